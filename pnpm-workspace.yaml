@@ -1,0 +1,6 @@
+packages:
+  - packages/*
+  - engines/*
+
+allowBuilds:
+  esbuild: false

@@ -1,0 +1,40 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const root = fileURLToPath(new URL(".", import.meta.url));
+const tests = "{packages,engines}/*/test/**";
+
+export default defineConfig({
+  // Tests import packages by name and get their source.
+  resolve: {
+    alias: [
+      { find: /^@ctxengine\/engine-([\w-]+)$/, replacement: `${root}engines/$1/src/index.ts` },
+      { find: /^@ctxengine\/engine-([\w-]+)\/([\w-]+)$/, replacement: `${root}engines/$1/src/$2.ts` },
+      { find: /^@ctxengine\/([\w-]+)$/, replacement: `${root}packages/$1/src/index.ts` },
+      { find: /^@ctxengine\/([\w-]+)\/([\w-]+)$/, replacement: `${root}packages/$1/src/$2.ts` },
+    ],
+  },
+  test: {
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "unit",
+          include: [`${tests}/*.test.ts`],
+          exclude: ["**/node_modules/**", `${tests}/*.integration.test.ts`],
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: "integration",
+          include: [`${tests}/*.integration.test.ts`],
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
+        },
+      },
+    ],
+  },
+});
