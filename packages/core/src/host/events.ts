@@ -1,0 +1,116 @@
+import type { CompactResult, SubagentEndReason } from "@ctxengine/plugin-sdk";
+
+export type RepairKind =
+  | "orphan-result"
+  | "duplicate-result"
+  | "moved-result"
+  | "missing-result"
+  | "renamed-call"
+  | "broken-call"
+  | "empty-message"
+  | "empty-block"
+  | "misplaced-block"
+  | "ill-formed-text"
+  | "stale-thinking"
+  | "opening-message"
+  | "trailing-reply"
+  | "duplicate-message"
+  | "restored-task"
+  | "refused-media";
+
+/** A change that the guard made to keep the prompt valid. */
+export interface Repair {
+  kind: RepairKind;
+  messageId?: string;
+}
+
+export interface Clip {
+  target: "message" | "systemPromptAddition";
+  messageId?: string;
+  tokensBefore: number;
+  tokensAfter: number;
+}
+
+/** Legacy did an operation in the selected engine's place. */
+export interface Fallback {
+  engineId: string;
+  operation: string;
+  reason: string;
+}
+
+export type CompactionTrigger = "auto" | "manual" | "overflow" | "requested";
+
+export interface CompactionRecord {
+  trigger: CompactionTrigger;
+  engine: string;
+  status: "applied" | "skipped" | "failed";
+  reason?: string;
+  tokensBefore?: number;
+  tokensAfter?: number;
+  firstKeptEntryId?: string;
+}
+
+/** What was done to make one prompt, and to the session since the prompt before. */
+export interface PromptReport {
+  budget: number;
+  /** Where the prompt's tokens go. */
+  breakdown: { system: number; tools: number; summaries: number; recalled: number; messages: number };
+  repairs: Repair[];
+  clips: Clip[];
+  /** What the engine proposed and the guard left out for lack of room. */
+  dropped: { messages: number; messageIds: string[] };
+  compactions: CompactionRecord[];
+  fallbacks: Fallback[];
+  /** Lesser work, such as an extractive summary in place of the model's. */
+  degraded: string[];
+  /** For a host with a lasting backend thread: whether to send it the context anew. */
+  projection: {
+    mode: "per_turn" | "thread_bootstrap";
+    resend: boolean;
+    epoch?: string;
+    fingerprint?: string;
+  };
+}
+
+interface EventFields {
+  quarantine: { engineId: string; operation: string; reason: string };
+  release: { engineId: string };
+  fallback: Fallback;
+  degraded: { engineId: string; reason: string };
+  repair: { repairs: Repair[] };
+  clip: { clips: Clip[] };
+  drop: PromptReport["dropped"];
+  prompt: { engine: string; tokens: number; report: PromptReport };
+  "compaction-start": { trigger: CompactionTrigger; engine: string };
+  compaction: CompactionRecord;
+  maintenance: { engineId: string; changed: boolean; rewrittenEntries: number; bytesFreed: number };
+  turn: { status: "committed" | "failed" };
+  overflow: { attempt: number; tokens: number; limit?: number; used?: number };
+  /** The provider's numbers changed the budget, the output cap or the correction of the count. */
+  limit: { model: string | undefined; budget: number; maxOutputTokens?: number; countRatio: number };
+  /** The provider reported far fewer input tokens than it was sent. */
+  truncation: { model: string | undefined; sent: number; reported: number };
+  "subagent-spawn": { childSessionKey: string; mode: "isolated" | "fork" };
+  "subagent-end": { childSessionKey: string; reason: SubagentEndReason };
+  damage: { place: string; reason: string; setAsideAt?: string };
+  /** Work that no caller waits for has failed: a hook, the memory plugin, a delivery that will be retried. */
+  error: { operation: string; reason: string };
+}
+
+export type HostEventType = keyof EventFields;
+
+export type HostEvent<Type extends HostEventType = HostEventType> = {
+  [Each in Type]: { type: Each; sessionKey?: string } & EventFields[Each];
+}[Type];
+
+interface CompactionHookParams {
+  sessionKey: string;
+  trigger: CompactionTrigger;
+  engine: string;
+}
+
+/** Awaited, within `timeouts.callMs`, around every compaction. One that fails is an `error` event. */
+export interface HostHooks {
+  beforeCompaction?(params: CompactionHookParams): void | Promise<void>;
+  afterCompaction?(params: CompactionHookParams & { result: CompactResult }): void | Promise<void>;
+}

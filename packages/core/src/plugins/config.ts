@@ -1,0 +1,1 @@
+export type HostConfig = Record<string, unknown>;

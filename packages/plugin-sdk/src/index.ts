@@ -1,0 +1,98 @@
+export type {
+  AfterTurnParams,
+  AssembleParams,
+  AssembleResult,
+  BootstrapParams,
+  BootstrapResult,
+  CommitTurnParams,
+  CommitTurnResult,
+  CompactParams,
+  CompactResult,
+  ContextEngine,
+  ContextEngineFactory,
+  ContextEngineFactoryContext,
+  ContextEngineInfo,
+  ContextProjection,
+  EngineTool,
+  HostCapability,
+  HostOperation,
+  IngestBatchParams,
+  IngestParams,
+  MaintainParams,
+  SessionParams,
+  SubagentEndReason,
+  SubagentSpawnParams,
+  SubagentSpawnPreparation,
+  ToolDefinition,
+  TranscriptAnchor,
+} from "./contract/engine.js";
+export type {
+  AgentMessage,
+  AssistantMessage,
+  BashExecutionMessage,
+  BranchSummaryMessage,
+  CompactionSummaryMessage,
+  ContentBlock,
+  CustomMessage,
+  ImageBlock,
+  Message,
+  OpaqueBlock,
+  PromptMessage,
+  StopReason,
+  Synthetic,
+  TextBlock,
+  ThinkingBlock,
+  ToolCallBlock,
+  ToolResultMessage,
+  Usage,
+  UserMessage,
+} from "./contract/messages.js";
+export type { MemoryProvider, Plugin, PluginApi } from "./contract/plugin.js";
+export type {
+  Llm,
+  LlmCompleteParams,
+  LlmCompleteResult,
+  MaintenanceResult,
+  RuntimeContext,
+  RuntimeReason,
+  RuntimeSettings,
+  SessionTarget,
+  TranscriptRewriteRequest,
+} from "./contract/runtime.js";
+export { assembleResultSchema, compactResultSchema, messageSchema } from "./contract/schemas.js";
+export type {
+  CompactionRequest,
+  EngineStorage,
+  HostServices,
+  LoggedMessage,
+  Logger,
+  MemoryHit,
+  MemoryNote,
+  StorageChange,
+  StorageQuery,
+  TokenCounter,
+  TranscriptPage,
+  TranscriptReader,
+} from "./contract/services.js";
+export { clipText } from "./helpers/clip.js";
+export {
+  blocksOf,
+  isUserRequest,
+  markAsData,
+  syntheticMessage,
+  textOf,
+  toolCallsOf,
+} from "./helpers/content.js";
+export { commitOnce, DURABLE_TURNS } from "./helpers/durable-turns.js";
+export { hostServices } from "./runtime/call-context.js";
+export {
+  defineEnginePlugin,
+  type EnginePlugin,
+  type EnginePluginDefinition,
+} from "./runtime/define-plugin.js";
+export { delegateCompactionToRuntime } from "./runtime/delegate.js";
+export {
+  PUBLIC_CONTEXT_ENGINE_OWNER,
+  registerContextEngine,
+  type RegistrationResult,
+} from "./runtime/registry.js";

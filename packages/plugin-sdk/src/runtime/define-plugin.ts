@@ -1,0 +1,45 @@
+import type { z } from "zod";
+import type { ContextEngine, ContextEngineFactoryContext } from "../contract/engine.js";
+import type { MemoryProvider, Plugin } from "../contract/plugin.js";
+import { describeIssues } from "../contract/schemas.js";
+
+export interface EnginePluginDefinition<Schema extends z.ZodType> {
+  /** The id of the plugin and of its engine. */
+  id: string;
+  name: string;
+  description?: string;
+  /** Checks the plugin's config, which is `{}` where the host has none. */
+  configSchema: Schema;
+  createEngine(
+    config: z.output<Schema>,
+    context: ContextEngineFactoryContext,
+  ): ContextEngine | Promise<ContextEngine>;
+  /** Lets the plugin serve the memory slot too. */
+  createMemory?(config: z.output<Schema>): MemoryProvider;
+}
+
+export interface EnginePlugin<Config = unknown> extends Plugin {
+  kind: "context-engine";
+  /** Its input type is what a host takes as `engineConfig`. */
+  engineConfigSchema: z.ZodType<unknown, Config>;
+}
+
+/** Makes a plugin whose config is checked when it registers. */
+export function defineEnginePlugin<Schema extends z.ZodType>(
+  definition: EnginePluginDefinition<Schema>,
+): EnginePlugin<z.input<Schema>> {
+  const { id, name, description, configSchema } = definition;
+  return {
+    id,
+    name,
+    description,
+    kind: "context-engine",
+    engineConfigSchema: configSchema as z.ZodType<unknown, z.input<Schema>>,
+    register(api) {
+      const parsed = configSchema.safeParse(api.pluginConfig ?? {});
+      if (!parsed.success) throw new TypeError(describeIssues(parsed.error, `plugins.entries.${id}.config`));
+      api.registerContextEngine(id, (context) => definition.createEngine(parsed.data, context));
+      if (definition.createMemory) api.registerMemory?.(definition.createMemory(parsed.data));
+    },
+  };
+}
