@@ -1,0 +1,12 @@
+import { InvalidArgumentError } from "commander";
+
+/** Parses an option such as `--budget`: 8000, 8,000, 8_000 and 8k are the same. */
+export function parseTokenCount(text: string): number {
+  const match = /^(\d+(?:\.\d+)?)([km])?$/i.exec(text.trim().replace(/[,_](?=\d{3}(?!\d))/g, ""));
+  const [, digits = "", suffix] = match ?? [];
+  const count = Math.round(Number(digits) * (suffix ? (suffix.toLowerCase() === "k" ? 1e3 : 1e6) : 1));
+  if (count < 1 || !Number.isSafeInteger(count) || (!suffix && digits.includes("."))) {
+    throw new InvalidArgumentError("Expected a positive number of tokens, such as 8000 or 8k.");
+  }
+  return count;
+}

@@ -1,0 +1,33 @@
+import type { Plugin } from "@ctxengine/plugin-sdk";
+
+/** What `createContextHost` takes as `engine`. */
+export type LoadedEngine = Plugin | string;
+
+const BUILT_IN = new Map<string, () => Promise<LoadedEngine>>([
+  ["legacy", async () => "legacy"],
+  ["rolling-window", async () => (await import("@ctxengine/engine-rolling-window")).default],
+  ["summarizing", async () => (await import("@ctxengine/engine-summarizing")).default],
+  ["rag", async () => (await import("@ctxengine/engine-rag")).default],
+]);
+
+export const BUILT_IN_ENGINES: readonly string[] = [...BUILT_IN.keys()];
+
+export function engineIdOf(engine: LoadedEngine): string {
+  return typeof engine === "string" ? engine : engine.id;
+}
+
+/** Loads a built-in engine by its id, or a plugin by its path or package name. */
+export async function loadEngine(spec: string, from: string = process.cwd()): Promise<LoadedEngine> {
+  const builtIn = BUILT_IN.get(spec.replace(/^@ctxengine\/engine-/, ""));
+  if (builtIn) return builtIn();
+
+  const { loadPlugin } = await import("@ctxengine/core");
+  try {
+    return await loadPlugin(spec, { from });
+  } catch (cause) {
+    const reason = cause instanceof Error ? cause.message : String(cause);
+    throw new Error(`Cannot load engine "${spec}": ${reason} (built in: ${BUILT_IN_ENGINES.join(", ")})`, {
+      cause,
+    });
+  }
+}
