@@ -9,3 +9,4 @@ export type {
   StateReader,
   StoredSession,
 } from "./store.js";
+export { memoryStore } from "./memory.js";

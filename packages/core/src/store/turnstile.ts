@@ -1,0 +1,38 @@
+import { sessionBusy } from "./rules.js";
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Lets one holder of this process through for each key, in order of arrival. */
+export class Turnstile {
+  /** A key is here while it is held. */
+  readonly #waiting = new Map<string, Set<() => void>>();
+
+  async enter(key: string, { waitMs, signal }: { waitMs: number; signal?: AbortSignal }): Promise<void> {
+    signal?.throwIfAborted();
+    const queue = this.#waiting.get(key);
+    if (!queue) {
+      this.#waiting.set(key, new Set());
+      return;
+    }
+    await new Promise<void>((resolve, reject) => {
+      const settle = (outcome: () => void): void => {
+        queue.delete(admit);
+        clearTimeout(timer);
+        signal?.removeEventListener("abort", abort);
+        outcome();
+      };
+      const admit = (): void => settle(resolve);
+      const abort = (): void => settle(() => reject(signal!.reason));
+      const giveUp = (): void => settle(() => reject(sessionBusy(key, waitMs)));
+      const timer = setTimeout(giveUp, Math.min(waitMs, LONGEST_TIMER_MS));
+      signal?.addEventListener("abort", abort);
+      queue.add(admit);
+    });
+  }
+
+  leave(key: string): void {
+    const [next] = this.#waiting.get(key) ?? [];
+    if (next) next();
+    else this.#waiting.delete(key);
+  }
+}
