@@ -1,0 +1,65 @@
+import type { ContentBlock, Message } from "@ctxengine/plugin-sdk";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { blocksIn } from "./read.js";
+import type { CheckedPrompt, Pricing } from "./types.js";
+
+const TOKENS_PER_MESSAGE = 4;
+const IMAGE_TOKENS = 1_600;
+const SPECIAL_TOKENS_AS_TEXT = { disallowedSpecial: new Set<string>() };
+/** Fields beside the content that providers show the model. */
+const SHOWN_FIELDS = ["name", "reasoning_content"];
+
+const MOST_REMEMBERED_CHARACTERS = 8_000_000;
+const remembered = new Map<string, number>();
+let rememberedCharacters = 0;
+
+/** A session's prompts repeat most of their text. */
+function countO200k(text: string): number {
+  let tokens = remembered.get(text);
+  if (tokens !== undefined) return tokens;
+  tokens = countTokens(text, SPECIAL_TOKENS_AS_TEXT);
+  rememberedCharacters += text.length;
+  if (rememberedCharacters > MOST_REMEMBERED_CHARACTERS) {
+    remembered.clear();
+    rememberedCharacters = text.length;
+  }
+  remembered.set(text, tokens);
+  return tokens;
+}
+
+function countBlock(block: ContentBlock, pricing: Pricing): number {
+  const count = pricing.countTokens ?? countO200k;
+  switch (block.type) {
+    case "text":
+      return count(block.text);
+    case "thinking":
+      return count(block.thinking ?? "");
+    case "toolCall":
+      return count(block.name) + count(JSON.stringify(block.arguments ?? {}));
+    case "image":
+      return pricing.imageTokens ?? IMAGE_TOKENS;
+    default:
+      return 1;
+  }
+}
+
+function countMessage(message: Message, pricing: Pricing): number {
+  let tokens = TOKENS_PER_MESSAGE;
+  for (const block of blocksIn(message)) tokens += countBlock(block, pricing);
+  for (const field of SHOWN_FIELDS) {
+    const text: unknown = Reflect.get(message, field);
+    if (typeof text === "string") tokens += countBlock({ type: "text", text }, pricing);
+  }
+  return tokens;
+}
+
+/** The least that a prompt costs: its text, its images and 4 tokens a message. A host may charge more. */
+export function countPrompt(prompt: CheckedPrompt, pricing: Pricing = {}): number {
+  const count = pricing.countTokens ?? countO200k;
+  let tokens = prompt.systemPrompt ? count(prompt.systemPrompt) : 0;
+  for (const { name, description, parameters } of pricing.tools ?? []) {
+    tokens += count(JSON.stringify({ name, description, parameters }));
+  }
+  for (const message of prompt.messages) tokens += countMessage(message, pricing);
+  return tokens;
+}
