@@ -1,0 +1,75 @@
+import { type Message, toolCallsOf } from "@ctxengine/plugin-sdk";
+import { isRecord, stringOf, type Wire } from "./json.js";
+
+/** What every `from…` function gives and every `to…` function takes. A host's prompt is one. */
+export interface Conversation {
+  systemPrompt?: string;
+  messages: Message[];
+  /** The system text in the provider's own shape. Pass it on, and it goes back with its cache marks. */
+  nativeSystem?: NativeSystem;
+}
+
+export interface NativeSystem {
+  format: string;
+  text: string;
+  value: unknown;
+}
+
+/** The text of a string, of a part or message, or of a list of them. */
+function systemText(value: unknown): string {
+  if (Array.isArray(value)) return value.map(systemText).filter(Boolean).join("\n\n");
+  return isRecord(value) ? systemText(value.text ?? value.content ?? value.parts) : stringOf(value);
+}
+
+export function conversationOf(format: string, system: unknown, messages: Message[]): Conversation {
+  const names = new Map<string, string>();
+  const named = messages.map((message) => {
+    for (const call of toolCallsOf(message)) names.set(call.id, call.name);
+    if (message.role !== "toolResult" || message.toolName !== undefined) return message;
+    const toolName = names.get(message.toolCallId);
+    return toolName === undefined ? message : { ...message, toolName };
+  });
+  if (system === undefined) return { messages: named };
+  const text = systemText(system);
+  return { systemPrompt: text, messages: named, nativeSystem: { format, text, value: system } };
+}
+
+/** The system text as it came, if the prompt still opens with it, and what has to be written after it. */
+export function systemOf(format: string, conversation: Conversation): { original?: unknown; added: string } {
+  const { systemPrompt = "", nativeSystem } = conversation;
+  if (nativeSystem?.format !== format || !systemPrompt.startsWith(nativeSystem.text)) {
+    return { added: systemPrompt };
+  }
+  return { original: nativeSystem.value, added: systemPrompt.slice(nativeSystem.text.length) };
+}
+
+/** Adds text after content that is a string or a list of parts, so that a cached prefix stays whole. */
+export function extendContent(content: unknown, added: string, textType = "text"): unknown {
+  if (!added) return content;
+  if (!Array.isArray(content)) return stringOf(content) + added;
+  return [...content, { type: textType, text: added.trimStart() }];
+}
+
+export function isSystemRole(role: unknown): boolean {
+  return role === "system" || role === "developer";
+}
+
+/** For shapes whose system text is their first messages: those messages, and the rest as ours. */
+export function withLeadingSystem(
+  format: string,
+  wires: readonly unknown[],
+  read: Message[][],
+): Conversation {
+  const first = wires.findIndex((wire) => !isSystemRole((wire as Wire).role));
+  const count = first < 0 ? wires.length : first;
+  return conversationOf(format, count > 0 ? wires.slice(0, count) : undefined, read.slice(count).flat());
+}
+
+/** An addition joins the last system message, since many chat templates allow only one. */
+export function leadingSystem(format: string, conversation: Conversation, textType?: string): Wire[] {
+  const { original, added } = systemOf(format, conversation);
+  if (!original) return added ? [{ role: "system", content: added }] : [];
+  const wires = original as Wire[];
+  const last = wires.at(-1)!;
+  return wires.with(-1, { ...last, content: extendContent(last.content, added, textType) });
+}

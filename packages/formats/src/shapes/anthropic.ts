@@ -1,0 +1,127 @@
+import type { ContentBlock, Message } from "@ctxengine/plugin-sdk";
+import { type Conversation, conversationOf, extendContent, systemOf } from "../codec/conversation.js";
+import { Format, readContent, writeContent } from "../codec/format.js";
+import { argumentsOf, readEach, recordOf, requiredString, stringOf, type Wire } from "../codec/json.js";
+import { ANY_IMAGE, isImage, mediaBlock, mediaOf } from "../codec/media.js";
+import { readTurn, type TurnShape, writeTurns } from "../codec/turns.js";
+import { sequenceFor, type WriteOptions } from "../sequence.js";
+
+const NAME = "anthropic/1";
+const format = new Format(NAME);
+
+function readMedia(part: Wire): ContentBlock | undefined {
+  const { type, data, url, media_type: mimeType } = recordOf(part.source);
+  if (type === "base64") return mediaBlock({ mimeType: stringOf(mimeType), data: stringOf(data) });
+  if (type === "url") {
+    return mediaBlock({
+      mimeType: part.type === "image" ? ANY_IMAGE : "application/pdf",
+      url: stringOf(url),
+    });
+  }
+  return type === "file" ? format.opaque(part, "file") : undefined;
+}
+
+function writeMedia(block: ContentBlock): Wire | undefined {
+  const media = mediaOf(block);
+  if (!media) return undefined;
+  const source =
+    "url" in media
+      ? { type: "url", url: media.url }
+      : { type: "base64", media_type: media.mimeType, data: media.data };
+  return { type: isImage(media) ? "image" : "document", source };
+}
+
+const parts = format.parts({
+  read(part) {
+    switch (part.type) {
+      case "text":
+        return { type: "text", text: requiredString(part.text, "a text block's text") };
+      case "thinking": {
+        const signed = typeof part.signature === "string" && { thinkingSignature: part.signature };
+        return format.mark({ type: "thinking", thinking: stringOf(part.thinking), ...signed });
+      }
+      case "redacted_thinking":
+        return format.mark({
+          type: "thinking",
+          thinking: "",
+          thinkingSignature: stringOf(part.data),
+          redacted: true,
+        });
+      case "tool_use":
+        return {
+          type: "toolCall",
+          id: requiredString(part.id, "a tool_use block's id"),
+          name: requiredString(part.name, "a tool_use block's name"),
+          arguments: argumentsOf(part.input),
+        };
+      case "image":
+      case "document":
+        return readMedia(part);
+      default:
+        return undefined;
+    }
+  },
+  write(block) {
+    switch (block.type) {
+      case "text":
+        return { type: "text", text: block.text };
+      case "thinking":
+        // The API refuses thinking that it did not sign.
+        if (!format.owns(block) && (format.isForeign(block) || !block.thinkingSignature)) return undefined;
+        return block.redacted
+          ? { type: "redacted_thinking", data: block.thinkingSignature }
+          : { type: "thinking", thinking: block.thinking, signature: block.thinkingSignature ?? "" };
+      case "toolCall":
+        return { type: "tool_use", id: block.id, name: block.name, input: block.arguments ?? {} };
+      default:
+        return writeMedia(block);
+    }
+  },
+});
+
+function isResult(part: Wire): boolean {
+  return part.type === "tool_result";
+}
+
+const codec = format.exact<Message, Wire>({
+  read(wire) {
+    const role = requiredString(wire.role, "role");
+    const first = recordOf(Array.isArray(wire.content) && wire.content[0]);
+    if (role === "user" && isResult(first)) {
+      return {
+        role: "toolResult",
+        toolCallId: requiredString(first.tool_use_id, "a tool_result block's tool_use_id"),
+        content: readContent(first.content, parts, "a tool_result block's content"),
+        ...(first.is_error === true && { isError: true }),
+      };
+    }
+    const content = readContent(wire.content, parts);
+    return role === "user" || role === "assistant" ? { role, content } : format.aside(role, content);
+  },
+  write(message) {
+    const content = writeContent(message, parts);
+    if (message.role !== "toolResult")
+      return { role: message.role === "assistant" ? "assistant" : "user", content };
+    const result = { type: "tool_result", tool_use_id: message.toolCallId, content };
+    return { role: "user", content: [message.isError ? { ...result, is_error: true } : result] };
+  },
+});
+
+const turns: TurnShape = { format, codec, partsField: "content", isResult };
+
+/** Reads the `messages`, and the `system` if given, of a Messages request. */
+export function fromAnthropic(messages: readonly unknown[], system?: unknown): Conversation {
+  return conversationOf(NAME, system, readEach(messages, (wire) => readTurn(turns, wire)).flat());
+}
+
+/** Writes the `system` and `messages` of a Messages request. The types are inferred from where they go. */
+export function toAnthropic<Written = Wire>(
+  conversation: Conversation,
+  { target = "anthropic" }: WriteOptions = {},
+): { system?: string | { type: "text"; text: string }[]; messages: Written[] } {
+  const { original, added } = systemOf(NAME, conversation);
+  const system = extendContent(original, added) as string | undefined;
+  const shape = { ...turns, mustJoin: () => target === "bedrock" };
+  const messages = writeTurns(shape, sequenceFor(conversation.messages, target)) as Written[];
+  return { ...(system !== undefined && { system }), messages };
+}

@@ -1,0 +1,167 @@
+import { blocksOf, type ContentBlock, type Message, type PromptMessage } from "@ctxengine/plugin-sdk";
+import { type Conversation, leadingSystem, withLeadingSystem } from "../codec/conversation.js";
+import { Format, readContent, writeBlocks, writeContent } from "../codec/format.js";
+import {
+  argumentsOf,
+  readEach,
+  recordOf,
+  recordsOf,
+  requiredString,
+  stringOf,
+  type Wire,
+} from "../codec/json.js";
+import { ANY_IMAGE, isImage, mediaAt, mediaBlock, mediaOf, urlOf } from "../codec/media.js";
+import { sequenceFor, type WriteOptions } from "../sequence.js";
+
+const NAME = "openai-chat/1";
+const format = new Format(NAME);
+/** Where compatible servers, such as DeepSeek's, vLLM and Ollama, put a reply's reasoning. */
+const REASONING_FIELDS = ["reasoning_content", "reasoning"];
+
+const parts = format.parts({
+  read(part) {
+    if (part.type === "text") return { type: "text", text: requiredString(part.text, "a text part's text") };
+    if (part.type === "input_audio") return format.opaque(part, "audio");
+    const { url } = recordOf(part.image_url);
+    if (part.type === "image_url" && typeof url === "string") return mediaBlock(mediaAt(url, ANY_IMAGE));
+    if (part.type !== "file") return undefined;
+    const media = mediaAt(stringOf(recordOf(part.file).file_data), "");
+    return "data" in media ? mediaBlock(media) : format.opaque(part, "file");
+  },
+  write(block) {
+    if (block.type === "text") return { type: "text", text: block.text };
+    const media = mediaOf(block);
+    if (!media) return undefined;
+    if (isImage(media)) return { type: "image_url", image_url: { url: urlOf(media) } };
+    return "data" in media
+      ? { type: "file", file: { filename: "file", file_data: urlOf(media) } }
+      : undefined;
+  },
+});
+
+const calls = format.parts({
+  read(call) {
+    const id = requiredString(call.id, "a tool call's id");
+    if (call.type === "custom") {
+      const { name, input } = recordOf(call.custom);
+      return format.mark(
+        { type: "toolCall", id, name: stringOf(name), arguments: { input } },
+        { form: "custom" },
+      );
+    }
+    const { name, arguments: given } = recordOf(call.function);
+    return {
+      type: "toolCall",
+      id,
+      name: requiredString(name, "a tool call's name"),
+      arguments: argumentsOf(given),
+    };
+  },
+  write(block) {
+    if (block.type !== "toolCall") return undefined;
+    const { id, name } = block;
+    return format.marksOf(block).form === "custom"
+      ? { id, type: "custom", custom: { name, input: stringOf(block.arguments.input) } }
+      : { id, type: "function", function: { name, arguments: JSON.stringify(block.arguments ?? {}) } };
+  },
+});
+
+/** Replies and results are written as a string, which every server takes, unless they came as parts. */
+function writeText(message: Message, blocks: readonly ContentBlock[]): string | Wire[] {
+  const written = writeBlocks(blocks, parts);
+  if (format.marksOf(message).form === "parts") return written;
+  return written.map((part) => part.text ?? "[attachment omitted]").join("\n");
+}
+
+function readReply(wire: Wire, content: string | ContentBlock[]): ContentBlock[] {
+  const thinking = REASONING_FIELDS.filter((field) => stringOf(wire[field])).map((field) =>
+    format.mark<ContentBlock>({ type: "thinking", thinking: stringOf(wire[field]) }, { form: field }),
+  );
+  const said: ContentBlock[] =
+    typeof content !== "string" ? content : content ? [{ type: "text", text: content }] : [];
+  return [
+    ...thinking,
+    ...said,
+    ...recordsOf(wire.tool_calls ?? [], "tool_calls").map((call) => calls.read(call)),
+  ];
+}
+
+function writeReply(message: Message): Wire {
+  const blocks = blocksOf(message);
+  const said = blocks.filter((block) => block.type !== "thinking" && block.type !== "toolCall");
+  const called = blocks.filter((block) => block.type === "toolCall");
+  const wire: Wire = { role: "assistant", content: said.length > 0 ? writeText(message, said) : null };
+  for (const block of blocks) {
+    const field = format.marksOf(block).form;
+    if (block.type === "thinking" && field) wire[field] = block.thinking;
+  }
+  if (called.length > 0) wire.tool_calls = writeBlocks(called, calls);
+  return wire;
+}
+
+const codec = format.exact<Message, Wire>({
+  read(wire) {
+    const role = requiredString(wire.role, "role");
+    const content = readContent(wire.content, parts);
+    const speaker = typeof wire.name === "string" && { name: wire.name };
+    if (role === "user") return { role, content, ...speaker };
+    if (role !== "assistant" && role !== "tool") return format.aside(role, content);
+    const message: Message =
+      role === "assistant"
+        ? { role, content: readReply(wire, content), ...speaker }
+        : { role: "toolResult", toolCallId: requiredString(wire.tool_call_id, "tool_call_id"), content };
+    return Array.isArray(wire.content) ? format.mark(message, { form: "parts" }) : message;
+  },
+  write(message) {
+    if (message.role === "toolResult") {
+      return {
+        role: "tool",
+        tool_call_id: message.toolCallId,
+        content: writeText(message, blocksOf(message)),
+      };
+    }
+    const wire =
+      message.role === "assistant"
+        ? writeReply(message)
+        : { role: "user", content: writeContent(message, parts) };
+    return message.name === undefined ? wire : { ...wire, name: message.name };
+  },
+});
+
+/** A tool message holds only text, so other shapes' attachments follow their round as a user message. */
+function withAttachmentsMoved(messages: readonly Message[]): Message[] {
+  const attachments: ContentBlock[] = [];
+  return messages.flatMap((message, index): Message[] => {
+    if (message.role !== "toolResult") return [message];
+    const stays = format.marksOf(message).form === "parts";
+    const content = blocksOf(message).map((block): ContentBlock => {
+      if (stays || !mediaOf(block)) return block;
+      attachments.push(block);
+      return { type: "text", text: "[attached below]" };
+    });
+    const result: PromptMessage = { ...message, content };
+    if (attachments.length === 0 || messages[index + 1]?.role === "toolResult") return [result];
+    return [result, { role: "user", content: attachments.splice(0) }];
+  });
+}
+
+/** Reads the `messages` of a Chat Completions request. Leading system messages become `systemPrompt`. */
+export function fromOpenAIChat(messages: readonly unknown[]): Conversation {
+  return withLeadingSystem(
+    NAME,
+    messages,
+    readEach(messages, (wire) => [codec.read(wire)]),
+  );
+}
+
+/** Writes the `messages` of a Chat Completions request. `Written` is inferred from where they go. */
+export function toOpenAIChat<Written = Wire>(
+  conversation: Conversation,
+  { target = "openai" }: WriteOptions = {},
+): Written[] {
+  const messages = sequenceFor(withAttachmentsMoved(conversation.messages), target);
+  return [
+    ...leadingSystem(NAME, conversation),
+    ...messages.map((message) => codec.write(message)),
+  ] as Written[];
+}
