@@ -52,12 +52,13 @@ function classifyWindow({ limit, input, output, total }: Figures): ProviderError
 function classifySize(evidence: Evidence): ProviderErrorClass | undefined {
   const { status, text } = evidence;
   const codedOverflow = hasCode(evidence, CODES.overflow);
-  if (!codedOverflow && WORDING.fieldLimit.test(text)) return undefined;
+  if (WORDING.noRoomLeft.test(text)) return { kind: "overflow" };
+  if (!codedOverflow && WORDING.notSize.test(text)) return undefined;
 
   const speaksOfTokens = codedOverflow || /token|context/.test(text);
   if (!speaksOfTokens && (WORDING.media.test(text) || WORDING.payload.test(text))) return { kind: "media" };
 
-  const figures = readFigures(text);
+  const figures = WORDING.otherUnit.test(text) && !text.includes("token") ? {} : readFigures(text);
   const { limit, input, output, total } = figures;
   if (WORDING.outputCap.test(text)) {
     const blamesInput = input !== undefined || WORDING.blamesInput.test(text);
@@ -71,7 +72,7 @@ function classifySize(evidence: Evidence): ProviderErrorClass | undefined {
 
 const builtInRule: ProviderErrorRule = (error) => {
   const evidence = gatherEvidence(error);
-  if (UNRELATED_STATUSES.has(evidence.status ?? 0)) return undefined;
+  if (evidence.succeeded || UNRELATED_STATUSES.has(evidence.status ?? 0)) return undefined;
   if (evidence.status !== 429 && hasCode(evidence, CODES.unrelated)) return undefined;
   return classifyAllowance(evidence) ?? classifySize(evidence);
 };

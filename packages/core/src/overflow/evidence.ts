@@ -2,6 +2,8 @@
 export interface Evidence {
   /** The innermost HTTP error status: a gateway's own says less than the provider's. */
   status?: number;
+  /** It has a status of success and no error inside: it is a reply, whatever it says. */
+  succeeded: boolean;
   /** Class names, codes and types, in lower case without separators. */
   codes: string[];
   /** The messages in lower case, one a line. */
@@ -23,10 +25,14 @@ const HEAD_CHARACTERS = 3_000;
 const TAIL_CHARACTERS = 1_000;
 
 const LEADING_STATUS =
-  /^\W{0,2}(?:[\w .]{0,40}error:? ?)?\W?([45]\d\d)\b(?![,.]\d| tokens)|\b(?:status|status.?code|error code|http)\W{1,3}([45]\d\d)\b/i;
+  /(?<=^\W{0,2}(?:[\w .]{0,40}error:? ?)?\W?)([45]\d\d)\b(?![,.]\d| tokens)|\b(?:status|status.?code|error code|http)\W{1,3}([45]\d\d)\b/i;
 /** A value that the server repeats back, such as the user's own text. */
 const ECHOED_VALUE =
   /\b(invalid (?:value|input|argument)s?|input(?:_value)?'?|content'?|got|received|said|wrote|asked|quoted?)\s?[:=]?\s?(?:"[^"\n]{16,}"|'[^'\n]{16,}')/g;
+
+function isObject(value: unknown): value is object {
+  return typeof value === "object" && value !== null;
+}
 
 function field(value: object, name: string): unknown {
   try {
@@ -75,7 +81,7 @@ export function gatherEvidence(error: unknown): Evidence {
     const line = normalize(json?.around ?? text);
     const stated = LEADING_STATUS.exec(line);
     if (stated) statusInText = Number(stated[1] ?? stated[2]);
-    lines.add(line);
+    lines.add(stated ? line.replace(stated[0], " ") : line);
     visit(json?.value);
   }
 
@@ -104,9 +110,10 @@ export function gatherEvidence(error: unknown): Evidence {
     seen.add(value);
     if (typeof value === "string") readText(value);
     else if (Array.isArray(value)) value.slice(0, 5).forEach(visit);
-    else if (typeof value === "object") readObject(value);
+    else if (isObject(value)) readObject(value);
   }
 
   visit(error);
-  return { status: status ?? statusInText, codes, text: [...lines].join("\n") };
+  const succeeded = isObject(error) && field(error, "status") === 200 && !field(error, "error");
+  return { succeeded, status: status ?? statusInText, codes, text: [...lines].join("\n") };
 }

@@ -11,34 +11,35 @@ function near(first: string, second: string, gap = 60): string {
 }
 
 const EXCESS = String.raw`exceed|too (?:long|large|big|many|much|high)|(?:longer|larger|greater|bigger|more|higher) than|over the|beyond|overflow|(?:not|cannot|cant|doesnt|wont) fit|surpass`;
-const BOUND = String.raw`must (?:be|have) (?:<|less|at most|no more|between|in)|should be|at most|less than|out of range|range|above (?:the )?max`;
+const BOUND = String.raw`must (?:be|have) (?:<|less|at most|no more|between)|should be(?! a valid| greater)|at most|less than|less or equal|范围|out of range|range|above (?:the )?max`;
 const WINDOW = String.raw`context[ _-]?(?:window|length|size|limit)|(?:model|available|maximum|max) context|n_ctx|max_(?:model|seq|sequence|input|prompt)_len|(?:model|sequence) length`;
 const INPUT = String.raw`\b(?:prompt|inputs?|conversation|messages|history|context(?! deadline))\b`;
 
 /** Patterns for the text of `Evidence`. */
 export const WORDING = {
   /** A limit that lifts within moments. */
-  shortPeriod: /per[ _-]?(?:min|sec)|\/ ?min\b|\b[io]?[tr]pm\b|\bqp[sm]\b|每分钟/,
+  shortPeriod:
+    /per[ _-]?(?:min|sec)|\/ ?min\b|retry in \d{1,2}(?:\.\d+)? ?s|\b[io]?[tr]pm\b|\bqp[sm]\b|每分钟/,
   rateLimit: anyOf(
     String.raw`rate[ _-]?limit|throttl|too many (?:concurrent )?requests|requests too (?:quickly|fast)`,
-    String.raw`too many tokens, please wait|resource.{0,10}exhausted|concurrency limit`,
+    String.raw`wait before (?:trying|retrying)|resource.{0,10}exhausted|concurrency limit`,
     "限流|频率|并发",
   ),
   /** A limit that takes money, or a day, to lift. */
   quota: anyOf(
-    String.raw`per[ _-]?(?:day|week|month)|\b[tr]pd\b|(?:daily|weekly|monthly|usage|spend(?:ing)?|billing|plan) (?:[a-z]+ ){0,2}(?:limit|cap|quota)`,
+    String.raw`per[ _-]?(?:day|week|month)|\b[tr]pd\b|(?:daily|weekly|monthly|usage|spend(?:ing)?|billing|plan|key) (?:[a-z]+ ){0,2}(?:limit|cap|quota)`,
     near(
       String.raw`credits?\b|balance|funds`,
       "insufficient|too low|more|enough|out of|exhausted|depleted|used all",
       30,
     ),
     near("quota", "exceed|insufficient|exhausted|reached|enough|out of", 30),
-    String.raw`payment required|can only afford|budget has been exceeded|exceeded (?:your )?budget|extra usage`,
+    String.raw`payment required|arrearage|can only afford|budget has been exceeded|exceeded (?:your )?budget|extra usage|upgrade to a paid`,
     "余额不足|欠费|额度",
   ),
   media: anyOf(
     near(
-      String.raw`\b(?:images?|pdfs?|audio|video|media|attachments?|documents?|files?)\b`,
+      String.raw`\b(?:images?|image_url|file_data|pdfs?|audio|video|media|attachments?|documents?|files?)\b`,
       `${EXCESS}|maximum of|at most|dimensions`,
     ),
     String.raw`(?:could not|unable to|failed to) (?:process|decode) (?:the |input )?image|(?:invalid|unsupported) image`,
@@ -48,6 +49,10 @@ export const WORDING = {
     String.raw`(?:entity|payload|body|content) (?:is )?too large|request exceeds the maximum (?:allowed )?(?:size|number of bytes)`,
     near("payload|request|body", String.raw`(?:${EXCESS})[^\n]{0,40}(?:bytes|\d ?[mk]i?b\b)`),
   ),
+  /** Its numbers are not tokens, and must not be learnt as a window. */
+  otherUnit: /\bbytes\b|\bchar(?:acter)?s\b|string too long|maxlength/,
+  /** A server that gives the output whatever the input leaves has found less than nothing. */
+  noRoomLeft: new RegExp(`${OUTPUT_PARAMETER} must be at least 1, got -`),
   outputCap: anyOf(
     near(OUTPUT_PARAMETER, `${EXCESS}|${BOUND}|>`, 80),
     near(String.raw`(?:output|completion) tokens?|maximum tokens you requested`, `${EXCESS}|at most`),
@@ -56,20 +61,21 @@ export const WORDING = {
   blamesInput:
     /\b(?:prompt|inputs?|messages?)[ _](?:tokens|length|size|is too|too|and|plus|\+)|(?:in|of|from) (?:the|your) (?:messages|prompt)|text input/,
   overflow: anyOf(
-    near(WINDOW, String.raw`${EXCESS}|\bfull\b|reached|\bis (?:only )?\d`),
-    near(INPUT, "too (?:long|large|big)", 30),
+    near(WINDOW, String.raw`${EXCESS}|\bfull\b|reached|\bis (?:only )?\d|>`),
+    near(INPUT, "(?<!took |taking )too (?:long|large|big)", 30),
     near(`${INPUT}|request|total`, String.raw`(?:${EXCESS}|${BOUND})[^\n]{0,50}(?:tokens?\b|length)`),
     near(
       String.raw`tokens?[ _](?:limit|count|length)|(?:number of|input|prompt|total)[ _]tokens|(?:input|prompt) length`,
       `${EXCESS}|${BOUND}`,
     ),
-    String.raw`too many (?:input |prompt |total text )?(?:tokens|bytes)|max(?:imum)? (?:prompt|input) (?:length|tokens)|context overflow`,
+    String.raw`too many (?:input |prompt |total text )?(?:tokens|bytes)|max(?:imum)? (?:prompt|input|context) (?:length|tokens)|context overflow|expected maxlength`,
+    String.raw`max(?:imum)? tokens of \d+ exceeded|(?:exceed|more than)[a-z ]{0,20} max(?:imum)? (?:number of )?tokens`,
     String.raw`reduce (?:the |your )?(?:length of (?:the |your )?)?(?:messages|prompt|input)`,
     near("上下文|输入|提示词|prompt|tokens?", "超过|超出|过长|超长|超限", 20),
   ),
-  /** One field is refused for its own length or count, which no shorter history would change. */
-  fieldLimit:
-    /(?:tools?|functions?|tool_calls?)(?:\[\d+\]|\.\d+)[\w.]{0,40}\W{1,3}(?:string|array)|(?:\.|_)(?:id|name|description)\W{1,3}string|invalid tools\W/,
+  /** A field is refused for its own length, or a value is too low: no shorter history would help. */
+  notSize:
+    /must be (?:greater|larger|higher) than|minimum (?:value|is)|(?:tools?|functions?|tool_calls?)(?:\[\d+\]|\.\d+)[\w.]{0,40}\W{1,3}(?:string|array)|(?:\.|_)(?:id|name|description)\W{1,3}string|invalid tools\W/,
 };
 
 /** Patterns for the codes of `Evidence`. */
