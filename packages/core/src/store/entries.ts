@@ -41,6 +41,8 @@ export interface CompactionEntry extends EntryBase {
   tokensAfter: number;
   /** The session's id from here on. */
   sessionId: string;
+  /** Set where the engine named a successor file of its own. */
+  sessionFile?: string;
   /** Set when `sessionId` is new: a store with files starts the successor file with this entry. */
   rotates?: boolean;
   /** Older entries that stay in the view: pinned messages, the latest request, and their rewrites. */
@@ -71,6 +73,8 @@ export interface BranchEntry extends EntryBase {
   toSeq: number;
   /** Every range left behind so far, this one included. */
   abandoned: SeqRange[];
+  /** The pins that hold from here on, as in a compaction. */
+  pins: [string, number[]][];
 }
 
 /** Takes back the compaction at `targetSeq`. */

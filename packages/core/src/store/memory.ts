@@ -66,7 +66,7 @@ export function memoryStore(): ContextStore {
       async append(entries) {
         if (leases.get(sessionKey) !== lease) throw leaseLost(sessionKey);
         if (entries.length === 0) return;
-        const log = logs.get(sessionKey) ?? { entries: [], byId: new Map(), indexed: 0 };
+        const log: Log = logs.get(sessionKey) ?? { entries: [], byId: new Map(), indexed: 0 };
         checkContinues(sessionKey, log.entries.length, entries);
         if (log.entries.length === 0) logs.set(sessionKey, log);
         for (const entry of entries) log.entries.push(entry);
@@ -120,6 +120,11 @@ export function memoryStore(): ContextStore {
       ...readerOf(scopes, scope),
       write: async (owner, changes, options) => write(rowsOf(scopes, scope), owner, changes, options),
     }),
+    async ownedScopeKeys(sessionKey) {
+      return [...scopes].flatMap(([scope, rows]) =>
+        rows.list().flatMap(([key, { owner }]) => (owner === sessionKey ? [{ scope, key }] : [])),
+      );
+    },
     async list({ after, limit } = {}) {
       return logs.list({ after, limit }).map(([sessionKey, { entries }]) => ({
         sessionKey,

@@ -16,7 +16,7 @@ export interface StateWriteOptions {
   unlessExists?: string;
 }
 
-/** Keys and JSON values. A key is any well-formed string without NUL; keys are in code point order. */
+/** Keys and JSON values. A key is any string; keys are in code point order. */
 export interface StateReader {
   get(key: string): Promise<unknown>;
   list(query?: StorageQuery): Promise<{ key: string; value: unknown }[]>;
@@ -39,6 +39,11 @@ export interface Damage {
   place: string;
   reason: string;
   setAsideAt?: string;
+}
+
+export interface DamageOptions {
+  /** Default: a process warning. */
+  onDamage?: (damage: Damage) => void;
 }
 
 /** One session. Reads need no lease and see every write that was acknowledged, by any process. */
@@ -75,11 +80,16 @@ export interface StoredSession {
 
 export interface ContextStore {
   /** Creates nothing: a session exists from its first entry. Any string is a valid key. */
-  open(sessionKey: string, options?: { onDamage?(damage: Damage): void }): SessionLog;
-  scopeState(scope: string): ScopeState;
+  open(sessionKey: string, options?: DamageOptions): SessionLog;
+  scopeState(scope: string, options?: DamageOptions): ScopeState;
+  /** The scope rows that the session wrote last. */
+  ownedScopeKeys(sessionKey: string): Promise<{ scope: string; key: string }[]>;
   /** The sessions that have an entry, in a stable order; `after` is the last key of the page before. */
-  list(query?: { after?: string; limit?: number }): Promise<StoredSession[]>;
-  /** Deletes the log, the state and the scope rows that the session owns. False if there was no session. */
+  list(query?: { after?: string; limit?: number } & DamageOptions): Promise<StoredSession[]>;
+  /**
+   * Deletes the log, the state and the scope rows that the session owns, and ends any lease on it.
+   * False if there was no session.
+   */
   delete(sessionKey: string): Promise<boolean>;
   /** Lets go of connections and files. A host calls it on disposal; a later use opens them again. */
   close(): Promise<void>;

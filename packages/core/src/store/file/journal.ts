@@ -1,0 +1,241 @@
+import { constants, type Stats } from "node:fs";
+import { open, stat, type FileHandle } from "node:fs/promises";
+import { ContextError } from "../../errors.js";
+import type { DamageSink } from "./damage.js";
+import { replaceFile, unlessMissing, type Fence } from "./disk.js";
+import { LineReader, NEWLINE, type Line } from "./lines.js";
+import { frameOf, isBlank } from "./records.js";
+
+const VERSION = 1;
+const MARK_BYTES = 24;
+const READ = constants.O_RDONLY;
+const APPEND = constants.O_RDWR | constants.O_APPEND;
+const UNFINISHED = "a write that did not finish";
+
+export interface JournalOptions {
+  format: string;
+  damage: DamageSink;
+  /** Whether an unfinished batch may be a write in progress. */
+  mayBeWritten(): Promise<boolean>;
+}
+
+/** What a header says besides format and version. */
+export type Subject = Record<string, unknown>;
+
+/** What is known of the file as it was last seen. */
+export interface Extent {
+  header: Record<string, unknown> | undefined;
+  /** Where records begin. */
+  start: number;
+  /** Where the last whole batch ends. */
+  end: number;
+  /** Of the last record; 0 if there is none. */
+  seq: number;
+  endsDamaged: boolean;
+  /** The same object for as long as the file has only grown, so offsets that were learnt still hold. */
+  lineage: object;
+  /** The bytes before `end`. They hold a checksum, so finding them again shows that the file is the same. */
+  mark: Buffer;
+  stats: Stats;
+}
+
+export interface OpenJournal {
+  reader: LineReader;
+  extent: Extent;
+}
+
+export interface WritableJournal extends OpenJournal {
+  /** Where the next batch will begin. */
+  readonly nextOffset: number;
+  /** On disk when it returns. After a failure the file is as it was. */
+  append(batch: Buffer, lastSeq: number): Promise<void>;
+}
+
+function isCurrent(extent: Extent | undefined, { ino, size, mtimeMs }: Stats): extent is Extent {
+  return extent?.end === size && extent.stats.ino === ino && extent.stats.mtimeMs === mtimeMs;
+}
+
+function parseHeader(line: Buffer): Record<string, unknown> | undefined {
+  try {
+    const header = JSON.parse(new TextDecoder().decode(line)) as Record<string, unknown>;
+    return "format" in header && "version" in header ? header : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A file of one header line and batches of records, which only grows. Calls must not overlap. */
+export class Journal {
+  readonly path: string;
+  readonly #options: JournalOptions;
+  #extent: Extent | undefined;
+
+  constructor(path: string, options: JournalOptions) {
+    this.path = path;
+    this.#options = options;
+  }
+
+  /** Undefined if there is no file. */
+  async extent(): Promise<Extent | undefined> {
+    const stats = await unlessMissing(stat(this.path));
+    if (!stats) return undefined;
+    return isCurrent(this.#extent, stats) ? this.#extent : this.read(async ({ extent }) => extent);
+  }
+
+  /** Undefined if there is no file. */
+  read<Result>(work: (file: OpenJournal) => Promise<Result>): Promise<Result | undefined> {
+    return this.#use(READ, work);
+  }
+
+  /** Cuts off an unfinished write, then lets `work` append. The file must be there. */
+  async extend(
+    fence: Fence,
+    subject: Subject,
+    work: (file: WritableJournal) => Promise<void>,
+  ): Promise<void> {
+    const found = await this.#use(APPEND, async (opened, handle) => {
+      // After opening: if the lock holds now, this is the file that it covers, whatever is renamed later.
+      await fence();
+      await this.#cutUnfinished(opened, handle);
+      const lead = (): Buffer => {
+        if (file.extent.end === 0) return this.headerLine(subject);
+        return Buffer.from(file.extent.mark.at(-1) === NEWLINE ? "" : "\n");
+      };
+      const file: WritableJournal = {
+        ...opened,
+        get nextOffset() {
+          return file.extent.end + lead().length;
+        },
+        append: async (batch, seq) => {
+          const { end, start } = file.extent;
+          try {
+            await handle.appendFile(Buffer.concat([lead(), batch]));
+            await handle.datasync();
+          } catch (error) {
+            await handle.truncate(end);
+            throw error;
+          }
+          const stats = await handle.stat();
+          file.reader = new LineReader(handle, stats.size);
+          file.extent = this.#extent = {
+            ...file.extent,
+            start: end === 0 ? lead().length : start,
+            end: file.nextOffset + batch.length,
+            seq,
+            endsDamaged: false,
+            mark: Buffer.from(batch.subarray(-MARK_BYTES)),
+            stats,
+          };
+        },
+      };
+      await work(file);
+      return true;
+    });
+    if (found) return;
+    await fence();
+    throw new Error(`${this.path} was removed while it was in use`);
+  }
+
+  /** Makes the file, or replaces it, in one step. */
+  async replace(
+    subject: Subject,
+    records: Iterable<Buffer> | AsyncIterable<Buffer>,
+    fence: Fence,
+  ): Promise<void> {
+    const header = this.headerLine(subject);
+    async function* content(): AsyncGenerator<Buffer> {
+      yield header;
+      yield* records;
+    }
+    await replaceFile(this.path, content(), fence);
+  }
+
+  headerLine(subject: Subject): Buffer {
+    const { format } = this.#options;
+    return Buffer.from(`${JSON.stringify({ format, version: VERSION, ...subject })}\n`);
+  }
+
+  async setAside(line: Line, reason = "a line that is not a record with a right checksum"): Promise<void> {
+    if (!isBlank(line.bytes)) await this.#options.damage.setAside(this.path, line, reason);
+  }
+
+  async #use<Result>(
+    flags: number,
+    work: (file: OpenJournal, handle: FileHandle) => Promise<Result>,
+  ): Promise<Result | undefined> {
+    const handle = await unlessMissing(open(this.path, flags));
+    if (!handle) return undefined;
+    try {
+      const stats = await handle.stat();
+      const reader = new LineReader(handle, stats.size);
+      const known = this.#extent;
+      const extent = (this.#extent = isCurrent(known, stats) ? known : await this.#survey(reader, stats));
+      if (flags === READ && extent.end < stats.size) await this.#reportUnfinished({ reader, extent }, handle);
+      return await work({ reader, extent }, handle);
+    } finally {
+      await handle.close();
+    }
+  }
+
+  async #survey(reader: LineReader, stats: Stats): Promise<Extent> {
+    const { header, start } = await this.#readHeader(reader, stats.size);
+    let end = stats.size;
+    let seq = 0;
+    let endsDamaged = false;
+    let unfinishedBatch: number | undefined;
+    for await (const line of reader.backward(start, stats.size)) {
+      const frame = frameOf(line.bytes);
+      if (!frame && line.bytes.at(-1) !== NEWLINE) {
+        end = line.offset;
+      } else if (!frame) {
+        // A crash leaves no whole line that is wrong, so what precedes this one was acknowledged.
+        endsDamaged ||= !isBlank(line.bytes);
+        await this.setAside(line);
+      } else if (!endsDamaged && frame.seq < frame.last && frame.last === (unfinishedBatch ??= frame.last)) {
+        end = line.offset;
+      } else {
+        seq = frame.seq;
+        break;
+      }
+    }
+    const markAt = async (offset: number): Promise<Buffer> =>
+      Buffer.from(await reader.read(Math.max(offset - MARK_BYTES, 0), Math.min(offset, MARK_BYTES)));
+    const known = this.#extent;
+    const grew =
+      known?.stats.ino === stats.ino && known.end <= end && known.mark.equals(await markAt(known.end));
+    const lineage = grew ? known.lineage : {};
+    return { header, start, end, seq, endsDamaged, lineage, mark: await markAt(end), stats };
+  }
+
+  async #readHeader(reader: LineReader, size: number): Promise<Pick<Extent, "header" | "start">> {
+    const line = ((await reader.forward(0, size).next()).value as Line[] | undefined)?.[0];
+    const header = line && parseHeader(line.bytes);
+    if (!header) return { header, start: 0 };
+    if (header.version !== VERSION) {
+      throw new ContextError(
+        "STORE_VERSION_UNSUPPORTED",
+        `${this.path} has format version ${JSON.stringify(header.version)}, and this release reads version ${VERSION}. Upgrade @ctxengine/core.`,
+      );
+    }
+    return { header, start: line.bytes.length };
+  }
+
+  async #setAsideUnfinished({ reader, extent: { end, stats } }: OpenJournal): Promise<boolean> {
+    const bytes = await reader.read(end, stats.size - end);
+    return this.#options.damage.setAside(this.path, { offset: end, bytes }, UNFINISHED);
+  }
+
+  async #reportUnfinished(file: OpenJournal, handle: FileHandle): Promise<void> {
+    if (await this.#options.mayBeWritten()) return;
+    const writerFinishedMeanwhile = (await handle.stat()).size !== file.extent.stats.size;
+    if (!writerFinishedMeanwhile) await this.#setAsideUnfinished(file);
+  }
+
+  async #cutUnfinished(file: OpenJournal, handle: FileHandle): Promise<void> {
+    if (file.extent.end === file.extent.stats.size) return;
+    if (!(await this.#setAsideUnfinished(file))) {
+      throw new Error(`${this.path} ends in ${UNFINISHED}, which could not be set aside. Is the disk full?`);
+    }
+    await handle.truncate(file.extent.end);
+  }
+}

@@ -1,0 +1,178 @@
+import { readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
+import type { LogEntry } from "../entries.js";
+import { firstWhere } from "../key-index.js";
+import { checkContinues } from "../rules.js";
+import type { LogQuery } from "../store.js";
+import { unlessMissing, type Fence } from "./disk.js";
+import type { JournalOptions } from "./journal.js";
+import { encodeBatch } from "./records.js";
+import { Segment, type Stretch } from "./segment.js";
+
+const SEGMENT_NAME = /^log-(\d{12})\.jsonl$/;
+/** Wanted entries this close together are read in one pass. */
+const SAME_STRETCH = 32;
+const FILES_AT_ONCE = 4;
+
+export type LogOptions = Pick<JournalOptions, "damage" | "mayBeWritten">;
+
+/** A session's log: a file for each rotation, named after its first `seq`. Calls must not overlap. */
+export class LogFiles {
+  /** The last `seq`, as of the last `refresh`. */
+  head = 0;
+  /** The same object for as long as the log has only grown. */
+  lineage: object = {};
+  readonly #folder: string;
+  readonly #options: LogOptions;
+  readonly #segments = new LRUCache<number, Segment>({ max: 16 });
+  #firstSeqs: number[] = [];
+  #newest: { segment: Segment; lineage: object } | undefined;
+
+  constructor(folder: string, options: LogOptions) {
+    this.#folder = folder;
+    this.#options = options;
+  }
+
+  get newestPath(): string {
+    return this.#pathOf(this.#firstSeqs.at(-1) ?? 1);
+  }
+
+  /** Catches up with other writers. The folder is listed only the first time, or if the log did not just grow. */
+  async refresh(): Promise<void> {
+    if (await this.#followNewest()) return;
+    const names = (await unlessMissing(readdir(this.#folder))) ?? [];
+    this.#firstSeqs = names
+      .map((name) => Number(SEGMENT_NAME.exec(name)?.[1]))
+      .filter((seq) => seq > 0)
+      .sort((a, b) => a - b);
+    this.#segments.clear();
+    this.#newest = undefined;
+    this.lineage = {};
+    this.head = 0;
+    const [oldest] = this.#firstSeqs;
+    if (oldest === undefined) return;
+    if (oldest > 1) {
+      this.#options.damage.report({ place: this.#folder, reason: `entries 1 to ${oldest - 1} are missing` });
+    }
+    await this.#openNewest();
+  }
+
+  /** From the newest header that can be read. */
+  async sessionKey(): Promise<string | undefined> {
+    for (const firstSeq of this.#firstSeqs.toReversed()) {
+      const key = (await this.#segment(firstSeq).journal.extent())?.header?.sessionKey;
+      if (typeof key === "string") return key;
+    }
+    return undefined;
+  }
+
+  async read({ after = 0, before = Infinity, limit = Infinity, fromEnd }: LogQuery = {}): Promise<
+    LogEntry[]
+  > {
+    let [first, last] = [Math.max(after, 0) + 1, Math.min(before - 1, this.head)];
+    let entries: LogEntry[] = [];
+    // More than one pass only where damage left gaps.
+    while (first <= last && entries.length < limit) {
+      const count = Math.min(limit - entries.length, last - first + 1);
+      const start = fromEnd ? last - count + 1 : first;
+      const found = await this.#readStretches([{ first: start, last: start + count - 1 }]);
+      entries = fromEnd ? found.concat(entries) : entries.concat(found);
+      if (fromEnd) last -= count;
+      else first += count;
+    }
+    return entries;
+  }
+
+  get(seqs: readonly number[]): Promise<LogEntry[]> {
+    const wanted = new Set(seqs.filter((seq) => Number.isInteger(seq) && seq >= 1 && seq <= this.head));
+    const stretches: Stretch[] = [];
+    for (const seq of [...wanted].sort((a, b) => a - b)) {
+      const stretch = stretches.at(-1);
+      if (stretch && seq - stretch.last <= SAME_STRETCH) stretch.last = seq;
+      else stretches.push({ first: seq, last: seq, wanted });
+    }
+    return this.#readStretches(stretches);
+  }
+
+  /** A batch with an entry that rotates starts the successor as a whole, so that it stays all or none. */
+  async append(sessionKey: string, entries: readonly LogEntry[], fence: Fence): Promise<void> {
+    // A lost lease is the cause to name, not the conflict that follows from it.
+    if (entries[0]?.seq !== this.head + 1) await fence();
+    if (entries.length === 0) return;
+    checkContinues(sessionKey, this.head, entries);
+    const [firstSeq, lastSeq] = [this.head + 1, this.head + entries.length];
+    const batch = encodeBatch(
+      firstSeq,
+      entries.map((entry) => `"entry":${JSON.stringify(entry)}`),
+    );
+    const rotates = entries.some((entry) => entry.type === "compaction" && entry.rotates);
+    const newest = this.#newest?.segment;
+    if (newest && (!rotates || newest.firstSeq === firstSeq)) {
+      await newest.journal.extend(fence, { sessionKey }, (file) => file.append(batch, lastSeq));
+      this.head = lastSeq;
+      return;
+    }
+    // Leaves no unfinished write at the end of the file that is closed.
+    await newest?.journal.extend(fence, { sessionKey }, async () => {});
+    await this.#segment(firstSeq).journal.replace({ sessionKey }, [batch], fence);
+    this.#firstSeqs.push(firstSeq);
+    await this.#openNewest();
+  }
+
+  /** False if the folder must be listed again. */
+  async #followNewest(): Promise<boolean> {
+    while (this.#newest) {
+      const { segment, lineage } = this.#newest;
+      const extent = await segment.journal.extent();
+      // With its end damaged, a file does not tell its successor's name.
+      if (extent?.lineage !== lineage || extent.endsDamaged) return false;
+      this.head = Math.max(extent.seq, segment.firstSeq - 1);
+      if (extent.seq === 0 || !(await unlessMissing(stat(this.#pathOf(this.head + 1))))) return true;
+      this.#firstSeqs.push(this.head + 1);
+      await this.#openNewest();
+    }
+    return false;
+  }
+
+  async #openNewest(): Promise<void> {
+    const segment = this.#segment(this.#firstSeqs.at(-1)!);
+    this.#newest = undefined;
+    const extent = await segment.journal.extent();
+    this.#newest = extent && { segment, lineage: extent.lineage };
+    this.head = extent ? Math.max(extent.seq, segment.firstSeq - 1) : 0;
+  }
+
+  async #readStretches(stretches: readonly Stretch[]): Promise<LogEntry[]> {
+    const byFile = new Map<number, Stretch[]>();
+    for (const stretch of stretches) {
+      const start = Math.max(firstWhere(this.#firstSeqs, (seq) => seq > stretch.first) - 1, 0);
+      for (let index = start; (this.#firstSeqs[index] ?? Infinity) <= stretch.last; index++) {
+        const firstSeq = this.#firstSeqs[index]!;
+        const last = Math.min(stretch.last, (this.#firstSeqs[index + 1] ?? Infinity) - 1);
+        if (!byFile.has(firstSeq)) byFile.set(firstSeq, []);
+        byFile.get(firstSeq)!.push({ ...stretch, first: Math.max(stretch.first, firstSeq), last });
+      }
+    }
+    const pages = await pLimit(FILES_AT_ONCE).map(byFile, ([seq, parts]) => this.#segment(seq).read(parts));
+    return pages.flat();
+  }
+
+  #segment(firstSeq: number): Segment {
+    if (this.#newest?.segment.firstSeq === firstSeq) return this.#newest.segment;
+    const segment =
+      this.#segments.get(firstSeq) ??
+      new Segment(this.#pathOf(firstSeq), firstSeq, {
+        format: "ctxengine-log",
+        damage: this.#options.damage,
+        mayBeWritten: async () => firstSeq === this.#firstSeqs.at(-1) && this.#options.mayBeWritten(),
+      });
+    this.#segments.set(firstSeq, segment);
+    return segment;
+  }
+
+  #pathOf(firstSeq: number): string {
+    return join(this.#folder, `log-${String(firstSeq).padStart(12, "0")}.jsonl`);
+  }
+}

@@ -1,0 +1,125 @@
+import type { LogEntry } from "../entries.js";
+import { firstWhere } from "../key-index.js";
+import { Journal, type JournalOptions, type OpenJournal } from "./journal.js";
+import type { LineReader } from "./lines.js";
+import { frameOf, parseMembers } from "./records.js";
+
+/** A search stops this close to its aim, and the rest is read through. */
+const NEAR_ENTRIES = 32;
+const NEAR_BYTES = 16 * 1024;
+const MOST_LANDMARKS = 4096;
+
+/** Entries from `seq` on lie from `offset` on. */
+interface Landmark {
+  seq: number;
+  offset: number;
+}
+
+/** The entries from `first` to `last`; of those only the `wanted`, if that is given. */
+export interface Stretch {
+  first: number;
+  last: number;
+  wanted?: ReadonlySet<number>;
+}
+
+/** The first record that starts after `offset` and before `ceiling`. */
+async function probe(
+  reader: LineReader,
+  offset: number,
+  ceiling: number,
+  end: number,
+): Promise<Landmark | undefined> {
+  for await (const lines of reader.forward(offset, end)) {
+    for (const line of lines) {
+      if (line.offset >= ceiling) return undefined;
+      const frame = line.offset > offset && frameOf(line.bytes);
+      if (frame) return { seq: frame.seq, offset: line.offset };
+    }
+  }
+  return undefined;
+}
+
+/** One file of a log. Its lines are in `seq` order, so it is searched in place and needs no index. */
+export class Segment {
+  readonly firstSeq: number;
+  readonly journal: Journal;
+  readonly #options: JournalOptions;
+  #landmarks: Landmark[] = [];
+  #lineage: object | undefined;
+
+  constructor(path: string, firstSeq: number, options: JournalOptions) {
+    this.firstSeq = firstSeq;
+    this.journal = new Journal(path, options);
+    this.#options = options;
+  }
+
+  async read(stretches: readonly Stretch[]): Promise<LogEntry[]> {
+    const entries = await this.journal.read(async (file) => {
+      if (this.#lineage !== file.extent.lineage) this.#landmarks = [];
+      this.#lineage = file.extent.lineage;
+      return (await Promise.all(stretches.map((stretch) => this.#scan(file, stretch)))).flat();
+    });
+    return entries ?? [];
+  }
+
+  async #scan(file: OpenJournal, { first, last, wanted }: Stretch): Promise<LogEntry[]> {
+    const entries: LogEntry[] = [];
+    const from = await this.#seek(file, first);
+    let next = from.seq;
+    let explained = false;
+    const skipTo = (seq: number): void => {
+      if (seq === next || explained) return;
+      const reason = `entries ${next} to ${seq - 1} are missing`;
+      this.#options.damage.report({ place: this.journal.path, reason });
+    };
+    for await (const lines of file.reader.forward(from.offset, file.extent.end)) {
+      for (const line of lines) {
+        const frame = frameOf(line.bytes);
+        if (!frame || frame.seq < next) {
+          await this.journal.setAside(line, frame && "an entry that is repeated or out of order");
+          explained = true;
+          continue;
+        }
+        skipTo(frame.seq);
+        [next, explained] = [frame.seq + 1, false];
+        if (frame.seq >= first && frame.seq <= last && (wanted?.has(frame.seq) ?? true)) {
+          entries.push(parseMembers<{ entry: LogEntry }>(frame.members).entry);
+        }
+        if (frame.seq >= last) {
+          this.#remember({ seq: frame.seq, offset: line.offset });
+          return entries;
+        }
+      }
+    }
+    skipTo(last + 1);
+    return entries;
+  }
+
+  /** A landmark at or shortly before `seq`. It interpolates, and halves every third step in case sizes are skewed. */
+  async #seek({ reader, extent }: OpenJournal, seq: number): Promise<Landmark> {
+    const index = firstWhere(this.#landmarks, (landmark) => landmark.seq > seq);
+    let low = this.#landmarks[index - 1] ?? { seq: this.firstSeq, offset: extent.start };
+    let high = this.#landmarks[index] ?? { seq: extent.seq + 1, offset: extent.end };
+    for (let step = 1; seq - low.seq > NEAR_ENTRIES && high.offset - low.offset > NEAR_BYTES; step++) {
+      const aim = (seq - NEAR_ENTRIES / 2 - low.seq) / Math.max(high.seq - low.seq, 1);
+      const share = step % 3 === 0 ? 0.5 : aim;
+      const offset = Math.min(
+        low.offset + Math.floor(share * (high.offset - low.offset)),
+        high.offset - NEAR_BYTES / 2,
+      );
+      const found = await probe(reader, offset, high.offset, extent.end);
+      if (found) this.#remember(found);
+      if (found && found.seq <= seq) low = found;
+      else high = { seq: (found ?? high).seq, offset };
+    }
+    return low;
+  }
+
+  #remember(landmark: Landmark): void {
+    if (this.#landmarks.length >= MOST_LANDMARKS) {
+      this.#landmarks = this.#landmarks.filter((_, index) => index % 2 === 1);
+    }
+    const index = firstWhere(this.#landmarks, ({ seq }) => seq >= landmark.seq);
+    if (this.#landmarks[index]?.seq !== landmark.seq) this.#landmarks.splice(index, 0, landmark);
+  }
+}

@@ -1,0 +1,81 @@
+import { randomUUID } from "node:crypto";
+import { readdir, rename, rm } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import type { ContextStore, Damage, StoredSession } from "../store.js";
+import { Turnstile } from "../turnstile.js";
+import { damageSink } from "./damage.js";
+import { diskOperation, folderName, makeFolder, syncFolder, unlessMissing } from "./disk.js";
+import { LogFiles } from "./log.js";
+import { ScopeFiles } from "./scopes.js";
+import { openSession, type LocalLeases } from "./session.js";
+
+const FOLDER_NAME = /_[\da-f]{32}$/;
+
+async function describe(
+  folder: string,
+  onDamage?: (damage: Damage) => void,
+): Promise<StoredSession | undefined> {
+  const damage = damageSink(onDamage);
+  const log = new LogFiles(folder, { damage, mayBeWritten: async () => true });
+  await log.refresh();
+  const [last] = await log.read({ fromEnd: true, limit: 1 });
+  if (!last) return undefined;
+  const sessionKey = await log.sessionKey();
+  if (sessionKey !== undefined) return { sessionKey, entries: last.seq, updatedAt: last.timestamp };
+  damage.report({
+    place: folder,
+    reason: "no header names this session, so it opens by its id but is not listed",
+  });
+  return undefined;
+}
+
+/** A store of append-only JSONL files under `dir`, for the processes of one machine. A write is on disk when it returns. */
+export function fileStore(dir: string): ContextStore {
+  const root = resolve(dir);
+  const [sessions, trash] = [join(root, "sessions"), join(root, "trash")];
+  const folderOf = (sessionKey: string): string => join(sessions, folderName(sessionKey));
+  const scopes = new ScopeFiles(join(root, "scopes"), folderOf);
+  const leases: LocalLeases = { turnstile: new Turnstile(), held: new Map() };
+
+  /** One rename removes the session and its lock together. What a crash leaves in the trash goes the next time. */
+  async function remove(folder: string): Promise<boolean> {
+    const names = await unlessMissing(readdir(folder));
+    if (!names) return false;
+    await makeFolder(trash);
+    const moved = await unlessMissing(rename(folder, join(trash, randomUUID())).then(() => true));
+    await syncFolder(sessions);
+    for (const name of await readdir(trash)) {
+      await rm(join(trash, name), { recursive: true, force: true, maxRetries: 3 });
+    }
+    return moved === true && names.some((name) => name.startsWith("log-"));
+  }
+
+  return {
+    open: (sessionKey, options) => openSession(folderOf(sessionKey), sessionKey, leases, options),
+    scopeState: (scope, options) => scopes.state(scope, options),
+    ownedScopeKeys: (sessionKey) => scopes.ownedKeys(sessionKey),
+    async list({ after, limit = Infinity, onDamage } = {}) {
+      const names = (await diskOperation(sessions, () => unlessMissing(readdir(sessions)))) ?? [];
+      const start = after === undefined ? "" : folderName(after);
+      const found: StoredSession[] = [];
+      for (const name of names.filter((each) => each > start && FOLDER_NAME.test(each)).sort()) {
+        if (found.length >= limit) break;
+        const folder = join(sessions, name);
+        const session = await diskOperation(folder, () => describe(folder, onDamage));
+        if (session) found.push(session);
+      }
+      return found;
+    },
+    async delete(sessionKey) {
+      const folder = folderOf(sessionKey);
+      const lease = leases.held.get(sessionKey);
+      await scopes.deleteOwned(sessionKey);
+      const existed = await diskOperation(folder, () => remove(folder));
+      await lease?.release();
+      return existed;
+    },
+    async close() {
+      scopes.clear();
+    },
+  };
+}
