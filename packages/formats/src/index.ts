@@ -1,4 +1,11 @@
 export type { Conversation } from "./codec/conversation.js";
 export type { Target, WriteOptions } from "./sequence.js";
-export { fromAnthropic, toAnthropic } from "./shapes/anthropic.js";
+export { fromAiSdk, toAiSdk } from "./shapes/ai-sdk.js";
+export { type AnthropicWriteOptions, fromAnthropic, toAnthropic } from "./shapes/anthropic.js";
+export { fromGemini, toGemini } from "./shapes/gemini.js";
+export { fromLangChain, toLangChain } from "./shapes/langchain.js";
+export { fromOpenAIAgents, toOpenAIAgents } from "./shapes/openai-agents.js";
 export { fromOpenAIChat, toOpenAIChat } from "./shapes/openai-chat.js";
+export { fromOpenAIResponses, toOpenAIResponses } from "./shapes/openai-responses.js";
+export { readTranscript } from "./transcripts/read.js";
+export { TranscriptError, type RecordedConversation, type Transcript } from "./transcripts/transcript.js";

@@ -1,0 +1,29 @@
+/** An entry of a log in which each entry names the one that it follows. */
+export interface TreeEntry {
+  id: string | undefined;
+  /** `null` at a root. */
+  parentId: string | null | undefined;
+}
+
+/**
+ * The entries that lead to the last one, oldest first.
+ * An entry whose parent is not named, or is not in the file, follows the entry above it.
+ */
+export function activeBranch<Entry extends TreeEntry>(entries: readonly Entry[]): Entry[] {
+  const places = new Map<string, number>();
+  const parents = entries.map(({ id, parentId }, place) => {
+    const named = parentId == null ? undefined : places.get(parentId);
+    if (id !== undefined) places.set(id, place);
+    return parentId === null ? -1 : (named ?? place - 1);
+  });
+
+  const branch: Entry[] = [];
+  for (let place = entries.length - 1; place >= 0; place = parents[place]!) branch.push(entries[place]!);
+  return branch.reverse();
+}
+
+/** Epoch milliseconds of an entry's time, as fields to spread into its message. */
+export function timeOf(timestamp: unknown): { timestamp?: number } {
+  const time = typeof timestamp === "string" ? Date.parse(timestamp) : timestamp;
+  return typeof time === "number" && Number.isFinite(time) ? { timestamp: time } : {};
+}

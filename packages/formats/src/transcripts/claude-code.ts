@@ -1,0 +1,158 @@
+import { isDeepStrictEqual } from "node:util";
+import { blocksOf, textOf, toolCallsOf, type Message } from "@ctxengine/plugin-sdk";
+import { z } from "zod";
+import { isRecord, recordOf } from "../codec/json.js";
+import { fromAnthropic } from "../shapes/anthropic.js";
+import { activeBranch, timeOf, type TreeEntry } from "./branch.js";
+import type { Located } from "./located.js";
+import { leftOut, type RecordedConversation, type Transcript } from "./transcript.js";
+
+const lineSchema = z.looseObject({
+  type: z.string(),
+  uuid: z.string().optional(),
+  parentUuid: z.string().nullish(),
+  logicalParentUuid: z.string().nullish(),
+  sessionId: z.string().optional(),
+});
+const spokenSchema = z.looseObject({
+  id: z.string().optional(),
+  content: z.union([z.string(), z.array(z.unknown())], { error: "expected a string or an array of blocks" }),
+});
+
+interface Line extends TreeEntry {
+  sessionId: string | undefined;
+  /** Shared by the lines of one reply. */
+  replyId?: string;
+  isSubagent: boolean;
+  isSummary: boolean;
+  messages: Message[];
+}
+
+function isSpoken(type: unknown): type is "user" | "assistant" {
+  return type === "user" || type === "assistant";
+}
+
+export function isClaudeCodeLine({ fields }: Located): boolean {
+  return isSpoken(fields.type) && isRecord(fields.message);
+}
+
+/** Reads Claude Code's session files, and the `stream-json` output that has the same lines. */
+export function readClaudeCode(records: Located[]): Transcript {
+  const lines = withoutRepeats(records.flatMap(readLine));
+  const main = lines.filter(({ isSubagent }) => !isSubagent);
+  // A subagent's own file has nothing else.
+  const read = countSpoken(main) > 0 ? main : lines;
+  const branches = branchesOf(read);
+  const summaries = branches.flatMap((branch) => branch.slice(1)).filter(({ isSummary }) => isSummary);
+  return {
+    format: "claude-code",
+    conversations: branches.map(toConversation),
+    notes: leftOut({
+      "lines of subagents": countSpoken(lines) - countSpoken(read),
+      "lines on abandoned branches": countSpoken(read) - countSpoken(branches.flat()),
+      "earlier compactions, whose original messages are read instead": summaries.length,
+    }),
+  };
+}
+
+function countSpoken(lines: Line[]): number {
+  return lines.filter(({ messages }) => messages.length > 0).length;
+}
+
+function readLine(record: Located): Line[] {
+  const { type, uuid, parentUuid, logicalParentUuid, sessionId, ...rest } = record.check(lineSchema);
+  if (!isSpoken(type) && isSpoken(recordOf(rest.message).role)) {
+    record.fail(`a line with a message must have the type user or assistant, not "${type}"`);
+  }
+  if (!isSpoken(type) && uuid === undefined) return [];
+  const line: Line = {
+    id: uuid,
+    // A compaction starts a new root, but the conversation goes on from what it summarized.
+    parentId: rest.subtype === "compact_boundary" ? (logicalParentUuid ?? undefined) : parentUuid,
+    sessionId,
+    isSubagent: rest.isSidechain === true || typeof rest.parent_tool_use_id === "string",
+    isSummary: rest.isCompactSummary === true,
+    messages: [],
+  };
+  // An API error is shown as a reply, but no model wrote it and none is sent it.
+  if (!isSpoken(type) || rest.isApiErrorMessage === true) return [line];
+
+  const spoken = record.at("message");
+  const { id, content } = spoken.check(spokenSchema);
+  const messages = spoken
+    .convert(() => fromAnthropic([{ role: type, content }]).messages)
+    .map((message, index) => ({
+      ...message,
+      ...(uuid && index === 0 && { id: uuid }),
+      ...timeOf(rest.timestamp),
+    }));
+  return [{ ...line, replyId: type === "assistant" ? id : undefined, messages }];
+}
+
+/** Resuming a session can write its earlier lines again. */
+function withoutRepeats(lines: Line[]): Line[] {
+  const seen = new Set<string>();
+  return lines.filter(({ id }) => id === undefined || (!seen.has(id) && seen.add(id)));
+}
+
+/** The spoken lines of each session's newest branch. A resumed session goes with the one it continues. */
+function branchesOf(lines: Line[]): Line[][] {
+  const branches: Line[][] = [];
+  let rest = lines;
+  for (;;) {
+    const last = rest.findLastIndex(({ messages }) => messages.length > 0);
+    if (last < 0) return branches;
+    const path = activeBranch(rest.slice(0, last + 1));
+    const sessions = new Set(path.map(({ sessionId }) => sessionId));
+    branches.unshift(withSiblings(path, rest).filter(({ messages }) => messages.length > 0));
+    rest = rest.filter(({ sessionId }) => !sessions.has(sessionId));
+  }
+}
+
+/** Parallel calls fork the tree, so one path misses parts of a reply and some of its results. */
+function withSiblings(path: Line[], lines: Line[]): Line[] {
+  const onPath = new Set(path);
+  const replies = new Set(path.map(({ replyId }) => replyId));
+  const answered = new Set(path.flatMap(answeredCalls));
+  const awaited = new Set<string>();
+  return lines.filter((line) => {
+    const isReply = line.replyId !== undefined && replies.has(line.replyId);
+    if (isReply)
+      for (const { id } of line.messages.flatMap(toolCallsOf)) if (!answered.has(id)) awaited.add(id);
+    return onPath.has(line) || isReply || answeredCalls(line).some((id) => awaited.delete(id));
+  });
+}
+
+function answeredCalls({ messages }: Line): string[] {
+  return messages.flatMap((message) => (message.role === "toolResult" ? [message.toolCallId] : []));
+}
+
+function toConversation(branch: Line[]): RecordedConversation {
+  const messages: Message[] = [];
+  const replyPlaces = new Map<string | undefined, number>();
+  const toolNames = new Map<string, string>();
+
+  for (const { replyId, isSummary, messages: said } of branch) {
+    for (const message of said) {
+      for (const { id, name } of toolCallsOf(message)) toolNames.set(id, name);
+      const place = replyPlaces.get(replyId);
+      if (place !== undefined) {
+        messages[place] = joinReply(messages[place]!, message);
+      } else if (isSummary) {
+        if (messages.length === 0) messages.push({ role: "compactionSummary", summary: textOf(message) });
+      } else {
+        if (replyId !== undefined) replyPlaces.set(replyId, messages.length);
+        const toolName = message.role === "toolResult" && toolNames.get(message.toolCallId);
+        messages.push({ ...message, ...(toolName && { toolName }) });
+      }
+    }
+  }
+  return { messages };
+}
+
+/** Each block of a reply has a line of its own; some versions repeat the blocks before it. */
+function joinReply(reply: Message, more: Message): Message {
+  const known = blocksOf(reply);
+  const added = blocksOf(more).filter((block) => !known.some((other) => isDeepStrictEqual(block, other)));
+  return { ...reply, role: "assistant", content: [...known, ...added] } as Message;
+}

@@ -1,0 +1,57 @@
+import { describeIssues } from "@ctxengine/plugin-sdk/host";
+import type { z } from "zod";
+import { isRecord } from "../codec/json.js";
+import { TranscriptError } from "./transcript.js";
+
+export type JsonPath = readonly (string | number)[];
+
+/** A JSON value that can say where in its file it stands. */
+export class Located {
+  constructor(
+    readonly value: unknown,
+    private readonly lineOf: (path: JsonPath) => number,
+    private readonly path: JsonPath = [],
+  ) {}
+
+  /** The value's fields; none if it is not an object. */
+  get fields(): Readonly<Record<string, unknown>> {
+    return isRecord(this.value) ? this.value : {};
+  }
+
+  at(key: string): Located {
+    return new Located(this.fields[key], this.lineOf, [...this.path, key]);
+  }
+
+  /** Another value that is blamed on the same place. */
+  with(value: unknown): Located {
+    return new Located(value, this.lineOf, this.path);
+  }
+
+  /** The value's elements; none if it is not an array. */
+  items(): Located[] {
+    if (!Array.isArray(this.value)) return [];
+    return this.value.map((item, index) => new Located(item, this.lineOf, [...this.path, index]));
+  }
+
+  /** The value itself, not zod's copy, once it has passed the schema. */
+  check<Value>(schema: z.ZodType<Value>): Value {
+    const { error } = schema.safeParse(this.value);
+    return error ? this.fail(describeIssues(error)) : (this.value as Value);
+  }
+
+  /** Runs a converter on the value, and blames the value for what the converter refuses. */
+  convert<Result>(converter: () => Result): Result {
+    try {
+      return converter();
+    } catch (error) {
+      if (!(error instanceof TypeError)) throw error;
+      return this.fail(error.message.replace(/^messages\[0\]:? /, ""));
+    }
+  }
+
+  fail(reason: string): never {
+    const path = this.path.map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`)).join("");
+    const place = path && `${path.replace(/^\./, "")}: `;
+    throw new TranscriptError(place + reason, this.lineOf(this.path));
+  }
+}
