@@ -1,3 +1,5 @@
 import { packageBuild } from "../../tsup.base.js";
 
-export default packageBuild({ entry: { index: "src/index.ts", host: "src/host.ts" } });
+export default packageBuild({
+  entry: { index: "src/index.ts", host: "src/host.ts", manifest: "src/manifest.ts" },
+});

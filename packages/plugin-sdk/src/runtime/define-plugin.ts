@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { ContextEngine, ContextEngineFactoryContext } from "../contract/engine.js";
 import type { MemoryProvider, Plugin } from "../contract/plugin.js";
 import { describeIssues } from "../contract/schemas.js";
+import { registerAnywhere } from "../standalone/register.js";
 
 export interface EnginePluginDefinition<Schema extends z.ZodType> {
   /** The id of the plugin and of its engine. */
@@ -24,7 +25,10 @@ export interface EnginePlugin<Config = unknown> extends Plugin {
   engineConfigSchema: z.ZodType<unknown, Config>;
 }
 
-/** Makes a plugin whose config is checked when it registers. */
+/**
+ * Makes a plugin whose config is checked when it registers. Its engine gets ids, services and stored
+ * compactions also where no ctxengine host runs it: in OpenClaw, or called directly.
+ */
 export function defineEnginePlugin<Schema extends z.ZodType>(
   definition: EnginePluginDefinition<Schema>,
 ): EnginePlugin<z.input<Schema>> {
@@ -38,7 +42,7 @@ export function defineEnginePlugin<Schema extends z.ZodType>(
     register(api) {
       const parsed = configSchema.safeParse(api.pluginConfig ?? {});
       if (!parsed.success) throw new TypeError(describeIssues(parsed.error, `plugins.entries.${id}.config`));
-      api.registerContextEngine(id, (context) => definition.createEngine(parsed.data, context));
+      registerAnywhere(api, id, (context) => definition.createEngine(parsed.data, context));
       if (definition.createMemory) api.registerMemory?.(definition.createMemory(parsed.data));
     },
   };

@@ -1,0 +1,31 @@
+import type { CompactParams, CompactResult, ContextEngine } from "../contract/engine.js";
+import type { ActiveHistory } from "./history.js";
+import type { SessionLog } from "./log.js";
+import { roundsOf } from "./rounds.js";
+
+/** Runs the engine's `compact` on the active history, and stores its cut as the host would. */
+export async function compactHistory(
+  engine: ContextEngine,
+  log: SessionLog,
+  { messages }: ActiveHistory,
+  params: CompactParams,
+): Promise<CompactResult> {
+  const outcome = await engine.compact({ ...params, messages });
+  const keptId = outcome.ok && outcome.compacted ? outcome.result?.firstKeptEntryId : undefined;
+  const round = roundsOf(messages, (message) => message).find((kept) => kept.some(({ id }) => id === keptId));
+  const { state } = log;
+  const roundSeq = state.seqById.get(round?.[0]?.id ?? "");
+  // With no id of ours, nothing was cut, or the host compacted its own transcript.
+  if (!outcome.result || roundSeq === undefined) return outcome;
+  params.abortSignal?.throwIfAborted();
+
+  const { summary, details, tokensBefore, tokensAfter } = outcome.result;
+  const firstKeptSeq = Math.max(roundSeq, state.compaction?.firstKeptSeq ?? 0);
+  const result = { summary, details, tokensBefore, tokensAfter };
+  if (!(await log.write({ type: "compaction", at: Date.now(), firstKeptSeq, ...result }))) {
+    return { ok: true, compacted: false, reason: "The history changed during the compaction." };
+  }
+  // The host would look for an id of ours, or a successor session, in its own transcript.
+  const firstKeptEntryId = state.entries[firstKeptSeq - 1]?.source.id;
+  return { ...outcome, result: { ...result, ...(firstKeptEntryId !== undefined && { firstKeptEntryId }) } };
+}

@@ -1,0 +1,74 @@
+import type { AgentMessage, ContentBlock } from "../contract/messages.js";
+import { clipText } from "../helpers/clip.js";
+import { blocksOf, isUserRequest, textOf } from "../helpers/content.js";
+import { estimator } from "./estimate.js";
+import { roundsOf } from "./rounds.js";
+
+export function totalTokens(messages: readonly AgentMessage[]): number {
+  return messages.reduce((total, message) => total + estimator.countMessage(message), 0);
+}
+
+/** Shortens the text of a message that costs more than `most`. Its calls and media stay. */
+function clipMessage(message: AgentMessage, most: number): AgentMessage {
+  if (estimator.countMessage(message) <= most || !("content" in message)) return message;
+  const text = textOf(message);
+  if (!text) return message;
+  const withText = (short: string): AgentMessage => {
+    const blocks = blocksOf(message);
+    const first = blocks.findIndex((block) => block.type === "text");
+    const content = blocks.flatMap((block, index): ContentBlock[] =>
+      index === first ? [{ type: "text", text: short }] : block.type === "text" ? [] : [block],
+    );
+    return Object.freeze({ ...message, content }) as AgentMessage;
+  };
+  const room = most - estimator.countMessage(withText(""));
+  return withText(clipText(text, Math.max(0, room), (part) => estimator.countText(part)) || "…");
+}
+
+/** The highest price for one message at which they all fit. */
+function fairShare(messages: readonly AgentMessage[], budget: number): number {
+  const prices = messages.map((message) => estimator.countMessage(message)).sort((a, b) => a - b);
+  let left = budget;
+  for (const [index, price] of prices.entries()) {
+    const share = Math.floor(left / (prices.length - index));
+    if (price > share) return share;
+    left -= price;
+  }
+  return Infinity;
+}
+
+/** Drops the oldest of the rounds that `mayGo` until the rest fits. */
+function dropOldest(
+  messages: readonly AgentMessage[],
+  budget: number,
+  mayGo: (round: AgentMessage[]) => boolean,
+): AgentMessage[] {
+  let excess = totalTokens(messages) - budget;
+  return roundsOf(messages, (message) => message).flatMap((round, index, { length }) => {
+    if (excess <= 0 || index === length - 1 || !mayGo(round)) return round;
+    excess -= totalTokens(round);
+    return [];
+  });
+}
+
+/** Stands in for the host's guard. Huge results are clipped, then old rounds go, then the rest is clipped. */
+export function fitMessages(messages: readonly AgentMessage[], budget: number): readonly AgentMessage[] {
+  if (totalTokens(messages) <= budget) return messages;
+
+  // A power of two, so that a budget which moves a little from turn to turn clips at the same place.
+  const mostForResult = 2 ** Math.floor(Math.log2(Math.max(1, budget / 2)));
+  const clipped = messages.map((message) =>
+    message.role === "toolResult" ? clipMessage(message, mostForResult) : message,
+  );
+
+  const request = clipped.findLast(isUserRequest);
+  const essential = dropOldest(clipped, budget, (round) =>
+    round.every((message) => message !== request && !message.pinned && message.synthetic?.kind !== "summary"),
+  );
+  const share = fairShare(essential, budget);
+  return dropOldest(
+    essential.map((message) => clipMessage(message, share)),
+    budget,
+    (round) => round[0] !== request,
+  );
+}

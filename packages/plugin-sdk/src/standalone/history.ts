@@ -1,0 +1,138 @@
+import { isDeepStrictEqual } from "node:util";
+import type { AgentMessage, Message } from "../contract/messages.js";
+import { blocksOf, isUserRequest } from "../helpers/content.js";
+import type { SessionLog } from "./log.js";
+import { type Entry, type LogState, toEngineMessage } from "./log-state.js";
+import { notYetLogged, recognizeHistory } from "./recognize.js";
+import { roundsOf } from "./rounds.js";
+
+/** What an engine is shown. */
+export interface ActiveHistory {
+  messages: AgentMessage[];
+  /** For each of them that the host handed in, the host's own object. */
+  originals: Map<AgentMessage, Message>;
+}
+
+interface Shown {
+  entry: Entry;
+  /** The host's present form of the message. */
+  original: Message;
+}
+
+const variants = new WeakMap<Entry, AgentMessage>();
+
+/** The logged message, unless the host has changed it since: pruned an image, say, or renamed a call. */
+function presentForm({ entry, original }: Shown): AgentMessage {
+  const form = (message: Message): unknown[] => [
+    blocksOf(message),
+    message.pinned,
+    message.role === "toolResult" && message.toolCallId,
+  ];
+  const known = [entry.message, variants.get(entry)].find(
+    (message) => message && isDeepStrictEqual(form(message), form(original)),
+  );
+  if (known) return known;
+  const variant = toEngineMessage(copyOf(original), entry.message.id, Number(entry.message.timestamp));
+  variants.set(entry, variant);
+  return variant;
+}
+
+export function copyOf<Value extends Message>(message: Value): Value {
+  return JSON.parse(JSON.stringify(message)) as Value;
+}
+
+function activeHistory(state: LogState, shown: readonly Shown[]): ActiveHistory {
+  const { firstKeptSeq = 0, message: summary } = state.compaction ?? {};
+  const cut = shown.findLastIndex(({ entry }) => entry.seq < firstKeptSeq) + 1;
+  const request = shown.findLast(({ entry }) => isUserRequest(entry.message));
+  const carried = roundsOf(shown.slice(0, cut), ({ original }) => original).filter((round) =>
+    round.some((item) => item.original.pinned || item === request),
+  );
+
+  const originals = new Map<AgentMessage, Message>();
+  for (const item of [...carried.flat(), ...shown.slice(cut)])
+    originals.set(presentForm(item), item.original);
+  return { messages: [...(summary ? [summary] : []), ...originals.keys()], originals };
+}
+
+/** The active history of a call that came with no messages. */
+export function loggedHistory(state: LogState): ActiveHistory {
+  return activeHistory(
+    state,
+    state.branch.map((entry) => ({ entry, original: entry.message })),
+  );
+}
+
+/** Makes the log agree with the history that the host holds, and applies the stored compaction to it. */
+export async function followHistory(log: SessionLog, handed: readonly Message[]): Promise<ActiveHistory> {
+  if (handed.length === 0) return { messages: [], originals: new Map() };
+  const hostSummary = handed[0]?.role === "compactionSummary" ? handed[0] : undefined;
+  const history = handed.filter((message) => message !== hostSummary && !message.synthetic);
+
+  let known: Entry[] = [];
+  let head = 0;
+  await log.extend(() => {
+    const recognized = recognizeHistory(log.state.branch, history);
+    known = recognized.known;
+    head = log.state.entries.length;
+    const messages = history.slice(known.length);
+    const firstUnmatched = recognized.unmatched[0];
+    // A host may deliver the current turn's messages before they are part of its history.
+    if (messages.length === 0 && (!firstUnmatched || firstUnmatched.turn === "open")) return undefined;
+    return { abandonFrom: firstUnmatched?.seq, messages };
+  });
+  const entries = [...known, ...log.state.entries.slice(head, head + history.length - known.length)];
+
+  // The host's own compaction stands in for ours once it reaches further.
+  const firstSeq = entries[0]?.seq ?? head + 1;
+  if (hostSummary && (log.state.compaction?.firstKeptSeq ?? 0) < firstSeq) {
+    const { summary, details, tokensBefore = 0 } = hostSummary;
+    await log.write({
+      type: "compaction",
+      at: Date.now(),
+      firstKeptSeq: firstSeq,
+      summary,
+      details,
+      tokensBefore,
+    });
+  }
+
+  const active = activeHistory(
+    log.state,
+    entries.map((entry, index) => ({ entry, original: history[index]! })),
+  );
+  const summary = log.state.compaction?.message;
+  if (hostSummary && summary?.summary === hostSummary.summary) active.originals.set(summary, hostSummary);
+  return active;
+}
+
+/** Leaves the whole conversation behind, as the host has. */
+export async function startOver(log: SessionLog): Promise<void> {
+  await log.extend(() => {
+    const first = log.state.branch[0];
+    return first && { abandonFrom: first.seq, messages: [] };
+  });
+}
+
+/** Logs what the host delivers. Answers how many messages were new to it, or nothing for a known key. */
+export async function receive(
+  log: SessionLog,
+  delivered: readonly Message[],
+  advancementKey?: string,
+): Promise<number | undefined> {
+  let count = 0;
+  const written = await log.extend(() => {
+    const { state } = log;
+    if (advancementKey !== undefined && state.advancementKeys.has(advancementKey)) return undefined;
+    const fresh = delivered.filter(
+      ({ id, synthetic }) => !synthetic && (id === undefined || !state.seqById.has(id)),
+    );
+    count = fresh.length;
+    return {
+      messages: notYetLogged(state.branchAfter(state.received), fresh),
+      received: true,
+      advancementKey,
+    };
+  });
+  return written ? count : undefined;
+}

@@ -1,0 +1,180 @@
+import type { AgentMessage, CompactionSummaryMessage, Message } from "../contract/messages.js";
+import type { LoggedMessage, StorageChange } from "../contract/services.js";
+import { isUserRequest, toolCallsOf } from "../helpers/content.js";
+import { toAgentMessage } from "../helpers/normalize.js";
+
+export interface MessagesChange {
+  type: "messages";
+  /** The change holds only if the log still ends here. */
+  head: number;
+  at: number;
+  /** Leaves the branch behind from this place on, before the messages are added. */
+  abandonFrom?: number;
+  messages: Message[];
+  /** The host delivered these messages, and did not only show them as history. */
+  received?: boolean;
+  /** Ends the turn under the host's key. */
+  advancementKey?: string;
+}
+
+export interface CompactionChange {
+  type: "compaction";
+  at: number;
+  firstKeptSeq: number;
+  summary?: string;
+  details?: unknown;
+  tokensBefore: number;
+  tokensAfter?: number;
+}
+
+export type Change =
+  | MessagesChange
+  | CompactionChange
+  | { type: "delivered"; seq: number }
+  | { type: "storage"; changes: StorageChange[]; unlessExists?: string };
+
+export interface Entry extends LoggedMessage {
+  /** The message as the host first gave it. */
+  readonly source: Message;
+  turn: "committed" | "failed" | "open";
+  /** On the last entry of a turn that has ended. */
+  advancementKey?: string;
+}
+
+export interface Compaction {
+  firstKeptSeq: number;
+  message: CompactionSummaryMessage | undefined;
+}
+
+export function deepFreeze<Value>(value: Value): Value {
+  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return value;
+  for (const inner of Object.values(value)) deepFreeze(inner);
+  return Object.freeze(value);
+}
+
+/** A message as an engine gets it. It takes over `source`, which nobody may change afterwards. */
+export function toEngineMessage(source: Message, id: string, at: number): LoggedMessage["message"] {
+  return deepFreeze({ ...toAgentMessage(source, at), id });
+}
+
+function isFailure(message: AgentMessage): boolean {
+  return message.role === "assistant" && (message.stopReason === "error" || message.stopReason === "aborted");
+}
+
+function isFinalReply(message: AgentMessage): boolean {
+  return message.role === "assistant" && !isFailure(message) && toolCallsOf(message).length === 0;
+}
+
+/** What a session's changes add up to. Every process that applies them in order gets the same. */
+export class LogState {
+  /** Every entry, at its `seq` less one. */
+  readonly entries: Entry[] = [];
+  readonly branch: Entry[] = [];
+  readonly abandoned: [number, number][] = [];
+  readonly seqById = new Map<string, number>();
+  readonly advancementKeys = new Set<string>();
+  readonly storage = new Map<string, unknown>();
+  /** The last place that the host has delivered to this layer. */
+  received = 0;
+  /** The last place that this layer has delivered to the engine. */
+  delivered = 0;
+  #compactions: Compaction[] = [];
+
+  get compaction(): Compaction | undefined {
+    return this.#compactions.at(-1);
+  }
+
+  branchAfter(seq: number): Entry[] {
+    return this.branch.slice(this.branch.findLastIndex((entry) => entry.seq <= seq) + 1);
+  }
+
+  /** False if the change's condition no longer holds. */
+  apply(change: Change): boolean {
+    switch (change.type) {
+      case "messages":
+        return this.#addMessages(change);
+      case "compaction":
+        return this.#addCompaction(change);
+      case "delivered":
+        this.delivered = Math.max(this.delivered, change.seq);
+        return true;
+      case "storage":
+        if (change.unlessExists !== undefined && this.storage.has(change.unlessExists)) return false;
+        for (const { key, value } of change.changes) {
+          if (value === undefined) this.storage.delete(key);
+          else this.storage.set(key, value);
+        }
+        return true;
+    }
+  }
+
+  #addMessages({ head, at, abandonFrom, messages, received, advancementKey }: MessagesChange): boolean {
+    if (head !== this.entries.length) return false;
+    if (advancementKey !== undefined && this.advancementKeys.has(advancementKey)) return false;
+    if (abandonFrom !== undefined) this.#abandon(abandonFrom);
+
+    for (const source of messages) {
+      const seq = this.entries.length + 1;
+      const message = toEngineMessage(source, source.id ?? `ctxengine-${seq}`, at);
+      if (isUserRequest(message)) this.#endTurn();
+      const entry: Entry = { seq, source, message, turn: "open" };
+      this.entries.push(entry);
+      this.branch.push(entry);
+      this.seqById.set(message.id, seq);
+      if (isFinalReply(message)) this.#endTurn();
+    }
+
+    if (received) this.received = this.entries.length;
+    if (advancementKey !== undefined) {
+      this.advancementKeys.add(advancementKey);
+      this.#endTurn();
+      const last = this.branch.at(-1);
+      if (last && messages.length > 0) last.advancementKey = advancementKey;
+    }
+    return true;
+  }
+
+  #endTurn(): void {
+    const turn = this.branch.slice(this.branch.findLastIndex((entry) => entry.turn !== "open") + 1);
+    const last = turn.at(-1);
+    if (!last) return;
+    for (const entry of turn) entry.turn = isFailure(last.message) ? "failed" : "committed";
+    last.advancementKey = `ctxengine-turn-${last.seq}`;
+  }
+
+  #abandon(from: number): void {
+    this.branch.length -= this.branchAfter(from - 1).length;
+    while ((this.abandoned.at(-1)?.[0] ?? 0) >= from) this.abandoned.pop();
+    this.abandoned.push([from, this.entries.length]);
+    // A summary of messages that are gone would bring them back.
+    this.#compactions = this.#compactions.filter(
+      ({ firstKeptSeq }) => this.branch.length > 0 && firstKeptSeq <= from,
+    );
+  }
+
+  #addCompaction({
+    at,
+    firstKeptSeq,
+    summary = "",
+    details,
+    tokensBefore,
+    tokensAfter,
+  }: CompactionChange): boolean {
+    if (firstKeptSeq < (this.compaction?.firstKeptSeq ?? 0)) return false;
+    if (this.abandoned.some(([from, to]) => from <= firstKeptSeq && firstKeptSeq <= to)) return false;
+
+    const message: CompactionSummaryMessage = deepFreeze({
+      role: "compactionSummary",
+      id: `ctxengine-summary-${firstKeptSeq}-${this.#compactions.length}`,
+      timestamp: at,
+      summary,
+      details,
+      tokensBefore,
+      tokensAfter,
+      firstKeptEntryId: this.entries[firstKeptSeq - 1]?.message.id,
+    });
+    const isEmpty = !summary.trim() && details === undefined;
+    this.#compactions.push({ firstKeptSeq, message: isEmpty ? undefined : message });
+    return true;
+  }
+}

@@ -1,0 +1,92 @@
+import { randomUUID } from "node:crypto";
+import type { Logger } from "../contract/services.js";
+import type { Journal } from "./journal.js";
+import { type Change, LogState, type MessagesChange } from "./log-state.js";
+import { createQueue } from "./queue.js";
+
+const FORMAT_VERSION = 1;
+
+type LogRecord = Change & { version: number; id: string };
+
+/**
+ * A session's log. A change is appended with its condition and decided when it is read back, so of
+ * two writers that race, both learn that the first one won.
+ */
+export class SessionLog {
+  state = new LogState();
+  /** Counts the changes that this process's turns did not lead to. */
+  revision = 0;
+  readonly #journal: Journal;
+  readonly #logger: Logger;
+  readonly #inOrder = createQueue();
+  #unreadable: Error | undefined;
+
+  constructor(journal: Journal, logger: Logger) {
+    this.#journal = journal;
+    this.#logger = logger;
+  }
+
+  /** Takes in what other processes wrote. */
+  async refresh(): Promise<void> {
+    await this.#inOrder(() => this.#readOn());
+  }
+
+  /** False if the change's condition did not hold. */
+  write(change: Change): Promise<boolean> {
+    const record: LogRecord = { version: FORMAT_VERSION, id: randomUUID(), ...change };
+    const line = JSON.stringify(record);
+    const flush = change.type === "messages" && change.advancementKey !== undefined;
+    return this.#inOrder(async () => {
+      await this.#journal.append(line, { flush });
+      return this.#readOn(record.id);
+    });
+  }
+
+  /** Writes what `plan` returns, and plans again if another writer came between. Ends on a plan of nothing. */
+  async extend(plan: () => Omit<MessagesChange, "type" | "head" | "at"> | undefined): Promise<boolean> {
+    for (let change; (change = plan());) {
+      const head = this.state.entries.length;
+      if (await this.write({ type: "messages", head, at: Date.now(), ...change })) return true;
+    }
+    return false;
+  }
+
+  async #readOn(ownId?: string): Promise<boolean> {
+    const { lines, restarted } = await this.#journal.read();
+    if (restarted) {
+      this.state = new LogState();
+      this.#unreadable = undefined;
+      this.revision++;
+    }
+    if (this.#unreadable) throw this.#unreadable;
+
+    let ownHeld: boolean | undefined;
+    for (const line of lines) {
+      const record = this.#parse(line);
+      if (!record) continue;
+      const held = this.state.apply(record);
+      if (record.id === ownId) ownHeld = held;
+      if (record.id !== ownId || "abandonFrom" in record) this.revision++;
+    }
+    if (ownId && ownHeld === undefined) throw new Error(`${this.#journal.name} was replaced during a write.`);
+    return ownHeld ?? false;
+  }
+
+  #parse(line: string): LogRecord | undefined {
+    let record: LogRecord | null;
+    try {
+      record = JSON.parse(line) as LogRecord | null;
+    } catch {
+      record = null;
+    }
+    if (typeof record?.version !== "number") {
+      this.#logger.warn(`Skipped a damaged record of ${line.length} characters in ${this.#journal.name}.`);
+      return undefined;
+    }
+    if (record.version === FORMAT_VERSION) return record;
+    throw (this.#unreadable = new Error(
+      `${this.#journal.name} has format version ${record.version}, and this engine reads version ` +
+        `${FORMAT_VERSION}. Update the engine.`,
+    ));
+  }
+}

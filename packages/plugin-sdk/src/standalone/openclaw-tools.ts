@@ -1,0 +1,73 @@
+import type { ContextEngine, ContextEngineFactory, ContextEngineFactoryContext } from "../contract/engine.js";
+import type { PluginApi } from "../contract/plugin.js";
+
+interface ToolContext extends ContextEngineFactoryContext {
+  sessionId?: string;
+  sessionKey?: string;
+}
+
+interface OpenClawTool {
+  name: string;
+  label: string;
+  description: string;
+  parameters: unknown;
+  execute(
+    callId: string,
+    args: Record<string, unknown>,
+    abortSignal?: AbortSignal,
+  ): Promise<{ content: { type: "text"; text: string }[]; details: object }>;
+}
+
+interface OpenClawApi extends PluginApi {
+  config: { plugins?: { slots?: { contextEngine?: string } } } | undefined;
+  registerTool(factory: (context: ToolContext) => OpenClawTool[], options: { names: string[] }): void;
+}
+
+/** Our host takes tools from the engine, and has no `registerTool`. */
+export function isOpenClaw(api: PluginApi): api is OpenClawApi {
+  return "registerTool" in api;
+}
+
+async function useOnce<Result>(
+  made: ContextEngine | Promise<ContextEngine>,
+  use: (engine: ContextEngine) => Promise<Result>,
+): Promise<Result> {
+  const engine = await made;
+  try {
+    return await use(engine);
+  } finally {
+    await engine.dispose?.();
+  }
+}
+
+/** OpenClaw takes tools only while a plugin registers, so an engine is made just to list them. */
+export function registerTools(api: OpenClawApi, engineId: string, factory: ContextEngineFactory): void {
+  const selected = api.config?.plugins?.slots?.contextEngine;
+  if (selected !== undefined && selected !== engineId) return;
+
+  const sample = factory({ config: api.config });
+  const tools = sample instanceof Promise ? [] : (sample.tools ?? []);
+  useOnce(sample, async (engine) => {
+    if (tools.length < (engine.tools?.length ?? 0))
+      throw new Error("createEngine must be synchronous for that");
+  }).catch((error: unknown) =>
+    api.logger.warn(`Could not list the tools of "${engineId}": ${String(error)}`),
+  );
+  if (tools.length === 0) return;
+
+  const toolsFor = ({ sessionId, sessionKey, config, agentDir, workspaceDir }: ToolContext): OpenClawTool[] =>
+    tools.map(({ name, description, parameters }) => ({
+      name,
+      label: name,
+      description,
+      parameters,
+      execute: (_callId, args, abortSignal) =>
+        useOnce(factory({ config, agentDir, workspaceDir }), async (engine) => {
+          const tool = engine.tools?.find((offered) => offered.name === name);
+          if (!tool || sessionId === undefined) throw new Error(`${name} works only within a session.`);
+          const text = await tool.execute(args, { sessionId, sessionKey, abortSignal });
+          return { content: [{ type: "text", text }], details: {} };
+        }),
+    }));
+  api.registerTool(toolsFor, { names: tools.map(({ name }) => name) });
+}

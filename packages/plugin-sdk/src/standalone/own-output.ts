@@ -1,0 +1,33 @@
+import type { Message } from "../contract/messages.js";
+import { isSameMessage } from "./recognize.js";
+
+interface View {
+  shown: readonly Message[];
+  history: readonly Message[];
+}
+
+function startsWith(messages: readonly Message[], start: readonly Message[]): boolean {
+  return (
+    start.length <= messages.length && start.every((first, index) => isSameMessage(first, messages[index]!))
+  );
+}
+
+/** OpenClaw feeds a turn's first view back as the history of its later calls. This turns it back. */
+export class OwnOutput {
+  #first: View | undefined;
+  #latest: View | undefined;
+
+  /** The history that `handed` stands for: `handed` itself, unless it opens with a view of ours. */
+  restore(handed: readonly Message[]): readonly Message[] {
+    const view = [this.#latest, this.#first].find((known) => known && startsWith(handed, known.shown));
+    return view ? [...view.history, ...handed.slice(view.shown.length)] : handed;
+  }
+
+  remember(view: View, { wasRestored }: { wasRestored: boolean }): void {
+    // A view that is only the history's start could not be told from the history.
+    this.#latest = startsWith(view.history, view.shown)
+      ? undefined
+      : { shown: [...view.shown], history: [...view.history] };
+    if (!wasRestored) this.#first = this.#latest;
+  }
+}

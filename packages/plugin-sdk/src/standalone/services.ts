@@ -1,0 +1,85 @@
+import type { EngineStorage, HostServices, TranscriptReader } from "../contract/services.js";
+import { estimator } from "./estimate.js";
+import type { SessionLog } from "./log.js";
+import type { Session } from "./session.js";
+
+const DEFAULT_PAGE_SIZE = 500;
+
+function byCodePoint(one: string, other: string): number {
+  return Buffer.compare(Buffer.from(one), Buffer.from(other));
+}
+
+function storageIn(log: SessionLog, space: string): EngineStorage {
+  return {
+    get: async (key) => log.state.storage.get(space + key),
+
+    async list({ prefix = "", after, limit } = {}) {
+      const { storage } = log.state;
+      return [...storage.keys()]
+        .filter((key) => key.startsWith(space + prefix))
+        .filter((key) => after === undefined || byCodePoint(key, space + after) > 0)
+        .sort(byCodePoint)
+        .slice(0, limit)
+        .map((key) => ({ key: key.slice(space.length), value: storage.get(key) }));
+    },
+
+    write: (changes, { unlessExists } = {}) =>
+      log.write({
+        type: "storage",
+        changes: changes.map(({ key, value }) => ({ key: space + key, value })),
+        unlessExists: unlessExists === undefined ? undefined : space + unlessExists,
+      }),
+  };
+}
+
+function transcriptOf(log: SessionLog): TranscriptReader {
+  return {
+    get head() {
+      return log.state.entries.length;
+    },
+    get abandoned() {
+      return [...log.state.abandoned];
+    },
+
+    async read({ after = 0, limit = DEFAULT_PAGE_SIZE, includeCurrentTurn = false } = {}) {
+      const rest = log.state.branchAfter(after).filter(({ turn }) => includeCurrentTurn || turn !== "open");
+      const entries = rest.slice(0, limit).map(({ seq, message, turn }) => ({ seq, message, turn }));
+      return { entries, cursor: entries.at(-1)?.seq ?? after, hasMore: rest.length > entries.length };
+    },
+
+    async get(seqs) {
+      return [...new Set(seqs)]
+        .sort((a, b) => a - b)
+        .flatMap((seq) => log.state.entries[seq - 1] ?? [])
+        .map(({ seq, message }) => ({ seq, message }));
+    },
+
+    seqOf: ({ id }) => (id === undefined ? undefined : log.state.seqById.get(id)),
+  };
+}
+
+/** The host's services, from the session's own log. There is no scope and no memory slot. */
+export function servicesFor(session: Session, sessionKey: string): HostServices {
+  const { log, cache, logger } = session;
+  return {
+    sessionKey,
+    scope: undefined,
+    logger,
+    countText: (text) => estimator.countText(text),
+    countMessage: (message) => estimator.countMessage(message),
+    storage: storageIn(log, "session/"),
+    scopeStorage: storageIn(log, "scope/"),
+    transcript: transcriptOf(log),
+    get revision() {
+      return log.revision;
+    },
+    sessionCache<T>(name: string, create: () => T): T {
+      if (!cache.has(name)) cache.set(name, create());
+      return cache.get(name) as T;
+    },
+    requestCompaction: (request) => session.requestCompaction(request),
+    reportDegraded: (reason) => logger.warn(reason),
+    searchMemory: async () => [],
+    writeMemory: async () => {},
+  };
+}

@@ -1,0 +1,149 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import fc from "fast-check";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { describe, expect, it } from "vitest";
+import { dataFile } from "../../../bench/src/data.js";
+import { createTokenCounter } from "../../src/host.js";
+import { estimateTokens } from "../../src/standalone/estimate.js";
+import {
+  notingPlugin,
+  OPENCLAW_API,
+  openClawCall,
+  register,
+  reply,
+  toolRound,
+  turn,
+  user,
+} from "./fixtures.js";
+
+const S = { sessionId: "s" };
+const o200k = (text) => countTokens(text, { disallowedSpecial: new Set() });
+const noise = (seed) => createHash("shake256", { outputLength: 3_000 }).update(seed).digest();
+
+describe("the estimate", () => {
+  const rows = [...noise("rows").subarray(0, 200)].map((byte, id) => ({
+    id,
+    share: byte / 255,
+    tags: ["a"],
+    up: null,
+  }));
+
+  it.each([
+    ["base64", noise("a").toString("base64")],
+    ["hex", noise("b").toString("hex")],
+    ["JSON", JSON.stringify(rows)],
+    ["indented JSON", JSON.stringify(rows, null, 2)],
+    ["JSON in JSON", JSON.stringify(JSON.stringify(rows))],
+    [
+      "rare ideographs",
+      String.fromCodePoint(...[...noise("c")].map((byte, at) => 0x4e00 + byte * 80 + (at % 80))),
+    ],
+    ["Korean", "어제 회의에서 정한 배포 일정을 다시 한 번 확인해 주시겠어요? ".repeat(20)],
+  ])("is not under o200k on %s", (_, text) => {
+    expect(estimateTokens(text) / o200k(text)).toBeGreaterThanOrEqual(1);
+    expect(estimateTokens(text) / o200k(text)).toBeLessThan(2.2);
+  });
+
+  it.for(["zh-kdconv-film-dev.json", "ja-realpersonachat-dev.json", "tau-airline-dev.json"])(
+    "is a little over o200k on %s",
+    (name, { skip }) => {
+      const file = dataFile(`transcripts/${name}`) ?? skip();
+      const strings = [];
+      JSON.parse(
+        readFileSync(file, "utf8"),
+        (_, value) => void (typeof value === "string" && strings.push(value)),
+      );
+      const text = strings.join("\n").slice(0, 100_000);
+      expect(estimateTokens(text) / o200k(text)).toBeGreaterThan(1);
+      expect(estimateTokens(text) / o200k(text)).toBeLessThan(1.6);
+    },
+  );
+});
+
+describe("a view", () => {
+  it("fits, opens on the user, keeps the request and the newest round, and pairs every call", async () => {
+    const counter = createTokenCounter(o200k);
+    const size = fc.constantFrom(1, 40, 3_000);
+    const turns = fc.array(fc.record({ asked: size, results: fc.array(size, { maxLength: 3 }) }), {
+      minLength: 1,
+      maxLength: 5,
+    });
+    await fc.assert(
+      fc.asyncProperty(turns, fc.integer({ min: 200, max: 4_000 }), async (plan, tokenBudget) => {
+        const history = plan.flatMap(({ asked, results }, index) => [
+          ...(index > 0 ? [reply("done")] : []),
+          user("word ".repeat(asked)),
+          ...results.flatMap((words, round) => toolRound(`c${index}-${round}`, "数据 ".repeat(words))),
+        ]);
+        const engine = register(notingPlugin().plugin)();
+        const { messages, estimatedTokens } = await engine.assemble({ ...S, messages: history, tokenBudget });
+
+        expect(estimatedTokens).toBeLessThanOrEqual(tokenBudget);
+        expect(messages.reduce((sum, each) => sum + counter.countMessage(each), 0)).toBeLessThanOrEqual(
+          tokenBudget,
+        );
+        expect(messages[0].role).toBe("user");
+        const times = messages.map(({ timestamp }) => timestamp);
+        expect(times).toContain(history.findLast(({ role }) => role === "user").timestamp);
+        expect(times.at(-1)).toBe(history.at(-1).timestamp);
+        for (const [index, message] of messages.entries()) {
+          if (message.stopReason === "toolUse")
+            expect(messages[index + 1].toolCallId).toBe(message.content[0].id);
+          if (message.role === "toolResult") expect(messages[index - 1].stopReason).toBe("toolUse");
+        }
+      }),
+      { seed: 2, numRuns: 40 },
+    );
+  });
+
+  it("clips one huge result before it drops anything", async () => {
+    const history = [...turn("a"), user("read"), ...toolRound("c1", `HEAD ${"line ".repeat(50_000)} TAIL`)];
+    const engine = register(notingPlugin().plugin)();
+    const { messages } = await engine.assemble({ ...S, messages: history, tokenBudget: 2_000 });
+    expect(messages.slice(0, 4)).toEqual(history.slice(0, 4));
+    expect(messages[4].content[0].text).toMatch(/^HEAD[^]*clipped[^]*TAIL$/);
+  });
+
+  it("holds a summary as user text with a real time, and none that is blank", async () => {
+    for (const [summary, length] of [
+      ["SUMMARY", 3],
+      [" ", 2],
+    ]) {
+      const compact = async ({ messages }) => ({
+        ok: true,
+        compacted: true,
+        result: { tokensBefore: 9, summary, details: {}, firstKeptEntryId: messages[2].id },
+      });
+      const engine = register(notingPlugin({ compact }).plugin)();
+      const history = [...turn("a"), ...turn("b")];
+      await engine.compact({ ...S, messages: history });
+      const { messages } = await engine.assemble({ ...S, messages: history });
+      expect(messages).toHaveLength(length);
+      expect(messages[0]).toMatchObject({ role: "user", timestamp: history[2].timestamp });
+    }
+  });
+});
+
+describe("OpenClaw's budgets", () => {
+  async function budgetsFor(calls) {
+    const { plugin, noted } = notingPlugin();
+    const engine = register(plugin, OPENCLAW_API)();
+    for (const call of calls) await engine.assemble({ ...S, messages: turn("a"), ...call });
+    return noted.assembled.map(({ tokenBudget }) => tokenBudget);
+  }
+
+  it("follow the first call's room as the turn grows", async () => {
+    const calls = [
+      openClawCall(100_000, 20_000),
+      openClawCall(127_990),
+      openClawCall(117_990),
+      openClawCall(30_000),
+    ];
+    expect(await budgetsFor(calls)).toEqual([100_000, 100_000, 90_000, 25_000]);
+  });
+
+  it("leave room for the reply and the system prompt where only the window is given", async () => {
+    expect(await budgetsFor([openClawCall(128_000), openClawCall(16_000)])).toEqual([88_000, 8_000]);
+  });
+});
