@@ -66,6 +66,35 @@ describe("lists of messages", () => {
       },
     ],
     [
+      "openai-responses",
+      {
+        instructions: "Be brief",
+        tools: [{ type: "function", name: "ls", description: "Lists", parameters: schema }],
+        input: [
+          user("Go"),
+          { type: "function_call", call_id: "c", name: "ls", arguments: '{"a":1}' },
+          { type: "function_call_output", call_id: "c", output: "ok" },
+        ],
+      },
+    ],
+    [
+      "ai-sdk",
+      {
+        system: "Be brief",
+        tools: [{ name: "ls", description: "Lists", parameters: schema }],
+        messages: [
+          user("Go"),
+          assistant([{ type: "tool-call", toolCallId: "c", toolName: "ls", input: { a: 1 } }]),
+          {
+            role: "tool",
+            content: [
+              { type: "tool-result", toolCallId: "c", toolName: "ls", output: { type: "text", value: "ok" } },
+            ],
+          },
+        ],
+      },
+    ],
+    [
       "ctxengine",
       {
         systemPrompt: "Be brief",

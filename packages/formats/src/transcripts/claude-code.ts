@@ -4,7 +4,7 @@ import { z } from "zod";
 import { isRecord, recordOf } from "../codec/json.js";
 import { fromAnthropic } from "../shapes/anthropic.js";
 import { activeBranch, timeOf, type TreeEntry } from "./branch.js";
-import type { Located } from "./located.js";
+import { convertEach, type Located } from "./located.js";
 import { leftOut, type RecordedConversation, type Transcript } from "./transcript.js";
 
 const lineSchema = z.looseObject({
@@ -79,13 +79,13 @@ function readLine(record: Located): Line[] {
 
   const spoken = record.at("message");
   const { id, content } = spoken.check(spokenSchema);
-  const messages = spoken
-    .convert(() => fromAnthropic([{ role: type, content }]).messages)
-    .map((message, index) => ({
+  const messages = convertEach([spoken.with({ role: type, content })], fromAnthropic).map(
+    (message, index) => ({
       ...message,
       ...(uuid && index === 0 && { id: uuid }),
       ...timeOf(rest.timestamp),
-    }));
+    }),
+  );
   return [{ ...line, replyId: type === "assistant" ? id : undefined, messages }];
 }
 

@@ -1,5 +1,7 @@
+import type { Message } from "@ctxengine/plugin-sdk";
 import { describeIssues } from "@ctxengine/plugin-sdk/host";
 import type { z } from "zod";
+import type { Conversation } from "../codec/conversation.js";
 import { isRecord } from "../codec/json.js";
 import { TranscriptError } from "./transcript.js";
 
@@ -39,19 +41,20 @@ export class Located {
     return error ? this.fail(describeIssues(error)) : (this.value as Value);
   }
 
-  /** Runs a converter on the value, and blames the value for what the converter refuses. */
-  convert<Result>(converter: () => Result): Result {
-    try {
-      return converter();
-    } catch (error) {
-      if (!(error instanceof TypeError)) throw error;
-      return this.fail(error.message.replace(/^messages\[0\]:? /, ""));
-    }
-  }
-
   fail(reason: string): never {
     const path = this.path.map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`)).join("");
     const place = path && `${path.replace(/^\./, "")}: `;
     throw new TranscriptError(place + reason, this.lineOf(this.path));
+  }
+}
+
+/** Runs a converter on the values, and blames the one that it refuses. */
+export function convertEach(wires: Located[], from: (wires: unknown[]) => Conversation): Message[] {
+  try {
+    return from(wires.map(({ value }) => value)).messages;
+  } catch (error) {
+    const [, index, reason = ""] = /^messages\[(\d+)\]:? (.*)/.exec((error as Error).message) ?? [];
+    wires[Number(index)]?.fail(reason);
+    throw error;
   }
 }

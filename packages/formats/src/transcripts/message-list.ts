@@ -1,14 +1,13 @@
 import { messageSchema, type Message, type ToolDefinition } from "@ctxengine/plugin-sdk";
 import { z } from "zod";
-import { isSystemRole, type Conversation } from "../codec/conversation.js";
 import { isRecord, recordOf, stringOf } from "../codec/json.js";
+import { fromAiSdk } from "../shapes/ai-sdk.js";
 import { fromAnthropic } from "../shapes/anthropic.js";
 import { fromOpenAIChat } from "../shapes/openai-chat.js";
+import { fromOpenAIResponses } from "../shapes/openai-responses.js";
 import { timeOf } from "./branch.js";
-import type { Located } from "./located.js";
-import type { RecordedConversation } from "./transcript.js";
-
-export type MessageShape = "openai" | "anthropic" | "ctxengine";
+import { convertEach, type Located } from "./located.js";
+import type { MessageShape, RecordedConversation } from "./transcript.js";
 
 /** A list of messages, and the request body or other object that holds it, if one does. */
 export interface MessageList {
@@ -16,9 +15,22 @@ export interface MessageList {
   holder?: Located;
 }
 
-const OUR_ROLES = ["toolResult", "custom", "compactionSummary", "branchSummary", "bashExecution"];
-const ANTHROPIC_BLOCKS = ["tool_use", "tool_result", "thinking", "redacted_thinking", "image", "document"];
-const AI_SDK_BLOCKS = ["tool-call", "tool-result"];
+const CONVERTERS = {
+  openai: fromOpenAIChat,
+  "openai-responses": fromOpenAIResponses,
+  anthropic: fromAnthropic,
+  "ai-sdk": fromAiSdk,
+};
+
+/** The roles, types and fields that give each shape away, the surest first. */
+const SIGNS: [MessageShape, string[]][] = [
+  ["ai-sdk", ["tool-call", "tool-result"]],
+  ["openai-responses", ["function_call", "function_call_output", "input_text", "output_text"]],
+  ["openai", ["tool", "tool_calls"]],
+  ["ctxengine", ["toolCall", "toolResult", "bashExecution", "compactionSummary", "branchSummary", "custom"]],
+  ["ctxengine", ["mimeType", "thinkingSignature"]],
+  ["anthropic", ["tool_use", "tool_result", "thinking", "redacted_thinking", "source"]],
+];
 
 // A converter keeps whatever it does not know. In a file, that would hide a typing error.
 const content = z.union([z.string(), z.array(z.unknown())], {
@@ -33,62 +45,49 @@ const providerMessage = z.discriminatedUnion(
   { error: "expected a message whose role is system, developer, user, assistant or tool" },
 );
 
-function blocksIn(message: Located): Located[] {
-  return message.at("content").items();
-}
-
 export function shapeOf({ messages, holder }: MessageList): MessageShape {
-  const roles = new Set(messages.map(({ fields }) => fields.role));
-  const blocks = messages.flatMap(blocksIn);
-  const types = new Set(blocks.map(({ fields }) => fields.type));
-
-  blocks
-    .find(({ fields }) => AI_SDK_BLOCKS.includes(stringOf(fields.type)))
-    ?.fail("this is a part of the AI SDK; convert such messages with fromAiSdk first");
-  if (roles.has("tool") || messages.some(({ fields }) => fields.tool_calls)) return "openai";
-  const hasOurBlock =
-    types.has("toolCall") ||
-    blocks.some(({ fields }) => "mimeType" in fields || "thinkingSignature" in fields);
-  if (hasOurBlock || OUR_ROLES.some((role) => roles.has(role))) return "ctxengine";
-  const isAnthropic = holder?.fields.system != null || ANTHROPIC_BLOCKS.some((type) => types.has(type));
-  return isAnthropic ? "anthropic" : "openai";
+  const seen = new Set<unknown>();
+  for (const message of messages) {
+    seen.add(message.fields.role).add(message.fields.type);
+    if (message.fields.tool_calls) seen.add("tool_calls");
+    for (const { fields } of message.at("content").items()) {
+      for (const sign of [fields.type, ...Object.keys(fields)]) seen.add(sign);
+    }
+  }
+  const shown = SIGNS.find(([, signs]) => signs.some((sign) => seen.has(sign)))?.[0];
+  return shown ?? (holder?.fields.system == null ? "openai" : "anthropic");
 }
 
 export function readMessageList(
   { messages, holder }: MessageList,
   shape: MessageShape,
 ): RecordedConversation {
-  const firstSaid = messages.findIndex(({ fields }) => !isSystemRole(fields.role));
+  const firstSaid = messages.findIndex(
+    ({ fields }) => fields.role !== "system" && fields.role !== "developer",
+  );
   const leading = firstSaid < 0 ? messages : messages.slice(0, firstSaid);
-  const system = [
-    holder?.fields.system ?? holder?.fields.systemPrompt,
-    ...leading.map((each) => each.check(providerMessage)),
-  ];
-  const { systemPrompt } = fromAnthropic([], system);
+  const { system, instructions, systemPrompt: ours } = holder?.fields ?? {};
+  const systemParts = [system ?? instructions ?? ours, ...leading.map((each) => each.check(providerMessage))];
+  const { systemPrompt } = fromAnthropic([], systemParts);
   const tools = holder?.at("tools").items().map(readTool) ?? [];
-
-  const said = messages.slice(leading.length);
   return {
     ...(systemPrompt && { systemPrompt }),
     ...(tools.length > 0 && { tools }),
-    messages:
-      shape === "ctxengine"
-        ? said.map((message) => message.check(messageSchema) as Message)
-        : convert(said, shape === "openai" ? fromOpenAIChat : fromAnthropic),
+    messages: toMessages(messages.slice(leading.length), shape),
   };
 }
 
-function convert(said: Located[], from: (messages: unknown[]) => Conversation): Message[] {
-  // One at a time first, so that a fault has its line.
-  const times = said.flatMap((message) => {
-    const wire = message.check(providerMessage);
-    const count = isSystemRole(wire.role) ? 1 : message.convert(() => from([wire])).messages.length;
-    return Array.from({ length: count }, () => timeOf(wire.timestamp));
-  });
-  return from(said.map(({ value }) => value)).messages.map((message, index) => ({
-    ...message,
-    ...times[index],
-  }));
+function toMessages(said: Located[], shape: MessageShape): Message[] {
+  if (shape === "ctxengine") return said.map((message) => message.check(messageSchema) as Message);
+
+  for (const message of said) {
+    const isItem = shape === "openai-responses" && !("role" in message.fields) && "type" in message.fields;
+    if (!isItem) message.check(providerMessage);
+  }
+  const messages = convertEach(said, CONVERTERS[shape]);
+  // Once a converter has split or joined messages, a time no longer has one message to go to.
+  if (messages.length !== said.length) return messages;
+  return messages.map((message, index) => ({ ...message, ...timeOf(said[index]!.fields.timestamp) }));
 }
 
 /** OpenAI nests a tool under `function`; a provider's built-in tool may have only a type. */

@@ -6,7 +6,7 @@ import { isPiEntry, readPi } from "./pi.js";
 import { readRecords } from "./records.js";
 import { TranscriptError, type Transcript } from "./transcript.js";
 
-const LIST_FIELDS = ["messages", "traj", "conversation", "history", "utterances"];
+const LIST_FIELDS = ["messages", "traj", "conversation", "history", "input", "utterances"];
 /** A line of a batch file wraps its request in one of these. */
 const REQUEST_FIELDS = ["body", "params", "request"];
 

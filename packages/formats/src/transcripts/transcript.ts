@@ -1,6 +1,6 @@
 import type { Message, ToolDefinition } from "@ctxengine/plugin-sdk";
 
-export type TranscriptFormat = "pi" | "claude-code" | "openai" | "anthropic" | "ctxengine" | "dialogue";
+export type MessageShape = "openai" | "openai-responses" | "anthropic" | "ai-sdk" | "ctxengine";
 
 export interface RecordedConversation {
   systemPrompt?: string;
@@ -10,7 +10,7 @@ export interface RecordedConversation {
 }
 
 export interface Transcript {
-  format: TranscriptFormat;
+  format: "pi" | "claude-code" | "dialogue" | MessageShape;
   /** At least one, and each has a message. */
   conversations: RecordedConversation[];
   /** What the file holds that is not in the conversations, a sentence each. */
