@@ -10,3 +10,14 @@ export function parseTokenCount(text: string): number {
   }
   return count;
 }
+
+/** Small enough that a transcript of ordinary length shows what each engine does. */
+export const DEFAULT_REPLAY_BUDGET = 8_000;
+
+/** Parses an option that may be repeated, or given as a list with commas. */
+export function collectList(text: string, earlier: string[] = []): string[] {
+  const items = text.split(",").map((item) => item.trim());
+  if (items.includes(""))
+    throw new InvalidArgumentError("Expected a name, or names with commas between them.");
+  return [...new Set([...earlier, ...items])];
+}

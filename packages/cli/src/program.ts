@@ -1,5 +1,10 @@
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
+import { registerCompact } from "./commands/compact.js";
+import { registerDoctor } from "./commands/doctor.js";
+import { registerInspect } from "./commands/inspect.js";
+import { registerReplay } from "./commands/replay.js";
+import { registerSessions } from "./commands/sessions.js";
 
 /** A command that fails throws; one that found problems and has printed them sets `process.exitCode`. */
 export function createProgram(): Command {
@@ -8,5 +13,10 @@ export function createProgram(): Command {
     .version(manifest.version)
     .showHelpAfterError("(add --help for usage)");
 
+  registerReplay(program);
+  registerInspect(program);
+  registerCompact(program);
+  registerDoctor(program);
+  registerSessions(program);
   return program;
 }

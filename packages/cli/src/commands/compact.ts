@@ -1,0 +1,27 @@
+import { Option, type Command } from "commander";
+import { parseTokenCount } from "../arguments.js";
+import { formatOutcome } from "../compact/print.js";
+import type { CompactOptions } from "../compact/run.js";
+
+export function registerCompact(program: Command): void {
+  program
+    .command("compact")
+    .description("compact a stored session, preview that, or undo it")
+    .argument("<session>", "the session's id")
+    .requiredOption("--store <store>", "a folder, or a postgres:// URL")
+    .option("--dry-run", "work on a copy in memory, and print what would happen")
+    .addOption(new Option("--undo", "take back the latest compaction").conflicts("instructions"))
+    .option(
+      "-e, --engine <id>",
+      "a built-in id, a path or a package (default: the config's, else the last to compact)",
+    )
+    .option("-b, --budget <tokens>", "the most that a prompt may take (default: a host's)", parseTokenCount)
+    .option("-c, --config <file>", "a host config, for the engine and its settings")
+    .option("--instructions <text>", "what the summary should dwell on")
+    .option("--json", "print the outcome as JSON")
+    .action(async (id: string, options: CompactOptions & { json?: boolean }) => {
+      const { runCompact } = await import("../compact/run.js");
+      const outcome = await runCompact(id, options);
+      console.log(options.json ? JSON.stringify(outcome, null, 2) : formatOutcome(outcome));
+    });
+}

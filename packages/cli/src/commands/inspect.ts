@@ -1,0 +1,65 @@
+import { pathToFileURL } from "node:url";
+import type { Command } from "commander";
+import { collectList, DEFAULT_REPLAY_BUDGET, parseTokenCount } from "../arguments.js";
+import { BUILT_IN_ENGINES } from "../load-engine.js";
+import { openOutput } from "../output-file.js";
+
+interface Options {
+  store?: string;
+  engine?: string[];
+  budget?: number;
+  config?: string;
+  system?: string;
+  output: string;
+}
+
+async function inspectTranscript(file: string | undefined, options: Options): Promise<void> {
+  if (options.system !== undefined) throw new Error("--system is for a stored session, and needs --store.");
+  const { engine: engines = BUILT_IN_ENGINES, budget = DEFAULT_REPLAY_BUDGET, config, output } = options;
+  const [{ runReplay }, { formatResult }] = await Promise.all([
+    import("../replay/run.js"),
+    import("../replay/print.js"),
+  ]);
+  console.log(formatResult(await runReplay({ file, engines, budget, config, report: output })));
+}
+
+async function inspectSession(id: string | undefined, store: string, options: Options): Promise<void> {
+  const [engine, ...others] = options.engine ?? [];
+  if (id === undefined) throw new Error('Name the session to inspect. "ctxengine sessions" lists them.');
+  if (others.length > 0) throw new Error("A stored session takes one --engine: the one that served it.");
+  const [{ inspectStored }, { renderPage }] = await Promise.all([
+    import("../inspector/stored.js"),
+    import("../inspector/html.js"),
+  ]);
+  const data = await inspectStored(id, { ...options, store, engine });
+  await using page = await openOutput(options.output);
+  await page.writeFile(renderPage(data));
+  console.log(data.notes.join("\n"));
+}
+
+export function registerInspect(program: Command): void {
+  program
+    .command("inspect")
+    .description("write an HTML page that shows every prompt of a transcript or a stored session")
+    .argument("[source]", "a transcript file, or with --store a session's id (default: a sample)")
+    .option("--store <store>", "a folder, or a postgres:// URL")
+    .option(
+      "-e, --engine <id>",
+      "a built-in id, a path or a package; may be repeated for a transcript",
+      collectList,
+    )
+    .option(
+      "-b, --budget <tokens>",
+      "the most that a prompt may take (default: 8000; for a session, a host's)",
+      parseTokenCount,
+    )
+    .option("-c, --config <file>", "a host config, for the engine and its settings")
+    .option("--system <file>", "a stored session's system prompt, which the log does not hold")
+    .option("-o, --output <file>", "where to write the page", "inspect.html")
+    .action(async (source: string | undefined, options: Options) => {
+      await (options.store === undefined
+        ? inspectTranscript(source, options)
+        : inspectSession(source, options.store, options));
+      console.log(`Wrote ${pathToFileURL(options.output).href}`);
+    });
+}

@@ -1,0 +1,52 @@
+import type { Command } from "commander";
+import { collectList, DEFAULT_REPLAY_BUDGET, parseTokenCount } from "../arguments.js";
+import { BUILT_IN_ENGINES } from "../load-engine.js";
+
+interface Options {
+  engine?: string[];
+  budget: number;
+  config?: string;
+  prompts?: string;
+  report?: string;
+  json?: boolean;
+}
+
+export function registerReplay(program: Command): void {
+  program
+    .command("replay")
+    .description("make the prompt for every model call of a transcript, and compare engines")
+    .argument(
+      "[file]",
+      "a pi, OpenClaw, Claude Code, OpenAI or Anthropic transcript; - for standard input (default: a sample)",
+    )
+    .option(
+      "-e, --engine <id>",
+      `a built-in id, a path or a package; may be repeated (default: ${BUILT_IN_ENGINES.join(", ")})`,
+      collectList,
+    )
+    .option(
+      "-b, --budget <tokens>",
+      "the most that a prompt may take",
+      parseTokenCount,
+      DEFAULT_REPLAY_BUDGET,
+    )
+    .option("-c, --config <file>", "a host config, for the engines' settings")
+    .option("--prompts <file>", "write each prompt as a line of JSON")
+    .option("--report <file>", "write the inspector's HTML page")
+    .option("--json", "print the totals as JSON")
+    .action(
+      async (file: string | undefined, { engine = [...BUILT_IN_ENGINES], json, ...options }: Options) => {
+        const [{ runReplay }, { formatResult }] = await Promise.all([
+          import("../replay/run.js"),
+          import("../replay/print.js"),
+        ]);
+        const result = await runReplay({ file, engines: engine, ...options });
+        if (json) return console.log(JSON.stringify(result, null, 2));
+
+        console.log(formatResult(result));
+        for (const path of [options.prompts, options.report]) if (path) console.log(`Wrote ${path}`);
+        if (!file && !options.report)
+          console.log("Name a transcript to replay your own. Add --report FILE.html to see every prompt.");
+      },
+    );
+}

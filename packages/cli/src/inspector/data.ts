@@ -1,0 +1,107 @@
+// What the command hands to the page. The page's code imports this file too, so it imports only types.
+import type { Message, ToolDefinition } from "@ctxengine/plugin-sdk";
+
+export interface InspectorData {
+  version: 1;
+  title: string;
+  budget: number;
+  /** How the prompts were obtained, and what is missing from them. */
+  notes: string[];
+  conversations: ConversationData[];
+}
+
+export interface ConversationData {
+  tools: ToolDefinition[];
+  systemPrompts: string[];
+  /** The history, then each message that existed only in a prompt. Calls refer to them by index. */
+  items: Item[];
+  historyLength: number;
+  verdicts: Verdict[];
+  runs: Run[];
+}
+
+export interface Item {
+  message: Message;
+  tokens: number;
+  /** The message of the history of which this is an altered form. */
+  origin?: number;
+}
+
+export type Fate = "kept" | "clipped" | "summarized" | "recalled" | "dropped";
+
+export interface Verdict {
+  fate: Fate;
+  reason: string;
+}
+
+/** One engine's calls. */
+export interface Run {
+  engine: string;
+  calls: Call[];
+}
+
+/** Inclusive. */
+export type Range = [first: number, last: number];
+
+export interface Call {
+  historyLength: number;
+  servedBy: string;
+  tokens: number;
+  rawTokens: number;
+  reusedTokens: number;
+  breakdown: { system: number; tools: number; summaries: number; recalled: number; messages: number };
+  /** An index of `systemPrompts`. */
+  systemPrompt: number;
+  /** The prompt is the first `keep` items of the one before, then the items in `add`. */
+  keep: number;
+  add: Range[];
+  /** The messages whose verdict changed at this call. */
+  fates: [verdict: number, messages: Range[]][];
+  events: CallEvent[];
+}
+
+export interface CallEvent {
+  kind: "compaction" | "cache-break" | "fallback" | "warning";
+  text: string;
+}
+
+export function toRanges(numbers: readonly number[]): Range[] {
+  const ranges: Range[] = [];
+  for (const number of numbers) {
+    const open = ranges.at(-1);
+    if (open?.[1] === number - 1) open[1] = number;
+    else ranges.push([number, number]);
+  }
+  return ranges;
+}
+
+/** The items of a call's prompt. */
+export function promptAt({ calls }: Run, index: number): number[] {
+  const items: number[] = [];
+  const start = calls.findLastIndex(({ keep }, place) => place <= index && keep === 0);
+  for (const { keep, add } of calls.slice(Math.max(start, 0), index + 1)) {
+    items.length = keep;
+    for (const [first, last] of add) for (let item = first; item <= last; item++) items.push(item);
+  }
+  return items;
+}
+
+/** For each message that had been said by a call, the index of its verdict then. */
+export function verdictsAt({ calls }: Run, index: number): Uint32Array {
+  const verdicts = new Uint32Array(calls[index]?.historyLength ?? 0);
+  for (const { fates } of calls.slice(0, index + 1)) {
+    for (const [verdict, ranges] of fates)
+      for (const [first, last] of ranges) verdicts.fill(verdict, first, last + 1);
+  }
+  return verdicts;
+}
+
+/** Each call at which a message's verdict changed. */
+export function lifeOf({ calls }: Run, message: number): { call: number; verdict: number }[] {
+  return calls.flatMap(({ fates }, call) => {
+    const change = fates.find(([, ranges]) =>
+      ranges.some(([first, last]) => first <= message && message <= last),
+    );
+    return change ? [{ call, verdict: change[0] }] : [];
+  });
+}

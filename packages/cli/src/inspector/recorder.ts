@@ -1,0 +1,105 @@
+import type { Prompt } from "@ctxengine/core";
+import type { TokenCounter } from "@ctxengine/plugin-sdk";
+import type { IdentifiedConversation } from "../replay/conversation.js";
+import type { ModelCall } from "../replay/model-call.js";
+import { Catalog, Interned } from "./catalog.js";
+import {
+  toRanges,
+  type Call,
+  type CallEvent,
+  type ConversationData,
+  type Run,
+  type Verdict,
+} from "./data.js";
+import { FateTracker } from "./fates.js";
+
+/** Collects one conversation's calls, from any number of engines, as differences between prompts. */
+export class Recorder {
+  private readonly catalog: Catalog;
+  private readonly systemPrompts = new Interned<string>();
+  private readonly verdicts = new Interned<Verdict>();
+  private readonly runs: Run[] = [];
+
+  constructor(
+    private readonly conversation: IdentifiedConversation,
+    counter: TokenCounter,
+  ) {
+    this.catalog = new Catalog(conversation.messages, counter);
+  }
+
+  /** Returns the function that takes this engine's calls, in order. */
+  startRun(engine: string): (call: ModelCall) => void {
+    const calls: Call[] = [];
+    const tracker = new FateTracker(this.catalog);
+    let itemsBefore: number[] = [];
+    this.runs.push({ engine, calls });
+
+    return (call) => {
+      const { prompt, historyLength, rawTokens, reusedTokens } = call;
+      const items = prompt.messages.map((message) => this.catalog.indexOf(message));
+      const firstChange = items.findIndex((item, place) => item !== itemsBefore[place]);
+      const keep = firstChange < 0 ? items.length : firstChange;
+      calls.push({
+        historyLength,
+        servedBy: prompt.engine,
+        tokens: prompt.tokens,
+        rawTokens,
+        reusedTokens,
+        breakdown: prompt.report.breakdown,
+        systemPrompt: this.systemPrompts.indexOf(prompt.systemPrompt),
+        keep,
+        add: toRanges(items.slice(keep)),
+        fates: this.groupByVerdict(tracker.advance(call)),
+        events: eventsOf(prompt, (calls.at(-1)?.tokens ?? 0) - reusedTokens),
+      });
+      itemsBefore = items;
+    };
+  }
+
+  toData(): ConversationData {
+    return {
+      tools: this.conversation.tools ?? [],
+      systemPrompts: this.systemPrompts.values,
+      items: this.catalog.toItems(),
+      historyLength: this.conversation.messages.length,
+      verdicts: this.verdicts.values,
+      runs: this.runs,
+    };
+  }
+
+  private groupByVerdict(changes: [number, Verdict][]): Call["fates"] {
+    const groups = new Map<number, number[]>();
+    for (const [place, verdict] of changes) {
+      const index = this.verdicts.indexOf(verdict);
+      if (!groups.has(index)) groups.set(index, []);
+      groups.get(index)!.push(place);
+    }
+    return [...groups].map(([verdict, places]) => [verdict, toRanges(places)]);
+  }
+}
+
+function eventsOf({ report }: Prompt, tokensLostFromCache: number): CallEvent[] {
+  const events: CallEvent[] = [];
+  const add = (kind: CallEvent["kind"], text: string): void => void events.push({ kind, text });
+  const count = (tokens: number | undefined): string => tokens?.toLocaleString("en") ?? "?";
+
+  for (const { status, engine, tokensBefore, tokensAfter, reason } of report.compactions) {
+    if (status === "applied")
+      add("compaction", `${engine} compacted ${count(tokensBefore)} tokens to ${count(tokensAfter)}.`);
+    if (status === "failed") add("warning", `A compaction failed: ${reason}`);
+  }
+  if (tokensLostFromCache > 0) {
+    add(
+      "cache-break",
+      `The last ${count(tokensLostFromCache)} tokens of the prompt before cannot be read from the cache.`,
+    );
+  }
+  for (const { engineId, operation, reason } of report.fallbacks) {
+    add("fallback", `legacy did ${operation} in place of ${engineId}: ${reason}`);
+  }
+  for (const reason of report.degraded) add("warning", reason);
+  if (report.clips.some(({ target }) => target === "systemPromptAddition")) {
+    add("warning", "The engine's addition to the system prompt was clipped.");
+  }
+  return events;
+}

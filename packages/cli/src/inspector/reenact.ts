@@ -1,0 +1,158 @@
+import {
+  createContextHost,
+  type CompactionRecord,
+  type LogEntry,
+  type Prompt,
+  type Session,
+} from "@ctxengine/core";
+import type { TokenCounter, TranscriptRewriteRequest } from "@ctxengine/plugin-sdk";
+import { toAgentMessage } from "@ctxengine/plugin-sdk/host";
+import { engineIdOf, type LoadedEngine } from "../load-engine.js";
+import { fixedTokens, reusedTokens, type ModelCall } from "../replay/model-call.js";
+import type { Setup } from "../setup.js";
+import { withEdits, type HistoryEdits } from "./recorded-engine.js";
+
+type Entry<Type> = Extract<LogEntry, { type: Type }>;
+
+export interface ReenactOptions {
+  engine: LoadedEngine;
+  setup: Setup;
+  budget: number | undefined;
+  systemPrompt: string | undefined;
+  counter: TokenCounter;
+}
+
+/**
+ * Does again, in memory, what a stored log records, and assembles a prompt before each reply and at the
+ * end. Compactions and rewrites are the log's own: the engine makes none.
+ */
+export async function* reenact(
+  entries: readonly LogEntry[],
+  options: ReenactOptions,
+): AsyncGenerator<ModelCall> {
+  const stage = new Stage(options);
+  const engine = withEdits(options.engine, stage.edits);
+  const plugins = options.setup.plugins.filter(({ id }) => id !== engine.id);
+  const logger = { info() {}, warn() {}, error() {} };
+  const host = createContextHost({ ...options.setup, engine, plugins, tokenBudget: options.budget, logger });
+  try {
+    const session = await host.session("inspected");
+    for (const [index, entry] of entries.entries()) {
+      if (entry.type === "message" && entry.message.role === "assistant") yield await stage.call(session);
+      if (entry.type === "turn") stage.rewrites = rewritesAfter(entries, index);
+      await stage.perform(entry, session);
+      await session.idle();
+    }
+    yield await stage.call(session);
+  } finally {
+    await host.dispose();
+  }
+}
+
+/** An engine rewrites during the maintenance that follows a turn. */
+function rewritesAfter(entries: readonly LogEntry[], turnIndex: number): TranscriptRewriteRequest[] {
+  const rewrites: TranscriptRewriteRequest[] = [];
+  for (let index = turnIndex + 1; index < entries.length; index++) {
+    const entry = entries[index]!;
+    if (entry.type === "turn") break;
+    if (entry.type !== "rewrite") continue;
+    const replacements = entry.replacements.map(({ entryId, message }) => ({
+      entryId,
+      message: toAgentMessage(message, entry.timestamp),
+    }));
+    rewrites.push({ replacements });
+  }
+  return rewrites;
+}
+
+class Stage {
+  rewrites: TranscriptRewriteRequest[] = [];
+  private compaction: Entry<"compaction"> | undefined;
+  /** The current branch. */
+  private messages: Entry<"message">[] = [];
+  private compactions: Entry<"compaction">[] = [];
+  /** Since the last call, as the log has them. */
+  private applied: CompactionRecord[] = [];
+  private historyLength = 0;
+  private historyTokens = 0;
+  private abandonedIds: string[] = [];
+  private before: Prompt | undefined;
+
+  constructor(private readonly options: ReenactOptions) {}
+
+  readonly edits: HistoryEdits = {
+    compact: async () => {
+      if (!this.compaction) return { ok: true, compacted: false, reason: "the log has none here" };
+      const { summary, details, firstKeptEntryId, tokensBefore, tokensAfter } = this.compaction;
+      this.compaction = undefined;
+      return {
+        ok: true,
+        compacted: true,
+        result: { summary, details, firstKeptEntryId, tokensBefore, tokensAfter },
+      };
+    },
+    maintain: async ({ runtimeContext }) => {
+      const rewrites = this.rewrites.splice(0);
+      for (const request of rewrites) await runtimeContext?.rewriteTranscriptEntries?.(request);
+      return { changed: rewrites.length > 0, bytesFreed: 0, rewrittenEntries: rewrites.length };
+    },
+  };
+
+  async call(session: Session): Promise<ModelCall> {
+    const { systemPrompt, counter } = this.options;
+    const assembled = await session.assemble({ systemPrompt });
+    const engine = assembled.report.fallbacks.length > 0 ? assembled.engine : engineIdOf(this.options.engine);
+    const prompt = {
+      ...assembled,
+      engine,
+      report: { ...assembled.report, compactions: this.applied.splice(0) },
+    };
+    const call = {
+      prompt,
+      historyLength: this.historyLength,
+      rawTokens: fixedTokens(systemPrompt, prompt, counter) + this.historyTokens,
+      reusedTokens: reusedTokens(this.before, prompt, counter),
+      firstKeptId: this.compactions.at(-1)?.firstKeptEntryId,
+      abandonedIds: this.abandonedIds.splice(0),
+    };
+    this.before = prompt;
+    return call;
+  }
+
+  async perform(entry: LogEntry, session: Session): Promise<unknown> {
+    switch (entry.type) {
+      case "message":
+        this.messages.push(entry);
+        this.historyLength += 1;
+        this.historyTokens += this.options.counter.countMessage(entry.message);
+        // A reply that answered a real prompt answers its reconstruction, and so keeps its thinking.
+        return session.append(entry.message, { imported: entry.promptHash === undefined });
+      case "turn":
+        return session.endTurn({ failed: entry.status === "failed", isHeartbeat: entry.isHeartbeat });
+      case "compaction":
+        this.compaction = entry;
+        this.compactions.push(entry);
+        this.applied.push({ ...entry, trigger: "manual", status: "applied" });
+        return session.compact();
+      case "undo":
+        this.compactions = this.compactions.filter(({ seq }) => seq !== entry.targetSeq);
+        return session.undoCompaction();
+      case "pin":
+        return entry.pinned ? session.pin(entry.targetId) : session.unpin(entry.targetId);
+      case "branch":
+        return this.rewind(entry.toSeq, session);
+      case "rewrite":
+        return undefined;
+    }
+  }
+
+  private rewind(toSeq: number, session: Session): Promise<void> {
+    for (const { id, message } of this.messages.filter(({ seq }) => seq > toSeq)) {
+      this.abandonedIds.push(id);
+      this.historyTokens -= this.options.counter.countMessage(message);
+    }
+    this.messages = this.messages.filter(({ seq }) => seq <= toSeq);
+    this.compactions = this.compactions.filter(({ seq }) => seq <= toSeq);
+    return session.rewind(this.messages.at(-1)?.id ?? null);
+  }
+}

@@ -1,0 +1,21 @@
+import type { RepairKind } from "@ctxengine/core";
+
+/** Each repair of the guard, as the reason that the page gives for a message's fate. */
+export const REPAIRS: Record<RepairKind, string> = {
+  "orphan-result": "The call that it answers is not in the prompt.",
+  "duplicate-result": "Its call already has a result.",
+  "moved-result": "The guard moved it next to its call.",
+  "missing-result": "A call of it has no result, so the guard added one that says so.",
+  "renamed-call": "Its call id was taken or not allowed, so the guard gave it another.",
+  "broken-call": "It has a malformed call, which the guard repaired.",
+  "empty-message": "It is empty, or holds only thinking.",
+  "empty-block": "The guard removed an empty block from it.",
+  "misplaced-block": "The guard removed a block that its role cannot hold.",
+  "ill-formed-text": "The guard replaced ill-formed Unicode in it.",
+  "stale-thinking": "Its thinking was signed for another prompt, so the guard removed that.",
+  "opening-message": "A prompt must open on a user message, so the guard put one first.",
+  "trailing-reply": "A prompt cannot end on a reply, so the guard repaired the end.",
+  "duplicate-message": "The engine proposed it twice, and the guard removed the copy.",
+  "restored-task": "The engine left out or changed the current task, so the guard put it back.",
+  "refused-media": "The provider refused its media, so the guard removed that.",
+};

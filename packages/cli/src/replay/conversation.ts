@@ -1,0 +1,57 @@
+import type { Prompt, Session, StoredMessage } from "@ctxengine/core";
+import type { RecordedConversation } from "@ctxengine/formats";
+import type { TokenCounter } from "@ctxengine/plugin-sdk";
+import { fixedTokens, reusedTokens, type ModelCall } from "./model-call.js";
+
+export interface IdentifiedConversation extends RecordedConversation {
+  messages: StoredMessage[];
+}
+
+/** Gives each message an id of its own: a session skips an id that it knows, and invents a missing one. */
+export function identify(conversation: RecordedConversation): IdentifiedConversation {
+  const given = new Set(conversation.messages.map(({ id }) => id));
+  const used = new Set<string>();
+  const messages = conversation.messages.map((message, index) => {
+    let id = message.id;
+    if (id === undefined || used.has(id)) {
+      id = `m${index + 1}`;
+      while (given.has(id)) id += "'";
+    }
+    used.add(id);
+    return { ...message, id };
+  });
+  return { ...conversation, messages };
+}
+
+/** Appends the messages one by one, and assembles a prompt before each of the assistant's. */
+export async function* replayConversation(
+  { systemPrompt, tools, messages }: IdentifiedConversation,
+  session: Session,
+  counter: TokenCounter,
+): AsyncGenerator<ModelCall> {
+  let historyTokens = 0;
+  let firstKeptId: string | undefined;
+  let before: Prompt | undefined;
+
+  for (const [historyLength, message] of messages.entries()) {
+    if (message.role === "assistant") {
+      const prompt = await session.assemble({ systemPrompt, tools });
+      const applied = prompt.report.compactions.findLast(({ status }) => status === "applied");
+      firstKeptId = applied?.firstKeptEntryId ?? firstKeptId;
+      yield {
+        prompt,
+        historyLength,
+        rawTokens: fixedTokens(systemPrompt, prompt, counter) + historyTokens,
+        reusedTokens: reusedTokens(before, prompt, counter),
+        firstKeptId,
+      };
+      before = prompt;
+      await session.idle();
+    }
+    await session.append(message, { imported: true });
+    // Background work would otherwise land at another call on each run.
+    await session.idle();
+    historyTokens += counter.countMessage(message);
+  }
+  await session.endTurn();
+}

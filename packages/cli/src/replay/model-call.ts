@@ -1,0 +1,58 @@
+import { isDeepStrictEqual } from "node:util";
+import { createO200kCounter, type Prompt } from "@ctxengine/core";
+import { blocksOf, type Message, type TokenCounter } from "@ctxengine/plugin-sdk";
+import { createTokenCounter, MESSAGE_FRAMING_TOKENS } from "@ctxengine/plugin-sdk/host";
+
+/** One prompt, with its place in the conversation. */
+export interface ModelCall {
+  prompt: Prompt;
+  /** How many messages had been said. */
+  historyLength: number;
+  /** What the prompt would take with the whole history in it. */
+  rawTokens: number;
+  /** The leading part that is unchanged from the prompt before, which a provider can read from its cache. */
+  reusedTokens: number;
+  /** The message at which the compaction in force cuts the history. */
+  firstKeptId: string | undefined;
+  /** Messages that a rewind has left behind since the call before. */
+  abandonedIds?: string[];
+}
+
+/** Counts as the host does, and each text only once, however many engines send it. */
+export function createSharedCounter(): TokenCounter {
+  const o200k = createO200kCounter();
+  const counted = new Map<string, number>();
+  return createTokenCounter((text) => {
+    const tokens = counted.get(text) ?? o200k.countText(text);
+    counted.set(text, tokens);
+    return tokens;
+  });
+}
+
+/** What a prompt takes besides its messages, before an engine adds to it. */
+export function fixedTokens(systemPrompt: string | undefined, prompt: Prompt, counter: TokenCounter): number {
+  const system = systemPrompt ? MESSAGE_FRAMING_TOKENS + counter.countText(systemPrompt) : 0;
+  return system + prompt.report.breakdown.tools;
+}
+
+/** Providers cache a prefix in the order tools, system prompt, messages. Only whole messages count here. */
+export function reusedTokens(before: Prompt | undefined, prompt: Prompt, counter: TokenCounter): number {
+  if (!before) return 0;
+  if (before.systemPrompt !== prompt.systemPrompt) return prompt.report.breakdown.tools;
+  const fresh = prompt.messages.slice(sharedPrefixLength(before.messages, prompt.messages));
+  return fresh.reduce((reused, message) => reused - counter.countMessage(message), prompt.tokens);
+}
+
+function sharedPrefixLength(before: readonly Message[], after: readonly Message[]): number {
+  const firstChange = after.findIndex((message, index) => !readsTheSame(message, before[index]));
+  return firstChange < 0 ? after.length : firstChange;
+}
+
+/** Whether a model could tell the two apart. */
+export function readsTheSame(one: Message, other: Message | undefined): boolean {
+  if (one === other) return true;
+  if (one.role !== other?.role || one.name !== other.name) return false;
+  if (one.role === "toolResult" && other.role === "toolResult" && one.toolCallId !== other.toolCallId)
+    return false;
+  return isDeepStrictEqual(blocksOf(one), blocksOf(other));
+}

@@ -1,0 +1,78 @@
+import type { ModelCall } from "./model-call.js";
+
+/** One engine's figures over a transcript, as `--json` prints them. */
+export interface EngineTotals {
+  engine: string;
+  prompts: number;
+  tokensSent: number;
+  /** What the same calls would have sent with the whole history. */
+  tokensRaw: number;
+  largestPrompt: number;
+  /** The share of `tokensSent`, from 0 to 1, that repeats the start of the prompt before. */
+  cacheReuse: number;
+  /** A repair or a clip counts once, however many prompts carry it. */
+  repairs: number;
+  clips: number;
+  compactions: number;
+  /** Prompts that legacy made in this engine's place. */
+  fallbacks: number;
+  quarantined: { engineId: string; operation: string; reason: string }[];
+  /** Each way in which the engine or the host did less than it should. */
+  warnings: string[];
+  /** Spent in the host and the engine. */
+  milliseconds: number;
+}
+
+export class Tally {
+  readonly warnings = new Set<string>();
+  private readonly sums = {
+    prompts: 0,
+    sent: 0,
+    raw: 0,
+    reused: 0,
+    largest: 0,
+    compactions: 0,
+    fallbacks: 0,
+  };
+  private readonly repairs = new Set<string>();
+  private readonly clips = new Set<string>();
+
+  constructor(private readonly engine: string) {}
+
+  add({ prompt, rawTokens, reusedTokens }: ModelCall, conversation: number): void {
+    const { sums } = this;
+    const { repairs, clips, compactions, degraded, fallbacks } = prompt.report;
+    sums.prompts += 1;
+    sums.sent += prompt.tokens;
+    sums.raw += rawTokens;
+    sums.reused += reusedTokens;
+    sums.largest = Math.max(sums.largest, prompt.tokens);
+    if (fallbacks.length > 0) sums.fallbacks += 1;
+    for (const { kind, messageId } of repairs) this.repairs.add(`${conversation} ${kind} ${messageId}`);
+    for (const { messageId } of clips) this.clips.add(`${conversation} ${messageId}`);
+    for (const reason of degraded) this.warnings.add(reason);
+    for (const { status, reason } of compactions) {
+      if (status === "applied") sums.compactions += 1;
+      if (status === "failed") this.warnings.add(`A compaction failed: ${reason}`);
+    }
+  }
+
+  totals(quarantined: EngineTotals["quarantined"], milliseconds: number): EngineTotals {
+    const { sums } = this;
+    return {
+      engine: this.engine,
+      prompts: sums.prompts,
+      tokensSent: sums.sent,
+      tokensRaw: sums.raw,
+      largestPrompt: sums.largest,
+      cacheReuse: sums.sent && Number((sums.reused / sums.sent).toFixed(4)),
+      repairs: this.repairs.size,
+      clips: this.clips.size,
+      compactions: sums.compactions,
+      fallbacks: sums.fallbacks,
+      quarantined: quarantined.map(({ engineId, operation, reason }) => ({ engineId, operation, reason })),
+      warnings: [...this.warnings],
+      milliseconds: Math.round(milliseconds),
+    };
+  }
+}

@@ -1,0 +1,33 @@
+import { dirname, resolve } from "node:path";
+import { loadHostConfig, loadPlugins, type HostConfig } from "@ctxengine/core";
+import type { Plugin } from "@ctxengine/plugin-sdk";
+import { BUILT_IN_ENGINES, loadEngine, type LoadedEngine } from "./load-engine.js";
+
+/** The options of a host that a `--config` file gives. */
+export interface Setup {
+  config?: HostConfig;
+  plugins: Plugin[];
+}
+
+/** Reads a config, and loads the plugins that it lists and the built-in ones that its slots name. */
+export async function loadSetup(configPath: string | undefined): Promise<Setup> {
+  if (configPath === undefined) return { plugins: [] };
+  const config = await loadHostConfig(configPath);
+  return { config, plugins: await loadPluginsOf(config, configPath) };
+}
+
+export async function loadPluginsOf(config: HostConfig, configPath: string): Promise<Plugin[]> {
+  const from = dirname(resolve(configPath));
+  const load = async (spec: string): Promise<Plugin> => (await loadEngine(spec, from)) as Plugin;
+  const listed = await loadPlugins(config, { from, load });
+  const slotted = new Set(Object.values(config.plugins?.slots ?? {}));
+  const builtIn = BUILT_IN_ENGINES.filter(
+    (id) => id !== "legacy" && slotted.has(id) && !listed.some((plugin) => plugin.id === id),
+  );
+  return [...listed, ...(await Promise.all(builtIn.map(load)))];
+}
+
+/** Like `loadEngine`, but it also knows the config's plugins by their ids. */
+export async function engineOf({ plugins }: Setup, spec: string): Promise<LoadedEngine> {
+  return plugins.find(({ id }) => id === spec) ?? loadEngine(spec);
+}
