@@ -1,0 +1,76 @@
+import type { Message } from "../contract/messages.js";
+import { isUserRequest } from "./content.js";
+
+export interface CutOptions<Item extends Message> {
+  /** What should stay, carried messages included. The newest round stays whatever it costs. */
+  keepTokens: number;
+  /** Up to this much may stay where that keeps a long turn whole. Default: `keepTokens`. */
+  mostTokens?: number;
+  countMessage(message: Item): number;
+}
+
+export interface Cut<Item extends Message> {
+  /** From the first kept message on. Its first id is a compaction's `firstKeptEntryId`. */
+  tail: Item[];
+  /** Older messages that a host keeps: the pinned ones with their rounds, and the latest request. */
+  carried: Item[];
+  /** Older messages that leave. Empty where there is nothing to cut. */
+  evicted: Item[];
+  /** Of `carried` and `tail` together. */
+  tokens: number;
+}
+
+interface Boundary {
+  /** The first round that stays. */
+  round: number;
+  tokens: number;
+}
+
+/** Each message with the tool results that follow it. No cut may part them. */
+function roundsOf<Item extends Message>(messages: readonly Item[]): Item[][] {
+  const rounds: Item[][] = [];
+  for (const message of messages) {
+    const open = rounds.at(-1);
+    if (open && message.role === "toolResult") open.push(message);
+    else if (message.role !== "compactionSummary") rounds.push([message]);
+  }
+  return rounds;
+}
+
+/**
+ * Chooses where the active history is cut: at the start of a turn, or between rounds where a long
+ * turn would take most of the window with it. Summary messages are left out of the answer.
+ */
+export function chooseCut<Item extends Message>(
+  messages: readonly Item[],
+  options: CutOptions<Item>,
+): Cut<Item> {
+  const { keepTokens, mostTokens = keepTokens } = options;
+  const rounds = roundsOf(messages);
+  const cost = (round: Item[]): number => round.reduce((sum, item) => sum + options.countMessage(item), 0);
+  const request = rounds.findLast((round) => round.some(isUserRequest));
+  const stays = new Set(rounds.filter((round) => round === request || round.some(({ pinned }) => pinned)));
+
+  let tokens = [...stays].reduce((sum, round) => sum + cost(round), 0);
+  let byRounds: Boundary | undefined;
+  let byTurns: Boundary | undefined;
+  for (let index = rounds.length - 1; index >= 0; index--) {
+    const round = rounds[index]!;
+    if (!stays.has(round)) tokens += cost(round);
+    const boundary = { round: index, tokens };
+    if (tokens <= keepTokens || !byRounds || tokens === byRounds.tokens) byRounds = boundary;
+    const keepsEnough = byTurns !== undefined && byTurns.tokens >= keepTokens / 2;
+    if (tokens > (keepsEnough ? keepTokens : Math.max(keepTokens, mostTokens))) break;
+    if (index === 0 || round.some(isUserRequest)) byTurns = boundary;
+  }
+  const wholeTurnsServe = byTurns && byRounds && byTurns.tokens >= Math.min(byRounds.tokens, keepTokens / 2);
+  const chosen = (wholeTurnsServe ? byTurns : byRounds) ?? { round: 0, tokens };
+
+  const older = rounds.slice(0, chosen.round);
+  return {
+    tail: rounds.slice(chosen.round).flat(),
+    carried: older.filter((round) => stays.has(round)).flat(),
+    evicted: older.filter((round) => !stays.has(round)).flat(),
+    tokens: chosen.tokens,
+  };
+}

@@ -1,0 +1,68 @@
+import type { ContentBlock, Message } from "../contract/messages.js";
+import { clipText } from "../helpers/clip.js";
+import { blocksOf, isUserRequest } from "../helpers/content.js";
+
+const LABEL = /\[(?=\s{0,8}(?:user|assistant|system|developer|tool|shell|summary|note)\b)/gi;
+const DELIMITER = /<(?=\s{0,8}\/?\s{0,8}(?:transcript|summaries|conversation_summary))/gi;
+export const LINE_BREAK = /\r\n|[\n\v\f\r\u0085\u2028\u2029]/g;
+
+/** Breaks whatever in `text` could pass for a speaker's label or for a delimiter. */
+export function defuse(text: string): string {
+  return text.replace(LABEL, "[\\").replace(DELIMITER, "&lt;");
+}
+
+function nameOf(name: string | undefined): string {
+  return name ? ` ${name.slice(0, 64).replace(/[^\p{L}\p{N}_.-]+/gu, "_")}` : "";
+}
+
+/** Who speaks in a message. Only what the user really said is labelled `user`. */
+export function speakerOf(message: Message): string {
+  switch (message.role) {
+    case "user":
+      return isUserRequest(message) ? `user${nameOf(message.name)}` : "note";
+    case "assistant":
+      return `assistant${nameOf(message.name)}`;
+    case "toolResult":
+      return `tool${nameOf(message.toolName)}${message.isError ? " (failed)" : ""}`;
+    case "bashExecution":
+      return "shell";
+    case "custom":
+      return "note";
+    default:
+      return "summary";
+  }
+}
+
+function describeBlock(block: ContentBlock): string[] {
+  switch (block.type) {
+    case "text":
+      return block.text.trim() ? [block.text] : [];
+    case "thinking":
+      return [];
+    case "toolCall":
+      return [`Called ${block.name} ${JSON.stringify(block.arguments ?? {})}`];
+    default:
+      return [`(${block.type})`];
+  }
+}
+
+/** What a message says and does, as plain text. Empty for one that no model may see. */
+export function bodyOf(message: Message): string {
+  if ("excludeFromContext" in message && message.excludeFromContext) return "";
+  return blocksOf(message).flatMap(describeBlock).join("\n");
+}
+
+/**
+ * One message as plain text for a summarizer, such as `[tool read] first line`, within `maxTokens`.
+ * Later lines are quoted, so only a real label starts a line. Empty where there is nothing to show.
+ */
+export function renderTranscript(
+  message: Message,
+  maxTokens: number,
+  countText: (text: string) => number,
+): string {
+  const label = `[${speakerOf(message)}] `;
+  const render = (body: string): string => label + defuse(body).replace(LINE_BREAK, "\n> ");
+  const body = clipText(bodyOf(message), maxTokens, (text) => countText(render(text)));
+  return body && render(body).toWellFormed();
+}

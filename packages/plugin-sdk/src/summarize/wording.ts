@@ -1,0 +1,85 @@
+// How people word what should outlast the turn in which they say it.
+
+/** Any of the phrases, as whole words. */
+function words(phrases: string): string {
+  return String.raw`(?<![\p{L}\p{N}])(?:${anywhere(phrases)})(?![\p{L}\p{N}])`;
+}
+
+/** Any of the phrases, for scripts that put no space around a word. */
+function anywhere(phrases: string): string {
+  return phrases
+    .split(/,\s+/)
+    .map((phrase) => phrase.trim().replaceAll("'", "['’]?"))
+    .join("|");
+}
+
+function pattern(...alternatives: string[]): RegExp {
+  return new RegExp(alternatives.join("|"), "iu");
+}
+
+/** Says outright that it binds later turns. */
+export const RULE = pattern(
+  words(`always, never(?! mind), must, mustn't, from (?:now|here|this point|today), going forward,
+    in (?:the )?future, henceforth, (?:every|each|any) time, whenever, at all times, no matter,
+    under no circumstances?, on no account, for the rest of, until (?:I say|I tell|further notice),
+    by default, (?<!(?:I|we|they|you) )(?:do not|don't), remember, (?:keep|bear) in mind, make sure,
+    be sure to, rules?, polic(?:y|ies), constraints?, instructions?, important, mandatory, forbidden,
+    prohibited, off.limits, not (?:allowed|permitted), (?:I|we) prefer, (?:I|we)'d (?:prefer|rather),
+    call me, address me, my name is, allergic, stick (?:to|with), refrain from, stop \\p{L}+ing,
+    (?:every|each|all|any)(?: of)?(?: your| my| our)? (?:answer|repl(?:y|ie)|response|message|commit)s?`),
+  // Spanish, Portuguese, French, Italian
+  words(`siempre, nunca, jamás, a partir de (?:ahora|agora), de ahora en adelante, recuerda, prefiero,
+    cada vez, sempre, jamais, de agora em diante, lembre-se, prefiro, toujours, désormais, dorénavant,
+    à partir de maintenant, chaque fois, n'oublie[sz]? pas, je préfère, interdit, prohibido, proibido,
+    d'ora in poi, da ora in poi, ricorda(?:ti)?, preferisco, ogni volta, non \\p{L}+ mai, vietato`),
+  // German, Dutch, Scandinavian, Polish, Czech, Turkish, Indonesian, Vietnamese
+  words(`immer, nie, niemals, stets, ab (?:jetzt|sofort), von nun an, künftig, jedes mal, auf keinen fall,
+    merke? dir, denk daran, verboten, altijd, nooit, vanaf nu, voortaan, onthoud, alltid, altid, aldrig,
+    aldri, zawsze, nigdy, od teraz, pamiętaj, vždy, nikdy, her zaman, daima, asla, bundan sonra, unutma,
+    selalu, jangan, mulai sekarang, luôn, đừng, không bao giờ, từ giờ`),
+  // Russian, Ukrainian, Greek, Arabic, Hebrew, Hindi
+  words(`всегда, никогда, отныне, впредь, запомни(?:те)?, обязательно, нельзя, каждый раз, ни в коем случае,
+    завжди, ніколи, відтепер, πάντα, ποτέ, תמיד, לעולם, מעכשיו`),
+  anywhere(`دائم, أبد, من الآن, تذكر, हमेशा, कभी (?:भी )?(?:नहीं|मत), अब से, याद रख`),
+  // Japanese, Chinese, Korean, Thai
+  anywhere(`必ず, 常に, 絶対, 決して, 今後, これから[はも], 以後, 毎回, いつも, ないで(?:ください|下さい|ね|。|$), ないこと, 禁止,
+    厳守, 覚えて, ルール, と呼んで, 始[终終], [总總]是, 永[远遠], [务務]必, 必[须須], 不要, 不得, 不[许許准], 切勿, [请請]勿,
+    千[万萬], [绝絕][不对對], 一律, 一定要, 以后, 今后, [从從][现現]在, 每次, [记記]住, [规規][则則], 叫我, 항상, 절대, 반드시,
+    앞으로, 지 ?마, 기억해, 금지, เสมอ, ห้าม, ต่อไปนี้`),
+);
+
+const OPENING = String.raw`^[\s\p{P}\d]{0,8}(?:(?:ok|okay|oh|and|also|but|so|just|please|btw|by the way)[,\s]{1,3}){0,3}`;
+
+/** Reads like a preference, a limit or a fact about the user, though it may be for one turn only. */
+export const PREFERENCE = pattern(
+  `(?:${OPENING}|[:;,—] )` +
+    words(`use, keep, avoid, prefer, answer, reply, respond, speak, talk, write, format, treat, assume,
+      include, omit, skip, leave, limit, cite, sign, end, begin, prefix, refer, ask, be, stay, put, spell,
+      express, quote, round, indent, follow, no, only, note`),
+  words(`should(?:n't)?, ha(?:ve|s) to, needs? to, may not, only, unless, instead of, rather than,
+    at (?:most|least), no (?:more|longer|later) than, without (?:asking|my|checking|telling), not to be,
+    before (?:you|any), (?:when|if) you, (?:I|we)(?: would|'d)? (?:want|like|need|expect|hate|use),
+    (?:I|we) (?:do not|don't|can't|cannot), I'm an?, I am an?, (?:my|our) (?:\\p{L}+ ){1,3}(?:is|are),
+    we (?:agreed|decided), convention, deadline, for the record, fyi`),
+  words(`responde, contesta, usa, utiliza, evita, debes?, solo, sólo, responda, escreva, evite, apenas,
+    réponds, répondez, utilise[sz]?, évite[sz]?, uniquement, ne \\p{L}+ (?:pas|plus), rispondi, devi,
+    antworte, verwende, benutze, vermeide, schreibe?, nur, keine?n?, muss, darfs?t?, soll(?:st|te)?,
+    antwoord, gebruik, отвечай(?:те)?, используй(?:те)?, пиши(?:те)?, только, не \\p{L}+й(?:те)?, долж\\p{L}+`),
+  anywhere(`で(?:答え|回答|返信|返事|書い), を使(?:っ|用し)て, ように(?:して|。), べき, 以内, のみ, だけ, 敬語, [请請](?:使?用|保持), 只[能用],
+    避免, [应應][该該], 回答, 回[复覆], 로 (?:답|대답), 사용해, 해야`),
+);
+
+export const QUESTION = /[?？؟]["'”’)」]?$/u;
+
+export const DECISION = pattern(
+  words(`decided?, decision, agreed, chose, chosen, concluded?, because, root cause, fixed, resolved,
+    implemented, changed, created, added, removed, renamed, switched, confirmed, found, will, I'll, we'll,
+    next, todo, remaining`),
+  anywhere(`決定, 決め, 合意, 原因, 修正, 変更, 完了, 决定, 修复, 完成, 因为, 결정, 수정`),
+);
+
+export const FAILURE = pattern(
+  words(`\\p{L}{0,30}(?:error|exception)s?, fail(?:ed|s|ure)?, fatal, panic, denied, refused, not found,
+    timed out, traceback`),
+  anywhere(`エラー, 失敗, 错误, 失败, 錯誤, 오류, 실패`),
+);
