@@ -1,7 +1,9 @@
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
+import { registerChat } from "./commands/chat.js";
 import { registerCompact } from "./commands/compact.js";
 import { registerDoctor } from "./commands/doctor.js";
+import { registerInit } from "./commands/init.js";
 import { registerInspect } from "./commands/inspect.js";
 import { registerReplay } from "./commands/replay.js";
 import { registerSessions } from "./commands/sessions.js";
@@ -18,5 +20,7 @@ export function createProgram(): Command {
   registerCompact(program);
   registerDoctor(program);
   registerSessions(program);
+  registerInit(program);
+  registerChat(program);
   return program;
 }

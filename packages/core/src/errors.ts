@@ -8,6 +8,7 @@ export type ErrorCode =
   | "ENGINE_NOT_FOUND"
   | "HOST_DISPOSED"
   | "HOST_UNSUPPORTED"
+  | "IMPORT_INVALID"
   | "LEASE_LOST"
   | "MESSAGE_INVALID"
   | "MESSAGE_NOT_FOUND"

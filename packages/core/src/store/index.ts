@@ -13,3 +13,6 @@ export type {
 } from "./store.js";
 export { memoryStore } from "./memory.js";
 export { fileStore } from "./file/store.js";
+export { exportSession, type ExportOptions } from "./transfer/export.js";
+export { importSession, type ImportOptions } from "./transfer/import.js";
+export type { ExportSource } from "./transfer/read.js";

@@ -1,0 +1,110 @@
+import { randomUUID } from "node:crypto";
+import { createWriteStream } from "node:fs";
+import { open, rename, rm, stat } from "node:fs/promises";
+import { pipeline } from "node:stream/promises";
+import type { ContextStore, Damage } from "@ctxengine/core";
+import type { Command } from "commander";
+import { oneLine } from "../describe-error.js";
+import { openStore } from "../open-store.js";
+
+interface StoreOption {
+  store: string;
+}
+
+function onDamage({ place, reason, setAsideAt }: Damage): void {
+  console.error(oneLine(`warning: ${place}: ${reason}${setAsideAt ? `; set aside at ${setAsideAt}` : ""}`));
+}
+
+/** An id is any string. One that is not plain is shown as JSON, so that it cannot pass for another. */
+function shown(id: string): string {
+  if (/^[\p{L}\p{N}\p{P}\p{S}]+$/u.test(id) && !id.startsWith('"')) return id;
+  return JSON.stringify(id).replace(
+    /\p{Cc}/gu,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+async function using(
+  opening: Promise<ContextStore>,
+  work: (store: ContextStore) => Promise<void>,
+): Promise<void> {
+  const store = await opening;
+  await work(store).finally(() => store.close());
+}
+
+async function list(store: ContextStore, json: boolean): Promise<void> {
+  const sessions = (await store.list({ onDamage })).sort((a, b) => b.updatedAt - a.updatedAt);
+  if (json) return console.log(JSON.stringify(sessions, null, 2));
+  if (sessions.length === 0) return console.log("No sessions.");
+  const row = (updated: string, entries: string, id: string): string =>
+    `${updated.padEnd(24)}  ${entries.padStart(8)}  ${id}`;
+  console.log(row("Updated", "Entries", "Session"));
+  for (const { sessionKey, entries, updatedAt } of sessions) {
+    console.log(row(new Date(updatedAt).toJSON() ?? "unknown", String(entries), shown(sessionKey)));
+  }
+}
+
+async function exportTo(store: ContextStore, id: string, output: string | undefined): Promise<void> {
+  const { exportSession } = await import("@ctxengine/core");
+  const lines = exportSession(store, id, { onDamage });
+  if (output === undefined || output === "-") return pipeline(lines, process.stdout, { end: false });
+  // A pipe or a device is written to, never replaced.
+  if ((await stat(output).catch(() => undefined))?.isFile() === false) {
+    return pipeline(lines, createWriteStream(output));
+  }
+  // An export that fails leaves an earlier one as it was.
+  const draft = `${output}.${randomUUID()}.tmp`;
+  try {
+    const file = await open(draft, "wx", 0o600);
+    await pipeline(lines, file.createWriteStream({ flush: true }));
+    await rename(draft, output);
+  } finally {
+    await rm(draft, { force: true });
+  }
+  console.error(`Exported ${shown(id)} to ${output}`);
+}
+
+async function importFrom(store: ContextStore, file: string, sessionKey: string | undefined): Promise<void> {
+  const { importSession } = await import("@ctxengine/core");
+  const source = file === "-" ? process.stdin : (await open(file)).createReadStream();
+  const imported = await importSession(store, source, { sessionKey });
+  console.log(`Imported ${shown(imported.sessionKey)} with ${imported.entries} entries`);
+}
+
+async function deleteAll(store: ContextStore, ids: string[]): Promise<void> {
+  const missing: string[] = [];
+  for (const id of new Set(ids)) {
+    if (await store.delete(id)) console.log(`Deleted ${shown(id)}`);
+    else missing.push(shown(id));
+  }
+  if (missing.length > 0) throw new Error(`Not in this store: ${missing.join(", ")}`);
+}
+
+export function registerSessions(program: Command): void {
+  const sessions = program.command("sessions").description("list, export, import and delete stored sessions");
+  const subcommand = (usage: string, description: string, isDefault = false): Command =>
+    sessions
+      .command(usage, { isDefault })
+      .description(description)
+      .requiredOption("--store <store>", "a folder, or a postgres:// URL");
+
+  subcommand("list", "list the sessions, newest first", true)
+    .option("--json", "print JSON", false)
+    .action((options: StoreOption & { json: boolean }) =>
+      using(openStore(options.store), (store) => list(store, options.json)),
+    );
+  subcommand("export <session>", "write a session and its engine state as JSONL")
+    .option("-o, --output <file>", "where to write; default: standard output")
+    .action((id: string, options: StoreOption & { output?: string }) =>
+      using(openStore(options.store), (store) => exportTo(store, id, options.output)),
+    );
+  subcommand("import <file>", "make a session from an export; - reads standard input")
+    .option("--as <session>", "the new session's id; default: the exported one")
+    .action((file: string, options: StoreOption & { as?: string }) =>
+      using(openStore(options.store, { create: true }), (store) => importFrom(store, file, options.as)),
+    );
+  subcommand("delete <session...>", "delete sessions with their engine state").action(
+    (ids: string[], options: StoreOption) =>
+      using(openStore(options.store), (store) => deleteAll(store, ids)),
+  );
+}
