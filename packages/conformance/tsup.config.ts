@@ -1,3 +1,3 @@
 import { packageBuild } from "../../tsup.base.js";
 
-export default packageBuild({ entry: { index: "src/index.ts", testing: "src/testing.ts" } });
+export default packageBuild({ entry: { index: "src/index.ts", stores: "src/stores.ts", testing: "src/testing.ts", vitest: "src/vitest.ts" } });
