@@ -1,0 +1,13 @@
+import { describeStore } from "@ctxengine/conformance/stores";
+import { postgresStore } from "@ctxengine/store-postgres";
+import { newSchema, serverUrl, sql } from "./server.js";
+
+const connectionString = await serverUrl();
+
+describeStore("postgresStore", () => {
+  const schema = newSchema();
+  return {
+    connect: () => postgresStore({ connectionString, schema }),
+    dispose: () => sql(connectionString, `DROP SCHEMA IF EXISTS ${schema} CASCADE`),
+  };
+});
