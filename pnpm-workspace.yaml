@@ -4,3 +4,6 @@ packages:
 
 allowBuilds:
   esbuild: false
+  onnxruntime-node: false
+  protobufjs: false
+  sharp: false

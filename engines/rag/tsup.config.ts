@@ -1,3 +1,6 @@
 import { packageBuild } from "../../tsup.base.js";
 
-export default packageBuild({ entry: { index: "src/index.ts" }, noExternal: [/^@ctxengine\//] });
+export default packageBuild({
+  entry: { index: "src/index.ts", local: "src/local.ts" },
+  noExternal: [/^@ctxengine\//],
+});

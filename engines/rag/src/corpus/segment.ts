@@ -1,0 +1,135 @@
+import type { Term } from "../text/terms.js";
+import { fromBase64, toBase64 } from "./bytes.js";
+
+const COUNT_BITS = 5;
+const MOST_COUNT = 2 ** COUNT_BITS - 1;
+/** A posting is 16 bits: a passage's row in its segment, then how often the term occurs in it. */
+export const SEGMENT_SIZE = 2 ** (16 - COUNT_BITS);
+
+export const COLUMNS = {
+  seq: 0,
+  start: 1,
+  end: 2,
+  /** Since the epoch. */
+  minute: 3,
+  /** The first passage of the same sitting. */
+  episode: 4,
+  terms: 5,
+  /** How many of its terms had not been seen lately. */
+  newTerms: 6,
+  /** What it costs in a prompt. */
+  tokens: 7,
+  textHash: 8,
+  traits: 9,
+};
+export type Column = keyof typeof COLUMNS;
+const WIDTH = Object.keys(COLUMNS).length;
+
+/** Typed arrays in base64. */
+export interface StoredSegment {
+  rows: string;
+  terms: string;
+  offsets: string;
+  postings: string;
+}
+
+/** Sorted terms; the postings of the nth run from the nth offset to the next. */
+interface Packed {
+  terms: Uint32Array;
+  offsets: Uint32Array;
+  postings: Uint16Array;
+}
+
+export const rowOf = (posting: number): number => posting >> COUNT_BITS;
+export const countOf = (posting: number): number => posting & MOST_COUNT;
+
+const NO_POSTINGS: readonly number[] = [];
+
+/** The first place in a sorted list whose value is not below `value`. */
+function lowerBound(list: ArrayLike<number>, value: number): number {
+  let low = 0;
+  for (let high = list.length; low < high;) {
+    const middle = (low + high) >>> 1;
+    if (list[middle]! < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function countAt(postings: ArrayLike<number>, row: number): number {
+  const posting = postings[lowerBound(postings, row << COUNT_BITS)];
+  return posting !== undefined && rowOf(posting) === row ? countOf(posting) : 0;
+}
+
+function pack(lists: Map<Term, number[]>): Packed {
+  const terms = Uint32Array.from(lists.keys()).sort();
+  const offsets = new Uint32Array(terms.length + 1);
+  terms.forEach((term, index) => (offsets[index + 1] = offsets[index]! + lists.get(term)!.length));
+  const postings = new Uint16Array(offsets.at(-1)!);
+  terms.forEach((term, index) => postings.set(lists.get(term)!, offsets[index]));
+  return { terms, offsets, postings };
+}
+
+/** The inverted index of a run of passages. It packs itself when it is full. */
+export class Segment {
+  size = 0;
+  #rows = new Uint32Array(16 * WIDTH);
+  #index: Map<Term, number[]> | Packed = new Map();
+
+  static restore(stored: StoredSegment): Segment {
+    const segment = new Segment();
+    segment.size = SEGMENT_SIZE;
+    segment.#rows = new Uint32Array(fromBase64(stored.rows));
+    segment.#index = {
+      terms: new Uint32Array(fromBase64(stored.terms)),
+      offsets: new Uint32Array(fromBase64(stored.offsets)),
+      postings: new Uint16Array(fromBase64(stored.postings)),
+    };
+    return segment;
+  }
+
+  get(row: number, column: Column): number {
+    return this.#rows[row * WIDTH + COLUMNS[column]]!;
+  }
+
+  set(row: number, column: Column, value: number): void {
+    this.#rows[row * WIDTH + COLUMNS[column]] = value;
+  }
+
+  add(values: Record<Column, number>, counts: ReadonlyMap<Term, number>): void {
+    const lists = this.#index;
+    if (!(lists instanceof Map)) throw new RangeError("The segment is full.");
+    const row = this.size++;
+    if (this.size * WIDTH > this.#rows.length) {
+      const rows = this.#rows;
+      this.#rows = new Uint32Array(rows.length * 2);
+      this.#rows.set(rows);
+    }
+    for (const column in values) this.set(row, column as Column, values[column as Column]);
+    for (const [term, count] of counts) {
+      const posting = (row << COUNT_BITS) | Math.min(count, MOST_COUNT);
+      const list = lists.get(term);
+      if (list) list.push(posting);
+      else lists.set(term, [posting]);
+    }
+    if (this.size === SEGMENT_SIZE) this.#index = pack(lists);
+  }
+
+  /** In the order of their rows. */
+  postingsOf(term: Term): ArrayLike<number> {
+    if (this.#index instanceof Map) return this.#index.get(term) ?? NO_POSTINGS;
+    const { terms, offsets, postings } = this.#index;
+    const index = lowerBound(terms, term);
+    return terms[index] === term ? postings.subarray(offsets[index], offsets[index + 1]) : NO_POSTINGS;
+  }
+
+  toStored(): StoredSegment {
+    const { terms, offsets, postings } = this.#index instanceof Map ? pack(this.#index) : this.#index;
+    return {
+      rows: toBase64(this.#rows),
+      terms: toBase64(terms),
+      offsets: toBase64(offsets),
+      postings: toBase64(postings),
+    };
+  }
+}
