@@ -9,6 +9,18 @@ export interface WriteOptions {
   target?: Target;
 }
 
+const TARGETS: [RegExp, Target][] = [
+  [/mistral|mixtral|ministral|magistral|codestral|devstral|pixtral/i, "mistral"],
+  [/bedrock|\banthropic\.claude/i, "bedrock"],
+  [/claude/i, "anthropic"],
+  [/(^|[\s/])(gpt-|chatgpt|o\d)/i, "openai"],
+];
+
+/** Whose sequence rules a model keeps. Its name says more than its client, which may be pointed anywhere. */
+export function targetOf(model = "", provider = ""): Target {
+  return TARGETS.find(([pattern]) => pattern.test(`${provider} ${model}`))?.[1] ?? "compatible";
+}
+
 const CALL_IDS: Partial<Record<Target, { valid: RegExp; length: number }>> = {
   openai: { valid: /^.{1,40}$/s, length: 24 },
   "openai-responses": { valid: /^.{1,64}$/s, length: 24 },

@@ -60,7 +60,7 @@ export function withLeadingSystem(
   wires: readonly unknown[],
   read: Message[][],
 ): Conversation {
-  const first = wires.findIndex((wire) => !isSystemRole((wire as Wire).role));
+  const first = (wires as Wire[]).findIndex((wire) => !isSystemRole(wire.role ?? wire.type));
   const count = first < 0 ? wires.length : first;
   return conversationOf(format, count > 0 ? wires.slice(0, count) : undefined, read.slice(count).flat());
 }

@@ -13,6 +13,8 @@ export interface Native {
   joins?: boolean;
   /** How many reasoning items the reply came with. */
   reasoning?: number;
+  /** A digest of what we wrote for the message as it came. */
+  intact?: string;
 }
 
 type Marks = Omit<Native, "format">;
@@ -27,6 +29,10 @@ export type BlockCodec = Codec<ContentBlock, Wire | undefined>;
 
 function storedNative(ours: Message | ContentBlock): Wire | undefined {
   return "native" in ours && isRecord(ours.native) ? ours.native : undefined;
+}
+
+function thinkingIn(message: Message): number {
+  return blocksOf(message).filter((block) => block.type === "thinking").length;
 }
 
 /** Reads and writes the `native` records of one shape, and ignores those of others. */
@@ -64,6 +70,16 @@ export class Format {
         return (written && applyEdits(written, this.marksOf(ours).edits)) as Written;
       },
     };
+  }
+
+  /** Notes how much reasoning a reply has, for shapes whose other parts refer to it. */
+  countReasoning(reply: Message): Message {
+    const reasoning = thinkingIn(reply);
+    return reasoning > 0 ? this.mark(reply, { reasoning }) : reply;
+  }
+
+  lostReasoning(reply: Message): boolean {
+    return thinkingIn(reply) < (this.marksOf(reply).reasoning ?? 0);
   }
 
   /** A later system message, or one of a role that we do not know. Its role comes back as an edit. */

@@ -37,17 +37,22 @@ function partsOf(content: unknown): unknown[] {
   return Array.isArray(content) ? content : [{ type: "text", text: content }];
 }
 
-export function writeTurns(shape: TurnShape, messages: readonly PromptMessage[]): Wire[] {
+/** Puts together those of `written`, which has one item for each message, that belong in one. */
+export function joinTurns(
+  shape: TurnShape,
+  messages: readonly PromptMessage[],
+  written: readonly Wire[],
+): Wire[] {
   const { format, partsField: field } = shape;
   const wires: Wire[] = [];
   messages.forEach((message, index) => {
-    const wire = shape.codec.write(message);
+    const wire = written[index]!;
     const [last, previous] = [wires.at(-1), messages[index - 1]];
+    const followsResult = previous?.role === "toolResult" && message.role === "toolResult";
     const joins =
       previous &&
       last?.role === wire.role &&
-      (shape.mustJoin?.(previous, message) ||
-        (previous.role === "toolResult" && (format.marksOf(message).joins ?? message.role === "toolResult")));
+      (shape.mustJoin?.(previous, message) || (format.marksOf(message).joins ?? followsResult));
     if (last && joins) last[field] = [...partsOf(last[field]), ...partsOf(wire[field])];
     else wires.push(wire);
   });

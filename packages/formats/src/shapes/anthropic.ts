@@ -3,8 +3,9 @@ import { type Conversation, conversationOf, extendContent, systemOf } from "../c
 import { Format, readContent, writeContent } from "../codec/format.js";
 import { argumentsOf, readEach, recordOf, requiredString, stringOf, type Wire } from "../codec/json.js";
 import { ANY_IMAGE, isImage, mediaBlock, mediaOf } from "../codec/media.js";
-import { readTurn, type TurnShape, writeTurns } from "../codec/turns.js";
+import { joinTurns, readTurn, type TurnShape } from "../codec/turns.js";
 import { sequenceFor, type WriteOptions } from "../sequence.js";
+import { hasBreakpoint, stableEnds, withBreakpoint } from "./anthropic-cache.js";
 
 const NAME = "anthropic/1";
 const format = new Format(NAME);
@@ -114,14 +115,29 @@ export function fromAnthropic(messages: readonly unknown[], system?: unknown): C
   return conversationOf(NAME, system, readEach(messages, (wire) => readTurn(turns, wire)).flat());
 }
 
-/** Writes the `system` and `messages` of a Messages request. The types are inferred from where they go. */
+export interface AnthropicWriteOptions extends WriteOptions {
+  /** Places cache breakpoints where the prefix is stable, unless the conversation has its own. */
+  cache?: boolean | { ttl: "5m" | "1h" };
+}
+
+/** Writes the `system` and `messages` of a Messages request. `Written` is inferred from where they go. */
 export function toAnthropic<Written = Wire>(
   conversation: Conversation,
-  { target = "anthropic" }: WriteOptions = {},
+  { target = "anthropic", cache = false }: AnthropicWriteOptions = {},
 ): { system?: string | { type: "text"; text: string }[]; messages: Written[] } {
   const { original, added } = systemOf(NAME, conversation);
-  const system = extendContent(original, added) as string | undefined;
-  const shape = { ...turns, mustJoin: () => target === "bedrock" };
-  const messages = writeTurns(shape, sequenceFor(conversation.messages, target)) as Written[];
-  return { ...(system !== undefined && { system }), messages };
+  const sequence = sequenceFor(conversation.messages, target);
+  let system = extendContent(original, added);
+  let wires = sequence.map((message) => codec.write(message));
+
+  if (cache && !hasBreakpoint([system, ...wires])) {
+    const control = { type: "ephemeral", ...(cache !== true && cache) };
+    const stable = stableEnds(sequence);
+    system &&= withBreakpoint(system, control);
+    wires = wires.map((wire, index) =>
+      stable.includes(index) ? { ...wire, content: withBreakpoint(wire.content, control) } : wire,
+    );
+  }
+  const messages = joinTurns({ ...turns, mustJoin: () => target === "bedrock" }, sequence, wires);
+  return { ...(system !== undefined && { system: system as string }), messages: messages as Written[] };
 }
