@@ -1,0 +1,129 @@
+import type { ContextHost, Session } from "@ctxengine/core";
+import { fromAiSdk, targetOf, toAiSdk } from "@ctxengine/formats";
+import type { Llm } from "@ctxengine/plugin-sdk";
+import {
+  dynamicTool,
+  gateway,
+  generateText,
+  jsonSchema,
+  type JSONSchema7,
+  type LanguageModel,
+  type Tool,
+  wrapLanguageModel,
+} from "ai";
+import {
+  Bridge,
+  type InputOptions,
+  type ModelCall,
+  type Outgoing,
+  outputCap,
+  sessionOf,
+} from "./bridge/bridge.js";
+import { runEngineTool } from "./bridge/engine-tools.js";
+import { type ListShape, opensWithAssistant } from "./bridge/list-reader.js";
+import { originalOf, rememberOriginal, splitCompletion, stopReasonOf } from "./bridge/llm.js";
+import { type Model, readModelStream, replyOf } from "./streams/ai-sdk.js";
+
+export type { InputOptions };
+
+type CallOptions = Parameters<Model["doGenerate"]>[0];
+
+const shape: ListShape = { read: fromAiSdk, opensReply: opensWithAssistant };
+
+function callOf(params: CallOptions, model: Model, options: InputOptions): ModelCall {
+  const tools = (params.tools ?? []).map((tool) =>
+    tool.type === "function"
+      ? { name: tool.name, description: tool.description, parameters: tool.inputSchema }
+      : { name: tool.name, parameters: tool.args },
+  );
+  const format = params.responseFormat;
+  if (format?.type === "json" && format.schema)
+    tools.push({ name: "response_format", parameters: { ...format.schema } });
+  return { ...options, shape, items: params.prompt, tools, model: model.modelId, signal: params.abortSignal };
+}
+
+function paramsFor(outgoing: Outgoing, params: CallOptions, model: Model): CallOptions {
+  const { ctxengine, ...providerOptions } = params.providerOptions ?? {};
+  return {
+    ...params,
+    ...(ctxengine && { providerOptions }),
+    prompt: toAiSdk(outgoing, { target: targetOf(model.modelId, model.provider) }),
+    maxOutputTokens: outputCap(params.maxOutputTokens, outgoing),
+  };
+}
+
+/**
+ * A model whose every prompt is assembled by the session's engine.
+ * Given a host, it finds the session in each call's `providerOptions.ctxengine.sessionId`.
+ */
+export function withContext(
+  model: LanguageModel,
+  source: Session | ContextHost,
+  options: InputOptions = {},
+): Model {
+  async function bridgeFor({ providerOptions }: CallOptions): Promise<Bridge> {
+    const { sessionId: id, scope } = providerOptions?.ctxengine ?? {};
+    return Bridge.of(await sessionOf(source, { id, scope }, "providerOptions.ctxengine.sessionId"));
+  }
+
+  const original =
+    typeof model === "string"
+      ? (globalThis.AI_SDK_DEFAULT_PROVIDER ?? gateway).languageModel(model)
+      : originalOf(model);
+  const wrapped = wrapLanguageModel({
+    model: original,
+    middleware: {
+      async wrapGenerate({ params, model }) {
+        return (await bridgeFor(params)).generate(
+          callOf(params, model, options),
+          (outgoing) => model.doGenerate(paramsFor(outgoing, params, model)),
+          ({ content, usage }) => ({ reply: replyOf(content), usage }),
+        );
+      },
+      async wrapStream({ params, model }) {
+        let result: Awaited<ReturnType<Model["doStream"]>> | undefined;
+        const parts = await (
+          await bridgeFor(params)
+        ).stream(
+          callOf(params, model, options),
+          async (outgoing) => (result = await model.doStream(paramsFor(outgoing, params, model))).stream,
+          readModelStream,
+        );
+        return { ...result, stream: ReadableStream.from(parts) };
+      },
+    },
+  });
+  return rememberOriginal(wrapped, original);
+}
+
+/** The engine's tools, to spread into `tools` beside your own. */
+export async function contextTools(session: Session): Promise<Record<string, Tool>> {
+  const tools = (await session.tools()).map(({ name, description, parameters }) => [
+    name,
+    dynamicTool({
+      description,
+      inputSchema: jsonSchema(structuredClone(parameters) as JSONSchema7),
+      execute: (input, { abortSignal }) => runEngineTool(session, name, input, abortSignal),
+    }),
+  ]);
+  return Object.fromEntries(tools);
+}
+
+/** A model as the host's `llm`, which engines summarize with. */
+export function llmFrom(model: LanguageModel): Llm {
+  return {
+    async complete(params) {
+      const { system, turns } = splitCompletion(params);
+      const { text, usage, finishReason } = await generateText({
+        model: typeof model === "string" ? model : originalOf(model),
+        instructions: system,
+        messages: turns,
+        maxOutputTokens: params.maxTokens,
+        temperature: params.temperature,
+        abortSignal: params.signal,
+      });
+      const { inputTokens, outputTokens } = usage;
+      return { text, usage: { inputTokens, outputTokens }, stopReason: stopReasonOf(finishReason) };
+    },
+  };
+}

@@ -1,0 +1,168 @@
+import type { ContextHost, Session } from "@ctxengine/core";
+import { fromLangChain, targetOf, toLangChain } from "@ctxengine/formats";
+import type { Llm, ToolDefinition } from "@ctxengine/plugin-sdk";
+import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
+import {
+  AIMessage,
+  type BaseMessage,
+  ChatMessage,
+  HumanMessage,
+  SystemMessage,
+  ToolMessage,
+  type ToolMessageFields,
+} from "@langchain/core/messages";
+import { isLangChainTool, type StructuredToolInterface, tool } from "@langchain/core/tools";
+import { toJsonSchema } from "@langchain/core/utils/json_schema";
+import { type AgentMiddleware, createMiddleware, type Runtime, ToolInvocationError } from "langchain";
+import { Bridge, type InputOptions, sessionOf } from "./bridge/bridge.js";
+import { runEngineTool } from "./bridge/engine-tools.js";
+import type { Item, ListShape } from "./bridge/list-reader.js";
+import { splitCompletion, stopReasonOf } from "./bridge/llm.js";
+
+export interface ContextMiddlewareOptions extends InputOptions {
+  /** False keeps the engine's tools from the agent. */
+  tools?: boolean;
+}
+
+const shape: ListShape = { read: fromLangChain, opensReply: (item) => item.type === "ai" };
+/** What a model may be shown. A result's `artifact` is not, and can be any object. */
+const FIELDS = `type role content name id additional_kwargs response_metadata tool_calls invalid_tool_calls
+  tool_call_id status`.split(/\s+/);
+const definitions = new WeakMap<object, ToolDefinition>();
+
+function fieldsOf(message: BaseMessage): Item {
+  const fields: Item = {};
+  for (const field of FIELDS) if (field in message) fields[field] = message[field as keyof BaseMessage];
+  return fields;
+}
+
+type Fields = ToolMessageFields & { type: string; role: string };
+
+function messageOf({ type, ...fields }: Fields): BaseMessage {
+  if (type === "ai") return new AIMessage(fields);
+  if (type === "tool") return new ToolMessage(fields);
+  if (type === "system") return new SystemMessage(fields);
+  return type === "human" ? new HumanMessage(fields) : new ChatMessage(fields);
+}
+
+function definitionOf(offered: object): ToolDefinition {
+  if (!isLangChainTool(offered)) return { name: "provider_tool", parameters: offered };
+  if (!definitions.has(offered)) {
+    const { name, description, schema } = offered;
+    definitions.set(offered, { name, description, parameters: toJsonSchema(schema) });
+  }
+  return definitions.get(offered)!;
+}
+
+async function engineTools(session: Session): Promise<StructuredToolInterface[]> {
+  return (await session.tools()).map(({ name, description, parameters }) =>
+    tool((input, { signal }) => runEngineTool(session, name, input, signal), {
+      name,
+      description,
+      schema: structuredClone(parameters) as { type: "object" },
+    }),
+  );
+}
+
+/**
+ * Once any middleware wraps tool calls, LangChain ends the run at a tool's error, unless it is of this
+ * class. Without us the model would be told of it, and so it still is, in LangChain's words.
+ */
+function asToolFailure(error: unknown, toolCall: ToolInvocationError["toolCall"]): unknown {
+  const isInterrupt = error instanceof Error && "is_bubble_up" in error;
+  if (isInterrupt || ToolInvocationError.isInstance(error)) return error;
+  return Object.assign(new ToolInvocationError(error, toolCall), {
+    message: `${String(error)}\n Please fix your mistakes.`,
+  });
+}
+
+/**
+ * Has the session's engine assemble every prompt of a `createAgent` agent. List it last, so that it
+ * counts what other middleware adds. Given a host, it finds the session by `configurable.thread_id`.
+ */
+export function contextMiddleware(
+  source: Session | ContextHost,
+  { tools = true, input }: ContextMiddlewareOptions = {},
+): AgentMiddleware {
+  function sessionFor({ configurable }: Pick<Runtime, "configurable">): Promise<Session> {
+    return sessionOf(
+      source,
+      { id: configurable?.thread_id, scope: configurable?.ctxengine_scope },
+      "configurable.thread_id",
+    );
+  }
+
+  const wrapToolCall: AgentMiddleware["wrapToolCall"] = async (request, handler) => {
+    const { toolCall, runtime } = request;
+    const found =
+      request.tool ??
+      (await engineTools(await sessionFor(runtime))).find(({ name }) => name === toolCall.name);
+    try {
+      return await handler({ ...request, tool: found });
+    } catch (error) {
+      throw runtime.signal?.aborted ? error : asToolFailure(error, toolCall);
+    }
+  };
+
+  return createMiddleware({
+    name: "ctxengine",
+    ...(tools && { wrapToolCall }),
+    async wrapModelCall(request, handler) {
+      const session = await sessionFor(request.runtime);
+      const added = tools ? await engineTools(session) : [];
+      const offered = [
+        ...request.tools,
+        ...added.filter(({ name }) => !request.tools.some((own) => own.name === name)),
+      ];
+      const model = "model" in request.model ? String(request.model.model) : undefined;
+      const { systemMessage } = request;
+      const listed = systemMessage.text ? [systemMessage, ...request.messages] : request.messages;
+
+      return Bridge.of(session).generate(
+        {
+          shape,
+          items: listed.map(fieldsOf),
+          tools: offered.map(definitionOf),
+          model,
+          signal: request.runtime.signal,
+          input,
+        },
+        async (outgoing) => {
+          const messages = toLangChain<Fields>(outgoing, {
+            target: targetOf(model),
+          }).map(messageOf);
+          const system = systemMessage.text ? (messages.shift() as SystemMessage) : systemMessage;
+          return handler({ ...request, tools: offered, systemMessage: system, messages });
+        },
+        // With a `responseFormat`, the handler answers with several messages.
+        (response: AIMessage | { messages?: BaseMessage[] }) => {
+          const messages = AIMessage.isInstance(response) ? [response] : (response.messages ?? []);
+          return {
+            reply: messages.map(fieldsOf),
+            usage: (messages[0] as AIMessage | undefined)?.usage_metadata,
+          };
+        },
+      );
+    },
+  });
+}
+
+/** A chat model as the host's `llm`. Its output reaches none of the agent's streams or callbacks. */
+export function llmFrom(model: Pick<BaseChatModel, "invoke">): Llm {
+  return {
+    async complete(params) {
+      const { system, turns } = splitCompletion(params);
+      const messages = system ? [{ role: "system", content: system }, ...turns] : turns;
+      const reply = await model.invoke(messages, {
+        signal: params.signal,
+        callbacks: [],
+        tags: ["nostream"],
+      });
+      const metadata: Item = { ...reply.additional_kwargs, ...reply.response_metadata };
+      return {
+        text: reply.text,
+        stopReason: stopReasonOf(metadata.finish_reason ?? metadata.stop_reason ?? metadata.status),
+      };
+    },
+  };
+}

@@ -1,0 +1,14 @@
+/**
+ * A driver is an agent as a user of one framework writes it: `{ llm(provider), agent(options) }`.
+ * `agent({ provider, session, stream, lookup })` gives `say(text, signal?)`, which runs one turn and
+ * returns all the text that the user saw, and `length()`, the size of the framework's own list.
+ * With no `session` it runs without the adapter.
+ */
+export const SYSTEM = "You look up orders.";
+export const CLAUDE = "claude-sonnet-4-5";
+export const GPT = "gpt-5";
+export const LOOKUP = {
+  name: "lookup",
+  description: "Looks up an order.",
+  parameters: { type: "object", properties: { key: { type: "string" } }, required: ["key"] },
+};

@@ -1,0 +1,136 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { withContext } from "@ctxengine/adapters/openai";
+import { fileStore } from "@ctxengine/core";
+import { textOf } from "@ctxengine/plugin-sdk";
+import fc from "fast-check";
+import OpenAI from "openai-6";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { setUp, textsOf } from "./fixtures.js";
+
+const ask = (word) => ({ role: "user", content: `Please say ${word}` });
+const said = (content) => ({ role: "assistant", content });
+
+/** `send(list)` makes one call with the whole list, and returns the reply. */
+async function chatting(options) {
+  const context = await setUp(options);
+  const plain = new OpenAI({ baseURL: context.provider.url, apiKey: "none", maxRetries: 0 });
+  async function send(messages, session = context.session) {
+    const reply = await withContext(plain, session).chat.completions.create({ model: "gpt-5", messages });
+    return reply.choices[0].message;
+  }
+  return { ...context, send };
+}
+
+it("records each message once, the reply at once, and keeps a real repeat", async () => {
+  const { send, session, events } = await chatting();
+  const first = await send([ask("a")]);
+  expect(await textsOf(session)).toEqual(["Please say a", "a"]);
+  await send([ask("a"), first, ask("a")]);
+  expect(await textsOf(session)).toEqual(["Please say a", "a", "Please say a", "a"]);
+  expect(events.filter(({ type }) => type === "turn")).toHaveLength(2);
+});
+
+it.each([
+  ["an edit", [ask("a"), said("a"), ask("c")], ["Please say c", "c"]],
+  ["a regenerated reply", [ask("a"), said("a"), ask("b")], ["b"]],
+  ["a shortened list", [ask("a")], ["a"]],
+  ["a list cut at the front", [ask("b")], ["Please say b", "b"]],
+])("makes %s a branch, and keeps the originals", async (_name, list, added) => {
+  const { send, session, provider } = await chatting();
+  await send([ask("a"), said("a"), ask("b")]);
+  const reply = await send(list);
+  expect(provider.requests[1].messages).toEqual(list);
+  expect(await textsOf(session, "current")).toEqual([...list, reply].map(({ content }) => content));
+  expect(await textsOf(session)).toEqual(["Please say a", "a", "Please say b", "b", ...added]);
+});
+
+it("sees a message that was changed in place", async () => {
+  const { send, session } = await chatting();
+  const list = [ask("a"), said("a"), ask("b")];
+  list.push(await send(list), ask("c"));
+  list[0].content = "Please say z";
+  await send(list);
+  expect((await textsOf(session, "current"))[0]).toBe("Please say z");
+  expect(Object.isFrozen(list[0])).toBe(false);
+});
+
+it("knows a reply that comes back in another shape, and sends it in that shape", async () => {
+  const { send, session, provider } = await chatting();
+  await send([ask("a b")]);
+  const list = [ask("a b"), { ...said([{ type: "text", text: "a b\n" }]), name: "bot" }, ask("c")];
+  await send(list);
+  expect(await session.history()).toHaveLength(4);
+  expect(provider.requests[1].messages).toEqual(list);
+});
+
+it("keeps a pinned note that the caller's list lacks", async () => {
+  const { send, session, provider } = await chatting();
+  await session.append({ role: "user", content: "I am vegan.", pinned: true });
+  await send([ask("a"), await send([ask("a")]), ask("b")]);
+  expect(provider.requests[1].messages[0].content).toBe("I am vegan.");
+  expect(await session.history()).toHaveLength(5);
+});
+
+it("answers concurrent calls each from its own list", async () => {
+  const { send, session } = await chatting();
+  const replies = await Promise.all(["a", "b", "c"].map((word) => send([ask(word)])));
+  expect(replies.map(({ content }) => content)).toEqual(["a", "b", "c"]);
+  expect(await session.history()).toHaveLength(6);
+});
+
+it("reads one stored message a call, however long the history", async () => {
+  const { send, session } = await chatting();
+  const list = Array.from({ length: 300 }, (_, turn) => [ask(turn), said(`${turn}`)]).flat();
+  list.push(ask("a"));
+  list.push(await send(list), ask("b"));
+  const history = vi.spyOn(session, "history");
+  await send(list);
+  expect(await Promise.all(history.mock.results.map(async ({ value }) => (await value).length))).toEqual([1]);
+});
+
+it("follows any run of edits from two hosts that share a store", async () => {
+  const folder = mkdtempSync(join(tmpdir(), "ctxengine-adapters-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const hosts = [await chatting({ store: fileStore(folder) }), await chatting({ store: fileStore(folder) })];
+  const step = fc.record({
+    host: fc.nat(1),
+    takeBack: fc.constantFrom(0, 0, 1, 3),
+    word: fc.constantFrom("a", "b"),
+    restart: fc.boolean(),
+  });
+  let run = 0;
+
+  await fc.assert(
+    fc.asyncProperty(fc.array(step, { minLength: 3, maxLength: 8 }), async (steps) => {
+      const id = `run-${run++}`;
+      let list = [];
+      let expected = 0;
+      for (const { host: index, takeBack, word, restart } of steps) {
+        const { host, send, provider } = hosts[index];
+        if (restart) await (await host.session(id)).close();
+        const session = await host.session(id);
+        const kept = Math.max(0, list.length - 2 * takeBack);
+        expected += list[kept]?.content === ask(word).content ? 1 : 2;
+        list = [...list.slice(0, kept), ask(word)];
+        const reply = await send(list, session);
+        expect(provider.requests.at(-1).messages).toEqual(list);
+        list.push(reply);
+        expect((await session.history({ branch: "current" })).map(textOf)).toEqual(
+          list.map(({ content }) => content),
+        );
+        expect(await session.history()).toHaveLength(expected);
+      }
+    }),
+    { seed: 5, numRuns: 15 },
+  );
+});
+
+it("names a bad message by its place in the whole list, and stores nothing", async () => {
+  const { send, session } = await chatting();
+  await expect(send([ask("a"), said("a"), { role: "tool", content: "b" }])).rejects.toThrow(
+    "messages[2]: tool_call_id",
+  );
+  expect(await session.history()).toEqual([]);
+});
