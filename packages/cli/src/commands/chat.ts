@@ -1,0 +1,39 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { parseTokenCount } from "../arguments.js";
+import type { ChatOptions } from "../chat/options.js";
+
+function parseUrl(text: string): string {
+  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return text;
+  throw new InvalidArgumentError("Expected an address that starts with http:// or https://.");
+}
+
+export function registerChat(program: Command): void {
+  program
+    .command("chat")
+    .description("talk to a model through a context engine")
+    .requiredOption("--url <url>", "the API's base address, such as http://localhost:11434/v1", parseUrl)
+    .requiredOption("-m, --model <name>", "the model's name at that address")
+    .addOption(
+      new Option(
+        "--api <api>",
+        "the API that it speaks (default: anthropic at Anthropic's address, else openai)",
+      ).choices(["openai", "anthropic"]),
+    )
+    .option("--key-env <name>", "the environment variable that holds the API key")
+    .option("-w, --window <tokens>", "the model's context window", parseTokenCount, 32_000)
+    .option(
+      "--max-output <tokens>",
+      "the longest reply (default: 4,096, or a quarter of the window)",
+      parseTokenCount,
+    )
+    .option("-e, --engine <id>", "a built-in id, a path or a package (default: the config's, else legacy)")
+    .option("-c, --config <file>", "a host config, for the engine and its settings")
+    .option("-s, --session <id>", "the session to start or resume", "chat")
+    .option("--store <store>", "a folder, or a postgres:// URL", ".ctxengine")
+    .option("--system <text>", "the system prompt")
+    .option("--files <folder>", "let the model read the files in this folder")
+    .action(async (options: ChatOptions) => {
+      const { runChat } = await import("../chat/run.js");
+      if (!(await runChat(options, process.stdin, process.stdout))) process.exitCode = 1;
+    });
+}
