@@ -100,3 +100,4 @@ export { chooseCut, type Cut, type CutOptions } from "./helpers/turns.js";
 export { extractiveSummary, type ExtractiveSummaryInput } from "./summarize/extractive.js";
 export { type ModelSummary, type ModelSummaryInput, summarizeWithModel } from "./summarize/model.js";
 export { renderTranscript } from "./summarize/transcript.js";
+export { type Detail, findDetails, shapeOf } from "./summarize/details.js";

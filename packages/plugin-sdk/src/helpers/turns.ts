@@ -29,17 +29,17 @@ interface Boundary {
 /** Each message with the tool results that follow it. No cut may part them. */
 function roundsOf<Item extends Message>(messages: readonly Item[]): Item[][] {
   const rounds: Item[][] = [];
-  for (const message of messages) {
+  for (const message of messages[0]?.role === "compactionSummary" ? messages.slice(1) : messages) {
     const open = rounds.at(-1);
     if (open && message.role === "toolResult") open.push(message);
-    else if (message.role !== "compactionSummary") rounds.push([message]);
+    else rounds.push([message]);
   }
   return rounds;
 }
 
 /**
  * Chooses where the active history is cut: at the start of a turn, or between rounds where a long
- * turn would take most of the window with it. Summary messages are left out of the answer.
+ * turn would take most of the window with it. A leading summary is left out of the answer.
  */
 export function chooseCut<Item extends Message>(
   messages: readonly Item[],

@@ -1,5 +1,5 @@
 import type { Message } from "../contract/messages.js";
-import { findIdentifiers, instructionKind, sentencesOf } from "./details.js";
+import { ends, findIdentifiers, instructionKind, sentencesOf } from "./details.js";
 import { bodyOf, defuse, speakerOf } from "./transcript.js";
 import { DECISION, FAILURE } from "./wording.js";
 
@@ -23,11 +23,6 @@ const LIMITS = {
 
 export function lineOf({ speaker, text }: Excerpt): string {
   return `[${speaker}] ${text}`;
-}
-
-function ends(text: string, length: number, gap: string): string {
-  if (text.length <= length) return text;
-  return (text.slice(0, length * 0.7) + gap + text.slice(-length * 0.3)).toWellFormed();
 }
 
 /** It depends on the line alone, so a line keeps its topic when a summary is summarized again. */

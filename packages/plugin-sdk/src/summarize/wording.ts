@@ -48,6 +48,10 @@ export const RULE = pattern(
     앞으로, 지 ?마, 기억해, 금지, เสมอ, ห้าม, ต่อไปนี้`),
 );
 
+/** A rule's words in a story, such as "I've always loved it" or "that was important". */
+export const NARRATION =
+  /\b(?:I|we|he|she|they|it|that|is|are|was|were|ha(?:ve|s|d)|so|really|super)(?:['’](?:ve|s|d|m|re|ll))? (?:always|never|remember|important|must be|must have)\b(?! (?:that|to|want|need)\b)/gi;
+
 const OPENING = String.raw`^[\s\p{P}\d]{0,8}(?:(?:ok|okay|oh|and|also|but|so|just|please|btw|by the way)[,\s]{1,3}){0,3}`;
 
 /** Reads like a preference, a limit or a fact about the user, though it may be for one turn only. */

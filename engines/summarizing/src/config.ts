@@ -1,0 +1,60 @@
+import { z } from "zod";
+
+const share = (least: number, most: number, usual: number): z.ZodDefault<z.ZodNumber> =>
+  z.number().min(least).max(most).default(usual);
+
+/** A compaction has to free at least this share of the budget, or the next would follow at once. */
+export const LEAST_FREED_SHARE = 0.1;
+
+export const configSchema = z
+  .strictObject({
+    model: z.string().min(1).optional().describe("The summarizer, as `llm.complete` names it."),
+    summarizerWindow: z.int().min(1_000).optional().describe("The summarizer's window. Default: the budget."),
+    timeoutMs: z.int().positive().max(3_600_000).default(90_000).describe("For each call of the summarizer."),
+    concurrency: z.int().min(1).max(64).default(4).describe("Summarizer calls at once."),
+    triggerShare: share(0.3, 1, 0.85).describe("The share of the budget at which compaction starts."),
+    keepShare: share(0.05, 0.6, 0.2).describe("The share that stays word for word after a compaction."),
+    summaryShare: share(0.05, 0.4, 0.14).describe("The most that the summaries take together."),
+    carryShare: share(0, 0.3, 0.08).describe("The most that carried instructions and identifiers take."),
+  })
+  .refine((c) => c.keepShare + c.summaryShare + c.carryShare + LEAST_FREED_SHARE <= c.triggerShare + 1e-9, {
+    path: ["triggerShare"],
+    error: `must be at least ${LEAST_FREED_SHARE} above keepShare, summaryShare and carryShare together`,
+  });
+
+export type Settings = z.output<typeof configSchema>;
+export type SummarizingConfig = z.input<typeof configSchema>;
+
+/** What the shares come to, in tokens, for one budget. */
+export interface Sizes {
+  /** How many summaries are in view at most, and the size of each. */
+  slots: number;
+  summaryTokens: number;
+  carryTokens: number;
+  /** The text that one call of the summarizer may be given. */
+  inputTokens: number;
+}
+
+const SLOTS = { least: 2, most: 8, usefulTokens: 250 };
+/** A large budget is better spent on messages than on still longer summaries. */
+const MOST_SUMMARY_TOKENS = 1_500;
+const MOST_CARRY_TOKENS = 4_000;
+const INSTRUCTION_TOKENS = 300;
+const LEAST_INPUT_TOKENS = 200;
+/** Leaves room for a summarizer whose tokenizer counts higher than the host's. */
+const WINDOW_USE = 0.85;
+
+export function sizesFor(budget: number, settings: Settings): Sizes {
+  const room = budget * settings.summaryShare;
+  const slots = Math.min(SLOTS.most, Math.max(SLOTS.least, Math.floor(room / SLOTS.usefulTokens)));
+  const window = (settings.summarizerWindow ?? budget) * WINDOW_USE - INSTRUCTION_TOKENS;
+  // Two summaries and their merger have to fit the summarizer's window.
+  const mergeable = Math.max(LEAST_INPUT_TOKENS / 2, window / 3);
+  const summaryTokens = Math.ceil(Math.min(room / slots, MOST_SUMMARY_TOKENS, mergeable));
+  return {
+    slots,
+    summaryTokens,
+    carryTokens: Math.min(budget * settings.carryShare, MOST_CARRY_TOKENS),
+    inputTokens: Math.floor(Math.max(LEAST_INPUT_TOKENS, window - summaryTokens)),
+  };
+}

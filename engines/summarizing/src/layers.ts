@@ -1,0 +1,52 @@
+import { setImmediate } from "node:timers/promises";
+import type { Sizes } from "./config.js";
+import type { Merger, Summary } from "./state.js";
+
+const MOST_PARTS = 4;
+
+/**
+ * Groups neighbours for one round of merging; a group of one stays as it is. The oldest runs of one level
+ * go first, so detail fades with age and a span is rewritten about as often as the logarithm of the history.
+ */
+export function groupForMerging(summaries: readonly Summary[], sizes: Sizes): Summary[][] {
+  const mostParts = Math.max(2, Math.min(MOST_PARTS, Math.floor(sizes.inputTokens / sizes.summaryTokens)));
+  const groups: Summary[][] = [];
+  let excess = summaries.length - sizes.slots;
+  for (const summary of summaries.slice(0, -1)) {
+    const open = groups.at(-1);
+    const joins = open && open[0]!.level === summary.level && open.length < mostParts;
+    if (joins && (excess > 0 || open.length > 1)) {
+      open.push(summary);
+      excess--;
+    } else groups.push([summary]);
+  }
+  if (groups.length === summaries.length - 1) groups.splice(0, 2, summaries.slice(0, 2));
+  return [...groups, summaries.slice(-1)];
+}
+
+/** Maps in order with at most `concurrency` at once, and lets other work run in between. */
+export async function mapBounded<Item, Result>(
+  items: Iterable<Item>,
+  { concurrency, signal }: { concurrency: number; signal: AbortSignal | undefined },
+  map: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const queue = items[Symbol.iterator]();
+  const results: Result[] = [];
+  let taken = 0;
+  const work = async (): Promise<void> => {
+    for (let next = queue.next(); !next.done; next = queue.next()) {
+      const index = taken++;
+      if (index >= concurrency) await setImmediate();
+      signal?.throwIfAborted();
+      results[index] = await map(next.value);
+    }
+  };
+  await Promise.all(Array.from({ length: concurrency }, work));
+  return results;
+}
+
+export function mergerOf(parts: Summary[], text: string): Merger {
+  const from = Math.min(...parts.map((part) => part.from));
+  const to = Math.max(...parts.map((part) => part.to));
+  return { whole: { from, to, level: Math.max(...parts.map((part) => part.level)) + 1, text }, parts };
+}
