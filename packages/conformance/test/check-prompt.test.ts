@@ -37,7 +37,6 @@ describe("checkPrompt", () => {
     ["orphan-result", [ask, result("a")]],
     ["orphan-result", [ask, reply(call("a")), result("a"), result("a")]],
     ["duplicate-call-id", [ask, reply(call("a")), result("a"), reply(call("a")), result("a")]],
-    ["duplicate-message", [user("Hi", "1"), user("Hi", "1")]],
     ["ill-formed-text", [ask, reply(call("a", { path: ["\ud83d"] })), result("a")]],
   ])("finds %s", (rule, messages) => {
     expect(rules(messages)).toEqual([rule]);
@@ -52,6 +51,7 @@ describe("checkPrompt", () => {
   it("finds a task that is lost", () => {
     const history = [ask, reply(call("a")), result("a")];
     expect(rules([user("Something else"), ...history.slice(1)], { history })).toEqual(["request-lost"]);
+    expect(rules([user("Hi", "1"), user("Hi", "1")], { history: [user("Hi", "1")] })).toEqual(["request-doubled"]);
     expect(rules([ask], { history })).toEqual(["round-lost"]);
     expect(rules([ask, reply(call("a")), result("a", "made up")], { history })).toEqual(["round-lost"]);
     expect(rules([ask, reply(text("Hi"))], { history: [ask] })).toEqual(["ending"]);

@@ -10,7 +10,8 @@ const HEAD_CHARACTERS = 8;
 
 interface Task {
   request?: Message;
-  caller?: Message;
+  /** The turn's newest round and all that follows it, or else its last message. */
+  tail: readonly Message[];
   exchanges: { call: ToolCallBlock; result?: Message }[];
 }
 
@@ -25,14 +26,18 @@ function isRequest(message: Message): boolean {
 function findTask(history: readonly Message[]): Task {
   const start = history.findLastIndex(isRequest);
   const turn = history.slice(start + 1);
-  const last = turn.findLastIndex((message) => message.role === "assistant" && saysSomething(message));
+  const last = turn.findLastIndex((message) => callsIn(message).length > 0);
   const caller = turn[last];
   const results = turn.slice(last + 1).filter((message) => message.role === "toolResult");
-  const exchanges = (caller ? callsIn(caller) : []).filter(isWholeCall).map((call) => {
+  const exchanges = (caller ? callsIn(caller) : []).map((call) => {
     const place = results.findIndex(({ toolCallId }) => toolCallId === call.id);
     return { call, result: place < 0 ? undefined : results.splice(place, 1)[0] };
   });
-  return { request: history[start], caller: exchanges.length > 0 ? caller : undefined, exchanges };
+  return {
+    request: history[start],
+    tail: caller ? turn.slice(last) : turn.filter(saysSomething).slice(-1),
+    exchanges,
+  };
 }
 
 function imagesIn(message: Message): number {
@@ -58,17 +63,15 @@ function roundPresence({ exchanges }: Task, messages: readonly Message[]): Prese
   const index = messages.findLastIndex((message) => callsIn(message).length > 0);
   const sentCalls = messages[index] ? callsIn(messages[index]) : [];
   const sentResults = messages.slice(index + 1).filter((message) => message.role === "toolResult");
+  const argumentsOf = (call: ToolCallBlock): string => JSON.stringify(call.arguments, wellFormed);
   return exchanges.flatMap(({ call, result }): Presence[] => {
-    const argumentsOf = (each: ToolCallBlock): string => JSON.stringify(each.arguments, wellFormed);
-    const named = sentCalls.filter(({ name }) => name === call.name.toWellFormed());
-    const sent = named.find((each) => argumentsOf(each) === argumentsOf(call)) ?? named[0];
+    const place = sentCalls.findIndex(({ name }) => name === call.name.toWellFormed());
+    const [sent] = place < 0 ? [] : sentCalls.splice(place, 1);
+    // A call that was cut off may be mended or left out.
+    if (!isWholeCall(call)) return [];
     if (!sent) return ["lost"];
-    sentCalls.splice(sentCalls.indexOf(sent), 1);
     const answer = sentResults.find(({ toolCallId }) => toolCallId === sent.id);
-    return [
-      argumentsOf(sent) === argumentsOf(call) ? "whole" : "clipped",
-      result ? presenceOf(result, answer) : "whole",
-    ];
+    return [argumentsOf(sent) === argumentsOf(call) ? "whole" : "clipped", result ? presenceOf(result, answer) : "whole"];
   });
 }
 
@@ -77,9 +80,7 @@ function wellFormed(_key: string, value: unknown): unknown {
 }
 
 function fitsWhole(task: Task, prompt: CheckedPrompt, options: CheckOptions): boolean {
-  const messages = [task.request, task.caller, ...task.exchanges.map(({ result }) => result)].filter(
-    (message) => message !== undefined,
-  );
+  const messages = task.request ? [task.request, ...task.tail] : task.tail;
   const blocks = messages.flatMap((message) => blocksIn(message));
   // The price of other media is the host's to set.
   if (blocks.some(({ type }) => !["text", "thinking", "toolCall", "image"].includes(type))) return false;
@@ -114,6 +115,9 @@ export function* checkTask(prompt: CheckedPrompt, options: CheckOptions): Genera
       "The latest request or the newest round is clipped, though both fit whole.",
     );
   }
+
+  const copies = request?.id === undefined ? [] : prompt.messages.filter((sent) => sent.id === request.id && presenceOf(request, sent) === "whole");
+  if (copies.length > 1) yield broken("request-doubled", "The latest user message is in the prompt twice.");
 
   const awaitsReply = request !== undefined && options.history.at(-1) === request;
   if (awaitsReply && prompt.messages.at(-1)?.role === "assistant") {

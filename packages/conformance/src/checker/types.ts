@@ -33,7 +33,6 @@ export type ViolationRule =
   | "misplaced-block"
   | "broken-call"
   | "duplicate-call-id"
-  | "duplicate-message"
   | "missing-result"
   | "orphan-result"
   | "ill-formed-text"
@@ -41,6 +40,7 @@ export type ViolationRule =
   | "system-prompt"
   | "ending"
   | "request-lost"
+  | "request-doubled"
   | "round-lost"
   | "needless-clip";
 

@@ -53,17 +53,13 @@ export function* checkPairing(messages: readonly Message[]): Generator<Violation
   yield* unanswered();
 }
 
-function* checkUniqueness(messages: readonly Message[]): Generator<Violation> {
+function* checkCallIds(messages: readonly Message[]): Generator<Violation> {
   const callIds = new Set<string>();
-  const messageIds = new Set<string>();
   for (const [index, message] of messages.entries()) {
     for (const { id } of callsIn(message)) {
       if (callIds.has(id)) yield invalid("duplicate-call-id", index, `uses the call id "${id}" again`);
       callIds.add(id);
     }
-    if (message.id === undefined) continue;
-    if (messageIds.has(message.id)) yield invalid("duplicate-message", index, `repeats "${message.id}"`);
-    messageIds.add(message.id);
   }
 }
 
@@ -95,6 +91,6 @@ export function* checkValidity(prompt: CheckedPrompt, options: CheckOptions): Ge
   }
   for (const [index, message] of messages.entries()) yield* checkMessage(message, index);
   yield* checkPairing(messages);
-  yield* checkUniqueness(messages);
+  yield* checkCallIds(messages);
   yield* checkSignatures(prompt, options);
 }
