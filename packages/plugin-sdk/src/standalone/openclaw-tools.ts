@@ -11,6 +11,8 @@ interface OpenClawTool {
   label: string;
   description: string;
   parameters: unknown;
+  /** Keeps the tool in the model's sight. OpenClaw would otherwise put it behind its tool search. */
+  catalogMode: "direct-only";
   execute(
     callId: string,
     args: Record<string, unknown>,
@@ -42,8 +44,8 @@ async function useOnce<Result>(
 
 /** OpenClaw takes tools only while a plugin registers, so an engine is made just to list them. */
 export function registerTools(api: OpenClawApi, engineId: string, factory: ContextEngineFactory): void {
-  const selected = api.config?.plugins?.slots?.contextEngine;
-  if (selected !== undefined && selected !== engineId) return;
+  const plugins = api.config?.plugins;
+  if (plugins && plugins.slots?.contextEngine !== engineId) return;
 
   const sample = factory({ config: api.config });
   const tools = sample instanceof Promise ? [] : (sample.tools ?? []);
@@ -61,6 +63,7 @@ export function registerTools(api: OpenClawApi, engineId: string, factory: Conte
       label: name,
       description,
       parameters,
+      catalogMode: "direct-only",
       execute: (_callId, args, abortSignal) =>
         useOnce(factory({ config, agentDir, workspaceDir }), async (engine) => {
           const tool = engine.tools?.find((offered) => offered.name === name);

@@ -8,6 +8,7 @@ import { OwnOutput } from "./own-output.js";
 import { createQueue } from "./queue.js";
 
 const MOST_OPEN_FILES = 64;
+const STORED_REQUEST = "host/request";
 
 /** A session's log, and what is kept of it in memory from one engine instance to the next. */
 export class Session {
@@ -19,6 +20,8 @@ export class Session {
   readonly deliveries = createQueue();
   /** Of the last `assemble`, for the calls that come without one. */
   tokenBudget: number | undefined;
+  /** In a retry, only OpenClaw's first call has the user's words; the later ones say to go on. */
+  openingPrompt: string | undefined;
   #request: CompactionRequest | undefined;
 
   constructor(journal: Journal, logger: Logger) {
@@ -40,7 +43,18 @@ export class Session {
     };
   }
 
-  takeRequest(): CompactionRequest | undefined {
+  /** Leaves the request in the log. OpenClaw may run a tool in another copy of the plugin than the turn's. */
+  async storeRequest(): Promise<void> {
+    const value = await this.takeRequest();
+    if (value) await this.log.write({ type: "storage", changes: [{ key: STORED_REQUEST, value }] });
+  }
+
+  async takeRequest(): Promise<CompactionRequest | undefined> {
+    const stored = this.log.state.storage.get(STORED_REQUEST) as CompactionRequest | undefined;
+    if (stored) {
+      this.requestCompaction(stored);
+      await this.log.write({ type: "storage", changes: [{ key: STORED_REQUEST, value: undefined }] });
+    }
     const request = this.#request;
     this.#request = undefined;
     return request;

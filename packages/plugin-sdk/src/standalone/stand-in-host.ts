@@ -93,6 +93,22 @@ export class StandInHost {
     return this.withServices(params, async (session) => {
       const count = await receive(session.log, params.messages, params.advancementKey);
       await this.#deliver(session, this.#withRoom(session, params));
+      // OpenClaw calls no `afterTurn` where it commits.
+      if (this.#options.inOpenClaw && count !== undefined && this.#engine.afterTurn) {
+        const { sessionId, sessionKey, sessionTarget, runtimeContext, isHeartbeat } = params;
+        const sessionFile = sessionKey ?? sessionId;
+        await this.#endTurn(loggedHistory(session.log.state), {
+          ...this.#withRoom(session, {
+            sessionId,
+            sessionKey,
+            sessionTarget,
+            sessionFile,
+            runtimeContext,
+            isHeartbeat,
+          }),
+          tokenBudget: session.tokenBudget,
+        });
+      }
       await this.#compactIfLastChance(session, params);
       return { status: count === undefined ? "duplicate" : "committed" };
     });
@@ -100,18 +116,11 @@ export class StandInHost {
 
   afterTurn(params: AfterTurnParams): Promise<void> {
     return this.withServices(params, async (session) => {
-      const { messages } = await followHistory(session.log, session.ownOutput.restore(params.messages));
+      const active = await followHistory(session.log, session.ownOutput.restore(params.messages));
       await this.#deliver(session, params);
       // OpenClaw 2026.6 also calls this before each request of a turn.
       const isMidTurn = this.#options.inOpenClaw && session.log.state.branch.at(-1)?.turn === "open";
-      if (!isMidTurn) {
-        const prePromptMessageCount = Math.max(0, messages.findLastIndex(isUserRequest));
-        await this.#engine.afterTurn?.({
-          ...this.#withRoom(session, params),
-          messages,
-          prePromptMessageCount,
-        });
-      }
+      if (!isMidTurn) await this.#endTurn(active, this.#withRoom(session, params));
       if (this.#engine.info.turnMaintenanceMode === "background")
         await this.#compactIfLastChance(session, params);
       else await this.#compactIfRequested(session, params);
@@ -143,7 +152,8 @@ export class StandInHost {
 
       const tokenBudget = inOpenClaw ? session.budget.forAssemble(params) : params.tokenBudget;
       const request = history.findLast(isUserRequest);
-      const prompt = params.prompt ?? (request && textOf(request));
+      if (isOpening) session.openingPrompt = params.prompt;
+      const prompt = session.openingPrompt ?? params.prompt ?? (request && textOf(request));
       session.tokenBudget = tokenBudget;
       await this.#deliver(session, params);
 
@@ -176,7 +186,7 @@ export class StandInHost {
       // Right after an install, only OpenClaw knows the history.
       if (compactNatively && log.state.entries.length === 0) return compactNatively(params);
       await this.#deliver(session, params);
-      session.takeRequest();
+      await session.takeRequest();
 
       const given = this.#withRoom(session, params);
       let tokenBudget = given.tokenBudget ?? session.tokenBudget;
@@ -187,6 +197,14 @@ export class StandInHost {
       return compactHistory(this.#engine, log, active, { ...given, tokenBudget });
     };
     return this.withServices(params, compact, compactNatively);
+  }
+
+  async #endTurn(
+    { messages }: ActiveHistory,
+    params: Omit<AfterTurnParams, "messages" | "prePromptMessageCount">,
+  ): Promise<void> {
+    const prePromptMessageCount = Math.max(0, messages.findLastIndex(isUserRequest));
+    await this.#engine.afterTurn?.({ ...params, messages, prePromptMessageCount });
   }
 
   #deliver(session: Session, occasion: SessionParams): Promise<void> {
@@ -221,7 +239,7 @@ export class StandInHost {
     params: RuntimeParams,
     active?: ActiveHistory,
   ): Promise<boolean> {
-    const request = session.takeRequest();
+    const request = await session.takeRequest();
     if (!request) return false;
     const { force, compactionTarget = "threshold", customInstructions } = request;
     const { sessionId, sessionKey, runtimeContext, runtimeSettings, abortSignal } = this.#withRoom(

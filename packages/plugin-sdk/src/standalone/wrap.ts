@@ -41,7 +41,9 @@ function wrapTool(tool: EngineTool, host: StandInHost): EngineTool {
     execute: (args, context) =>
       hostHasServices()
         ? tool.execute(args, context)
-        : host.withServices(context, () => tool.execute(args, context)),
+        : host.withServices(context, (session) =>
+            tool.execute(args, context).finally(() => session.storeRequest()),
+          ),
   };
 }
 

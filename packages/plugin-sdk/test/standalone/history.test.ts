@@ -7,6 +7,7 @@ import {
   openClawCall,
   register,
   reply,
+  tempFolder,
   texts,
   toolRound,
   turn,
@@ -215,5 +216,25 @@ describe("a requested compaction", () => {
     const llm = { complete() {} };
     await engine.maintain({ ...S, runtimeContext: { llm, tokenBudget: 16_000 } });
     expect(noted.compacted).toMatchObject([{ tokenBudget: 9_000, runtimeContext: { llm } }]);
+  });
+
+  it("follows a commit, for which the engine gets its afterTurn", async () => {
+    const afterTurn = async () => hostServices().requestCompaction();
+    const { engine, noted } = start({ afterTurn }, OPENCLAW_API);
+    await engine.commitTurn({ ...S, advancementKey: "1", messages: turn("a") });
+    await engine.maintain(S);
+    expect(noted.compacted.map(({ messages }) => texts(messages))).toEqual([["ask a", "answer a"]]);
+  });
+
+  it("reaches the turn's engine from a tool of another registration, once", async () => {
+    const execute = async () => hostServices().requestCompaction({ customInstructions: "focus" });
+    const { plugin, noted } = notingPlugin({ tools: [{ name: "compact", execute }] });
+    const agentDir = tempFolder();
+    const engine = register(plugin, OPENCLAW_API)({ agentDir });
+    await engine.assemble({ ...S, messages: turn("a") });
+    await register(plugin, OPENCLAW_API)({ agentDir }).tools[0].execute({}, S);
+    await engine.maintain(S);
+    await engine.maintain(S);
+    expect(noted.compacted).toMatchObject([{ customInstructions: "focus" }]);
   });
 });
