@@ -16,14 +16,23 @@ export function engineIdOf(engine: LoadedEngine): string {
   return typeof engine === "string" ? engine : engine.id;
 }
 
+async function loadAnyPlugin(spec: string, from: string): Promise<Plugin> {
+  const { isOpenClawPlugin, loadOpenClawPlugin } = await import("@ctxengine/openclaw");
+  if (!isOpenClawPlugin(spec, { from })) return (await import("@ctxengine/core")).loadPlugin(spec, { from });
+
+  const plugin = await loadOpenClawPlugin(spec, { from, stateDir: process.env.OPENCLAW_STATE_DIR });
+  // A plugin that finds its folder by itself would otherwise write into the user's real ~/.openclaw.
+  process.env.OPENCLAW_STATE_DIR = plugin.stateDir;
+  return plugin;
+}
+
 /** Loads a built-in engine by its id, or a plugin by its path or package name. */
 export async function loadEngine(spec: string, from: string = process.cwd()): Promise<LoadedEngine> {
   const builtIn = BUILT_IN.get(spec.replace(/^@ctxengine\/engine-/, ""));
   if (builtIn) return builtIn();
 
-  const { loadPlugin } = await import("@ctxengine/core");
   try {
-    return await loadPlugin(spec, { from });
+    return await loadAnyPlugin(spec, from);
   } catch (cause) {
     const reason = cause instanceof Error ? cause.message : String(cause);
     throw new Error(`Cannot load engine "${spec}": ${reason} (built in: ${BUILT_IN_ENGINES.join(", ")})`, {

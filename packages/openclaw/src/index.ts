@@ -1,1 +1,2 @@
-export {};
+export { loadOpenClawPlugin, type OpenClawPlugin, type OpenClawPluginOptions } from "./load.js";
+export { isOpenClawPlugin } from "./package/locate.js";

@@ -1,0 +1,96 @@
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import type { ContextEngineFactory, Llm, Logger } from "@ctxengine/plugin-sdk";
+import type { ToolRegistration } from "../engine/tools.js";
+import type { PluginPackage } from "../package/locate.js";
+import { lacking, withLacking } from "./lacking.js";
+import { createRuntime, type Folders } from "./runtime.js";
+
+/** Hooks, commands and their like. An engine works without them, so they are accepted and never called. */
+const INACTIVE = `on registerHook registerCommand registerCli registerService registerGatewayMethod
+  registerHttpRoute registerReload registerRuntimeLifecycle registerAgentEventSubscription
+  registerAgentToolResultMiddleware registerCompactionProvider registerConfigMigration registerAutoEnableProbe
+  registerControlUiDescriptor registerInteractiveHandler registerMemoryCapability
+  registerMemoryCorpusSupplement registerMemoryFlushPlan registerMemoryPromptPreparation
+  registerMemoryPromptSection registerMemoryPromptSupplement registerMemoryRuntime
+  registerSecurityAuditCollector registerSessionAction registerSessionExtension registerToolMetadata
+  onConversationBindingResolved`.split(/\s+/);
+
+/** The rest of OpenClaw's members. A name that it lacks too stays undefined, for plugins that probe. */
+const LACKING = `clearRunContext emitAgentEvent enqueueNextTurnInjection getRunContext registerAgentHarness
+  registerBoardWidgetContentKind registerChannel registerCliBackend registerCodexAppServerExtensionFactory
+  registerDecisionProvider registerDetachedTaskRuntime registerEmbeddingProvider registerGatewayAccessPolicy
+  registerGatewayDiscoveryService registerHostedMediaResolver registerImageGenerationProvider
+  registerMcpServerConnectionResolver registerMediaUnderstandingProvider registerMemoryEmbeddingProvider
+  registerMigrationProvider registerModelCatalogProvider registerMusicGenerationProvider registerNodeCliFeature
+  registerNodeHostCommand registerNodeInvokePolicy registerProvider registerRealtimeTranscriptionProvider
+  registerRealtimeVoiceProvider registerSessionCatalog registerSessionSchedulerJob registerSpeechProvider
+  registerTextTransforms registerTranscriptSourceProvider registerTrustedToolPolicy
+  registerVideoGenerationProvider registerWebFetchProvider registerWebSearchProvider registerWidgetPresenter
+  registerWorkerProvider runContext scheduleSessionTurn sendSessionAttachment setRunContext
+  unscheduleSessionTurnsByTag`.split(/\s+/);
+
+export interface ApiOptions {
+  config: object;
+  pluginConfig: Record<string, unknown>;
+  folders: Folders;
+  logger: Logger;
+  llm: Llm | undefined;
+  onEngine: (id: string, factory: ContextEngineFactory) => unknown;
+  onTool: (tool: ToolRegistration) => void;
+  onInactive: (part: string) => void;
+}
+
+function nameOf(subject: unknown): string {
+  const { name, id } = (typeof subject === "object" ? (subject ?? {}) : {}) as {
+    name?: unknown;
+    id?: unknown;
+  };
+  const label = Array.isArray(subject) ? subject.join(", ") : (name ?? id ?? subject);
+  return typeof label === "string" ? label : "";
+}
+
+/** The `api` that OpenClaw hands to `register`. */
+export function createApi(
+  { folder, manifest, packageJson, entries }: PluginPackage,
+  options: ApiOptions,
+): object {
+  const { config, pluginConfig, logger } = options;
+  const accept = (part: string) => (subject: unknown) => {
+    options.onInactive(`${part}(${nameOf(subject)})`);
+    return () => {};
+  };
+  const group = (path: string, names: string[], groups: object = {}): object =>
+    withLacking(
+      { ...Object.fromEntries(names.map((name) => [name, accept(name)])), ...groups },
+      `api.${path}.`,
+    );
+
+  return {
+    ...Object.fromEntries(LACKING.map((name) => [name, lacking(`api.${name}`)])),
+    ...Object.fromEntries(INACTIVE.map((name) => [name, accept(name)])),
+    lifecycle: group("lifecycle", ["registerRuntimeLifecycle", "onDispose"], {
+      signal: new AbortController().signal,
+    }),
+    agent: { events: group("agent.events", ["registerAgentEventSubscription"]) },
+    session: group("session", [], {
+      state: group("session.state", ["registerSessionExtension"]),
+      controls: group("session.controls", ["registerSessionAction", "registerControlUiDescriptor"]),
+    }),
+
+    id: manifest.id,
+    name: manifest.name ?? manifest.id,
+    description: manifest.description,
+    version: manifest.version ?? packageJson.version,
+    source: entries[0],
+    rootDir: folder,
+    registrationMode: "full",
+    config,
+    pluginConfig,
+    logger,
+    runtime: createRuntime({ ...options, accept }),
+    resolvePath: (path: string) => resolve(folder, path.trim().replace(/^~(?=$|[\\/])/, homedir())),
+    registerContextEngine: options.onEngine,
+    registerTool: (tool: ToolRegistration) => options.onTool(tool),
+  };
+}

@@ -1,0 +1,30 @@
+import { isDeepStrictEqual } from "node:util";
+import type { AgentMessage } from "@ctxengine/plugin-sdk";
+
+function withoutId({ id: _, ...message }: AgentMessage): AgentMessage {
+  return message;
+}
+
+/** A message as OpenClaw hands it over: with no id, and the plugin's to change. */
+export function plainCopy(message: AgentMessage): AgentMessage {
+  return structuredClone(withoutId(message));
+}
+
+export interface Loan {
+  copies: AgentMessage[];
+  /** Puts the host's own message in place of each copy that came back unchanged. */
+  takeBack(returned: AgentMessage[]): AgentMessage[];
+}
+
+export function lend(messages: readonly AgentMessage[]): Loan {
+  const originals = new Map(messages.map((message) => [plainCopy(message), message]));
+  return {
+    copies: [...originals.keys()],
+    takeBack: (returned) =>
+      returned.map((message) => {
+        const original = originals.get(message);
+        if (!original) return message;
+        return isDeepStrictEqual(message, withoutId(original)) ? original : { ...message, id: original.id };
+      }),
+  };
+}

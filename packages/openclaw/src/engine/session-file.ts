@@ -1,0 +1,104 @@
+import { createHash, randomUUID } from "node:crypto";
+import { appendFile, mkdir, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import type { AgentMessage, HostServices, LoggedMessage } from "@ctxengine/plugin-sdk";
+import type { Folders } from "../api/runtime.js";
+
+/** The version of the files that OpenClaw 2026.6 writes. */
+const TRANSCRIPT_VERSION = 3;
+
+function timeOf({ timestamp }: { timestamp: number | string }): string {
+  return new Date(new Date(timestamp).getTime() || 0).toISOString();
+}
+
+function fileNameOf(sessionKey: string): string {
+  const isPlain = /^[a-z\d][a-z\d_-]{0,99}$/.test(sessionKey);
+  return `${isPlain ? sessionKey : createHash("sha256").update(sessionKey, "utf16le").digest("hex")}.jsonl`;
+}
+
+/** A copy of the session's current branch in OpenClaw's JSONL, for plugins that read their `sessionFile`. */
+export class SessionFile {
+  readonly path: string;
+  /** The place of the last message before the current turn, as of the last update. */
+  settled = 0;
+  readonly #cwd: string;
+  #written = 0;
+  #parentId: string | null = null;
+  #compaction: AgentMessage | undefined;
+  #revision: number | undefined;
+  #updates: Promise<unknown> = Promise.resolve();
+
+  constructor({ agentDir, workspaceDir }: Folders, sessionKey: string) {
+    this.path = join(agentDir, "sessions", fileNameOf(sessionKey));
+    this.#cwd = workspaceDir;
+  }
+
+  /** Appends what is new. Background maintenance may call it while a turn does. */
+  update(
+    services: HostServices,
+    sessionId: string,
+    options: { withCurrentTurn: boolean; active?: readonly AgentMessage[] },
+  ): Promise<void> {
+    const update = this.#updates.then(async () => {
+      if (this.#revision !== services.revision) await this.#start(services, sessionId);
+      this.settled = await this.#copy(services, this.settled, false);
+      if (options.withCurrentTurn) await this.#copy(services, this.#written, true);
+      await this.#noteCompaction(options.active?.[0]);
+    });
+    // After a failed write the file is made anew.
+    this.#updates = update.catch(() => (this.#revision = undefined));
+    return update;
+  }
+
+  async #start({ revision, transcript }: HostServices, id: string): Promise<void> {
+    const [first] = (await transcript.read({ limit: 1, includeCurrentTurn: true })).entries;
+    const timestamp = timeOf(first?.message ?? { timestamp: Date.now() });
+    const header = { type: "session", version: TRANSCRIPT_VERSION, id, timestamp, cwd: this.#cwd };
+    await mkdir(dirname(this.path), { recursive: true, mode: 0o700 });
+    await writeFile(this.path, `${JSON.stringify(header)}\n`, { mode: 0o600 });
+    this.settled = this.#written = 0;
+    this.#parentId = null;
+    this.#compaction = undefined;
+    this.#revision = revision;
+  }
+
+  /** Returns the place of the last message that it read. */
+  async #copy({ transcript }: HostServices, after: number, includeCurrentTurn: boolean): Promise<number> {
+    for (let hasMore = true; hasMore;) {
+      const page = await transcript.read({ after, includeCurrentTurn });
+      const fresh = page.entries.filter(({ seq }) => seq > this.#written);
+      if (fresh.length > 0)
+        await appendFile(this.path, fresh.map((entry) => this.#messageLine(entry)).join(""));
+      after = page.entries.at(-1)?.seq ?? after;
+      hasMore = page.hasMore;
+    }
+    return after;
+  }
+
+  #messageLine({ seq, message: { id, ...message } }: LoggedMessage): string {
+    this.#written = seq;
+    return this.#line({ type: "message", id, timestamp: timeOf(message), message });
+  }
+
+  async #noteCompaction(head: AgentMessage | undefined): Promise<void> {
+    if (head?.role !== "compactionSummary" || !head.firstKeptEntryId || head === this.#compaction) return;
+    this.#compaction = head;
+    const { id = randomUUID(), summary, firstKeptEntryId, tokensBefore, details } = head;
+    const entry = {
+      type: "compaction",
+      id,
+      timestamp: timeOf(head),
+      summary,
+      firstKeptEntryId,
+      tokensBefore,
+      details,
+    };
+    await appendFile(this.path, this.#line(entry));
+  }
+
+  #line({ type, id, ...rest }: { type: string; id: string; [field: string]: unknown }): string {
+    const line = `${JSON.stringify({ type, id, parentId: this.#parentId, ...rest })}\n`;
+    this.#parentId = id;
+    return line;
+  }
+}

@@ -1,0 +1,55 @@
+import { randomUUID } from "node:crypto";
+import type { ContextEngineFactoryContext, EngineTool, SessionParams } from "@ctxengine/plugin-sdk";
+import { currentCall } from "./call.js";
+
+interface OpenClawTool {
+  name: string;
+  description?: string;
+  parameters?: Record<string, unknown>;
+  execute(callId: string, args: Record<string, unknown>, signal?: AbortSignal): unknown;
+}
+
+type ToolFactory = (context: object) => OpenClawTool | OpenClawTool[] | null | undefined;
+
+export type ToolRegistration = OpenClawTool | ToolFactory | { contextVersion: 2; create: ToolFactory };
+
+function toolsOf(registration: ToolRegistration, context: object): OpenClawTool[] {
+  const full = { ...context, agentId: "main", assertInvocationCurrent: () => {} };
+  if (typeof registration === "function") return [registration(full) ?? []].flat();
+  return "contextVersion" in registration ? [registration.create(full) ?? []].flat() : [registration];
+}
+
+function textOfResult(result: unknown): string {
+  if (typeof result === "string") return result;
+  const { content, isError } = (result ?? {}) as {
+    content?: { type: string; text?: string }[];
+    isError?: boolean;
+  };
+  const text = Array.isArray(content)
+    ? content.map((block) => block.text ?? `[${block.type}]`).join("\n")
+    : (JSON.stringify(result) ?? "");
+  if (isError) throw new Error(text);
+  return text;
+}
+
+/** OpenClaw makes tools for each session, and our host lists them once; so each call makes its tool anew. */
+export function toEngineTools(
+  registrations: readonly ToolRegistration[],
+  context: ContextEngineFactoryContext,
+): EngineTool[] {
+  const listing: SessionParams = { sessionId: "tool-list", sessionKey: "agent:main:tool-list" };
+  return registrations.flatMap((registration) =>
+    toolsOf(registration, { ...context, ...listing }).map(({ name, description = name, parameters }) => ({
+      name,
+      description,
+      // TypeBox schemas carry symbols.
+      parameters: JSON.parse(JSON.stringify(parameters ?? { type: "object" })) as Record<string, unknown>,
+      execute: (args, { abortSignal, ...session }) =>
+        currentCall.run({ sessionId: session.sessionId }, async () => {
+          const tool = toolsOf(registration, { ...context, ...session }).find((made) => made.name === name);
+          if (!tool) throw new Error(`The plugin does not offer ${name} in this session.`);
+          return textOfResult(await tool.execute(randomUUID(), args, abortSignal));
+        }),
+    })),
+  );
+}

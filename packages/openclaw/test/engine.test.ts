@@ -1,0 +1,129 @@
+import { join } from "node:path";
+import { fileStore } from "@ctxengine/core";
+import { textOf } from "@ctxengine/plugin-sdk";
+import { describe, expect, it } from "vitest";
+import { loadOpenClawPlugin } from "../src/index.js";
+import { ARCHIVIST, playTurn, readLines, strictHost, tempFolder, TOOL_ROUND, TRACER } from "./support.js";
+
+async function tracedSession(config) {
+  const file = join(tempFolder(), "trace.jsonl");
+  const { host } = strictHost(await loadOpenClawPlugin(TRACER), { engineConfig: { file, ...config } });
+  return { session: await host.session("s"), trace: () => readLines(file) };
+}
+
+describe("delivery", () => {
+  const whole = "user assistant toolResult assistant";
+  it.each([
+    [[], true, [`commitTurn ${whole}`]],
+    [["commitTurn"], false, [`afterTurn ${whole}`]],
+    [["commitTurn"], true, ["afterTurn user", "afterTurn assistant toolResult", "afterTurn assistant"]],
+    [["commitTurn", "afterTurn"], false, [`ingestBatch ${whole}`]],
+    [["commitTurn", "afterTurn", "ingestBatch"], false, whole.split(" ").map((role) => `ingest ${role}`)],
+  ])("without %j, owning %s, follows OpenClaw's rule", async (without, ownsCompaction, expected) => {
+    const { session, trace } = await tracedSession({ without, info: { ownsCompaction } });
+    await playTurn(session, "one");
+    const before = trace().length;
+    const prompt = await playTurn(session, "two", [TOOL_ROUND]);
+
+    const deliveries = trace()
+      .slice(before)
+      .filter(({ call, roles }) => roles && call !== "assemble");
+    expect(deliveries.map(({ call, roles, from }) => [call, ...roles.slice(from)].join(" "))).toEqual(
+      expected,
+    );
+    expect(prompt.messages.map(textOf)).toEqual(["one", "Re: one", "two", "", "A note."]);
+    expect(prompt.messages).toEqual((await session.history()).slice(0, -1));
+  });
+
+  it("leaves out the parameters that the engine does not accept", async () => {
+    const { session, trace } = await tracedSession({ info: { acceptedHostParams: ["prompt"] } });
+    await playTurn(session, "one");
+    const { keys } = trace().find(({ call }) => call === "assemble");
+    expect(keys).toContain("prompt");
+    expect(keys).not.toContain("sessionKey");
+  });
+});
+
+it("runs the host's compaction for a plugin that delegates", async () => {
+  const { session } = await tracedSession({});
+  for (const request of ["one", "two", "three"])
+    await playTurn(session, `${request} ${"word ".repeat(8_000)}`);
+  expect(await session.compact()).toMatchObject({ compacted: true });
+  const texts = (await playTurn(session, "four")).messages.map(textOf);
+  expect(texts[0]).toContain("SUMMARY");
+  expect(texts.filter((text) => text.startsWith("one"))).toEqual([]);
+});
+
+describe("an engine with a store of its own", () => {
+  it("builds prompts from it, summarizes through the host's model and offers its tool", async () => {
+    const { host } = strictHost(await loadOpenClawPlugin(ARCHIVIST));
+    const session = await host.session("s");
+    await playTurn(session, "one");
+    await playTurn(session, "two");
+    expect(await session.compact()).toMatchObject({ compacted: true });
+    const prompt = await playTurn(session, "three");
+
+    expect(prompt.engine).toBe("archivist");
+    expect(prompt.messages.map(textOf)).toEqual(["## Goal\nSUMMARY", "two", "Re: two", "three"]);
+    expect(textOf(await session.runTool({ id: "c", name: "archive_count" }))).toBe("6");
+    expect((await session.history()).some((message) => "archived" in message)).toBe(false);
+  });
+
+  it("reads a history that it never saw from sessionFile, and gets none of it twice", async () => {
+    const folder = tempFolder();
+    const first = strictHost("legacy", { store: fileStore(folder) }).host;
+    await playTurn(await first.session("chat/1"), "one", [TOOL_ROUND]);
+    await first.dispose();
+
+    const { host } = strictHost(await loadOpenClawPlugin(ARCHIVIST), { store: fileStore(folder) });
+    const prompt = await playTurn(await host.session("chat/1"), "two");
+    expect(prompt.messages.map(textOf)).toEqual(["one", "", "A note.", "Re: one", "two"]);
+  });
+});
+
+describe("the transcript", () => {
+  const READER = {
+    "openclaw.plugin.json": { id: "p", configSchema: {} },
+    "index.js": `import { readSessionTranscriptVisibleMessageDelta as read } from "openclaw/plugin-sdk/session-transcript-runtime";
+      let cursor;
+      export default (api) => api.registerContextEngine("p", () => ({
+        info: { id: "p", name: "P" },
+        ingest() {},
+        compact() {},
+        async assemble({ sessionId, messages }) {
+          const seen = [];
+          for (let delta; delta?.hasMore !== false; cursor = delta.cursor) {
+            delta = await read({ sessionId, cursor, maxMessages: 1 });
+            seen.push(delta.kind === "page" ? delta.entries[0]?.role : delta.kind);
+          }
+          return { messages, systemPromptAddition: seen.join(" ") };
+        },
+      }));`,
+  };
+
+  it("is read in pages up to the current turn, from the start again after a branch", async () => {
+    const session = await strictHost(await loadOpenClawPlugin(tempFolder(READER))).host.session("s");
+    await playTurn(session, "one");
+    expect((await playTurn(session, "two")).systemPrompt).toBe("user assistant");
+    expect((await playTurn(session, "three")).systemPrompt).toBe("user assistant");
+    await session.rewind((await session.history())[1].id);
+    expect((await playTurn(session, "again")).systemPrompt).toBe("reset user assistant");
+  });
+
+  it("is a file in OpenClaw's format that follows the current branch", async () => {
+    const agentDir = tempFolder();
+    const session = await strictHost(await loadOpenClawPlugin(ARCHIVIST), { agentDir }).host.session("s");
+    await playTurn(session, "one");
+    await playTurn(session, "left behind");
+    await session.rewind((await session.history())[1].id);
+    await playTurn(session, "two");
+
+    const [header, ...entries] = readLines(join(agentDir, "sessions", "s.jsonl"));
+    expect(header).toMatchObject({ type: "session", version: 3, id: "s" });
+    expect(entries.map(({ message }) => textOf(message))).toEqual(["one", "Re: one", "two", "Re: two"]);
+    expect(entries.map(({ parentId }) => parentId)).toEqual([
+      null,
+      ...entries.slice(0, -1).map(({ id }) => id),
+    ]);
+  });
+});

@@ -1,0 +1,119 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { FACT, longMessage, QUESTION } from "./live/conversation.js";
+import { OVERFLOW } from "./live/mock.js";
+import { NEWER, NOTE, OLDER, startOpenClaw, WINDOW } from "./live/openclaw.js";
+
+// OpenClaw exits with 0 after it falls back to its own engine. That one summarizes under this heading.
+const NATIVE_SUMMARY = "was compacted into the following summary";
+
+const RESERVE = WINDOW / 4;
+
+const ENGINES = [
+  { id: "rolling-window", tools: [] },
+  {
+    id: "summarizing",
+    tools: ["expand_summary", "compact_context"],
+    summarizes: true,
+    ownCall: { tool: "expand_summary", arguments: { id: "1-2" } },
+  },
+  {
+    id: "rag",
+    tools: ["search_history"],
+    recalls: true,
+    ownCall: { tool: "search_history", arguments: { query: "harbour locker" } },
+  },
+];
+
+describe.each(ENGINES)("$id", ({ id, tools, summarizes, recalls, ownCall }) => {
+  let openClaw;
+
+  function installIn(release) {
+    beforeAll(async () => {
+      openClaw = await startOpenClaw(release, { tools });
+      await openClaw.install(id, join(import.meta.dirname, "../../../engines", id));
+    });
+    afterAll(() => openClaw?.close());
+  }
+
+  function expectCompacted(request, goneMark) {
+    expect(request.text).not.toContain(NATIVE_SUMMARY);
+    // Recall may quote a passage of it, but the message itself is gone.
+    expect(request.messages.filter(({ text }) => text.includes(longMessage(goneMark).slice(100)))).toEqual(
+      [],
+    );
+    if (summarizes) expect(request.text).toMatch(/<conversation_summary>[^]*MOCK-SUMMARY/);
+    if (recalls) expect(request.text).toContain(FACT);
+  }
+
+  async function servesPlainTurns() {
+    await openClaw.say(longMessage("first", FACT));
+    const requests = await openClaw.say(longMessage("second"));
+    expect(requests).toHaveLength(1);
+    expect(requests[0].messages.map(({ role }) => role)).toEqual(["system", "user", "assistant", "user"]);
+    expect(requests[0].tools).toEqual(expect.arrayContaining(tools));
+    // A history that fits looks the same from any engine.
+    expect(readdirSync(join(openClaw.folder, "state/agents/main/agent/ctxengine", id))).toHaveLength(1);
+  }
+
+  async function recoversFromOverflow() {
+    const [refused, retry, ...more] = await openClaw.say(QUESTION, OVERFLOW);
+    expect(refused.text).toContain(longMessage("first", FACT));
+    expectCompacted(retry, "first");
+    expect(retry.text).toContain(QUESTION);
+    expect(retry.text.length).toBeLessThan(refused.text.length);
+    expect(more).toEqual([]);
+  }
+
+  describe(`in OpenClaw ${NEWER}`, () => {
+    installIn(NEWER);
+    beforeAll(() => openClaw.startGateway());
+
+    it("serves plain turns", servesPlainTurns);
+
+    it("serves a tool turn, with its own tools too", async () => {
+      const read = { tool: "read", arguments: { path: "note.txt" } };
+      const requests = await openClaw.say(longMessage("third"), read, ...(ownCall ? [ownCall] : []));
+      const results = requests.at(-1).messages.filter(({ role }) => role === "tool");
+      expect(results.map(({ text }) => text)).toEqual([
+        NOTE,
+        ...(ownCall ? [expect.stringContaining(FACT)] : []),
+      ]);
+    });
+
+    it("recovers from an overflow", recoversFromOverflow);
+
+    it("makes room by itself when the history outgrows the window", async () => {
+      let request;
+      for (const day of ["one", "two", "three", "four"]) {
+        [request] = await openClaw.say(
+          Array.from({ length: 6 }, (_, part) => longMessage(`day ${day} ${part}`)).join("\n"),
+        );
+        expect(countTokens(request.text)).toBeLessThan(WINDOW - RESERVE);
+      }
+      expect(request.text).not.toContain(NATIVE_SUMMARY);
+      expect(request.text).not.toContain(longMessage("day one 0"));
+      if (summarizes) expect(openClaw.model.summaryRequests.at(-1).text).toMatch(/\(day \w+ \d\)/);
+    });
+
+    it("compacts on request, and keeps that through a restart", async () => {
+      await openClaw.say(longMessage("fourth"));
+      const [before] = await openClaw.say(longMessage("fifth"));
+      expect(before.text).toContain(longMessage("fourth"));
+      expect(await openClaw.compact()).toMatch(/"compacted": true/);
+      await openClaw.stopGateway();
+
+      const [request] = await openClaw.say(QUESTION);
+      expectCompacted(request, "first");
+      expectCompacted(request, "fourth");
+    });
+  });
+
+  describe(`in OpenClaw ${OLDER}`, () => {
+    installIn(OLDER);
+    it("serves plain turns", servesPlainTurns);
+    it("recovers from an overflow", recoversFromOverflow);
+  });
+});
