@@ -1,0 +1,60 @@
+import { execFile } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
+import { longMessage, QUESTION } from "../../openclaw/test/live/conversation.js";
+import { OVERFLOW } from "../../openclaw/test/live/mock.js";
+import { NEWER, startOpenClaw } from "../../openclaw/test/live/openclaw.js";
+
+const PACKAGES = join(import.meta.dirname, "../..");
+const root = mkdtempSync(join(tmpdir(), "ctxengine-init-"));
+
+async function run(cwd, command, ...args) {
+  const env = { ...process.env, NO_COLOR: "1" };
+  const { stdout } = await promisify(execFile)(command, args, { cwd, env }).catch((error) => {
+    throw new Error(`${error.message}\n${error.stdout}`);
+  });
+  return stdout;
+}
+
+beforeAll(async () => {
+  for (const name of ["plugin-sdk", "legacy-engine", "core", "conformance"]) {
+    await run(join(PACKAGES, name), "pnpm", "pack", "--pack-destination", join(root, "tarballs"));
+  }
+});
+afterAll(() => rmSync(root, { recursive: true, force: true }));
+
+it.each(["npm", "pnpm"])(
+  "the package from init installs, builds and passes the kit with %s",
+  async (manager) => {
+    await run(
+      root,
+      process.execPath,
+      join(PACKAGES, "cli/dist/bin.js"),
+      "init",
+      `@me/by-${manager}`,
+      "--packages",
+      "tarballs",
+    );
+    const folder = join(root, `by-${manager}`);
+    await run(folder, manager, "install");
+    await run(folder, manager, "run", "build");
+
+    expect(await run(folder, manager, "test")).toMatch(/Tests +\d+ passed \(/);
+    expect(readFileSync(join(folder, "dist/index.js"), "utf8")).not.toMatch(/(from|import\() ?"@ctxengine/);
+  },
+);
+
+it("it installs in OpenClaw, and serves an overflow there", async () => {
+  const openClaw = await startOpenClaw(NEWER);
+  onTestFinished(() => openClaw.close());
+  await openClaw.install("by-pnpm", join(root, "by-pnpm"));
+  await openClaw.say(longMessage("first"));
+
+  const [refused, retry] = await openClaw.say(QUESTION, OVERFLOW);
+  expect(refused.text).toContain("(first)");
+  expect(retry.text).not.toContain("(first)");
+  expect(openClaw.model.summaryRequests).toEqual([]);
+});
