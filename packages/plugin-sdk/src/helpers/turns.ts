@@ -56,11 +56,13 @@ export function chooseCut<Item extends Message>(
   let byTurns: Boundary | undefined;
   for (let index = rounds.length - 1; index >= 0; index--) {
     const round = rounds[index]!;
-    if (!stays.has(round)) tokens += cost(round);
+    if (!stays.has(round)) {
+      tokens += cost(round);
+      const keepsEnough = byTurns !== undefined && byTurns.tokens >= keepTokens / 2;
+      if (byRounds && tokens > (keepsEnough ? keepTokens : Math.max(keepTokens, mostTokens))) break;
+    }
     const boundary = { round: index, tokens };
-    if (tokens <= keepTokens || !byRounds || tokens === byRounds.tokens) byRounds = boundary;
-    const keepsEnough = byTurns !== undefined && byTurns.tokens >= keepTokens / 2;
-    if (tokens > (keepsEnough ? keepTokens : Math.max(keepTokens, mostTokens))) break;
+    if (!byRounds || tokens <= Math.max(keepTokens, byRounds.tokens)) byRounds = boundary;
     if (index === 0 || round.some(isUserRequest)) byTurns = boundary;
   }
   const wholeTurnsServe = byTurns && byRounds && byTurns.tokens >= Math.min(byRounds.tokens, keepTokens / 2);

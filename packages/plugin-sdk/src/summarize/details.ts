@@ -4,7 +4,7 @@ import { NARRATION, PREFERENCE, QUESTION, RULE } from "./wording.js";
 import { bodyOf, LINE_BREAK } from "./transcript.js";
 
 const SENTENCE_END =
-  /(?<=[.!?…؟।])(?<!\b(?:e\.g|i\.e|vs|mrs?|ms|dr|st|[a-z])\.|^\d{1,2}\.) |(?<=[。！？])(?![」』”）])/i;
+  /[.!?…؟।](?=\s)(?<!\b(?:e\.g|i\.e|vs|Mrs?|Ms|Dr|St)\.|^\s{0,8}\d{1,2}\.)|[。！？](?![」』”）])|[\n\v\f\r\u0085\u2028\u2029]/gm;
 
 /** The head and the tail of a text that is longer than `length` characters. */
 export function ends(text: string, length: number, gap: string): string {
@@ -13,16 +13,20 @@ export function ends(text: string, length: number, gap: string): string {
 }
 
 export function sentencesOf(text: string): string[] {
-  return text
-    .split(LINE_BREAK)
-    .flatMap((line) => line.replace(/\s+/g, " ").trim().split(SENTENCE_END))
-    .map((sentence) => sentence.trim())
-    .filter(Boolean);
+  const sentences: string[] = [];
+  for (let start = 0; start < text.length;) {
+    SENTENCE_END.lastIndex = start;
+    const end = SENTENCE_END.test(text) ? SENTENCE_END.lastIndex : text.length;
+    const sentence = text.slice(start, text[end - 1] === "\u0085" ? end - 1 : end).trim();
+    if (sentence) sentences.push(sentence);
+    start = end;
+  }
+  return sentences;
 }
 
 /** Sentences or identifiers that differ only in their numbers have one shape. */
 export function shapeOf(text: string): string {
-  return text.toLowerCase().replace(/[\da-f]{4,}|\d+/g, (run) => (/\d/.test(run) ? "0" : run));
+  return text.replace(/[a-f]{0,7}\d[\da-f]*/gi, "0");
 }
 
 export type InstructionKind = "rule" | "preference";
@@ -34,26 +38,30 @@ export function instructionKind(sentence: string): InstructionKind | undefined {
 }
 
 const LONGEST_IDENTIFIER = 300;
-const CANDIDATE = /`([^`\s]{2,80})`|[\w\p{Script=Latin}\p{Script=Cyrillic}@~./\\:#?=&%+$-]{3,}/gu;
+/** Latin and Cyrillic letters with the signs of paths and URLs. Other scripts end an identifier. */
+const PART = String.raw`[\w\u00c0-\u024f\u0400-\u04ff@~./\\:#?=&%+$-]`;
+/** Something that a plain word lacks. Looking for this first lets prose go by quickly. */
+const HINT = String.raw`[\d_@/\\]|[.-][\w-]|[a-z][A-Z]|E[A-Z]{5}`;
+const CANDIDATE = new RegExp(String.raw`\x60([^\x60\s]{2,80})\x60|(?:${HINT})${PART}*(?<=(${PART}+))`, "g");
 const IDENTIFIER_FORMS = [
-  /^[a-z][\w+.-]*:\/\/./i, // URL
-  /^(?:~|\.{1,2}|[a-z]:)?[/\\][\w.]|\w[/\\][^/\\]+[/\\]\w/i, // path
-  /\w\w[.@][a-z]\w/i, // file, host, address or member
-  /^(?=.*\d)(?!\d+(?:\.\d+)?-?[a-z]{1,7}$)(?=.*[a-zA-Z]).{4,}/, // letters with digits, but not "250ms"
-  /[a-z\d]_+[a-z\d]/i, // snake_case
-  /[a-z]{2}[A-Z][a-z]/, // camelCase
-  /^E[A-Z]{5,}$|^[A-Z]{2,}-[A-Z]{2,}|^\w+(?:-\w+){2,}$|^--[a-z]/, // error code, key, slug or flag
   /^#\d+$|^\+?\d[\d-]{3,}$|^\d+(?:\.\d+){2,}/, // ticket, long number, version or IP address
+  /\w:\/\/./, // URL
+  /^(?:~|\.{1,2}|\w:)?[/\\][\w.]|\w[/\\][^/\\]+[/\\]\w/, // path
+  /\w\w[.@][a-zA-Z]\w/, // file, host, address or member
+  /^(?=.*\d)(?!\d+(?:\.\d+)?-?[a-z]{1,7}$)(?=.*[a-zA-Z]).{4,}/, // letters with digits, but not "250ms"
+  /\w_\w|[a-z]{2}[A-Z][a-z]/, // snake_case or camelCase
+  /^E[A-Z]{5,}$|^[A-Z]{2,}-[A-Z]{2,}|^\w+(?:-\w+){2,}$|^--[a-z]/, // error code, key, slug or flag
 ];
+const IDENTIFIER = new RegExp(IDENTIFIER_FORMS.map(({ source }) => source).join("|"));
 
 /** The paths, URLs, ids, error codes and code names in a text, each once, in order. */
 export function findIdentifiers(text: string): string[] {
   const found = new Set<string>();
-  for (const [run, quoted] of text.matchAll(CANDIDATE)) {
+  for (const [, quoted, run = ""] of text.matchAll(CANDIDATE)) {
     if (quoted) found.add(quoted);
-    else if (run.length <= LONGEST_IDENTIFIER && !/^[A-Z]?[a-z]+\.?$/.test(run)) {
+    else if (run.length >= 3 && run.length <= LONGEST_IDENTIFIER) {
       const word = run.replace(/^[:?=&]+|[.:?=&\\-]+$/g, "");
-      if (IDENTIFIER_FORMS.some((form) => form.test(word))) found.add(word);
+      if (IDENTIFIER.test(word)) found.add(word);
     }
   }
   return [...found];

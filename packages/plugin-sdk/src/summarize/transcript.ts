@@ -33,23 +33,23 @@ export function speakerOf(message: Message): string {
   }
 }
 
-function describeBlock(block: ContentBlock): string[] {
+function describeBlock(block: ContentBlock): string {
   switch (block.type) {
     case "text":
-      return block.text.trim() ? [block.text] : [];
+      return block.text.trim() && block.text;
     case "thinking":
-      return [];
+      return "";
     case "toolCall":
-      return [`Called ${block.name} ${JSON.stringify(block.arguments ?? {})}`];
+      return `Called ${block.name} ${JSON.stringify(block.arguments ?? {})}`;
     default:
-      return [`(${block.type})`];
+      return `(${block.type})`;
   }
 }
 
 /** What a message says and does, as plain text. Empty for one that no model may see. */
 export function bodyOf(message: Message): string {
   if ("excludeFromContext" in message && message.excludeFromContext) return "";
-  return blocksOf(message).flatMap(describeBlock).join("\n");
+  return blocksOf(message).map(describeBlock).filter(Boolean).join("\n");
 }
 
 /**

@@ -63,7 +63,7 @@ export const PREFERENCE = pattern(
   words(`should(?:n't)?, ha(?:ve|s) to, needs? to, may not, only, unless, instead of, rather than,
     at (?:most|least), no (?:more|longer|later) than, without (?:asking|my|checking|telling), not to be,
     before (?:you|any), (?:when|if) you, (?:I|we)(?: would|'d)? (?:want|like|need|expect|hate|use),
-    (?:I|we) (?:do not|don't|can't|cannot), I'm an?, I am an?, (?:my|our) (?:\\p{L}+ ){1,3}(?:is|are),
+    (?:I|we) (?:do not|don't|can't|cannot), I'm an?, I am an?, (?:my|our) (?:\\S+ ){1,3}(?:is|are),
     we (?:agreed|decided), convention, deadline, for the record, fyi`),
   words(`responde, contesta, usa, utiliza, evita, debes?, solo, sólo, responda, escreva, evite, apenas,
     réponds, répondez, utilise[sz]?, évite[sz]?, uniquement, ne \\p{L}+ (?:pas|plus), rispondi, devi,
@@ -75,15 +75,18 @@ export const PREFERENCE = pattern(
 
 export const QUESTION = /[?？؟]["'”’)」]?$/u;
 
-export const DECISION = pattern(
-  words(`decided?, decision, agreed, chose, chosen, concluded?, because, root cause, fixed, resolved,
-    implemented, changed, created, added, removed, renamed, switched, confirmed, found, will, I'll, we'll,
-    next, todo, remaining`),
-  anywhere(`決定, 決め, 合意, 原因, 修正, 変更, 完了, 决定, 修复, 完成, 因为, 결정, 수정`),
+// These two read every reply and tool result, so they do without the slower Unicode word boundary.
+
+export const DECISION = new RegExp(
+  String.raw`\b(?:${anywhere(`decided?, decision, agreed, chose, chosen, concluded?, because, root cause, fixed,
+    resolved, implemented, changed, created, added, removed, renamed, switched, confirmed, found, will,
+    I'll, next, todo, remaining`)})\b|` +
+    anywhere(`決定, 決め, 合意, 原因, 修正, 変更, 完了, 决定, 修复, 完成, 因为, 결정, 수정`),
+  "i",
 );
 
-export const FAILURE = pattern(
-  words(`\\p{L}{0,30}(?:error|exception)s?, fail(?:ed|s|ure)?, fatal, panic, denied, refused, not found,
-    timed out, traceback`),
-  anywhere(`エラー, 失敗, 错误, 失败, 錯誤, 오류, 실패`),
+export const FAILURE = new RegExp(
+  anywhere(`error, exception, fail, fatal, panic, denied, refused, not found, timed out, traceback,
+    エラー, 失敗, 错误, 失败, 錯誤, 오류, 실패`),
+  "i",
 );
