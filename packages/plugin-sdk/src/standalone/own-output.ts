@@ -23,6 +23,10 @@ export class OwnOutput {
     return view ? [...view.history, ...handed.slice(view.shown.length)] : handed;
   }
 
+  forget(): void {
+    this.#first = this.#latest = undefined;
+  }
+
   remember(view: View, { wasRestored }: { wasRestored: boolean }): void {
     // A view that is only the history's start could not be told from the history.
     this.#latest = startsWith(view.history, view.shown)

@@ -1,6 +1,6 @@
 import type { ContextEngine, ContextEngineFactory } from "../contract/engine.js";
 import type { PluginApi } from "../contract/plugin.js";
-import { isOpenClaw, registerTools } from "./openclaw-tools.js";
+import { isOpenClaw, registerTools } from "./openclaw/tools.js";
 import { Sessions } from "./session.js";
 import { wrapEngine } from "./wrap.js";
 

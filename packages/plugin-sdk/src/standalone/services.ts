@@ -1,4 +1,5 @@
 import type { EngineStorage, HostServices, TranscriptReader } from "../contract/services.js";
+import { callContext } from "../runtime/call-context.js";
 import { estimator } from "./estimate.js";
 import type { SessionLog } from "./log.js";
 import type { Session } from "./session.js";
@@ -59,8 +60,8 @@ function transcriptOf(log: SessionLog): TranscriptReader {
 }
 
 /** The host's services, from the session's own log. There is no scope and no memory slot. */
-export function servicesFor(session: Session, sessionKey: string): HostServices {
-  const { log, cache, logger } = session;
+function servicesFor(session: Session, sessionKey: string): HostServices {
+  const { log, logger } = session;
   return {
     sessionKey,
     scope: undefined,
@@ -73,13 +74,24 @@ export function servicesFor(session: Session, sessionKey: string): HostServices 
     get revision() {
       return log.revision;
     },
-    sessionCache<T>(name: string, create: () => T): T {
-      if (!cache.has(name)) cache.set(name, create());
-      return cache.get(name) as T;
-    },
+    sessionCache: (name, create) => session.cached(name, create),
     requestCompaction: (request) => session.requestCompaction(request),
     reportDegraded: (reason) => logger.warn(reason),
     searchMemory: async () => [],
     writeMemory: async () => {},
   };
+}
+
+/** Runs `call` with the session's services, which expire with it. */
+export async function withServices<Result>(
+  session: Session,
+  sessionKey: string,
+  call: () => Promise<Result>,
+): Promise<Result> {
+  const context = { ...callContext().getStore(), services: servicesFor(session, sessionKey) };
+  try {
+    return await callContext().run(context, call);
+  } finally {
+    Reflect.deleteProperty(context, "services");
+  }
 }

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import type { CompactionRequest, Logger } from "../contract/services.js";
-import { OpenClawBudget } from "./budget.js";
 import { fileJournal, type Journal, memoryJournal } from "./journal.js";
 import { SessionLog } from "./log.js";
 import { OwnOutput } from "./own-output.js";
@@ -14,19 +13,21 @@ const STORED_REQUEST = "host/request";
 export class Session {
   readonly log: SessionLog;
   readonly logger: Logger;
-  readonly cache = new Map<string, unknown>();
   readonly ownOutput = new OwnOutput();
-  readonly budget = new OpenClawBudget();
   readonly deliveries = createQueue();
   /** Of the last `assemble`, for the calls that come without one. */
   tokenBudget: number | undefined;
-  /** In a retry, only OpenClaw's first call has the user's words; the later ones say to go on. */
-  openingPrompt: string | undefined;
+  readonly #cache = new Map<string, unknown>();
   #request: CompactionRequest | undefined;
 
   constructor(journal: Journal, logger: Logger) {
     this.log = new SessionLog(journal, logger);
     this.logger = logger;
+  }
+
+  cached<T>(name: string, create: () => T): T {
+    if (!this.#cache.has(name)) this.#cache.set(name, create());
+    return this.#cache.get(name) as T;
   }
 
   get hasUrgentRequest(): boolean {

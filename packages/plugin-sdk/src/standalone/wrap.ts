@@ -1,50 +1,28 @@
-import type { ContextEngine, ContextEngineInfo, EngineTool } from "../contract/engine.js";
+import type { ContextEngine, ContextEngineInfo, EngineTool, SessionParams } from "../contract/engine.js";
 import { DURABLE_TURNS } from "../helpers/durable-turns.js";
 import { callContext } from "../runtime/call-context.js";
-import { StandInHost, type StandInOptions } from "./stand-in-host.js";
+import { OpenClawHost } from "./openclaw/host.js";
+import { withServices } from "./services.js";
+import type { Session } from "./session.js";
+import { StandInHost } from "./stand-in-host.js";
 
-type Method = Exclude<keyof ContextEngine, "info" | "tools" | "dispose">;
-type AnyCall = (params: never) => Promise<unknown>;
+const SESSION_METHODS = [
+  "bootstrap",
+  "ingest",
+  "ingestBatch",
+  "assemble",
+  "compact",
+  "commitTurn",
+  "afterTurn",
+  "maintain",
+] as const;
 
 /** Without `commitTurn` OpenClaw bypasses an engine; the other two bring messages and a model. */
-const ADDED_IN_OPENCLAW = new Set<Method>(["commitTurn", "afterTurn", "maintain"]);
+const ADDED_IN_OPENCLAW = new Set(["commitTurn", "afterTurn", "maintain"]);
 
-function hostHasServices(): boolean {
-  return callContext().getStore()?.services !== undefined;
-}
-
-function standInMethods(engine: ContextEngine, host: StandInHost): Required<Pick<ContextEngine, Method>> {
-  return {
-    bootstrap: (params) => host.bootstrap(params),
-    ingest: (params) => host.ingest(params),
-    ingestBatch: (params) => host.ingestBatch(params),
-    assemble: (params) => host.assemble(params),
-    compact: (params) => host.compact(params),
-    commitTurn: (params) => host.commitTurn(params),
-    afterTurn: (params) => host.afterTurn(params),
-    maintain: (params) => host.maintain(params),
-    prepareSubagentSpawn: (params) =>
-      host.withServices(
-        { sessionId: params.parentSessionId ?? params.parentSessionKey, sessionKey: params.parentSessionKey },
-        () => engine.prepareSubagentSpawn!(params),
-      ),
-    onSubagentEnded: (params) =>
-      host.withServices({ sessionId: params.childSessionKey }, () => engine.onSubagentEnded!(params)),
-  };
-}
-
-function wrapTool(tool: EngineTool, host: StandInHost): EngineTool {
-  return {
-    name: tool.name,
-    description: tool.description,
-    parameters: tool.parameters,
-    execute: (args, context) =>
-      hostHasServices()
-        ? tool.execute(args, context)
-        : host.withServices(context, (session) =>
-            tool.execute(args, context).finally(() => session.storeRequest()),
-          ),
-  };
+export interface WrapOptions {
+  inOpenClaw: boolean;
+  openSession: (sessionId: string) => Promise<Session>;
 }
 
 /** The layer's commit is atomic and idempotent for any engine, and it needs every one of the host's parameters. */
@@ -53,22 +31,55 @@ function infoForOpenClaw({ acceptedHostParams: _, ...info }: ContextEngineInfo):
 }
 
 /** The same engine, for which a call that comes with no services gets them from this layer. */
-export function wrapEngine(engine: ContextEngine, options: StandInOptions): ContextEngine {
-  const host = new StandInHost(engine, options);
-  const wrapped: Record<string, unknown> = {
-    get info() {
-      return options.inOpenClaw ? infoForOpenClaw(engine.info) : engine.info;
-    },
-  };
-  if (engine.tools) wrapped.tools = engine.tools.map((tool) => wrapTool(tool, host));
-  if (engine.dispose) wrapped.dispose = () => engine.dispose!();
+export function wrapEngine(engine: ContextEngine, { inOpenClaw, openSession }: WrapOptions): ContextEngine {
+  const host = inOpenClaw ? new OpenClawHost(engine) : new StandInHost(engine);
 
-  for (const [name, standIn] of Object.entries(standInMethods(engine, host)) as [Method, AnyCall][]) {
-    if (typeof engine[name] === "function") {
-      wrapped[name] = (params: never) => (hostHasServices() ? engine[name]!(params) : standIn(params));
-    } else if (options.inOpenClaw && ADDED_IN_OPENCLAW.has(name)) {
-      wrapped[name] = standIn;
-    }
+  function route<Result>(
+    about: SessionParams,
+    direct: (() => Promise<Result>) | undefined,
+    standIn: (session: Session) => Promise<Result> = direct!,
+  ): Promise<Result> {
+    if (direct && callContext().getStore()?.services) return direct();
+    const { sessionId, sessionKey = sessionId } = about;
+    return openSession(sessionId).then((session) =>
+      withServices(session, sessionKey, () => standIn(session)),
+    );
   }
-  return wrapped as unknown as ContextEngine;
+
+  function wrapTool(tool: EngineTool): EngineTool {
+    const { name, description, parameters } = tool;
+    const execute: EngineTool["execute"] = (args, context) => {
+      const run = (): Promise<string> => tool.execute(args, context);
+      return route(context, run, (session) => run().finally(() => session.storeRequest()));
+    };
+    return { name, description, parameters, execute };
+  }
+
+  const wrapped = {
+    get info() {
+      return inOpenClaw ? infoForOpenClaw(engine.info) : engine.info;
+    },
+    ...(engine.tools && { tools: engine.tools.map(wrapTool) }),
+  } as ContextEngine;
+
+  for (const name of SESSION_METHODS) {
+    const method = engine[name]?.bind(engine) as ((params: never) => Promise<unknown>) | undefined;
+    if (!method && !(inOpenClaw && ADDED_IN_OPENCLAW.has(name))) continue;
+    wrapped[name] = (params: SessionParams): Promise<never> =>
+      route(params, method && (() => method(params as never)), (session) =>
+        host[name](session, params as never),
+      ) as Promise<never>;
+  }
+  if (engine.prepareSubagentSpawn) {
+    wrapped.prepareSubagentSpawn = (params) => {
+      const { parentSessionKey: sessionKey, parentSessionId: sessionId = sessionKey } = params;
+      return route({ sessionId, sessionKey }, () => engine.prepareSubagentSpawn!(params));
+    };
+  }
+  if (engine.onSubagentEnded) {
+    wrapped.onSubagentEnded = (params) =>
+      route({ sessionId: params.childSessionKey }, () => engine.onSubagentEnded!(params));
+  }
+  if (engine.dispose) wrapped.dispose = () => engine.dispose!();
+  return wrapped;
 }

@@ -203,19 +203,22 @@ describe("a requested compaction", () => {
     },
   });
 
-  it("runs at once when urgent", async () => {
-    const { engine } = start(requesting({ urgent: true }), OPENCLAW_API);
+  it("runs at once when urgent, with the model that an earlier call brought", async () => {
+    const { engine, noted } = start(requesting({ urgent: true }), OPENCLAW_API);
+    await engine.maintain({ ...S, runtimeContext: { llm: { complete() {} } } });
     const { messages } = await engine.assemble({ ...S, messages: [...turn("a"), ...turn("b")] });
     expect(texts(messages)).toEqual([expect.stringContaining("SUMMARY"), "ask b", "answer b"]);
+    expect(noted.compacted[0].runtimeContext.llm).toBeDefined();
   });
 
   it("otherwise waits for the call that brings a model", async () => {
     const { engine, noted } = start(requesting({}), OPENCLAW_API);
     await engine.assemble({ ...S, messages: [...turn("a"), ...turn("b")], ...openClawCall(9_000, 1_000) });
     expect(noted.compacted).toEqual([]);
-    const llm = { complete() {} };
+    const llm = { complete: async () => ({ text: "from the host" }) };
     await engine.maintain({ ...S, runtimeContext: { llm, tokenBudget: 16_000 } });
-    expect(noted.compacted).toMatchObject([{ tokenBudget: 9_000, runtimeContext: { llm } }]);
+    expect(noted.compacted).toMatchObject([{ tokenBudget: 9_000 }]);
+    expect(await noted.compacted[0].runtimeContext.llm.complete({})).toEqual({ text: "from the host" });
   });
 
   it("follows a commit, for which the engine gets its afterTurn", async () => {

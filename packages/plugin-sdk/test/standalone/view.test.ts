@@ -147,3 +147,31 @@ describe("OpenClaw's budgets", () => {
     expect(await budgetsFor([openClawCall(128_000), openClawCall(16_000)])).toEqual([88_000, 8_000]);
   });
 });
+
+describe("a compaction that the engine skips", () => {
+  const compact = async () => ({ ok: true, compacted: false, reason: "One turn." });
+
+  it("is reported in the words without which OpenClaw fails the turn", async () => {
+    const engine = register(notingPlugin({ compact }).plugin, OPENCLAW_API)();
+    await engine.assemble({ ...S, messages: turn("a") });
+    expect(await engine.compact({ ...S, force: true, compactionTarget: "budget" })).toEqual({
+      ok: true,
+      compacted: false,
+      reason: "Nothing to compact. One turn.",
+    });
+  });
+
+  it("still leads to a smaller retry after an overflow, for that turn only", async () => {
+    const engine = register(notingPlugin({ compact }).plugin, OPENCLAW_API)();
+    const messages = [user("word ".repeat(5_000)), reply("ok")];
+    const size = async () =>
+      (await engine.assemble({ ...S, messages, ...openClawCall(9_000, 1_000) })).estimatedTokens;
+    const refused = await size();
+
+    const runtimeSettings = { diagnostics: { degradedReason: "context_overflow" } };
+    expect(await engine.compact({ ...S, force: true, runtimeSettings })).toMatchObject({ compacted: true });
+    expect(await size()).toBeLessThanOrEqual(refused * 0.7);
+    await engine.commitTurn({ ...S, advancementKey: "1", messages: turn("b") });
+    expect(await size()).toBe(refused);
+  });
+});

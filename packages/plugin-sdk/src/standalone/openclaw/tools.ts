@@ -1,5 +1,9 @@
-import type { ContextEngine, ContextEngineFactory, ContextEngineFactoryContext } from "../contract/engine.js";
-import type { PluginApi } from "../contract/plugin.js";
+import type {
+  ContextEngine,
+  ContextEngineFactory,
+  ContextEngineFactoryContext,
+} from "../../contract/engine.js";
+import type { PluginApi } from "../../contract/plugin.js";
 
 interface ToolContext extends ContextEngineFactoryContext {
   sessionId?: string;

@@ -1,0 +1,54 @@
+import type { AssembleParams } from "../../contract/engine.js";
+
+const MOST_RESERVE_TOKENS = 20_000;
+/** However much a turn has grown, the engine plans with this share of the room that it opened with. */
+const LEAST_HISTORY_SHARE = 0.25;
+/** After an overflow the view must shrink, whatever our estimate made of it. */
+const OVERFLOW_SHARE = 0.7;
+const LEAST_OVERFLOW_ROOM = 1_000;
+
+/** Takes off OpenClaw's reserve for the reply, and as much again for the system prompt and tools. */
+function roomInWindow(window: number): number {
+  return Math.ceil(window - 2 * Math.min(MOST_RESERVE_TOKENS, window / 4));
+}
+
+/** Whether this is the one call of an attempt for which OpenClaw 2026.9 works out the room itself. */
+export function opensAttempt(params: AssembleParams): boolean {
+  return typeof params.runtimeSettings?.limits.maxOutputTokens === "number";
+}
+
+/** Engines take `tokenBudget` for the room that messages have. OpenClaw mostly passes the whole window. */
+export class Budget {
+  /** The size of the last view. */
+  viewTokens = 0;
+  #opening: { room: number; overhead?: number } | undefined;
+  #afterOverflow = Infinity;
+
+  forAssemble(params: AssembleParams): number | undefined {
+    const given = params.tokenBudget;
+    if (given === undefined || !params.runtimeSettings) return given;
+    if (opensAttempt(params)) this.#opening = { room: given };
+    if (opensAttempt(params) || !this.#opening) return this.forWindow(given);
+
+    // A later call gets the window less the turn's messages, so it falls as the turn grows.
+    const { room } = this.#opening;
+    this.#opening.overhead ??= Math.max(0, given - room);
+    const left = Math.max(given - this.#opening.overhead, Math.ceil(room * LEAST_HISTORY_SHARE));
+    return Math.min(left, this.#afterOverflow);
+  }
+
+  forWindow(window: number): number {
+    return Math.min(window, this.#opening?.room ?? roomInWindow(window), this.#afterOverflow);
+  }
+
+  /** Lowers the room until the turn ends. True if the next view will be smaller for that alone. */
+  noteOverflow(): boolean {
+    if (this.viewTokens === 0) return false;
+    this.#afterOverflow = Math.max(LEAST_OVERFLOW_ROOM, Math.floor(this.viewTokens * OVERFLOW_SHARE));
+    return this.#afterOverflow < this.viewTokens;
+  }
+
+  endTurn(): void {
+    this.#afterOverflow = Infinity;
+  }
+}

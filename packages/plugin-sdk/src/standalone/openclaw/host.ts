@@ -1,0 +1,138 @@
+import type {
+  AfterTurnParams,
+  AssembleParams,
+  AssembleResult,
+  CommitTurnParams,
+  CommitTurnResult,
+  CompactParams,
+  CompactResult,
+} from "../../contract/engine.js";
+import type { Llm } from "../../contract/runtime.js";
+import { callContext } from "../../runtime/call-context.js";
+import { compactInOpenClaw } from "../../runtime/delegate.js";
+import { type ActiveHistory, loggedHistory, startOver } from "../history.js";
+import type { Session } from "../session.js";
+import { type RuntimeParams, StandInHost } from "../stand-in-host.js";
+import { Budget, opensAttempt } from "./budget.js";
+import { withDeadline } from "./llm.js";
+
+interface TurnMemory {
+  budget: Budget;
+  /** In a retry, only the first call has the user's words; the later ones say to go on. */
+  openingPrompt?: string;
+}
+
+function memoryOf(session: Session): TurnMemory {
+  return session.cached("ctxengine.openclaw", () => ({ budget: new Budget() }));
+}
+
+/** The stand-in, for what is particular to OpenClaw's releases 2026.9 and 2026.6. */
+export class OpenClawHost extends StandInHost {
+  /** OpenClaw offers it to `bootstrap` and `maintain`, which come first; an urgent compaction needs it later. */
+  #llm: Llm | undefined;
+
+  /** Puts the room for messages wherever OpenClaw put its window. */
+  override translate<Params extends RuntimeParams>(session: Session, params: Params): Params {
+    const { budget } = memoryOf(session);
+    const withRoom = <Holder extends { tokenBudget?: number }>(holder: Holder): Holder =>
+      holder.tokenBudget === undefined
+        ? holder
+        : { ...holder, tokenBudget: budget.forWindow(holder.tokenBudget) };
+    if (!params.runtimeContext) return withRoom(params);
+
+    const { llm } = params.runtimeContext;
+    this.#llm = llm ?? this.#llm;
+    // OpenClaw would not know our ids.
+    const { rewriteTranscriptEntries: _, ...runtimeContext } = withRoom(params.runtimeContext);
+    return {
+      ...withRoom(params),
+      runtimeContext: { ...runtimeContext, ...(llm && { llm: withDeadline(llm) }) },
+    };
+  }
+
+  override async assemble(session: Session, params: AssembleParams): Promise<AssembleResult> {
+    const memory = memoryOf(session);
+    if (opensAttempt(params)) {
+      memory.openingPrompt = params.prompt;
+      session.ownOutput.forget();
+      // A reset keeps the session's id.
+      if (params.messages.length === 0) await startOver(session.log);
+    }
+    const tokenBudget = memory.budget.forAssemble(params);
+    const view = await super.assemble(
+      session,
+      { ...params, tokenBudget, prompt: memory.openingPrompt ?? params.prompt },
+      tokenBudget && Math.min(tokenBudget, params.tokenBudget ?? Infinity),
+    );
+    memory.budget.viewTokens = view.estimatedTokens;
+    return view;
+  }
+
+  /** OpenClaw calls no `afterTurn` where it commits. */
+  override async commitTurn(session: Session, params: CommitTurnParams): Promise<CommitTurnResult> {
+    const result = await super.commitTurn(session, params);
+    if (result.status === "committed") {
+      const { sessionId, sessionKey, sessionTarget, runtimeContext, isHeartbeat } = params;
+      const occasion = { sessionId, sessionKey, sessionTarget, runtimeContext, isHeartbeat };
+      await this.endTurn(session, loggedHistory(session.log.state), {
+        ...occasion,
+        sessionFile: sessionKey ?? sessionId,
+      });
+    }
+    return result;
+  }
+
+  override async compact(session: Session, params: CompactParams): Promise<CompactResult> {
+    // Right after an install, only OpenClaw knows the history.
+    if (!params.messages && session.log.state.entries.length === 0) return compactInOpenClaw(params);
+
+    const { budget } = memoryOf(session);
+    const isOverflow = params.runtimeSettings?.diagnostics?.degradedReason === "context_overflow";
+    const viewShrinks = isOverflow && budget.noteOverflow();
+    const compactNatively = ({ customInstructions }: CompactParams): Promise<CompactResult> =>
+      compactInOpenClaw({ ...params, customInstructions });
+    const outcome = await callContext().run({ ...callContext().getStore(), compactNatively }, () =>
+      super.compact(session, params),
+    );
+
+    if (!outcome.ok || outcome.compacted) return outcome;
+    // OpenClaw retries only after a compaction, and fails a turn on a skip that is not in these words.
+    if (viewShrinks) return { ok: true, compacted: true, result: { tokensBefore: budget.viewTokens } };
+    return { ...outcome, reason: `Nothing to compact. ${outcome.reason ?? ""}`.trim() };
+  }
+
+  /** OpenClaw 2026.6 also calls `afterTurn` before each request. That is the turn's chance of a model. */
+  protected override async endTurn(
+    session: Session,
+    active: ActiveHistory,
+    params: Omit<AfterTurnParams, "messages" | "prePromptMessageCount">,
+  ): Promise<void> {
+    if (session.log.state.branch.at(-1)?.turn === "open") {
+      await this.compactIfRequested(session, this.translate(session, params));
+      return;
+    }
+    const { budget } = memoryOf(session);
+    budget.endTurn();
+    session.tokenBudget &&= budget.forWindow(
+      params.tokenBudget ?? params.runtimeContext?.tokenBudget ?? Infinity,
+    );
+    await super.endTurn(session, active, params);
+  }
+
+  protected override get getsMaintain(): boolean {
+    return true;
+  }
+
+  protected override compactIfRequested(
+    session: Session,
+    params: RuntimeParams,
+    active?: ActiveHistory,
+  ): Promise<boolean> {
+    const llm = params.runtimeContext?.llm ?? (this.#llm && withDeadline(this.#llm));
+    return super.compactIfRequested(
+      session,
+      { ...params, runtimeContext: { ...params.runtimeContext, llm } },
+      active,
+    );
+  }
+}
