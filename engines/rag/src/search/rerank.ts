@@ -6,7 +6,7 @@ import type { RerankerSettings } from "../models/resolve.js";
 import { byScore, type Scored } from "./rank.js";
 
 /** What one standard deviation of the reranker's scores is worth. */
-const WEIGHT = 0.5;
+const WEIGHT = 1;
 
 /** The reranker sees no dates and no neighbours, so its opinion is added to the ranking and does not replace it. */
 export async function rerank(
@@ -44,5 +44,5 @@ export async function rerank(
     id,
     score: score + (WEIGHT * (scores[index]! - mean)) / deviation,
   }));
-  return [...adjusted.sort(byScore), ...ranked.slice(count)];
+  return [...adjusted, ...ranked.slice(count)].sort(byScore);
 }
