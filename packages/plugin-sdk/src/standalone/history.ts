@@ -45,9 +45,9 @@ function activeHistory(state: LogState, shown: readonly Shown[]): ActiveHistory 
   const { firstKeptSeq = 0, message: summary } = state.compaction ?? {};
   const cut = shown.findLastIndex(({ entry }) => entry.seq < firstKeptSeq) + 1;
   const request = shown.findLast(({ entry }) => isUserRequest(entry.message));
-  const carried = roundsOf(shown.slice(0, cut), ({ original }) => original).filter((round) =>
-    round.some((item) => item.original.pinned || item === request),
-  );
+  const stays = (item: Shown): boolean => item === request || item.original.pinned === true;
+  const older = shown.some((item, index) => index < cut && stays(item)) ? shown.slice(0, cut) : [];
+  const carried = roundsOf(older, ({ original }) => original).filter((round) => round.some(stays));
 
   const originals = new Map<AgentMessage, Message>();
   for (const item of [...carried.flat(), ...shown.slice(cut)])

@@ -1,11 +1,15 @@
 import type { Message } from "../contract/messages.js";
-import { textOf, toolCallsOf } from "../helpers/content.js";
+import { blocksOf } from "../helpers/content.js";
 import type { Entry } from "./log-state.js";
 
 /** Leaves out what hosts rewrite for a provider: thinking, media and call ids. */
 function wordsOf(message: Message): string {
-  const calls = toolCallsOf(message).map((call) => `\n${call.name}${JSON.stringify(call.arguments)}`);
-  return textOf(message) + calls.join("");
+  let words = "";
+  for (const block of blocksOf(message)) {
+    if (block.type === "text") words += block.text;
+    else if (block.type === "toolCall") words += block.name + JSON.stringify(block.arguments);
+  }
+  return words;
 }
 
 function bothHaveIds(one: Message, other: Message): boolean {
