@@ -1,0 +1,26 @@
+import type { PromptMessage } from "@ctxengine/plugin-sdk";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { expect, it } from "vitest";
+import { billedText, measureReuse, standardWorkload } from "../src/workload.js";
+
+it("gives the same turns for a seed, and others for another", () => {
+  expect(standardWorkload("en", 1).turn()).toEqual(standardWorkload("en", 1).turn());
+  expect(standardWorkload("en", 1).turn()).not.toEqual(standardWorkload("en", 2).turn());
+});
+
+it("averages five messages and about 550 tokens to an English turn", () => {
+  const workload = standardWorkload();
+  const messages = Array.from({ length: 1_000 }, () => workload.turn()).flat();
+  const tokens = messages.reduce((sum, message) => sum + countTokens(billedText(message)) + 4, 0);
+  expect(messages.length / 1_000).toBeCloseTo(5, 0);
+  expect(tokens / 1_000).toBeCloseTo(550, -2);
+});
+
+it("counts reuse up to the first changed message, by tokens", () => {
+  const prompt = (...texts: string[]) => ({
+    messages: texts.map((content): PromptMessage => ({ role: "user", content })),
+  });
+  const prompts = [prompt("aaa", "b"), prompt("aaa", "b", "cc"), prompt("aaa", "x", "cc")];
+  const count = (message: PromptMessage) => billedText(message).length;
+  expect(measureReuse(prompts, { budget: 8, count })).toEqual({ reuse: 7 / 16, fill: 16 / 3 / 8 });
+});
