@@ -69,13 +69,13 @@ export function seededIntegers(seed: number): (min: number, max: number) => numb
 /** An endless, seeded conversation of an agent with one tool. An English turn has about 550 tokens. */
 export function standardWorkload(language: Language = "en", seed = 42): Workload {
   const between = seededIntegers(seed);
-  const pick = <Item>(items: readonly Item[]) => items[between(0, items.length - 1)]!;
+  const pick = <Item>(items: readonly Item[]): Item => items[between(0, items.length - 1)]!;
   const { gap, sentences } = PHRASES[language];
   let callsMade = 0;
 
-  const sentence = () => pick(sentences).replace("{n}", String(between(2, 999)));
-  const prose = (count: number) => repeat(count, sentence).join(gap);
-  const record = () => ({ id: between(10_000, 100_000), ok: between(1, 5) > 1, note: sentence() });
+  const sentence = (): string => pick(sentences).replace("{n}", String(between(2, 999)));
+  const prose = (count: number): string => repeat(count, sentence).join(gap);
+  const record = (): object => ({ id: between(10_000, 100_000), ok: between(1, 5) > 1, note: sentence() });
 
   function toolCall(): ToolCallBlock {
     return { type: "toolCall", id: `call_${++callsMade}`, name: "lookup", arguments: { query: sentence() } };
@@ -144,6 +144,7 @@ export function measureReuse(
 
 function readsTheSame(message: PromptMessage, other: PromptMessage | undefined): boolean {
   if (message.role !== other?.role) return false;
-  const answers = (each: PromptMessage) => (each.role === "toolResult" ? each.toolCallId : undefined);
+  const answers = (each: PromptMessage): unknown =>
+    each.role === "toolResult" ? each.toolCallId : undefined;
   return answers(message) === answers(other) && billedText(message) === billedText(other);
 }
