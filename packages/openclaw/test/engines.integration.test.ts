@@ -4,7 +4,7 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { FACT, longMessage, QUESTION } from "./live/conversation.js";
 import { OVERFLOW } from "./live/mock.js";
-import { NEWER, NOTE, OLDER, startOpenClaw, WINDOW } from "./live/openclaw.js";
+import { EVERYTHING, NEWER, NOTE, OLDER, startOpenClaw, WINDOW } from "./live/openclaw.js";
 
 // OpenClaw exits with 0 after it falls back to its own engine. That one summarizes under this heading.
 const NATIVE_SUMMARY = "was compacted into the following summary";
@@ -27,23 +27,29 @@ const ENGINES = [
   },
 ];
 
-describe.each(ENGINES)("$id", ({ id, tools, summarizes, recalls, ownCall }) => {
+function inParts(mark, length) {
+  return Array.from({ length }, (_, part) => longMessage(`${mark} ${part}`)).join("\n");
+}
+
+// The engines run side by side, and the tests of each go through one conversation in order.
+const IN_ORDER = { concurrent: false };
+
+describe.concurrent.each(ENGINES)("$id", ({ id, tools, summarizes, recalls, ownCall }) => {
+  const folder = join(import.meta.dirname, "../../../engines", id);
   let openClaw;
 
   function installIn(release) {
     beforeAll(async () => {
       openClaw = await startOpenClaw(release, { tools });
-      await openClaw.install(id, join(import.meta.dirname, "../../../engines", id));
+      await openClaw.install(id, folder);
     });
     afterAll(() => openClaw?.close());
   }
 
-  function expectCompacted(request, goneMark) {
+  function expectCompacted(request, gone) {
     expect(request.text).not.toContain(NATIVE_SUMMARY);
     // Recall may quote a passage of it, but the message itself is gone.
-    expect(request.messages.filter(({ text }) => text.includes(longMessage(goneMark).slice(100)))).toEqual(
-      [],
-    );
+    expect(request.text).not.toContain(gone);
     if (summarizes) expect(request.text).toMatch(/<conversation_summary>[^]*MOCK-SUMMARY/);
     if (recalls) expect(request.text).toContain(FACT);
   }
@@ -61,13 +67,13 @@ describe.each(ENGINES)("$id", ({ id, tools, summarizes, recalls, ownCall }) => {
   async function recoversFromOverflow() {
     const [refused, retry, ...more] = await openClaw.say(QUESTION, OVERFLOW);
     expect(refused.text).toContain(longMessage("first", FACT));
-    expectCompacted(retry, "first");
+    expectCompacted(retry, longMessage("first"));
     expect(retry.text).toContain(QUESTION);
     expect(retry.text.length).toBeLessThan(refused.text.length);
     expect(more).toEqual([]);
   }
 
-  describe(`in OpenClaw ${NEWER}`, () => {
+  describe(`in OpenClaw ${NEWER}`, IN_ORDER, () => {
     installIn(NEWER);
     beforeAll(() => openClaw.startGateway());
 
@@ -85,12 +91,10 @@ describe.each(ENGINES)("$id", ({ id, tools, summarizes, recalls, ownCall }) => {
 
     it("recovers from an overflow", recoversFromOverflow);
 
-    it("makes room by itself when the history outgrows the window", async () => {
+    it.runIf(EVERYTHING)("makes room by itself when the history outgrows the window", async () => {
       let request;
       for (const day of ["one", "two", "three", "four"]) {
-        [request] = await openClaw.say(
-          Array.from({ length: 6 }, (_, part) => longMessage(`day ${day} ${part}`)).join("\n"),
-        );
+        [request] = await openClaw.say(inParts(`day ${day}`, 6));
         expect(countTokens(request.text)).toBeLessThan(WINDOW - RESERVE);
       }
       expect(request.text).not.toContain(NATIVE_SUMMARY);
@@ -99,21 +103,34 @@ describe.each(ENGINES)("$id", ({ id, tools, summarizes, recalls, ownCall }) => {
     });
 
     it("compacts on request, and keeps that through a restart", async () => {
-      await openClaw.say(longMessage("fourth"));
-      const [before] = await openClaw.say(longMessage("fifth"));
-      expect(before.text).toContain(longMessage("fourth"));
+      await openClaw.say(inParts("fourth", 4));
+      const [before] = await openClaw.say("Thank you, that is all for today.");
+      const oldest = before.messages.find(({ role, text }) => role === "user" && text.length > 5_000);
       expect(await openClaw.compact()).toMatch(/"compacted": true/);
       await openClaw.stopGateway();
 
       const [request] = await openClaw.say(QUESTION);
-      expectCompacted(request, "first");
-      expectCompacted(request, "fourth");
+      expectCompacted(request, oldest.text.slice(100));
+      expect(request.text).not.toContain(longMessage("first"));
     });
   });
 
-  describe(`in OpenClaw ${OLDER}`, () => {
+  describe(`in OpenClaw ${OLDER}`, IN_ORDER, () => {
     installIn(OLDER);
     it("serves plain turns", servesPlainTurns);
     it("recovers from an overflow", recoversFromOverflow);
   });
+
+  it.runIf(EVERYTHING)(
+    "takes over a session that began before it was installed",
+    IN_ORDER,
+    async ({ onTestFinished }) => {
+      openClaw = await startOpenClaw(NEWER, { tools });
+      onTestFinished(() => openClaw.close());
+      await openClaw.say(longMessage("first", FACT));
+      await openClaw.say(longMessage("second"));
+      await openClaw.install(id, folder);
+      await recoversFromOverflow();
+    },
+  );
 });

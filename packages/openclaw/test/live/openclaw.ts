@@ -14,6 +14,8 @@ export const NEWER = "2026.9.6";
 export const OLDER = "2026.6.11";
 export const WINDOW = 32_000;
 export const NOTE = "The ferry leaves from pier nine.";
+/** Adds the runs for which CI has no time. */
+export const EVERYTHING = process.env.CTXENGINE_OPENCLAW_ALL === "1";
 const SESSION_KEY = "agent:main:test";
 
 const SWITCHED_OFF = ["OFFLINE", "NO_AUTO_UPDATE", "NO_RESPAWN", "DISABLE_BONJOUR"]
@@ -96,6 +98,7 @@ export async function startOpenClaw(release, { tools = [] } = {}) {
         HOME: folder,
         TMPDIR: join(folder, "tmp"),
         OPENCLAW_STATE_DIR: join(folder, "state"),
+        NODE_COMPILE_CACHE: join(releaseFolder(release), "compile-cache"),
         DO_NOT_TRACK: "1",
         npm_config_registry: network.url,
       },
