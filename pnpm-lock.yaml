@@ -177,12 +177,27 @@ importers:
       '@ctxengine/store-postgres':
         specifier: workspace:^
         version: link:../store-postgres
+      '@langchain/core':
+        specifier: ^1.5.0
+        version: 1.5.1(@opentelemetry/api@1.10.0)(openai@7.79.0(ws@8.23.4)(zod@4.6.7))(ws@8.23.4)
+      ai:
+        specifier: ^7.1.0
+        version: 7.1.5(zod@4.6.7)
       echarts:
         specifier: ^6.0.0
         version: 6.1.0
       gpt-tokenizer:
         specifier: ^4.1.2
         version: 4.1.2
+      p-limit:
+        specifier: ^7.0.0
+        version: 7.3.3
+      prettier:
+        specifier: ^3.6.0
+        version: 3.10.3
+      zod:
+        specifier: ^4.1.0
+        version: 4.6.7
 
   packages/cli:
     dependencies:
@@ -305,6 +320,9 @@ importers:
       gpt-tokenizer:
         specifier: ^4.1.2
         version: 4.1.2
+      import-meta-resolve:
+        specifier: ^4.2.0
+        version: 4.2.0
       json5:
         specifier: ^2.2.3
         version: 2.2.3
@@ -386,9 +404,9 @@ importers:
       '@ctxengine/conformance':
         specifier: workspace:^
         version: link:../conformance
-      '@ctxengine/engine-rag':
+      '@ctxengine/plugin-sdk':
         specifier: workspace:^
-        version: link:../../engines/rag
+        version: link:../plugin-sdk
       '@types/pg':
         specifier: ^8.15.0
         version: 8.23.1
@@ -1934,6 +1952,9 @@ packages:
   ignore@5.3.2:
     resolution: {integrity: sha512-hsBTNUqQTDwkWtcdYI2i06Y/nUBEsNEDJKjWdigLvegy8kDuJAS8uRlpkkcQpyEXL0Z/pjDy5HBmMjRCJ2gq+g==}
     engines: {node: '>= 4'}
+
+  import-meta-resolve@4.2.0:
+    resolution: {integrity: sha512-Iqv2fzaTQN28s/FwZAoFq0ZSs/7hMAHJVX+w8PZl3cY19Pxk6jFFalxQoIfW2826i/fDLXv8IiEZRIT0lDuWcg==}
 
   is-extglob@2.1.1:
     resolution: {integrity: sha512-SbKbANkN603Vi4jEZv49LeVJMn4yGwsbzZworEoyEiutsN3nJYdbO36zfhGJ6QEDpOZIFkDtnq5JRxmvl3jsoQ==}
@@ -4116,6 +4137,8 @@ snapshots:
       safer-buffer: 2.1.2
 
   ignore@5.3.2: {}
+
+  import-meta-resolve@4.2.0: {}
 
   is-extglob@2.1.1: {}
 

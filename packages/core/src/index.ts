@@ -1,1 +1,77 @@
-export {};
+export { CORE_CONTEXT_ENGINE_OWNER, type Quarantine } from "@ctxengine/plugin-sdk/host";
+export {
+  clearContextEngineRuntimeQuarantine,
+  ensureContextEnginesInitialized,
+  listContextEngineQuarantines,
+  registerContextEngineForOwner,
+  registerLegacyContextEngine,
+} from "./engines/registry.js";
+export {
+  resolveContextEngine,
+  resolveDefaultContextEngine,
+  type ResolveOptions,
+  wrapContextEngineWithRuntimeQuarantine,
+} from "./engines/resolve.js";
+export { compactContextEngineWithSafetyTimeout } from "./engines/safety-timeout.js";
+export { ContextError, type ErrorCode } from "./errors.js";
+export { createContextHost } from "./host/create.js";
+export type {
+  Clip,
+  CompactionRecord,
+  CompactionTrigger,
+  Fallback,
+  HostEvent,
+  HostEventType,
+  HostHooks,
+  PromptReport,
+  Repair,
+  RepairKind,
+} from "./host/events.js";
+export type {
+  AssembleOptions,
+  CallOptions,
+  CompactionSettings,
+  ContextHost,
+  Health,
+  HistoryQuery,
+  HostOptions,
+  ModelLimits,
+  Prompt,
+  Session,
+  SessionOptions,
+  SpawnOptions,
+  StoredMessage,
+  Subagent,
+} from "./host/types.js";
+export {
+  classifyProviderError,
+  type ProviderErrorClass,
+  type ProviderErrorRule,
+} from "./overflow/classify.js";
+export {
+  type HostConfig,
+  hostConfigJsonSchema,
+  loadHostConfig,
+  removePlugin,
+  resolveCompactionTimeoutMs,
+} from "./plugins/config.js";
+export { loadPlugin, loadPlugins } from "./plugins/load.js";
+export type { LogEntry } from "./store/entries.js";
+export { fileStore } from "./store/file/store.js";
+export { memoryStore } from "./store/memory.js";
+export type {
+  ContextStore,
+  Damage,
+  DamageOptions,
+  Lease,
+  LogQuery,
+  ScopeState,
+  SessionLog,
+  StateReader,
+  StateWriteOptions,
+  StoredSession,
+} from "./store/store.js";
+export { exportSession, type ExportOptions } from "./store/transfer/export.js";
+export { importSession, type ImportOptions } from "./store/transfer/import.js";
+export type { ExportSource } from "./store/transfer/read.js";
+export { createO200kCounter } from "./tokens/counter.js";

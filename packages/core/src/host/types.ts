@@ -28,11 +28,11 @@ export interface ModelLimits {
 export interface CompactionSettings {
   /** False turns off automatic compaction; the guard still makes prompts fit. */
   auto?: boolean;
-  /** Compact when less room than this is left. Default 20,000; at most a quarter of the budget. */
+  /** Compact when less room than this is left. Default: 20,000, or a quarter of the budget if that is less. */
   reserveTokens?: number;
-  /** The tail that stays word for word. Default 20,000; at most half of the budget. */
+  /** The tail that stays word for word. Default: 20,000, or 30% of the budget if that is less. */
   keepRecentTokens?: number;
-  /** Default 4,000; at most 15% of the budget. */
+  /** Default: 4,000, or about 10% of the budget if that is less. */
   summaryTokens?: number;
   /** The summarizer's own window. Default: the budget. */
   summarizerWindow?: number;

@@ -8,9 +8,9 @@ export interface Logger {
 }
 
 export interface TokenCounter {
-  countText(text: string): number;
+  countText: (text: string) => number;
   /** What the message costs in a prompt. Remembered for a frozen message. */
-  countMessage(message: Message): number;
+  countMessage: (message: Message) => number;
 }
 
 /** Sets `key` to a JSON value; an `undefined` value deletes it. */
@@ -98,6 +98,8 @@ export interface HostServices extends TokenCounter {
   readonly transcript: TranscriptReader;
   /** Changes when the log moved without this process's turns: another process, a branch, an undo. */
   readonly revision: number;
+  /** How long this call may still take. Infinity where it has no deadline. */
+  timeLeftMs(): number;
   /** A value kept in memory while the session is open, and freed with it. */
   sessionCache<T>(name: string, create: () => T): T;
   /** Queues a `compact` that the host runs, bounds and reports. Requests that meet are merged. */

@@ -74,6 +74,7 @@ function servicesFor(session: Session, sessionKey: string): HostServices {
     get revision() {
       return log.revision;
     },
+    timeLeftMs: () => Infinity,
     sessionCache: (name, create) => session.cached(name, create),
     requestCompaction: (request) => session.requestCompaction(request),
     reportDegraded: (reason) => logger.warn(reason),

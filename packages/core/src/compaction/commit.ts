@@ -1,0 +1,84 @@
+import type { CompactResult } from "@ctxengine/plugin-sdk";
+import type { Parts } from "../guard/part.js";
+import type { ActiveHistory } from "../history/active.js";
+import type { Draft, Journal } from "../history/journal.js";
+import { carriedIndexes, lastCutIndex, roundOf, roundStart } from "../history/rounds.js";
+
+type Result = NonNullable<CompactResult["result"]>;
+
+export interface Proposal {
+  engine: string;
+  result: Result;
+  /** The latest request when the compaction began. It was not summarized, so it stays even if another has come. */
+  requestId: string | undefined;
+}
+
+/** A cut never goes back, never parts a call from its results, and leaves an open turn its newest round. */
+function cutIndex(
+  active: ActiveHistory,
+  firstKeptEntryId: string | undefined,
+): { floor: number; cut: number } {
+  const views = active.items.map((item) => item.view);
+  const floor = active.indexFrom(active.checkpoint?.firstKeptSeq ?? 0);
+  const wanted = views.findIndex((view) => view.id === firstKeptEntryId);
+  return {
+    floor,
+    cut: wanted < 0 ? floor : Math.max(floor, Math.min(roundStart(views, wanted), lastCutIndex(views))),
+  };
+}
+
+/** The entry for an engine's result, if the result changes anything that the host holds. */
+export function draftCompaction(
+  journal: Journal,
+  parts: Parts,
+  { engine, result, requestId }: Proposal,
+): Draft[] {
+  const { active } = journal;
+  const { items, checkpoint } = active;
+  const { floor, cut } = cutIndex(active, result.firstKeptEntryId);
+  const first = items[cut];
+  if (!first) return [];
+
+  const { sessionId = journal.sessionId } = result;
+  const sessionFile = result.sessionFile === journal.sessionFile ? undefined : result.sessionFile;
+  const moves = sessionId !== journal.sessionId || sessionFile !== undefined;
+  const brings = result.summary !== undefined || result.details !== undefined;
+  const cuts = result.firstKeptEntryId !== undefined && (cut > floor || brings);
+  if (!cuts && !moves) return [];
+  const { summary, details } = cuts ? result : (checkpoint ?? {});
+
+  const views = items.map((item) => item.view);
+  const stays = carriedIndexes(views, cut);
+  const carried = items.filter(
+    (item, index) => index < cut && (!cuts || stays.has(index) || item.id === requestId),
+  );
+  const carriedSeqs = new Set(carried.flatMap(({ seq, rewriteSeq = seq }) => [seq, rewriteSeq]));
+  const pins = items.flatMap(({ id, view }, index): [string, number[]][] =>
+    view.pinned ? [[id, roundOf(views, index).map((member) => items[member]!.seq)]] : [],
+  );
+  const countKept = (): number =>
+    [...carried, ...items.slice(cut)].reduce(
+      (total, { view }) => total + parts.tokensOf(view),
+      parts.counter.countText(summary ?? ""),
+    );
+
+  const draft = {
+    type: "compaction" as const,
+    engine,
+    summary,
+    details,
+    firstKeptEntryId: first.id,
+    firstKeptSeq: first.seq,
+    tokensBefore: result.tokensBefore,
+    tokensAfter: result.tokensAfter ?? countKept(),
+    sessionId,
+    sessionFile: moves ? sessionFile : checkpoint?.sessionFile,
+    rotates: sessionId !== journal.sessionId || undefined,
+    carriedSeqs: [...carriedSeqs].sort((a, b) => a - b),
+    pins,
+    turnFirstSeq: active.turnFirstSeq,
+    abandoned: [...active.abandoned],
+  };
+  // Without its undefined fields, the entry is the same in every store.
+  return [Object.fromEntries(Object.entries(draft).filter(([, value]) => value !== undefined)) as Draft];
+}

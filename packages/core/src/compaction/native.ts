@@ -1,0 +1,75 @@
+import type { AgentMessage, CompactParams, CompactResult, Llm } from "@ctxengine/plugin-sdk";
+import type { CompactionSettings } from "../host/types.js";
+import { summaryMessage } from "./plan.js";
+import { plan, type Counting } from "./planner.js";
+import { sizesFor } from "./sizes.js";
+import { summarizeSlices } from "./summarize.js";
+
+/** What a summarizer's request costs besides its text, and what instructions may add to that. */
+const REQUEST_TOKENS = 150;
+const INSTRUCTION_TOKENS = 160;
+const SMALLEST_SLICE_TOKENS = 48;
+
+export interface NativeEnvironment extends Counting {
+  settings: CompactionSettings;
+  /** The summarizer's window, unless the settings give one. */
+  modelBudget: number;
+  llm?: Llm;
+  onDegraded?(reason: string): void;
+}
+
+/** The host's own compaction. It only answers; whoever holds the history applies the result. */
+export async function compactNatively(
+  params: CompactParams & { messages: AgentMessage[]; tokenBudget: number },
+  environment: NativeEnvironment,
+): Promise<CompactResult> {
+  const { messages, tokenBudget: budget, force = false, currentTokenCount = 0 } = params;
+  const { customInstructions: focus, abortSignal: signal } = params;
+  const { settings, counter, llm } = environment;
+  const onDegraded = (reason: string): void => environment.onDegraded?.(reason);
+  const sizes = sizesFor(budget, settings);
+
+  // A call holds its text and its answer, and the text of a merge is two answers.
+  const window =
+    (settings.summarizerWindow ?? environment.modelBudget) -
+    REQUEST_TOKENS -
+    (focus ? INSTRUCTION_TOKENS : 0);
+  const answerTokens = Math.min(sizes.summaryTokens, Math.floor(window / 3) - 2);
+  const asksModel = llm !== undefined && window - answerTokens >= SMALLEST_SLICE_TOKENS;
+  const sliceTokens = asksModel ? window - answerTokens : undefined;
+
+  const planned = await plan(
+    { messages, budget, sizes, force, currentTokenCount, focus, sliceTokens },
+    environment,
+    onDegraded,
+    signal,
+  );
+  if ("reason" in planned) return { ok: true, compacted: false, reason: planned.reason };
+
+  let summary = planned.extract ?? "";
+  if (llm && sliceTokens) {
+    const { model, concurrency } = settings;
+    const maxTokens = Math.min(planned.summaryTokens, answerTokens);
+    summary = await summarizeSlices(planned.slices, {
+      messages,
+      llm,
+      counter,
+      sliceTokens,
+      maxTokens,
+      model,
+      concurrency,
+      focus,
+      signal,
+      onDegraded,
+    });
+  } else if (llm) {
+    onDegraded("An extractive summary was used, because the summarizer's window is too small.");
+  }
+
+  const { tokensBefore, keptTokens, firstKeptIndex } = planned;
+  const tokensAfter = keptTokens + counter.countMessage(summaryMessage(summary));
+  if (tokensAfter >= tokensBefore)
+    return { ok: true, compacted: false, reason: "Too little would be freed." };
+  const firstKeptEntryId = messages[firstKeptIndex]!.id;
+  return { ok: true, compacted: true, result: { summary, firstKeptEntryId, tokensBefore, tokensAfter } };
+}

@@ -1,0 +1,63 @@
+import { once } from "node:events";
+import { createRequire } from "node:module";
+import { Worker } from "node:worker_threads";
+import { blocksOf, type AgentMessage, type TokenCounter } from "@ctxengine/plugin-sdk";
+import { reasonOf } from "../errors.js";
+import { planCompaction, type PlanInput } from "./plan.js";
+
+/** Planning this much text would stall the event loop for longer than a worker takes to start. */
+const LONG_TRANSCRIPT_CHARACTERS = 1_000_000;
+
+type Planned = ReturnType<typeof planCompaction>;
+
+export interface Counting {
+  counter: TokenCounter;
+  /** The host's settings. A worker cannot be handed a function, so a custom count plans in this thread. */
+  countTokens?: unknown;
+  imageTokens?: number;
+}
+
+function isLong(messages: readonly AgentMessage[]): boolean {
+  let characters = 0;
+  return messages.some((message) =>
+    blocksOf(message).some(
+      (block) => block.type === "text" && (characters += block.text.length) > LONG_TRANSCRIPT_CHARACTERS,
+    ),
+  );
+}
+
+async function planInWorker(
+  input: PlanInput,
+  imageTokens: number | undefined,
+  signal?: AbortSignal,
+): Promise<Planned> {
+  const file = createRequire(import.meta.url).resolve("#plan-worker");
+  const worker = new Worker(file, { workerData: { input, imageTokens }, execArgv: [] });
+  try {
+    const [planned] = (await once(worker, "message", { signal })) as [Planned];
+    return planned;
+  } finally {
+    void worker.terminate();
+  }
+}
+
+/** Plans a long transcript in a worker thread, and any other in this one. */
+export async function plan(
+  input: PlanInput,
+  counting: Counting,
+  onDegraded: (reason: string) => void,
+  signal?: AbortSignal,
+): Promise<Planned> {
+  if (!counting.countTokens && isLong(input.messages)) {
+    try {
+      return await planInWorker(input, counting.imageTokens, signal);
+    } catch (error) {
+      signal?.throwIfAborted();
+      // A bundler may have left the worker's file out.
+      onDegraded(
+        `The compaction was planned on the main thread, since its worker failed: ${reasonOf(error)}`,
+      );
+    }
+  }
+  return planCompaction(input, counting.counter);
+}

@@ -1,0 +1,41 @@
+import type { CompactParams, CompactResult } from "@ctxengine/plugin-sdk";
+import { callContext, type CallContext } from "@ctxengine/plugin-sdk/host";
+import { EngineCall } from "../engines/call.js";
+import { boundLlm } from "../engines/llm.js";
+import { DEFAULT_COMPACT_MS } from "../plugins/config.js";
+import { Budgets } from "../tokens/budget.js";
+import { createCounter } from "../tokens/counter.js";
+
+async function compactMessages(params: CompactParams, compactMs: number): Promise<CompactResult> {
+  const { messages, runtimeContext, abortSignal } = params;
+  if (!messages) {
+    return {
+      ok: false,
+      compacted: false,
+      reason: "Native compaction needs `messages` where no session holds them.",
+    };
+  }
+  const { compactNatively } = await import("./native.js");
+  const budget = params.tokenBudget ?? new Budgets(undefined, undefined).of().tokens;
+  const call = new EngineCall("compact", { ms: compactMs }, abortSignal);
+  const llm = runtimeContext?.llm && boundLlm(runtimeContext.llm, call, compactMs);
+  return call.run(() =>
+    compactNatively(
+      { ...params, messages, tokenBudget: budget, abortSignal: call.signal },
+      { counter: createCounter(), settings: {}, modelBudget: budget, llm },
+    ),
+  );
+}
+
+/** For a host with its own storage: native compaction reads `messages`, and the host applies the result. */
+export function sessionlessContext(compactMs: number): CallContext {
+  return { compactNatively: (params) => compactMessages(params, compactMs) };
+}
+
+/** Runs `work` where `delegateCompactionToRuntime` finds a host: the one that is calling, or else this. */
+export function withNativeCompaction<T>(work: () => T, compactMs: number = DEFAULT_COMPACT_MS): T {
+  const context = callContext().getStore();
+  return context?.compactNatively
+    ? work()
+    : callContext().run({ ...context, ...sessionlessContext(compactMs) }, work);
+}

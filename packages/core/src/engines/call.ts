@@ -1,0 +1,151 @@
+import { ContextError } from "../errors.js";
+import { startTimer } from "../timing.js";
+
+export interface Deadline {
+  ms: number;
+  /** How far waiting on the host's model, or paging through a long log, may stretch `ms`. */
+  longestMs?: number;
+}
+
+/** The plugin asked for a message that is not there, or gave a value that is not JSON. */
+function isMisuse(error: unknown): boolean {
+  return ContextError.is(error) && (error.code.startsWith("MESSAGE_") || error.cause instanceof TypeError);
+}
+
+/** One call into a plugin: its deadline, its signal, and who is to blame if it fails. */
+export class EngineCall {
+  readonly startedAt = performance.now();
+  ended = false;
+  /** Set when the call was given up on, by its deadline or by the caller. */
+  private stopped: { reason: unknown } | undefined;
+  private controller: AbortController | undefined;
+  private endsAt: number;
+  private modelWaits = 0;
+  private progressed = false;
+  private storeWaits = 0;
+  private storeWaitSince = 0;
+  private hostFailed = false;
+
+  constructor(
+    readonly operation: string,
+    private readonly deadline: Deadline,
+    readonly callerSignal?: AbortSignal,
+  ) {
+    this.endsAt = this.startedAt + deadline.ms;
+  }
+
+  get signal(): AbortSignal {
+    this.controller ??= new AbortController();
+    if (this.stopped) this.controller.abort(this.stopped.reason);
+    return this.controller.signal;
+  }
+
+  /** Whether a throw or a missed deadline came from the host's store or model, and not from the plugin. */
+  get blamesHost(): boolean {
+    if (!this.stopped) return this.hostFailed;
+    return this.storeWaits > 0 && performance.now() - this.storeWaitSince >= this.deadline.ms / 2;
+  }
+
+  timeLeftMs(): number {
+    return Math.max(0, this.endsAt - performance.now());
+  }
+
+  run<T>(work: () => T | Promise<T>): Promise<T> {
+    const { callerSignal } = this;
+    return new Promise((resolve, reject) => {
+      callerSignal?.throwIfAborted();
+      const end = (): void => {
+        this.ended = true;
+        clearTimeout(timer);
+        callerSignal?.removeEventListener("abort", abort);
+      };
+      const stop = (reason: unknown): void => {
+        end();
+        this.stopped = { reason };
+        reject(reason);
+        this.controller?.abort(reason);
+      };
+      const abort = (): void => stop(callerSignal?.reason);
+      const expire = (): void => {
+        const extraMs = this.extension();
+        if (extraMs > 0) timer = startTimer(expire, extraMs);
+        else stop(this.deadlineError());
+      };
+      let timer = startTimer(expire, this.deadline.ms);
+      callerSignal?.addEventListener("abort", abort);
+
+      const settle = async (): Promise<void> => {
+        try {
+          resolve(await work());
+        } catch (error) {
+          reject(error);
+        }
+        end();
+      };
+      void settle();
+    });
+  }
+
+  /** Refuses a write that comes after the call was given up on. */
+  throwIfStopped(): void {
+    if (this.stopped) throw this.expiredError();
+  }
+
+  throwIfEnded(): void {
+    if (this.ended) throw this.expiredError();
+  }
+
+  noteProgress(): void {
+    this.progressed = true;
+  }
+
+  async awaitModel<T>(work: () => Promise<T>): Promise<T> {
+    this.modelWaits++;
+    try {
+      return await work();
+    } catch (error) {
+      this.hostFailed = true;
+      throw error;
+    } finally {
+      this.modelWaits--;
+      this.noteProgress();
+    }
+  }
+
+  async awaitStore<T>(work: () => Promise<T>): Promise<T> {
+    if (this.storeWaits++ === 0) this.storeWaitSince = performance.now();
+    try {
+      return await work();
+    } catch (error) {
+      this.hostFailed ||= !isMisuse(error);
+      throw error;
+    } finally {
+      this.storeWaits--;
+    }
+  }
+
+  private extension(): number {
+    const { ms, longestMs = ms } = this.deadline;
+    const earned = this.modelWaits > 0 || this.progressed;
+    this.progressed = false;
+    const extraMs = earned ? Math.min(ms, longestMs - (this.endsAt - this.startedAt)) : 0;
+    if (extraMs < 1) return 0;
+    this.endsAt += extraMs;
+    return extraMs;
+  }
+
+  private deadlineError(): ContextError {
+    const ms = Math.round(this.endsAt - this.startedAt);
+    return new ContextError(
+      "DEADLINE_EXCEEDED",
+      `${this.operation} timed out: it missed its deadline of ${ms} ms.`,
+    );
+  }
+
+  private expiredError(): ContextError {
+    return new ContextError(
+      "SERVICE_UNAVAILABLE",
+      `The ${this.operation} call is over, so nothing was written.`,
+    );
+  }
+}

@@ -1,0 +1,31 @@
+import type { HostCapability, HostOperation } from "@ctxengine/plugin-sdk";
+import { ContextError } from "../errors.js";
+import type { Instance } from "./instance.js";
+
+const USUAL_CAPABILITIES: readonly HostCapability[] = [
+  "bootstrap",
+  "after-turn",
+  "maintain",
+  "assemble-before-prompt",
+  "compact",
+];
+
+/** Refuses an engine that needs more for this operation than the host can do. */
+export function checkRequirements(
+  { id, info }: Instance,
+  operation: HostOperation,
+  declared: readonly HostCapability[] | undefined,
+  hasLlm: boolean,
+): void {
+  const requirement = info.hostRequirements?.[operation];
+  if (!requirement) return;
+  const capabilities =
+    declared ?? (hasLlm ? [...USUAL_CAPABILITIES, "runtime-llm-complete"] : USUAL_CAPABILITIES);
+  const missing = requirement.requiredCapabilities.filter((capability) => !capabilities.includes(capability));
+  if (missing.length === 0) return;
+  const problem = `Context engine "${id}" needs ${missing.join(", ")} for ${operation}, which this host lacks.`;
+  throw new ContextError(
+    "HOST_UNSUPPORTED",
+    [problem, requirement.unsupportedMessage].filter(Boolean).join(" "),
+  );
+}

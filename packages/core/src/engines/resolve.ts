@@ -1,0 +1,181 @@
+// For hosts that keep their own loop and storage.
+import { LegacyContextEngine } from "@ctxengine/legacy-engine";
+import {
+  messageSchema,
+  PUBLIC_CONTEXT_ENGINE_OWNER,
+  type AssembleParams,
+  type AssembleResult,
+  type ContextEngine,
+  type Logger,
+} from "@ctxengine/plugin-sdk";
+import {
+  DEFAULT_CONTEXT_ENGINE_ID,
+  describeIssues,
+  sharedEngineTable,
+  type EngineTable,
+} from "@ctxengine/plugin-sdk/host";
+import { sessionlessContext } from "../compaction/sessionless.js";
+import { ContextError } from "../errors.js";
+import { Emitter } from "../host/emitter.js";
+import type { HostEvent } from "../host/events.js";
+import {
+  DEFAULT_CALL_MS,
+  resolveCompactionTimeoutMs,
+  selectedEngineId,
+  type HostConfig,
+} from "../plugins/config.js";
+import { EngineCall } from "./call.js";
+import { ENGINE_METHODS, EngineFailure, Instance, type Method, type ParamsOf } from "./instance.js";
+import { Supervisor } from "./supervisor.js";
+
+export interface ResolveOptions {
+  agentDir?: string;
+  workspaceDir?: string;
+  timeouts?: { callMs?: number; compactMs?: number };
+  retryAfterMs?: number;
+  logger?: Logger;
+  onEvent?: (event: HostEvent) => void;
+}
+
+/** What legacy answers for a method that it lacks. */
+const EMPTY_RESULTS: Partial<Record<Method, object>> = {
+  bootstrap: { bootstrapped: false },
+  ingestBatch: { ingestedCount: 0 },
+  commitTurn: { status: "committed" },
+  maintain: { changed: false, bytesFreed: 0, rewrittenEntries: 0 },
+};
+
+type AnyParams = { abortSignal?: AbortSignal; messages?: unknown[] };
+
+function checkMessages(result: AssembleResult, params: AssembleParams): void {
+  const handed = new Set(params.messages);
+  for (const [index, message] of result.messages.entries()) {
+    const error = handed.has(message) ? undefined : messageSchema.safeParse(message).error;
+    if (error) throw new TypeError(describeIssues(error, `messages.${index}`));
+  }
+}
+
+class Resolver {
+  readonly supervisor: Supervisor;
+  private readonly emitter: Emitter;
+  private readonly callMs: number;
+  private readonly compactMs: number;
+
+  constructor(
+    engineId: string,
+    config: HostConfig | undefined,
+    options: ResolveOptions,
+    ownTable?: EngineTable,
+  ) {
+    const { agentDir, workspaceDir, timeouts, retryAfterMs } = options;
+    this.callMs = timeouts?.callMs ?? DEFAULT_CALL_MS;
+    this.compactMs = timeouts?.compactMs ?? resolveCompactionTimeoutMs(config);
+    this.emitter = new Emitter(options);
+    const { callMs, emitter } = this;
+    const factoryContext = { config, agentDir, workspaceDir };
+    this.supervisor = new Supervisor({
+      engineId,
+      ownTable,
+      factoryContext,
+      callMs,
+      retryAfterMs,
+      now: Date.now,
+      emitter,
+    });
+  }
+
+  /** An engine with the same methods, of which none fails through the engine's fault. */
+  guard(instance: Instance): ContextEngine {
+    const { supervisor } = this;
+    const guarded = {
+      get info() {
+        return supervisor.quarantine() ? new LegacyContextEngine().info : instance.info;
+      },
+      ...(instance.tools.length > 0 && { tools: instance.tools }),
+    };
+    const methods = ENGINE_METHODS.filter((method) => instance.has(method)).map((method) => [
+      method,
+      method === "dispose" ? () => supervisor.dispose() : (params: AnyParams) => this.serve(method, params),
+    ]);
+    return Object.assign(guarded, Object.fromEntries(methods)) as ContextEngine;
+  }
+
+  private async serve(method: Method, params: AnyParams): Promise<unknown> {
+    const { supervisor } = this;
+    const selected = await supervisor.selected();
+    let reason = selected instanceof Instance ? "" : selected.reason;
+    if (selected instanceof Instance) {
+      try {
+        return await this.invoke(selected, method, params);
+      } catch (error) {
+        // The safety timeout aborts through the caller's signal, and is the engine's fault all the same.
+        if (ContextError.is(error, "DEADLINE_EXCEEDED"))
+          supervisor.blame(new EngineFailure(selected, method, error));
+        if (!(error instanceof EngineFailure)) throw error;
+        supervisor.blame(error);
+        reason = error.message;
+      }
+    }
+    this.emitter.emit({ type: "fallback", engineId: supervisor.engineId, operation: method, reason });
+    return this.invoke(await supervisor.legacy(), method, params);
+  }
+
+  private async invoke(instance: Instance, method: Method, params: AnyParams): Promise<unknown> {
+    if (!instance.has(method)) return structuredClone(EMPTY_RESULTS[method]);
+    const isLong = method === "compact" || method === "maintain";
+    const call = new EngineCall(method, { ms: isLong ? this.compactMs : this.callMs }, params.abortSignal);
+    const own = {
+      ...params,
+      ...(params.messages && { messages: [...params.messages] }),
+      ...(isLong && { abortSignal: call.signal }),
+    };
+    const result = await instance.invoke(
+      method,
+      own as ParamsOf<Method>,
+      call,
+      sessionlessContext(this.compactMs),
+    );
+    if (method === "assemble")
+      instance.check(method, () => checkMessages(result as AssembleResult, params as AssembleParams));
+    return result;
+  }
+}
+
+/** The engine of `plugins.slots.contextEngine`, guarded by quarantine; legacy if it cannot be had. */
+export async function resolveContextEngine(
+  config?: HostConfig,
+  options: ResolveOptions = {},
+): Promise<ContextEngine> {
+  const resolver = new Resolver(selectedEngineId(config), config, options);
+  const selected = await resolver.supervisor.selected();
+  if (selected instanceof Instance && !selected.isLegacy) return resolver.guard(selected);
+  return (await resolver.supervisor.legacy()).engine;
+}
+
+export function resolveDefaultContextEngine(): Promise<ContextEngine> {
+  return resolveContextEngine();
+}
+
+/**
+ * Guards an engine that the caller made. After a throw, a missed deadline or a malformed result its id is
+ * quarantined for the process, and legacy finishes that call and serves the later ones.
+ */
+export function wrapContextEngineWithRuntimeQuarantine(
+  engine: ContextEngine,
+  options: ResolveOptions & { engineId?: string; config?: HostConfig } = {},
+): ContextEngine {
+  const id = options.engineId ?? engine.info.id;
+  if (id === DEFAULT_CONTEXT_ENGINE_ID) return engine;
+  const { registrations, quarantines } = sharedEngineTable();
+  const registration = {
+    factory: () => engine,
+    owner: registrations.get(id)?.owner ?? PUBLIC_CONTEXT_ENGINE_OWNER,
+  };
+  const resolver = new Resolver(id, options.config, options, {
+    registrations: new Map([[id, registration]]),
+    quarantines,
+  });
+  const instance = new Instance(id, engine, registration);
+  resolver.supervisor.adopt(instance);
+  return resolver.guard(instance);
+}

@@ -1,0 +1,164 @@
+import type { ContextEngineFactoryContext } from "@ctxengine/plugin-sdk";
+import {
+  DEFAULT_CONTEXT_ENGINE_ID,
+  sharedEngineTable,
+  type EngineTable,
+  type Quarantine,
+  type Registration,
+} from "@ctxengine/plugin-sdk/host";
+import { ContextError, reasonOf } from "../errors.js";
+import type { Emitter } from "../host/emitter.js";
+import { Activity } from "../timing.js";
+import { EngineCall } from "./call.js";
+import { Instance, type EngineFailure } from "./instance.js";
+import { ensureContextEnginesInitialized } from "./registry.js";
+
+export interface SupervisorOptions {
+  engineId: string;
+  /** A host's own plugins, which shadow the process-wide table. */
+  ownTable?: EngineTable;
+  factoryContext: ContextEngineFactoryContext;
+  callMs: number;
+  retryAfterMs?: number;
+  now(): number;
+  emitter: Emitter;
+}
+
+/** Keeps the one instance of the selected engine, its quarantine, and legacy to stand in for it. */
+export class Supervisor {
+  readonly engineId: string;
+  /** Grows whenever the engine may have missed something: it is new, or back from quarantine. */
+  generation = 0;
+  private current: { registration: Registration; instance: Promise<Instance | undefined> } | undefined;
+  private standIn: Promise<Instance> | undefined;
+  private barred = false;
+  private readonly disposals = new Activity();
+
+  constructor(private readonly options: SupervisorOptions) {
+    ensureContextEnginesInitialized();
+    this.engineId = options.engineId;
+  }
+
+  get isRegistered(): boolean {
+    return this.table.registrations.has(this.engineId);
+  }
+
+  /** The quarantine in force. Whoever lifted one, this is where it is noticed. */
+  quarantine(): Quarantine | undefined {
+    const { engineId, table } = this;
+    const { retryAfterMs = Infinity, emitter } = this.options;
+    const record = table.quarantines.get(engineId);
+    if (record && this.options.now() - record.failedAt.getTime() >= retryAfterMs)
+      table.quarantines.delete(engineId);
+    if (!this.isRegistered) this.bar("resolve", this.notFound());
+
+    const inForce = table.quarantines.get(engineId);
+    const lifted = this.barred && !inForce;
+    this.barred = inForce !== undefined;
+    if (lifted) {
+      this.generation++;
+      emitter.emit({ type: "release", engineId });
+    }
+    return inForce;
+  }
+
+  /** The selected engine, or why it cannot serve. */
+  async selected(): Promise<Instance | Quarantine> {
+    if (this.engineId === DEFAULT_CONTEXT_ENGINE_ID) return this.legacy();
+    const before = this.quarantine();
+    if (before) return before;
+    const registration = this.table.registrations.get(this.engineId)!;
+    if (this.current?.registration !== registration) this.replace(registration);
+    const instance = await this.current!.instance;
+    return instance ?? this.table.quarantines.get(this.engineId) ?? this.selected();
+  }
+
+  legacy(): Promise<Instance> {
+    ensureContextEnginesInitialized();
+    const registration = sharedEngineTable().registrations.get(DEFAULT_CONTEXT_ENGINE_ID)!;
+    return (this.standIn ??= this.instantiate(DEFAULT_CONTEXT_ENGINE_ID, registration));
+  }
+
+  /** Takes on an engine that the caller made, as if it were registered. */
+  adopt(instance: Instance): void {
+    this.current = { registration: instance.registration, instance: Promise.resolve(instance) };
+  }
+
+  blame({ instance, operation, cause, isFault }: EngineFailure, sessionKey?: string): void {
+    // A late fault of an instance that has been replaced says nothing about its successor.
+    const isCurrent = this.table.registrations.get(this.engineId) === instance.registration;
+    if (isFault && isCurrent) this.bar(operation, cause, sessionKey);
+  }
+
+  release(): void {
+    this.table.quarantines.delete(this.engineId);
+    this.quarantine();
+  }
+
+  notFound(): ContextError {
+    const tables = [this.options.ownTable, sharedEngineTable()];
+    const ids = new Set(tables.flatMap((table) => [...(table?.registrations.keys() ?? [])]));
+    const message = `Context engine "${this.engineId}" is not registered. Registered: ${[...ids].join(", ")}.`;
+    return new ContextError("ENGINE_NOT_FOUND", message);
+  }
+
+  async dispose(): Promise<void> {
+    this.retire(this.current?.instance);
+    this.retire(this.standIn);
+    this.current = this.standIn = undefined;
+    await this.disposals.idle();
+  }
+
+  /** The first record stays. */
+  bar(operation: string, error: unknown, sessionKey?: string): void {
+    const { engineId, table } = this;
+    this.barred = true;
+    if (table.quarantines.has(engineId)) return;
+    const reason = reasonOf(error);
+    const owner = table.registrations.get(engineId)?.owner;
+    const failedAt = new Date(this.options.now());
+    table.quarantines.set(engineId, { engineId, ...(owner && { owner }), operation, reason, failedAt });
+    const { emitter } = this.options;
+    emitter.logger.error(`Context engine "${engineId}" failed in ${operation} and is quarantined: ${reason}`);
+    emitter.emit({ type: "quarantine", sessionKey, engineId, operation, reason });
+  }
+
+  /** A quarantine lies in the table that holds the registration. */
+  private get table(): EngineTable {
+    const { ownTable } = this.options;
+    return ownTable?.registrations.has(this.engineId) ? ownTable : sharedEngineTable();
+  }
+
+  private replace(registration: Registration): void {
+    this.retire(this.current?.instance);
+    this.generation++;
+    const instance = this.instantiate(this.engineId, registration).catch((error: unknown) => {
+      if (this.current?.registration !== registration) return undefined;
+      this.current = undefined;
+      this.bar("factory", error);
+      return undefined;
+    });
+    this.current = { registration, instance };
+  }
+
+  private instantiate(id: string, registration: Registration): Promise<Instance> {
+    const { callMs, factoryContext } = this.options;
+    const call = new EngineCall("factory", { ms: callMs });
+    return call.run(async () => {
+      const instance = new Instance(id, await registration.factory({ ...factoryContext }), registration);
+      // Nobody waits for an engine that comes after its deadline.
+      if (call.ended) this.retire(Promise.resolve(instance));
+      return instance;
+    });
+  }
+
+  private retire(pending: Promise<Instance | undefined> | undefined): void {
+    const dispose = async (): Promise<void> => {
+      const instance = await pending;
+      if (!instance?.has("dispose")) return;
+      await instance.activity.idle();
+      await instance.invoke("dispose", undefined, new EngineCall("dispose", { ms: this.options.callMs }), {});
+    };
+    void this.disposals.track(dispose).catch((error: unknown) => this.options.emitter.fail("dispose", error));
+  }
+}

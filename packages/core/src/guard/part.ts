@@ -1,0 +1,150 @@
+import { createHash } from "node:crypto";
+import {
+  blocksOf,
+  toolCallsOf,
+  type AgentMessage,
+  type ContentBlock,
+  type Message,
+  type PromptMessage,
+  type ToolCallBlock,
+} from "@ctxengine/plugin-sdk";
+import { toPromptMessage } from "@ctxengine/plugin-sdk/host";
+import { sourceOf, viewOf } from "../history/active.js";
+import { admitMessage, deepFreeze } from "../history/frozen.js";
+import type { RepairKind } from "../host/events.js";
+import type { Counter } from "../tokens/counter.js";
+import { sanitize } from "./sanitize.js";
+
+const MOST_VARIANTS = 4;
+
+export function isSignedThinking(block: ContentBlock): boolean {
+  return block.type === "thinking" && Boolean(block.thinkingSignature || block.redacted);
+}
+
+interface Provenance {
+  /** Its place in the log, if it is a stored message. */
+  seq?: number;
+  promptHash?: string;
+  pinned?: boolean;
+}
+
+/** A message that is sound in itself, with what the guard needs to know of it worked out once. */
+export class Part {
+  readonly role: PromptMessage["role"];
+  readonly tokens: number;
+  readonly calls: readonly ToolCallBlock[];
+  readonly signed: boolean;
+  /** The part that this one is an edit of, or itself. */
+  readonly origin: Part;
+  private digest: Buffer | undefined;
+  private variants: Map<string, Part> | undefined;
+
+  constructor(
+    readonly message: PromptMessage,
+    readonly counter: Counter,
+    readonly provenance: Provenance = {},
+    origin?: Part,
+  ) {
+    this.role = deepFreeze(message).role;
+    this.tokens = counter.countMessage(message);
+    this.calls = toolCallsOf(message);
+    this.signed = this.role === "assistant" && blocksOf(message).some(isSignedThinking);
+    this.origin = origin ?? this;
+  }
+
+  /** Of what a provider sees. */
+  get hash(): Buffer {
+    const { message } = this;
+    return (this.digest ??= createHash("sha256")
+      .update(
+        JSON.stringify([message.role, blocksOf(message), "toolCallId" in message && message.toolCallId]),
+      )
+      .digest());
+  }
+
+  /** The same edit gives the same object on every call, so it is made and counted once. */
+  variant(key: string, edit: (message: PromptMessage) => PromptMessage): Part {
+    this.variants ??= new Map();
+    let part = this.variants.get(key);
+    if (!part) {
+      if (this.variants.size >= MOST_VARIANTS) this.variants.clear();
+      part = new Part(edit(this.message), this.counter, this.provenance, this.origin);
+      this.variants.set(key, part);
+    }
+    return part;
+  }
+}
+
+export interface Prepared {
+  /** Absent if the message has nothing to send. */
+  part?: Part;
+  repairs: readonly RepairKind[];
+}
+
+export function totalTokens(parts: readonly Part[]): number {
+  let total = 0;
+  for (const part of parts) total += part.tokens;
+  return total;
+}
+
+/** Turns messages into parts, and remembers the answer for as long as the message lives. */
+export class Parts {
+  private readonly prepared = new WeakMap<object, Prepared>();
+  private readonly adopted = new WeakMap<object, AgentMessage>();
+  private readonly notes = new Map<string, Part>();
+
+  constructor(readonly counter: Counter) {}
+
+  /** The message itself if the host made it, else a checked copy that its maker can no longer change. */
+  adopt(message: unknown, place: string, index?: number): AgentMessage {
+    if (sourceOf(message as object)) return message as AgentMessage;
+    let view = this.adopted.get(message as object);
+    if (!view) {
+      view = viewOf(
+        { message: admitMessage(message, index === undefined ? place : `${place}[${index}]`) },
+        0,
+      );
+      if (Object.isFrozen(message)) this.adopted.set(message as object, view);
+    }
+    return view;
+  }
+
+  prepare(message: Message): Prepared {
+    return this.prepared.get(message) ?? this.prepareView(this.adopt(message, "message"));
+  }
+
+  tokensOf(message: Message): number {
+    return this.prepare(message).part?.tokens ?? 0;
+  }
+
+  /** What a message costs in a prompt. One of the host's own is counted once, for engine and guard alike. */
+  readonly countMessage = (message: Message): number =>
+    this.prepared.has(message) || sourceOf(message)
+      ? this.tokensOf(message)
+      : this.counter.countMessage(message);
+
+  /** A user message that the guard adds to make a sequence valid. */
+  note(text: string): Part {
+    let part = this.notes.get(text);
+    if (!part) {
+      part = new Part({ role: "user", content: text, synthetic: { kind: "repair" } }, this.counter);
+      this.notes.set(text, part);
+    }
+    return part;
+  }
+
+  private prepareView(view: AgentMessage): Prepared {
+    let prepared = this.prepared.get(view);
+    if (!prepared) {
+      const { message: given, seq, promptHash } = sourceOf(view)!;
+      const converted = toPromptMessage(given);
+      const { message, repairs } = converted ? sanitize(converted) : { message: undefined, repairs: [] };
+      prepared = {
+        part: message && new Part(message, this.counter, { seq, promptHash, pinned: view.pinned }),
+        repairs,
+      };
+      this.prepared.set(view, prepared);
+    }
+    return prepared;
+  }
+}

@@ -1,0 +1,50 @@
+import { blocksOf } from "@ctxengine/plugin-sdk";
+import { clipPart, shareOut, smallestTokens } from "./clip.js";
+import { totalTokens, type Part } from "./part.js";
+
+/** Keeps only a round's last calls, with their results. */
+function lastCalls(parts: readonly Part[], round: Part, count: number): Part[] {
+  const start = parts.indexOf(round);
+  const gone = round.calls.slice(0, round.calls.length - count);
+  const caller = round.variant(`calls:${count}`, (message) => ({
+    ...message,
+    content: blocksOf(message).filter((block) => block.type !== "toolCall" || !gone.includes(block)),
+  }));
+  return parts.toSpliced(start, 1 + gone.length, ...(count > 0 ? [caller] : []));
+}
+
+function clipAll(parts: readonly Part[], request: Part | undefined, room: number): Part[] | undefined {
+  const floors = parts.map(smallestTokens);
+  let spare = room - floors.reduce((total, floor) => total + floor, 0);
+  if (spare < 0) return undefined;
+
+  // The user's words stay whole if the rest can shrink enough.
+  const at = request ? parts.indexOf(request) : -1;
+  if (request && request.tokens - floors[at]! <= spare) {
+    spare -= request.tokens - floors[at]!;
+    floors[at] = request.tokens;
+  }
+  const shares = shareOut(
+    parts.map((part, index) => part.tokens - floors[index]!),
+    spare,
+  );
+  const clipped = parts.map((part, index) => clipPart(part, floors[index]! + shares[index]!));
+  return totalTokens(clipped) <= room ? clipped : undefined;
+}
+
+/** Makes the task itself fit: by clipping, then by giving up the round's oldest calls, then all but the request. */
+export function squeeze(
+  parts: readonly Part[],
+  request: Part | undefined,
+  round: Part | undefined,
+  room: number,
+): Part[] | undefined {
+  let fitted = clipAll(parts, request, room);
+  for (let count = round?.calls.length ?? 0; !fitted && round && count > 0;) {
+    count = Math.floor(count * 0.75);
+    fitted = clipAll(lastCalls(parts, round, count), request, room);
+  }
+  if (fitted) return fitted;
+  const alone = request && clipPart(request, room);
+  return alone && alone.tokens <= room ? [alone] : undefined;
+}

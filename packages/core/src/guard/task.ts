@@ -1,0 +1,119 @@
+import { blocksOf, textOf, type AgentMessage } from "@ctxengine/plugin-sdk";
+import { latestRequestIndex, newestRoundIndex } from "../history/rounds.js";
+import type { Repair } from "../host/events.js";
+import { totalTokens, type Part, type Parts } from "./part.js";
+
+/** What the model must see, whatever the engine proposes. */
+export interface Task {
+  request?: Part;
+  /** The newest message with calls in the request's turn. */
+  round?: Part;
+  /** The end of the history: from that round on, or else the last message after the request. */
+  tail: Part[];
+}
+
+export function findTask(history: readonly AgentMessage[], parts: Parts): Task {
+  const requestIndex = latestRequestIndex(history);
+  const roundIndex = newestRoundIndex(history, requestIndex);
+  const partsFrom = (start: number): Part[] =>
+    history.slice(start).flatMap((message) => parts.prepare(message).part ?? []);
+  const request = requestIndex < 0 ? undefined : parts.prepare(history[requestIndex]!).part;
+  if (roundIndex >= 0) {
+    const tail = partsFrom(roundIndex);
+    return { request, round: tail[0], tail };
+  }
+  const last = history.findLastIndex(
+    (message, index) => index <= requestIndex || parts.prepare(message).part,
+  );
+  return { request, tail: last > requestIndex ? partsFrom(last) : [] };
+}
+
+function mediaCount(part: Part): number {
+  return blocksOf(part.message).filter((block) => block.type !== "text").length;
+}
+
+/** Engines may hand back copies, with or without the id. */
+function standsFor(proposed: Part, original: Part): boolean {
+  if (proposed === original) return true;
+  const [a, b] = [proposed.message, original.message];
+  if (a.role !== b.role || a.synthetic || proposed.provenance.seq !== undefined) return false;
+  if (a.id !== undefined) return a.id === b.id;
+  if (a.role === "toolResult" && b.role === "toolResult") return a.toolCallId === b.toolCallId;
+  if (original.calls.length > 0) return proposed.calls[0]?.id === original.calls[0]!.id;
+  return proposed.calls.length === 0 && textOf(a) === textOf(b);
+}
+
+/** Takes the engine's version of the tail out of the proposal, and says where it stood. */
+function withoutTail(proposal: readonly Part[], tail: readonly Part[]): { rest: Part[]; at: number } {
+  const start = tail.length === 0 ? -1 : proposal.findLastIndex((part) => standsFor(part, tail[0]!));
+  const originals = new Set(tail);
+  const inTail = (part: Part, index: number): boolean =>
+    originals.has(part) ||
+    (start >= 0 && index >= start && tail.some((original) => standsFor(part, original)));
+  const rest = proposal.filter((part, index) => !inTail(part, index));
+  return {
+    rest,
+    at: start < 0 ? rest.length : proposal.slice(0, start).filter((part) => !originals.has(part)).length,
+  };
+}
+
+function isIntact(proposal: readonly Part[], { request, tail }: Task): boolean {
+  const tailStart = proposal.length - tail.length;
+  if (!tail.every((part, index) => proposal[tailStart + index] === part)) return false;
+  if (!request) return true;
+  return tail.length === 0 ? proposal.at(-1) === request : proposal.lastIndexOf(request) >= 0;
+}
+
+/** Puts the request and the tail back where the engine dropped, changed, doubled or misplaced them. */
+export function restoreTask(
+  proposal: Part[],
+  task: Task,
+  room: number,
+  repairs: Repair[],
+): { parts: Part[]; task: Task } {
+  if (isIntact(proposal, task)) return { parts: proposal, task };
+
+  const { request: original, tail } = task;
+  const { rest, at } = withoutTail(proposal, tail);
+  // The engine's own notes may follow the tail; a reply that it made up may not.
+  const isNote = (part: Part): boolean => part.role === "user" && part.provenance.seq === undefined;
+  const position = original ? rest.findLastIndex((part) => standsFor(part, original)) : -1;
+  const proposed = rest[position];
+  const onlyAdds =
+    original &&
+    proposed &&
+    textOf(proposed.message).includes(textOf(original.message)) &&
+    mediaCount(proposed) >= mediaCount(original) &&
+    proposed.tokens + totalTokens(tail) <= room;
+  const request = onlyAdds ? proposed : original;
+
+  const before: Part[] = [];
+  const between: Part[] = [];
+  const after: Part[] = [];
+  const requestSeq = original?.provenance.seq ?? Infinity;
+  for (const [index, part] of rest.entries()) {
+    const sameId = part.message.id !== undefined && part.message.id === original?.message.id;
+    const doubled =
+      original && isNote(part) && (index === position - 1 || sameId) && standsFor(part, original);
+    if (index === position) continue;
+    if (doubled || (part.role === "user" && sameId && !part.message.synthetic)) {
+      repairs.push({ kind: "duplicate-message", messageId: part.message.id });
+      continue;
+    }
+    const { seq } = part.provenance;
+    const follows = seq === undefined ? position >= 0 && index > position : seq > requestSeq;
+    if (!follows) before.push(part);
+    else if (isNote(part) && (tail.length === 0 || index >= at)) after.push(part);
+    else if (tail.length > 0) between.push(part);
+    else repairs.push({ kind: "trailing-reply", messageId: part.message.id });
+  }
+
+  const parts = [...before, ...(request ? [request] : []), ...between, ...tail, ...after];
+  for (const part of request ? [request, ...tail] : tail) {
+    const index = parts.length - parts.lastIndexOf(part);
+    const there = proposal.at(-index);
+    const kept = there === part || (there !== undefined && there.hash.equals(part.hash));
+    if (!kept) repairs.push({ kind: "restored-task", messageId: part.message.id });
+  }
+  return { parts, task: { ...task, request } };
+}

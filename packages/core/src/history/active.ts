@@ -1,0 +1,190 @@
+import type { AgentMessage, Message } from "@ctxengine/plugin-sdk";
+import { toAgentMessage } from "@ctxengine/plugin-sdk/host";
+import type { CompactionEntry, LogEntry, MessageEntry, SeqRange } from "../store/entries.js";
+import { deepFreeze } from "./frozen.js";
+
+/** What stands behind a message that the host handed to an engine. */
+export interface Source {
+  /** As the caller gave it, or as it was rewritten. */
+  message: Message;
+  seq?: number;
+  promptHash?: string;
+  rewriteSeq?: number;
+}
+
+interface Item extends Source {
+  seq: number;
+  id: string;
+  timestamp: number;
+  view: AgentMessage;
+}
+
+const sources = new WeakMap<object, Source>();
+
+export function sourceOf(view: object): Source | undefined {
+  return sources.get(view);
+}
+
+/** The frozen, filled-in form of a message that engines get. */
+export function viewOf(source: Source, timestamp: number, pinned = source.message.pinned): AgentMessage {
+  const view = toAgentMessage(source.message, timestamp);
+  if (pinned !== view.pinned && (pinned || view.pinned)) view.pinned = pinned;
+  sources.set(Object.freeze(view), source);
+  return view;
+}
+
+function summaryOf({ summary = "", details, ...entry }: CompactionEntry): AgentMessage | undefined {
+  if (!summary.trim() && details === undefined) return undefined;
+  const { tokensBefore, tokensAfter, firstKeptEntryId, timestamp } = entry;
+  const message = {
+    role: "compactionSummary" as const,
+    summary,
+    tokensBefore,
+    tokensAfter,
+    firstKeptEntryId,
+  };
+  return viewOf(
+    { message: deepFreeze(details === undefined ? message : { ...message, details }) },
+    timestamp,
+  );
+}
+
+/** The part of a session that prompts are made from: the fold of its log from the last compaction on. */
+export class ActiveHistory {
+  items: Item[] = [];
+  checkpoint: CompactionEntry | undefined;
+  pins = new Map<string, number[]>();
+  abandoned: readonly SeqRange[] = [];
+  head: { seq: number; id: string | null } = { seq: 0, id: null };
+  /** Where the open turn began. */
+  turnFirstSeq: number | undefined;
+  /** No turn ends after this place. */
+  lastTurnSeq = 0;
+  private rewritten = false;
+  private byId = new Map<string, Item>();
+  private summary: AgentMessage | undefined;
+
+  /** A new array each time, which the receiver may change. */
+  messages(): AgentMessage[] {
+    const views = this.summary ? [this.summary] : [];
+    for (const item of this.items) views.push(item.view);
+    return views;
+  }
+
+  find(id: string): Item | undefined {
+    return this.byId.get(id);
+  }
+
+  /** The index of the first item at or after this place. */
+  indexFrom(seq: number): number {
+    let [low, high] = [0, this.items.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.items[middle]!.seq < seq) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  /** How many of `messages()` lie before this place. */
+  countBefore(seq: number): number {
+    return this.indexFrom(seq) + (this.summary ? 1 : 0);
+  }
+
+  /** Differs once a compaction, a branch or an undo has changed what lies before the tail. */
+  get epoch(): string {
+    return `${this.checkpoint?.seq}/${this.abandoned.at(-1)?.[1]}`;
+  }
+
+  /** Whether the messages are the whole conversation as it was appended. */
+  get isUnedited(): boolean {
+    return !this.checkpoint && !this.rewritten;
+  }
+
+  isAbandoned(seq: number): boolean {
+    return this.abandoned.some(([from, to]) => from <= seq && seq <= to);
+  }
+
+  apply(entry: LogEntry): void {
+    switch (entry.type) {
+      case "message":
+        if (entry.message.pinned) this.pins.set(entry.id, [entry.seq]);
+        this.items.push(this.admit(entry));
+        this.turnFirstSeq ??= entry.seq;
+        break;
+      case "turn":
+        this.turnFirstSeq = undefined;
+        this.lastTurnSeq = entry.seq;
+        break;
+      case "compaction":
+        this.cut(entry);
+        break;
+      case "pin":
+        if (entry.pinned) this.pins.set(entry.targetId, entry.seqs);
+        else this.pins.delete(entry.targetId);
+        this.refresh(entry.targetId);
+        break;
+      case "rewrite":
+        this.rewritten = true;
+        for (const { entryId, message } of entry.replacements) {
+          this.refresh(entryId, { message: deepFreeze(message), rewriteSeq: entry.seq });
+        }
+        break;
+      case "branch":
+        this.abandoned = deepFreeze(entry.abandoned);
+        this.replacePins(entry.pins);
+        break;
+    }
+    this.head = { seq: entry.seq, id: entry.id };
+  }
+
+  /** Places of pinned messages that lie before the last compaction and were not carried over it. */
+  missingPins(): number[] {
+    if (this.pins.size === 0) return [];
+    const present = new Set(this.items.map((item) => item.seq));
+    return [...new Set([...this.pins.values()].flat())].filter((seq) => !present.has(seq));
+  }
+
+  restore(entries: readonly MessageEntry[]): void {
+    this.items = [...entries.map((entry) => this.admit(entry)), ...this.items].sort((a, b) => a.seq - b.seq);
+  }
+
+  private admit({ id, seq, timestamp, message, promptHash }: MessageEntry): Item {
+    const item = { id, seq, timestamp, promptHash, message: deepFreeze(message) } as Omit<
+      Item,
+      "view"
+    > as Item;
+    item.view = viewOf(item, timestamp, this.pins.has(id));
+    this.byId.set(id, item);
+    return item;
+  }
+
+  /** Replaces the item, so that views already handed out keep their source. */
+  private refresh(id: string, change?: Partial<Source>): void {
+    const old = this.byId.get(id);
+    if (!old) return;
+    const item = { ...old, ...change };
+    item.view = viewOf(item, item.timestamp, this.pins.has(id));
+    this.items[this.items.lastIndexOf(old)] = item;
+    this.byId.set(id, item);
+  }
+
+  private replacePins(pins: CompactionEntry["pins"]): void {
+    const before = this.pins;
+    this.pins = new Map(pins);
+    for (const id of new Set([...before.keys(), ...this.pins.keys()])) {
+      if (before.has(id) !== this.pins.has(id)) this.refresh(id);
+    }
+  }
+
+  private cut(entry: CompactionEntry): void {
+    const carried = new Set(entry.carriedSeqs);
+    this.items = this.items.filter(({ seq }) => seq >= entry.firstKeptSeq || carried.has(seq));
+    this.byId = new Map(this.items.map((item) => [item.id, item]));
+    this.checkpoint = entry;
+    this.summary = summaryOf(entry);
+    this.turnFirstSeq = entry.turnFirstSeq;
+    this.abandoned = deepFreeze(entry.abandoned);
+    this.replacePins(entry.pins);
+  }
+}

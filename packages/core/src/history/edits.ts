@@ -1,0 +1,157 @@
+import { randomUUID } from "node:crypto";
+import type { MaintenanceResult, Message, TranscriptRewriteRequest } from "@ctxengine/plugin-sdk";
+import { ContextError } from "../errors.js";
+import type { StoredMessage } from "../host/types.js";
+import type { MessageEntry, SeqRange } from "../store/entries.js";
+import type { ActiveHistory } from "./active.js";
+import { admitMessage } from "./frozen.js";
+import type { Draft, Journal } from "./journal.js";
+import { findMessage, readBranch } from "./read.js";
+import { isFinishedReply, roundOf } from "./rounds.js";
+
+/** How far from a pinned message its call or results are looked for. */
+const ROUND_REACH = 256;
+
+export interface NewMessage {
+  message: StoredMessage;
+  /** Whether the caller chose the id, which the log may then hold already. */
+  named: boolean;
+}
+
+export function admitNewMessages(input: Message | readonly Message[]): NewMessage[] {
+  const many = Array.isArray(input);
+  return (many ? input : [input]).map((value, index) => {
+    const message = admitMessage(value, many ? `messages[${index}]` : "message");
+    const named = message.id !== undefined;
+    return {
+      named,
+      message: (named ? message : Object.freeze({ ...message, id: randomUUID() })) as StoredMessage,
+    };
+  });
+}
+
+/** Leaves out messages that the log or the batch already holds. */
+export async function unknownMessages(journal: Journal, batch: NewMessage[]): Promise<StoredMessage[]> {
+  const { active, log } = journal;
+  const fresh = batch.filter(({ message, named }) => !named || !active.find(message.id));
+  const named = fresh.filter(({ named }) => named).map(({ message }) => message.id);
+  if (named.length === 0) return fresh.map(({ message }) => message);
+  const allActive = !active.checkpoint && active.abandoned.length === 0;
+  const known = new Set(allActive ? [] : (await log.find(named)).map((entry) => entry.id));
+  return fresh.map(({ message }) => message).filter(({ id }) => !known.has(id) && known.add(id));
+}
+
+/** The messages' entries, with the end of a turn wherever a user message follows a finished reply. */
+export function draftMessages(
+  active: ActiveHistory,
+  messages: StoredMessage[],
+  promptHashOf: (message: Message, index: number) => string | undefined,
+): Draft[] {
+  const drafts: Draft[] = [];
+  let previous = active.items.at(-1)?.message;
+  let firstSeq = active.turnFirstSeq;
+  for (const [index, message] of messages.entries()) {
+    if (firstSeq !== undefined && message.role === "user" && isFinishedReply(previous)) {
+      const stopReason = previous?.role === "assistant" ? previous.stopReason : undefined;
+      const failed = stopReason === "error" || stopReason === "aborted";
+      drafts.push({ type: "turn", status: failed ? "failed" : "committed", firstSeq });
+      firstSeq = undefined;
+    }
+    const promptHash = promptHashOf(message, index);
+    drafts.push(promptHash ? { type: "message", message, promptHash } : { type: "message", message });
+    firstSeq ??= active.head.seq + drafts.length;
+    previous = message;
+  }
+  return drafts;
+}
+
+async function findOnBranch(journal: Journal, id: string): Promise<MessageEntry> {
+  const entry = await findMessage(journal.log, id);
+  if (!journal.active.isAbandoned(entry.seq)) return entry;
+  throw new ContextError("MESSAGE_NOT_FOUND", `Message "${id}" is on a branch that was left.`);
+}
+
+export async function setPin(journal: Journal, targetId: string, pinned: boolean): Promise<void> {
+  await journal.write(async (active) => {
+    const { seq } = await findOnBranch(journal, targetId);
+    if (active.pins.has(targetId) === pinned) return [];
+    if (!pinned) return [{ type: "pin", targetId, pinned, seqs: [] }];
+
+    const around = await journal.log.read({
+      after: Math.max(0, seq - ROUND_REACH),
+      before: seq + ROUND_REACH,
+    });
+    const near = around
+      .filter((entry) => entry.type === "message")
+      .filter((entry) => !active.isAbandoned(entry.seq));
+    const round = roundOf(
+      near.map((entry) => entry.message),
+      near.findIndex((entry) => entry.seq === seq),
+    );
+    return [{ type: "pin", targetId, pinned, seqs: round.map((index) => near[index]!.seq) }];
+  });
+}
+
+export async function rewind(journal: Journal, id: string | null): Promise<void> {
+  await journal.write(async (active) => {
+    const after = id === null ? 0 : (await findOnBranch(journal, id)).seq;
+    // The branch starts at the next message, so that a turn's end and a compaction before it still count.
+    for await (const entry of readBranch(journal, after)) {
+      if (entry.type !== "message") continue;
+      const toSeq = entry.seq - 1;
+      const abandoned: SeqRange[] = [
+        ...active.abandoned.filter(([from]) => from <= toSeq),
+        [entry.seq, active.head.seq],
+      ];
+      const pins = [...active.pins].flatMap(([pinId, seqs]): [string, number[]][] => {
+        const stays = (active.find(pinId)?.seq ?? Infinity) <= toSeq;
+        return stays ? [[pinId, seqs.filter((seq) => seq <= toSeq)]] : [];
+      });
+      return [{ type: "branch", toSeq, abandoned, pins }];
+    }
+    return [];
+  });
+}
+
+export async function undoCompaction(journal: Journal): Promise<boolean> {
+  const written = await journal.write(({ checkpoint }) =>
+    checkpoint ? [{ type: "undo", targetSeq: checkpoint.seq }] : [],
+  );
+  return written.length > 0;
+}
+
+export function admitRewrite({
+  replacements,
+}: TranscriptRewriteRequest): { entryId: string; message: Message }[] {
+  return replacements.map(({ entryId, message }, index) => ({
+    entryId,
+    message: admitMessage({ ...message, id: entryId }, `replacements[${index}].message`),
+  }));
+}
+
+/** One entry, so all or none. `check` may refuse it by throwing. */
+export async function rewrite(
+  journal: Journal,
+  replacements: { entryId: string; message: Message }[],
+  check: () => void,
+): Promise<MaintenanceResult> {
+  const bytes = (message: Message): number => Buffer.byteLength(JSON.stringify(message));
+  let bytesFreed = 0;
+  await journal.write((active) => {
+    check();
+    for (const { entryId, message } of replacements) {
+      const item = active.find(entryId);
+      if (item?.message.role !== message.role) {
+        const problem = `the active history has no ${message.role} message "${entryId}"`;
+        throw new ContextError("MESSAGE_NOT_FOUND", `Nothing was rewritten: ${problem}.`);
+      }
+      bytesFreed += bytes(item.view) - bytes(message);
+    }
+    return replacements.length > 0 ? [{ type: "rewrite", replacements }] : [];
+  });
+  return {
+    changed: replacements.length > 0,
+    bytesFreed: Math.max(0, bytesFreed),
+    rewrittenEntries: replacements.length,
+  };
+}

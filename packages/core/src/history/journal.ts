@@ -1,0 +1,207 @@
+import { randomUUID } from "node:crypto";
+import type { StorageChange } from "@ctxengine/plugin-sdk";
+import { ContextError } from "../errors.js";
+import type { LogEntry } from "../store/entries.js";
+import type { Lease, SessionLog, StateWriteOptions } from "../store/store.js";
+import { Queue } from "../timing.js";
+import { ActiveHistory } from "./active.js";
+import { LeaseKeeper } from "./lease-keeper.js";
+import { loadActiveHistory } from "./load.js";
+import { isFinishedReply } from "./rounds.js";
+
+type Unplaced<Entry> = Entry extends LogEntry ? Omit<Entry, "seq" | "id" | "parentId" | "timestamp"> : never;
+export type Draft = Unplaced<LogEntry>;
+
+/** Between the steps of a turn the lease is kept, so that another host's turn does not come between them. */
+const MID_TURN_LINGER_MS = 2_000;
+const FINISHED_REPLY_LINGER_MS = 50;
+/** Delivery reads back what was just written; this many entries spare it a trip to the store. */
+const RECENT_ENTRIES = 128;
+
+interface JournalOptions {
+  sessionKey: string;
+  leaseMs: number;
+  now(): number;
+  onError(error: unknown): void;
+  /** The session was deleted, and perhaps begun anew, by someone else. */
+  onReplaced(): void;
+}
+
+/** A session's log with its active history kept in step: ordered writes under a lease. */
+export class Journal {
+  active = new ActiveHistory();
+  revision = 0;
+  private recent: LogEntry[] = [];
+  private stale = false;
+  private readonly writes = new Queue();
+  private readonly keeper: LeaseKeeper;
+  private leaseMs: number;
+
+  constructor(
+    readonly log: SessionLog,
+    private readonly options: JournalOptions,
+  ) {
+    this.leaseMs = options.leaseMs;
+    this.keeper = new LeaseKeeper({
+      acquire: () => this.acquire(),
+      lingerMs: () => this.lingerMs(),
+      onError: (error) => options.onError(error),
+    });
+  }
+
+  get sessionId(): string {
+    return this.active.checkpoint?.sessionId ?? this.options.sessionKey;
+  }
+
+  get sessionFile(): string {
+    return this.active.checkpoint?.sessionFile ?? this.log.file?.() ?? this.sessionId;
+  }
+
+  async load(): Promise<void> {
+    this.stale = true;
+    this.active = await loadActiveHistory(this.log);
+    this.stale = false;
+    this.recent = [];
+    this.revision++;
+  }
+
+  /** Runs `work` as the only writer, with everything that others wrote already read. */
+  hold<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    return this.keeper.hold(this.stale ? () => this.write(() => []).then(work) : work, signal);
+  }
+
+  /** Like `hold`, but skips the work if another host is writing. */
+  async holdIfFree(work: () => Promise<void>): Promise<void> {
+    this.leaseMs = 0;
+    try {
+      await this.hold(work);
+    } catch (error) {
+      if (!ContextError.is(error, "SESSION_BUSY")) throw error;
+    } finally {
+      this.leaseMs = this.options.leaseMs;
+    }
+  }
+
+  /** Appends what `draft` makes of the history as it is when the write's turn comes. */
+  write(draft: (active: ActiveHistory) => Draft[] | Promise<Draft[]>): Promise<LogEntry[]> {
+    return this.writes.run(() =>
+      this.keeper.hold(async (lease) => {
+        if (this.stale) await this.load();
+        const entries = this.place(await draft(this.active));
+        if (entries.length === 0) return entries;
+        await this.append(lease, entries);
+        // The entries are stored, so a failed reload is for the next operation to repeat.
+        await this.absorb(entries).catch((error: unknown) => this.options.onError(error));
+        return entries;
+      }),
+    );
+  }
+
+  /** `check` runs once the lease is there, and may refuse the write by throwing. */
+  writeState(
+    changes: readonly StorageChange[],
+    options?: StateWriteOptions,
+    check?: () => void,
+  ): Promise<boolean> {
+    return this.keeper.hold(async (lease) => {
+      check?.();
+      try {
+        return await lease.writeState(changes, options);
+      } catch (error) {
+        if (!ContextError.is(error, "LEASE_LOST")) throw error;
+        return this.renewed((fresh) => fresh.writeState(changes, options));
+      }
+    });
+  }
+
+  async readAfter(after: number, limit: number): Promise<LogEntry[]> {
+    const start = after + 1 - (this.recent[0]?.seq ?? Infinity);
+    return start >= 0 ? this.recent.slice(start, start + limit) : this.log.read({ after, limit });
+  }
+
+  async close(): Promise<void> {
+    await this.keeper.release();
+    await this.log.close();
+  }
+
+  private place(drafts: Draft[]): LogEntry[] {
+    const timestamp = this.options.now();
+    let { seq, id: parentId } = this.active.head;
+    return drafts.map((draft) => {
+      const id = draft.type === "message" ? draft.message.id : randomUUID();
+      const entry: LogEntry = Object.freeze({ seq: ++seq, id, parentId, timestamp, ...draft });
+      parentId = id;
+      return entry;
+    });
+  }
+
+  private async append(lease: Lease, entries: LogEntry[]): Promise<void> {
+    try {
+      await lease.append(entries);
+    } catch (error) {
+      if (ContextError.is(error, "LEASE_LOST")) return this.renewed((fresh) => fresh.append(entries));
+      // The write may have landed before it failed; saying so spares the caller a duplicate.
+      const last = entries.at(-1)!;
+      const [found] = await this.log.get([last.seq]).catch(() => []);
+      if (found?.id === last.id) return;
+      this.stale = true;
+      throw error;
+    }
+  }
+
+  /** A lost lease is harmless as long as nobody else has written since. */
+  private async renewed<T>(write: (lease: Lease) => Promise<T>): Promise<T> {
+    const { revision } = this;
+    await this.keeper.release();
+    return this.keeper.hold((lease) => {
+      if (revision === this.revision) return write(lease);
+      const { sessionKey } = this.options;
+      const loss = new ContextError(
+        "LEASE_LOST",
+        `Another host took over session "${sessionKey}"; nothing was written.`,
+      );
+      this.keeper.fence(loss);
+      throw loss;
+    });
+  }
+
+  private async acquire(): Promise<Lease> {
+    const lease = await this.log.acquire({ waitMs: this.leaseMs });
+    try {
+      await this.catchUp();
+      return lease;
+    } catch (error) {
+      await lease.release().catch((cause: unknown) => this.options.onError(cause));
+      throw error;
+    }
+  }
+
+  private async catchUp(): Promise<void> {
+    const { seq, id } = this.active.head;
+    const entries = await this.log.read({ after: Math.max(0, seq - 1), limit: RECENT_ENTRIES });
+    // Our last entry is read again, in case the session was deleted or replaced.
+    const continues = seq === 0 || entries[0]?.id === id;
+    if (!continues) this.options.onReplaced();
+    if (this.stale || !continues || entries.length === RECENT_ENTRIES) return this.load();
+    const news = entries.filter((entry) => entry.seq > seq);
+    if (news.length === 0) return;
+    this.revision++;
+    await this.absorb(news);
+  }
+
+  private async absorb(entries: LogEntry[]): Promise<void> {
+    const reachesBack = (entry: LogEntry): boolean =>
+      entry.type === "branch" ||
+      entry.type === "undo" ||
+      (entry.type === "pin" && entry.pinned && !this.active.find(entry.targetId));
+    if (entries.some(reachesBack) || entries.at(-1)!.seq !== this.active.head.seq + entries.length)
+      return this.load();
+    for (const entry of entries) this.active.apply(entry);
+    this.recent = this.recent.concat(entries).slice(-RECENT_ENTRIES);
+  }
+
+  private lingerMs(): number {
+    if (this.active.turnFirstSeq === undefined) return 0;
+    return isFinishedReply(this.active.items.at(-1)?.message) ? FINISHED_REPLY_LINGER_MS : MID_TURN_LINGER_MS;
+  }
+}

@@ -1,0 +1,70 @@
+import type { Lease } from "../store/store.js";
+import { abortable } from "../timing.js";
+
+interface LeaseKeeperOptions {
+  acquire(): Promise<Lease>;
+  /** How long to keep an unused lease. */
+  lingerMs(): number;
+  onError(error: unknown): void;
+}
+
+/** Shares one lease among everything in this process that works on a session. */
+export class LeaseKeeper {
+  private users = 0;
+  private lease: Lease | undefined;
+  private acquiring: Promise<Lease> | undefined;
+  private releasing: Promise<void> | undefined;
+  private linger: NodeJS.Timeout | undefined;
+  private loss: Error | undefined;
+
+  constructor(private readonly options: LeaseKeeperOptions) {}
+
+  async hold<T>(work: (lease: Lease) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    if (this.loss) throw this.loss;
+    this.users++;
+    clearTimeout(this.linger);
+    try {
+      return await work(this.lease ?? (await abortable(this.acquire(), signal)));
+    } finally {
+      this.users--;
+      this.rest();
+    }
+  }
+
+  /** Fails all work that began under a lease that another writer has since used. */
+  fence(loss: Error): void {
+    this.loss = loss;
+  }
+
+  /** Gives the lease up, so that the next use acquires one anew. */
+  async release(): Promise<void> {
+    clearTimeout(this.linger);
+    const { lease } = this;
+    this.lease = undefined;
+    if (lease) this.releasing = lease.release().catch((error: unknown) => this.options.onError(error));
+    await this.releasing;
+  }
+
+  private acquire(): Promise<Lease> {
+    this.acquiring ??= (async () => {
+      try {
+        await this.releasing;
+        return (this.lease = await this.options.acquire());
+      } finally {
+        this.acquiring = undefined;
+        // Everyone who asked may have been aborted meanwhile.
+        this.rest();
+      }
+    })();
+    return this.acquiring;
+  }
+
+  private rest(): void {
+    if (this.users > 0) return;
+    const lingerMs = this.loss ? 0 : this.options.lingerMs();
+    this.loss = undefined;
+    if (!this.lease) return;
+    if (lingerMs === 0) void this.release();
+    else this.linger = setTimeout(() => void this.release(), lingerMs).unref();
+  }
+}

@@ -1,0 +1,92 @@
+import type { LoggedMessage, TranscriptPage } from "@ctxengine/plugin-sdk";
+import { ContextError } from "../errors.js";
+import type { HistoryQuery, StoredMessage } from "../host/types.js";
+import type { LogEntry, MessageEntry, SeqRange } from "../store/entries.js";
+import type { SessionLog } from "../store/store.js";
+import { viewOf } from "./active.js";
+import { deepFreeze } from "./frozen.js";
+import type { Journal } from "./journal.js";
+
+const FIRST_PAGE = 64;
+const LARGEST_PAGE = 2_048;
+
+export async function findMessage(log: SessionLog, id: string): Promise<MessageEntry> {
+  const [entry] = typeof id === "string" ? await log.find([id]) : [];
+  if (entry?.type === "message") return entry;
+  throw new ContextError("MESSAGE_NOT_FOUND", `The session has no message "${id}".`);
+}
+
+/** The entries of the current branch after a place, up to the head as it is now. */
+export async function* readBranch(journal: Journal, after: number): AsyncGenerator<LogEntry> {
+  const { active } = journal;
+  const head = active.head.seq;
+  for (let limit = FIRST_PAGE; after < head; limit = Math.min(limit * 2, LARGEST_PAGE)) {
+    const page = await journal.readAfter(after, limit);
+    if (page.length === 0) return;
+    for (const entry of page) if (entry.seq <= head && !active.isAbandoned(entry.seq)) yield entry;
+    after = page.at(-1)!.seq;
+  }
+}
+
+/** The original message as engines get it; the active history's own object where it has that one. */
+export function loggedMessage(journal: Journal, entry: MessageEntry): LoggedMessage {
+  const item = journal.active.find(entry.id);
+  const view =
+    item && item.rewriteSeq === undefined
+      ? item.view
+      : viewOf({ message: deepFreeze(entry.message), seq: entry.seq }, entry.timestamp);
+  return { seq: entry.seq, message: view as LoggedMessage["message"] };
+}
+
+/** A page of the messages before `fence`, each with the outcome of its turn. */
+export async function readTranscript(
+  journal: Journal,
+  after: number,
+  limit: number,
+  fence: number,
+): Promise<TranscriptPage> {
+  const entries: TranscriptPage["entries"] = [];
+  const { turnFirstSeq = Infinity, head } = journal.active;
+  let settled = 0;
+  let hasMore = false;
+  for await (const entry of readBranch(journal, after)) {
+    if (entry.type === "turn") {
+      for (; settled < entries.length; settled++) entries[settled]!.turn = entry.status;
+    } else if (entry.type === "message") {
+      if (entries.length < limit && entry.seq < fence) {
+        entries.push({ ...loggedMessage(journal, entry), turn: "open" });
+        continue;
+      }
+      hasMore ||= entry.seq < fence;
+      // A page that ends inside a turn reads on to learn how that turn ended.
+      if (settled === entries.length || entry.seq >= turnFirstSeq) break;
+    }
+  }
+  const cursor = hasMore ? entries.at(-1)!.seq : Math.max(after, Math.min(fence - 1, head.seq));
+  return { entries, cursor, hasMore };
+}
+
+/** Reads from the store alone, so it needs no lease and sees other hosts' writes. */
+export async function readHistory(
+  log: SessionLog,
+  { after: afterId, limit = Infinity, fromEnd = false }: HistoryQuery,
+  skipped: readonly SeqRange[],
+): Promise<StoredMessage[]> {
+  if (!(limit >= 0)) throw new ContextError("CONFIG_INVALID", "history: limit must be zero or more.");
+  let after = afterId === undefined ? 0 : (await findMessage(log, afterId)).seq;
+  let before: number | undefined;
+  const messages: StoredMessage[] = [];
+  while (messages.length < limit) {
+    const size = Math.min(LARGEST_PAGE, Math.ceil(limit - messages.length) + FIRST_PAGE);
+    const page = await log.read({ after, before, limit: size, fromEnd });
+    if (page.length === 0) break;
+    for (const entry of fromEnd ? page.toReversed() : page) {
+      if (entry.type !== "message" || messages.length >= limit) continue;
+      if (!skipped.some(([from, to]) => from <= entry.seq && entry.seq <= to))
+        messages.push(deepFreeze(entry.message));
+    }
+    if (fromEnd) before = page[0]!.seq;
+    else after = page.at(-1)!.seq;
+  }
+  return fromEnd ? messages.reverse() : messages;
+}

@@ -1,0 +1,62 @@
+import { blocksOf, isUserRequest, toolCallsOf, type Message } from "@ctxengine/plugin-sdk";
+
+/** A reply that calls no tool, after which a user message starts a new turn. */
+export function isFinishedReply(message: Message | undefined): boolean {
+  return message?.role === "assistant" && toolCallsOf(message).length === 0;
+}
+
+/** The latest user message that says something, or -1. */
+export function latestRequestIndex(messages: readonly Message[]): number {
+  return messages.findLastIndex(
+    (message) =>
+      isUserRequest(message) &&
+      blocksOf(message).some((block) =>
+        block.type === "text" ? block.text.trim() : block.type !== "thinking" && block.type !== "toolCall",
+      ),
+  );
+}
+
+/** The last message with tool calls after `requestIndex`, or -1. */
+export function newestRoundIndex(messages: readonly Message[], requestIndex: number): number {
+  for (let index = messages.length - 1; index > requestIndex; index--) {
+    if (toolCallsOf(messages[index]!).length > 0) return index;
+  }
+  return -1;
+}
+
+/** For a result, the nearest earlier message with its call; for anything else, the message itself. */
+export function roundStart(messages: readonly Message[], index: number): number {
+  const message = messages[index];
+  if (message?.role !== "toolResult") return index;
+  for (let earlier = index - 1; earlier >= 0; earlier--) {
+    if (toolCallsOf(messages[earlier]!).some((call) => call.id === message.toolCallId)) return earlier;
+  }
+  return index;
+}
+
+/** The message at `index` with the call and results that it cannot stand without. */
+export function roundOf(messages: readonly Message[], index: number): number[] {
+  const start = roundStart(messages, index);
+  const waiting = new Set(toolCallsOf(messages[start]!).map((call) => call.id));
+  const members = [start];
+  for (let later = start + 1; later < messages.length && waiting.size > 0; later++) {
+    const message = messages[later]!;
+    if (message.role === "toolResult" && waiting.delete(message.toolCallId)) members.push(later);
+    for (const call of toolCallsOf(message)) waiting.delete(call.id);
+  }
+  return members.includes(index) ? members : [...members, index];
+}
+
+/** The furthest that a cut may go: an unfinished turn keeps its newest round. */
+export function lastCutIndex(messages: readonly Message[]): number {
+  const last = messages.length - 1;
+  if (isFinishedReply(messages[last])) return last;
+  const round = newestRoundIndex(messages, latestRequestIndex(messages));
+  return round >= 0 ? round : roundStart(messages, last);
+}
+
+/** What stays in the view from before a cut: the pinned rounds and the latest request. */
+export function carriedIndexes(messages: readonly Message[], cut: number): Set<number> {
+  const pinned = messages.flatMap((message, index) => (message.pinned ? roundOf(messages, index) : []));
+  return new Set([...pinned, latestRequestIndex(messages)].filter((index) => index >= 0 && index < cut));
+}

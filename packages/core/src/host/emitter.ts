@@ -1,0 +1,62 @@
+import type { Logger } from "@ctxengine/plugin-sdk";
+import { reasonOf } from "../errors.js";
+import type { HostEvent, HostEventType } from "./events.js";
+
+type Listener = (event: HostEvent) => unknown;
+
+const CONSOLE_LOGGER: Logger = {
+  info() {},
+  warn: (message) => console.warn(`ctxengine: ${message}`),
+  error: (message) => console.error(`ctxengine: ${message}`),
+};
+
+function unfailing(logger: Logger): Required<Logger> {
+  const level =
+    (name: keyof Logger) =>
+    (message: string): void => {
+      try {
+        logger[name]?.(message);
+      } catch {
+        // There is nowhere left to report it.
+      }
+    };
+  return { debug: level("debug"), info: level("info"), warn: level("warn"), error: level("error") };
+}
+
+/** Events and the log. A listener that fails never fails the work that it is told about. */
+export class Emitter {
+  readonly logger: Logger;
+  private readonly listeners = new Set<{ type?: HostEventType; listener: Listener }>();
+
+  constructor({ logger = CONSOLE_LOGGER, onEvent }: { logger?: Logger; onEvent?: Listener }) {
+    this.logger = unfailing(logger);
+    if (onEvent) this.listeners.add({ listener: onEvent });
+  }
+
+  on<Type extends HostEventType>(type: Type, listener: (event: HostEvent<Type>) => void): () => void {
+    const subscription = { type, listener: listener as unknown as Listener };
+    this.listeners.add(subscription);
+    return () => void this.listeners.delete(subscription);
+  }
+
+  emit(event: HostEvent): void {
+    for (const { type = event.type, listener } of this.listeners) {
+      if (type !== event.type) continue;
+      const complain = (error: unknown): void =>
+        this.logger.error(`A listener for ${type} failed: ${reasonOf(error)}`);
+      try {
+        const returned = listener(event);
+        if (returned instanceof Promise) returned.catch(complain);
+      } catch (error) {
+        complain(error);
+      }
+    }
+  }
+
+  /** For work that no caller waits for. */
+  fail(operation: string, error: unknown, sessionKey?: string): void {
+    const reason = reasonOf(error);
+    this.logger.warn(`${operation} failed: ${reason}`);
+    this.emit({ type: "error", sessionKey, operation, reason });
+  }
+}

@@ -1,0 +1,103 @@
+import { describeIssues } from "@ctxengine/plugin-sdk/host";
+import { z } from "zod";
+import { Supervisor } from "../engines/supervisor.js";
+import { ContextError } from "../errors.js";
+import { Parts } from "../guard/part.js";
+import { DEFAULT_CALL_MS, parseHostConfig, resolveCompactionTimeoutMs } from "../plugins/config.js";
+import { registerPlugins, type MemorySlot } from "../plugins/register.js";
+import { memoryStore } from "../store/memory.js";
+import type { ContextStore } from "../store/store.js";
+import { Budgets } from "../tokens/budget.js";
+import { createCounter } from "../tokens/counter.js";
+import { Emitter } from "./emitter.js";
+import type { CompactionSettings, HostOptions } from "./types.js";
+
+const DEFAULT_LEASE_MS = 30_000;
+
+const positive = z.number().positive().optional();
+const amount = z.number().nonnegative().optional();
+const duration = z
+  .custom((value) => typeof value === "number" && value >= 0, "expected milliseconds")
+  .optional();
+const callable = z.custom((value) => typeof value === "function", "expected a function");
+
+const optionsSchema = z.looseObject({
+  engine: z.union([z.string().min(1), z.looseObject({})], "expected a plugin or an engine's id").optional(),
+  plugins: z.array(z.unknown()).optional(),
+  model: z.looseObject({ contextWindow: z.number().positive(), maxOutputTokens: amount }).optional(),
+  tokenBudget: positive,
+  store: z.object({ open: callable }).optional(),
+  llm: z.object({ complete: callable }).optional(),
+  timeouts: z.strictObject({ callMs: duration, compactMs: duration, leaseMs: duration }).optional(),
+  compaction: z
+    .strictObject({
+      auto: z.boolean().optional(),
+      reserveTokens: amount,
+      keepRecentTokens: amount,
+      summaryTokens: positive,
+      summarizerWindow: positive,
+      model: z.string().optional(),
+      concurrency: z.int().positive().optional(),
+    })
+    .optional(),
+  countTokens: callable.optional(),
+  imageTokens: amount,
+  retryAfterMs: duration,
+  errorRules: z.array(callable).optional(),
+  maxOpenSessions: positive,
+});
+
+/** What every session of one host shares. */
+export interface Environment {
+  options: HostOptions;
+  timeouts: { callMs: number; compactMs: number; leaseMs: number };
+  compaction: CompactionSettings;
+  store: ContextStore;
+  supervisor: Supervisor;
+  memory: MemorySlot | undefined;
+  budgets: Budgets;
+  parts: Parts;
+  emitter: Emitter;
+  now: () => number;
+}
+
+export function createEnvironment(options: HostOptions): Environment {
+  const { error } = optionsSchema.safeParse(options);
+  if (error) throw new ContextError("CONFIG_INVALID", `${describeIssues(error)}.`);
+
+  const { agentDir, workspaceDir, retryAfterMs, tokenBudget, now = () => Date.now() } = options;
+  const emitter = new Emitter(options);
+  const { table, engineId, memory, config } = registerPlugins(
+    options,
+    parseHostConfig(options.config ?? {}),
+    emitter,
+  );
+  const {
+    callMs = DEFAULT_CALL_MS,
+    compactMs = resolveCompactionTimeoutMs(config),
+    leaseMs = DEFAULT_LEASE_MS,
+  } = options.timeouts ?? {};
+  const { enabled: auto, reserveTokens, keepRecentTokens, model } = config.agents?.defaults?.compaction ?? {};
+  const factoryContext = { config, agentDir, workspaceDir };
+
+  return {
+    options,
+    timeouts: { callMs, compactMs, leaseMs },
+    compaction: { auto, reserveTokens, keepRecentTokens, model, ...options.compaction },
+    store: options.store ?? memoryStore(),
+    supervisor: new Supervisor({
+      engineId,
+      ownTable: table,
+      factoryContext,
+      callMs,
+      retryAfterMs,
+      now,
+      emitter,
+    }),
+    memory,
+    budgets: new Budgets(options.model, tokenBudget && Math.floor(tokenBudget)),
+    parts: new Parts(createCounter(options.countTokens, options.imageTokens)),
+    emitter,
+    now,
+  };
+}

@@ -1,0 +1,115 @@
+import type { Message } from "@ctxengine/plugin-sdk";
+import { ContextError } from "../errors.js";
+import { admitNewMessages, rewind, setPin, undoCompaction } from "../history/edits.js";
+import { readHistory } from "../history/read.js";
+import { learnFromUsage } from "../overflow/learn.js";
+import { callModel } from "../session/call-model.js";
+import type { SessionRuntime } from "../session/runtime.js";
+import { abortable } from "../timing.js";
+import type { SessionPool } from "./pool.js";
+import type { Session, SessionOptions, SpawnOptions, Subagent } from "./types.js";
+
+export type Spawn = (
+  parent: SessionRuntime,
+  options: SessionOptions,
+  id: string,
+  spawn: SpawnOptions,
+) => Promise<Subagent>;
+
+export function checkSessionId(id: unknown): void {
+  if (typeof id !== "string") throw new ContextError("CONFIG_INVALID", "A session's id must be a string.");
+}
+
+/** What a caller holds. It keeps nothing of the session alive, so memory follows the pool and not the handles. */
+export function createHandle(id: string, options: SessionOptions, pool: SessionPool, spawn: Spawn): Session {
+  let closed = false;
+
+  function throwIfClosed(): void {
+    pool.throwIfDisposed();
+    if (closed)
+      throw new ContextError(
+        "SESSION_CLOSED",
+        `Session "${id}" has been closed. Open it again with host.session().`,
+      );
+  }
+
+  async function use<T>(work: (runtime: SessionRuntime) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    throwIfClosed();
+    signal?.throwIfAborted();
+    return abortable(pool.use(id, options, work), signal);
+  }
+
+  async function append(
+    messages: Message | readonly Message[],
+    { imported = false } = {},
+  ): Promise<string[]> {
+    const batch = admitNewMessages(messages);
+    await use((runtime) => runtime.append(batch, imported));
+    return batch.map(({ message }) => message.id);
+  }
+
+  async function turn<Result>(
+    runtime: SessionRuntime,
+    input: Message | readonly Message[],
+    run: (session: Session) => Result | Promise<Result>,
+  ): Promise<Result> {
+    await append(input);
+    // The turn ends even if this handle is closed meanwhile.
+    const end = (failed: boolean): Promise<void> =>
+      pool.use(id, options, (current) => current.endTurn({ failed }));
+    let result: Result;
+    try {
+      result = await run(session);
+    } catch (error) {
+      await end(true).catch((cause: unknown) => runtime.state.fail("endTurn", cause));
+      throw error;
+    }
+    await end(false);
+    return result;
+  }
+
+  const session: Session = {
+    id,
+    append,
+    assemble: (request = {}) =>
+      use((runtime) => runtime.assemble(runtime.assembler.order(request)), request.signal),
+    async call(ask, request = {}) {
+      throwIfClosed();
+      request.signal?.throwIfAborted();
+      return pool.keep(id, options, (runtime) =>
+        callModel(runtime, ask, request, () => pool.throwIfDisposed()),
+      );
+    },
+    reportUsage: learnFromUsage,
+    endTurn: (request) => use((runtime) => runtime.endTurn(request)),
+    async turn(input, run) {
+      throwIfClosed();
+      return pool.keep(id, options, (runtime) =>
+        runtime.turns.run(() => runtime.state.journal.hold(() => turn(runtime, input, run))),
+      );
+    },
+    compact: (request) => use((runtime) => runtime.compact(request), request?.signal),
+    undoCompaction: () => use((runtime) => runtime.edit(() => undoCompaction(runtime.state.journal))),
+    history: (query = {}) =>
+      use(({ state: { journal } }) =>
+        query.branch === "current"
+          ? journal.hold(() => readHistory(journal.log, query, journal.active.abandoned))
+          : readHistory(journal.log, query, []),
+      ),
+    rewind: (target) => use((runtime) => runtime.edit(() => rewind(runtime.state.journal, target))),
+    pin: (target) => use((runtime) => runtime.edit(() => setPin(runtime.state.journal, target, true))),
+    unpin: (target) => use((runtime) => runtime.edit(() => setPin(runtime.state.journal, target, false))),
+    tools: () => use((runtime) => runtime.tools()),
+    runTool: (call, { signal } = {}) => use((runtime) => runtime.runTool(call, signal), signal),
+    async spawn(childId, request = {}) {
+      throwIfClosed();
+      return pool.keep(id, options, (runtime) => spawn(runtime, options, childId, request));
+    },
+    idle: () => pool.idle(id),
+    async close() {
+      closed = true;
+      await pool.close(id);
+    },
+  };
+  return session;
+}

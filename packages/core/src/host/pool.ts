@@ -1,0 +1,113 @@
+import { ContextError } from "../errors.js";
+import { SessionRuntime } from "../session/runtime.js";
+import { Activity } from "../timing.js";
+import type { Environment } from "./environment.js";
+import type { SessionOptions } from "./types.js";
+
+const DEFAULT_MAX_OPEN_SESSIONS = 1_000;
+
+interface Slot {
+  runtime: SessionRuntime;
+  /** Unset once the session is open. */
+  opening: Promise<void> | undefined;
+  /** Operations in progress, the caller's own functions included. */
+  users: number;
+  closeWhenFree: boolean;
+}
+
+/** The sessions in memory, least recently used first. One that has left is read again on its next use. */
+export class SessionPool {
+  private readonly slots = new Map<string, Slot>();
+  private readonly closings = new Activity();
+  private disposed = false;
+
+  constructor(private readonly environment: Environment) {}
+
+  throwIfDisposed(): void {
+    if (this.disposed) throw new ContextError("HOST_DISPOSED", "The host has been disposed. Create another.");
+  }
+
+  /** Keeps the session in memory while `work` runs. Disposal does not wait for it. */
+  async keep<T>(
+    key: string,
+    options: SessionOptions,
+    work: (runtime: SessionRuntime) => Promise<T>,
+  ): Promise<T> {
+    this.throwIfDisposed();
+    const slot = this.slots.get(key) ?? this.open(key, options);
+    this.slots.delete(key);
+    this.slots.set(key, slot);
+    slot.users++;
+    try {
+      if (slot.opening) await slot.opening;
+      slot.opening = undefined;
+      slot.runtime.state.llm = options.llm ?? this.environment.options.llm;
+      return await work(slot.runtime);
+    } finally {
+      slot.users--;
+      this.tidy(key, slot);
+    }
+  }
+
+  /** Like `keep`, for work that closing and disposal wait for. */
+  use<T>(key: string, options: SessionOptions, work: (runtime: SessionRuntime) => Promise<T>): Promise<T> {
+    return this.keep(key, options, (runtime) => runtime.state.activity.track(() => work(runtime)));
+  }
+
+  async idle(key: string): Promise<void> {
+    const slot = this.slots.get(key);
+    if (slot) await this.quiet(slot);
+  }
+
+  /** Frees the session once nobody uses it. With `force`, also while a caller's function is running. */
+  async close(key: string, force = false): Promise<void> {
+    const slot = this.slots.get(key);
+    if (!slot) return;
+    await this.quiet(slot);
+    if (force || slot.users === 0) await this.evict(key, slot);
+    else slot.closeWhenFree = true;
+  }
+
+  async dispose(): Promise<void> {
+    this.disposed = true;
+    await Promise.all([...this.slots.keys()].map((key) => this.close(key, true)));
+    await this.closings.idle();
+  }
+
+  private open(key: string, { scope, llm = this.environment.options.llm }: SessionOptions): Slot {
+    const runtime = new SessionRuntime(key, this.environment);
+    runtime.state.llm = llm;
+    const slot: Slot = { runtime, opening: undefined, users: 0, closeWhenFree: false };
+    slot.opening = runtime.open(scope).catch(async (error: unknown) => {
+      await this.evict(key, slot);
+      throw error;
+    });
+    return slot;
+  }
+
+  private async quiet({ opening, runtime }: Slot): Promise<void> {
+    // Whoever opened the session gets that error.
+    await opening?.catch(() => {});
+    await runtime.state.activity.idle();
+  }
+
+  private tidy(key: string, slot: Slot): void {
+    if (slot.closeWhenFree && slot.users === 0) {
+      slot.closeWhenFree = false;
+      void this.close(key);
+    }
+    const most = this.environment.options.maxOpenSessions ?? DEFAULT_MAX_OPEN_SESSIONS;
+    for (const [oldKey, old] of this.slots) {
+      if (this.slots.size <= most) break;
+      if (old.users === 0 && !old.runtime.state.activity.busy) void this.evict(oldKey, old);
+    }
+  }
+
+  private evict(key: string, slot: Slot): Promise<void> {
+    if (this.slots.get(key) === slot) this.slots.delete(key);
+    const { state } = slot.runtime;
+    return this.closings
+      .track(() => state.journal.close())
+      .catch((error: unknown) => state.fail("close", error));
+  }
+}

@@ -1,0 +1,170 @@
+import {
+  chooseCut,
+  type Message,
+  type SubagentEndReason,
+  type SubagentSpawnParams,
+} from "@ctxengine/plugin-sdk";
+import type { Instance } from "../engines/instance.js";
+import { ContextError } from "../errors.js";
+import { sourceOf } from "../history/active.js";
+import type { SessionRuntime } from "../session/runtime.js";
+import { startTimer } from "../timing.js";
+import type { Environment } from "./environment.js";
+import { checkSessionId, createHandle, type Spawn } from "./handle.js";
+import type { SessionPool } from "./pool.js";
+import type { SessionOptions, SpawnOptions, Subagent } from "./types.js";
+
+const DEFAULT_FORK_SHARE = 0.5;
+
+/** The newest part of the parent's active history, with its summary where that fits too. */
+function forkOf({ state }: SessionRuntime, forkTokens: number | undefined): Message[] {
+  const { countMessage } = state.environment.parts;
+  const messages = state.journal.active.messages();
+  const keepTokens = forkTokens ?? state.lastRun.budget.countable * DEFAULT_FORK_SHARE;
+  const { carried, tail, tokens } = chooseCut(messages, { keepTokens, countMessage });
+  const summary = messages
+    .slice(0, 1)
+    .filter((first) => first.role === "compactionSummary" && tokens + countMessage(first) <= keepTokens);
+  // The parent's engine state, in a summary's `details`, points into the parent's log.
+  const copies = summary.map((message) => ({ ...message, details: undefined, firstKeptEntryId: undefined }));
+  return [
+    ...copies,
+    ...[...carried, ...tail].map((view) => ({
+      ...sourceOf(view)!.message,
+      pinned: view.pinned || undefined,
+    })),
+  ];
+}
+
+/** Child sessions, from their spawn to their end. */
+export class Subagents {
+  private readonly running = new Map<string, Subagent>();
+  private readonly sweeps = new WeakMap<Subagent, NodeJS.Timeout>();
+
+  constructor(
+    private readonly environment: Environment,
+    private readonly pool: SessionPool,
+  ) {}
+
+  readonly spawn: Spawn = async (parent, parentOptions, id, request) => {
+    checkSessionId(id);
+    const { mode = "isolated", ttlMs, start } = request;
+    if (mode !== "isolated" && mode !== "fork")
+      throw new ContextError("CONFIG_INVALID", 'mode: expected "isolated" or "fork".');
+    await parent.runner.notify(async (instance) => parent.runner.require(instance, "subagent-spawn"));
+    const options = { ...parentOptions, scope: parent.state.scope };
+    const child = await this.reserve(id, options);
+
+    let rollback: (() => Promise<void>) | undefined;
+    try {
+      rollback = await this.prepare(parent, id, options, request);
+      if (mode === "fork") {
+        const copy = await parent.settled(() => parent.edit(async () => forkOf(parent, request.forkTokens)));
+        await child.append(copy, { imported: true });
+      }
+      await start?.(child);
+    } catch (error) {
+      this.running.delete(id);
+      await rollback?.().catch((cause: unknown) => parent.state.fail("rollback", cause));
+      await child.close();
+      await this.remove(id).catch((cause: unknown) => parent.state.fail("rollback", cause));
+      throw error;
+    }
+    parent.state.emit({ type: "subagent-spawn", childSessionKey: id, mode });
+    if (ttlMs !== undefined && this.running.get(id) === child) this.sweepAfter(child, ttlMs);
+    return child;
+  };
+
+  /** Deletes any session, and ends it first if it is a running child. */
+  async delete(id: string): Promise<boolean> {
+    const child = this.running.get(id);
+    if (!child) return this.remove(id);
+    await child.end("deleted");
+    return true;
+  }
+
+  async releaseAll(): Promise<void> {
+    const release = (child: Subagent): Promise<void> =>
+      child
+        .end("released")
+        .catch((error: unknown) => this.environment.emitter.fail("onSubagentEnded", error, child.id));
+    await Promise.all([...this.running.values()].map(release));
+  }
+
+  private async reserve(id: string, options: SessionOptions): Promise<Subagent> {
+    const log = this.environment.store.open(id);
+    const entries = await log.read({ limit: 1 }).finally(() => log.close());
+    if (entries.length > 0 || this.running.has(id)) {
+      throw new ContextError("SESSION_EXISTS", `Session "${id}" exists already, so it cannot be spawned.`);
+    }
+    const child: Subagent = Object.assign(createHandle(id, options, this.pool, this.spawn), {
+      end: (reason: SubagentEndReason = "completed") => this.end(child, options, reason),
+    });
+    this.running.set(id, child);
+    return child;
+  }
+
+  /** Answers with the engine's rollback, if it has one. */
+  private async prepare(
+    parent: SessionRuntime,
+    id: string,
+    options: SessionOptions,
+    { mode = "isolated", ttlMs }: SpawnOptions,
+  ): Promise<(() => Promise<void>) | undefined> {
+    const { runner, state } = parent;
+    const params: SubagentSpawnParams = await this.pool.use(id, options, async ({ state: { journal } }) => ({
+      parentSessionKey: state.key,
+      childSessionKey: id,
+      contextMode: mode,
+      parentSessionId: state.journal.sessionId,
+      parentSessionFile: state.journal.sessionFile,
+      childSessionId: journal.sessionId,
+      childSessionFile: journal.sessionFile,
+      ...(ttlMs !== undefined && { ttlMs }),
+    }));
+    const ask = async (instance: Instance): Promise<(() => Promise<void>) | undefined> => {
+      if (!instance.has("prepareSubagentSpawn")) return undefined;
+      const preparation = await runner.invoke(instance, "prepareSubagentSpawn", () => params);
+      return (
+        preparation &&
+        (() =>
+          runner
+            .run(instance, "rollback", () => preparation.rollback())
+            .catch((error: unknown) => runner.absorb(error)))
+      );
+    };
+    return state.activity.track(() => runner.notify(ask));
+  }
+
+  private sweepAfter(child: Subagent, ttlMs: number): void {
+    const sweep = (): void =>
+      void child
+        .end("swept")
+        .catch((error: unknown) => this.environment.emitter.fail("onSubagentEnded", error, child.id));
+    this.sweeps.set(child, startTimer(sweep, ttlMs).unref());
+  }
+
+  private async end(child: Subagent, options: SessionOptions, reason: SubagentEndReason): Promise<void> {
+    const { id } = child;
+    if (this.running.get(id) !== child) return;
+    this.running.delete(id);
+    clearTimeout(this.sweeps.get(child));
+    try {
+      await this.pool.use(id, options, async ({ runner, state }) => {
+        state.emit({ type: "subagent-end", childSessionKey: id, reason });
+        await runner.notify(async (instance) => {
+          if (instance.has("onSubagentEnded"))
+            await runner.invoke(instance, "onSubagentEnded", () => ({ childSessionKey: id, reason }));
+        });
+      });
+    } finally {
+      await child.close();
+      if (reason === "deleted") await this.remove(id);
+    }
+  }
+
+  private async remove(id: string): Promise<boolean> {
+    await this.pool.close(id, true);
+    return this.environment.store.delete(id);
+  }
+}

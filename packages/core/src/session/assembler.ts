@@ -1,0 +1,194 @@
+import {
+  textOf,
+  type AgentMessage,
+  type AssembleParams,
+  type AssembleResult,
+  type CompactionRequest,
+  type Message,
+} from "@ctxengine/plugin-sdk";
+import type { Instance } from "../engines/instance.js";
+import { ContextError } from "../errors.js";
+import { guard, type Guarded } from "../guard/guard.js";
+import { budgetTooSmall, measurePreamble, type Preamble } from "../guard/preamble.js";
+import { viewOf } from "../history/active.js";
+import { admitMessage } from "../history/frozen.js";
+import { latestRequestIndex } from "../history/rounds.js";
+import type { AssembleOptions, Prompt } from "../host/types.js";
+import type { CompactionJob } from "./compactor.js";
+import type { Lifecycle } from "./lifecycle.js";
+import { runtimeContext, runtimeSettings, sessionParams } from "./params.js";
+import { Precheck } from "./precheck.js";
+import type { Prompts } from "./prompts.js";
+import type { Runner } from "./runner.js";
+import type { Run, SessionState } from "./state.js";
+import type { Upkeep } from "./upkeep.js";
+
+const MOST_COMPACTIONS_FOR_A_PROMPT = 3;
+
+/** A caller's options, checked and measured once. */
+export interface Order extends Omit<AssembleOptions, "pending"> {
+  preamble: Preamble;
+  pending: AgentMessage[];
+}
+
+interface Proposal extends AssembleResult {
+  instance: Instance;
+  history: AgentMessage[];
+  request?: CompactionRequest;
+}
+
+/** Asks the engine for a view, compacts where that is called for, and has the guard make a prompt of it. */
+export class Assembler {
+  /** Hashes of the messages whose media a provider has refused. */
+  readonly refusedMedia = new Set<string>();
+  private readonly precheck: Precheck;
+
+  constructor(
+    private readonly state: SessionState,
+    private readonly runner: Runner,
+    private readonly lifecycle: Lifecycle,
+    private readonly upkeep: Upkeep,
+    private readonly prompts: Prompts,
+  ) {
+    this.precheck = new Precheck(state);
+  }
+
+  order({ systemPrompt, tools, model, signal, pending = [] }: AssembleOptions): Order {
+    const { parts, now } = this.state.environment;
+    if (!Array.isArray(pending))
+      throw new ContextError("MESSAGE_INVALID", "pending: expected an array of messages.");
+    const views = pending.map((message: Message, index) =>
+      viewOf({ message: admitMessage(message, `pending[${index}]`) }, now()),
+    );
+    return {
+      tools,
+      model,
+      signal,
+      pending: views,
+      preamble: measurePreamble(systemPrompt, tools, parts.counter),
+    };
+  }
+
+  /** `ceiling` holds the whole prompt under the model's budget, while an overflow is recovered from. */
+  runFor({ model, preamble }: Order, ceiling?: number): Run {
+    const budget = this.state.environment.budgets.of(model);
+    const most = Math.min(budget.countable, ceiling ?? Infinity);
+    const tokenBudget = most - preamble.systemTokens - preamble.toolTokens;
+    if (tokenBudget <= 0) throw budgetTooSmall(preamble, most);
+    return { budget, tokenBudget, overflowed: ceiling !== undefined };
+  }
+
+  async assemble(order: Order, run: Run = this.runFor(order)): Promise<Prompt> {
+    const { state, upkeep } = this;
+    if (!run.overflowed) state.lastRun = run;
+    let compactionsLeft = MOST_COMPACTIONS_FOR_A_PROMPT;
+    let triedAuto = false;
+    for (;;) {
+      const step = await state.steps.run(async (): Promise<Prompt | CompactionJob> => {
+        order.signal?.throwIfAborted();
+        const proposal = await this.runner.serve("assemble", (instance) =>
+          this.propose(instance, order, run),
+        );
+        const job = this.compactionFor(proposal, run, triedAuto);
+        return job && compactionsLeft > 0 ? job : this.finish(proposal, order, run);
+      });
+      if ("report" in step) return step;
+      const { progressed } = await upkeep.compact({ ...step, signal: order.signal });
+      compactionsLeft = progressed ? compactionsLeft - 1 : 0;
+      triedAuto ||= step.trigger === "auto";
+    }
+  }
+
+  private async propose(instance: Instance, order: Order, run: Run): Promise<Proposal> {
+    const { state, runner } = this;
+    const { signal, tools = [] } = order;
+    runner.require(instance, "agent-run");
+    await this.lifecycle.catchUp(instance, signal);
+
+    const { active } = state.journal;
+    const history = active.messages();
+    for (const message of order.pending)
+      if (message.id === undefined || !active.find(message.id)) history.push(message);
+    const latest = history[latestRequestIndex(history)];
+    const params = (): AssembleParams => ({
+      ...sessionParams(state),
+      messages: [...history],
+      tokenBudget: run.tokenBudget,
+      availableTools: new Set((tools ?? []).map((tool) => tool.name)),
+      model: run.budget.model,
+      prompt: latest && textOf(latest),
+      runtimeSettings: runtimeSettings(state, instance, run),
+      runtimeContext: runtimeContext(state, run),
+    });
+    let request: CompactionRequest | undefined;
+    const result = await runner.invoke(instance, "assemble", params, {
+      signal,
+      onRequest: (asked) => (request = asked),
+    });
+
+    const { parts } = state.environment;
+    const messages = instance.check("assemble", () =>
+      Array.from(result.messages, (message, index) => parts.adopt(message, "messages", index)),
+    );
+    return { ...result, messages, instance, history, request };
+  }
+
+  private compactionFor(proposal: Proposal, run: Run, triedAuto: boolean): CompactionJob | undefined {
+    const { instance, request, messages, history, promptAuthority, systemPromptAddition } = proposal;
+    const { epoch } = this.state.journal.active;
+    if (request && (request.urgent || !instance.worksInBackground))
+      return { ...request, trigger: "requested", run, epoch };
+    if (request) this.upkeep.queue(request);
+
+    const owns = instance.info.ownsCompaction === true;
+    const countsHistory = promptAuthority === "preassembly_may_overflow";
+    if (owns && !countsHistory) return undefined;
+    const addition = systemPromptAddition
+      ? Math.min(this.state.environment.parts.counter.countText(systemPromptAddition), run.tokenBudget / 4)
+      : 0;
+    const measured = countsHistory ? history : messages;
+    if (triedAuto) {
+      this.precheck.noteAttempt(measured, addition, run);
+      return undefined;
+    }
+    const tokens = this.precheck.excess(measured, addition, run);
+    if (tokens === undefined) return undefined;
+    return {
+      trigger: "auto",
+      run,
+      epoch,
+      native: !owns,
+      currentTokenCount: Math.ceil(tokens),
+      compactionTarget: "threshold",
+    };
+  }
+
+  private finish(
+    { instance, messages, history, systemPromptAddition, contextProjection }: Proposal,
+    order: Order,
+    run: Run,
+  ): Prompt {
+    const { journal, environment } = this.state;
+    const { preamble } = order;
+    const budget = run.tokenBudget + preamble.systemTokens + preamble.toolTokens;
+    const guarded: Guarded = guard(
+      {
+        proposal: messages,
+        addition: systemPromptAddition,
+        history,
+        unedited: journal.active.isUnedited,
+        preamble,
+        budget,
+        refusedMedia: this.refusedMedia,
+      },
+      environment.parts,
+    );
+    return this.prompts.publish(guarded, {
+      engine: instance.id,
+      budget,
+      run,
+      contextProjection,
+      pending: order.pending.length,
+    });
+  }
+}

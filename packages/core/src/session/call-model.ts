@@ -1,0 +1,49 @@
+import type { CallOptions, Prompt } from "../host/types.js";
+import { learnFromUsage } from "../overflow/learn.js";
+import { Recovery } from "../overflow/recover.js";
+import { abortable } from "../timing.js";
+import { usageOf } from "../tokens/usage.js";
+import type { SessionRuntime } from "./runtime.js";
+
+/** Assembles, asks, and asks again with a mended prompt for as long as that can help. */
+export async function callModel<Reply>(
+  runtime: SessionRuntime,
+  ask: (prompt: Prompt) => Reply | Promise<Reply>,
+  options: CallOptions,
+  throwIfDisposed: () => void,
+): Promise<Reply> {
+  const { state, assembler, upkeep } = runtime;
+  const { signal, lowerOutputCap = false } = options;
+  const order = assembler.order(options);
+  const recovery = new Recovery(state, assembler, upkeep, order, lowerOutputCap);
+  const prepare = (work: () => Promise<Prompt>): Promise<Prompt> =>
+    abortable(state.activity.track(work), signal);
+
+  async function converse(first: Prompt): Promise<Reply> {
+    for (let prompt = first; ;) {
+      const sent = prompt;
+      let reply: Reply;
+      try {
+        reply = await ask(sent);
+      } catch (error) {
+        if (signal?.aborted) throw error;
+        throwIfDisposed();
+        prompt = await prepare(() => runtime.settled(() => recovery.after(error, sent), signal));
+        continue;
+      }
+      recovery.succeeded(sent);
+      learnFromUsage(sent, usageOf(reply));
+      return reply;
+    }
+  }
+
+  const prompt = await prepare(() => runtime.assemble(order));
+  try {
+    // Nothing in this process waits for the model, but another host's turn must not come into an open one.
+    const isInTurn = state.journal.active.turnFirstSeq !== undefined;
+    return await (isInTurn ? state.journal.hold(() => converse(prompt), signal) : converse(prompt));
+  } catch (error) {
+    recovery.failed();
+    throw error;
+  }
+}

@@ -1,0 +1,221 @@
+import { randomUUID } from "node:crypto";
+import type { AgentMessage, CompactionRequest, CompactParams, CompactResult } from "@ctxengine/plugin-sdk";
+import { DEFAULT_CONTEXT_ENGINE_ID } from "@ctxengine/plugin-sdk/host";
+import { draftCompaction, type Proposal } from "../compaction/commit.js";
+import { EngineCall } from "../engines/call.js";
+import type { Instance } from "../engines/instance.js";
+import { boundLlm } from "../engines/llm.js";
+import { ContextError, reasonOf } from "../errors.js";
+import { frozenCopy } from "../history/frozen.js";
+import { latestRequestIndex } from "../history/rounds.js";
+import type { CompactionTrigger, HostHooks } from "../host/events.js";
+import { abortable, Queue } from "../timing.js";
+import { AGENT_ID, lifecycleParams } from "./params.js";
+import type { Runner } from "./runner.js";
+import type { Run, SessionState } from "./state.js";
+
+export interface CompactionJob extends CompactionRequest {
+  trigger: CompactionTrigger;
+  run: Run;
+  currentTokenCount?: number;
+  signal?: AbortSignal;
+  /** By the host's own compaction, whichever engine serves. */
+  native?: boolean;
+  /** The history that it was wanted for. If another compaction comes first, this one is not needed. */
+  epoch?: string;
+  /** Other hosts may go on with the session meanwhile. */
+  inBackground?: boolean;
+}
+
+export interface Outcome {
+  result: CompactResult;
+  /** Whether the history is now compacted further, by this job or by one that came first. */
+  progressed: boolean;
+}
+
+const SUPERSEDED: CompactResult = {
+  ok: true,
+  compacted: false,
+  reason: "The history changed while it was being compacted.",
+};
+
+/** Runs a session's compactions one at a time, without holding up appends, and stores their results. */
+export class Compactor {
+  private readonly queue = new Queue();
+
+  constructor(
+    private readonly state: SessionState,
+    private readonly runner: Runner,
+  ) {}
+
+  compact(job: CompactionJob): Promise<Outcome> {
+    const { journal, activity, environment } = this.state;
+    const work = async (): Promise<Outcome> => {
+      job.signal?.throwIfAborted();
+      const stale = job.epoch !== undefined && job.epoch !== journal.active.epoch && !job.customInstructions;
+      if (stale) return { result: SUPERSEDED, progressed: true };
+      const { epoch } = journal.active;
+      const result = await this.report(job, job.native ? await environment.supervisor.legacy() : undefined);
+      return { result, progressed: result.compacted || epoch !== journal.active.epoch };
+    };
+    const queued = (): Promise<Outcome> =>
+      this.queue.run(job.inBackground ? work : () => journal.hold(work, job.signal));
+    return abortable(activity.track(queued), job.signal);
+  }
+
+  /** The job between its events and hooks. A failure is a result; only an abort and strict mode throw. */
+  private async report(job: CompactionJob, legacy: Instance | undefined): Promise<CompactResult> {
+    const { state } = this;
+    const { trigger } = job;
+    let engine: string | undefined;
+    const attempt = async (instance: Instance): Promise<CompactResult> => {
+      const first = engine === undefined;
+      engine = instance.id;
+      if (first) state.emit({ type: "compaction-start", trigger, engine });
+      if (first)
+        await this.hook("beforeCompaction", (hooks) =>
+          hooks.beforeCompaction?.({ sessionKey: state.key, trigger, engine: instance.id }),
+        );
+      return this.attempt(instance, job);
+    };
+
+    let result: CompactResult;
+    let thrown: { error: unknown } | undefined;
+    try {
+      result = await (legacy ? attempt(legacy) : this.runner.serve("compact", attempt));
+    } catch (error) {
+      if (engine === undefined) throw error;
+      if (job.signal?.aborted || ContextError.is(error, "ENGINE_FAILED")) thrown = { error };
+      result = { ok: false, compacted: false, reason: reasonOf(error) };
+    }
+
+    const { ok, compacted, reason, result: { tokensBefore, tokensAfter, firstKeptEntryId } = {} } = result;
+    const status = !ok ? "failed" : compacted ? "applied" : "skipped";
+    const about = { trigger, engine: engine! };
+    state.noteCompaction({ ...about, status, reason, tokensBefore, tokensAfter, firstKeptEntryId });
+    await this.hook("afterCompaction", (hooks) =>
+      hooks.afterCompaction?.({ sessionKey: state.key, ...about, result }),
+    );
+    if (thrown) throw thrown.error;
+    return result;
+  }
+
+  private async attempt(instance: Instance, job: CompactionJob): Promise<CompactResult> {
+    const { state } = this;
+    const { active } = state.journal;
+    const { epoch } = active;
+    const messages = active.messages();
+    const {
+      force = false,
+      compactionTarget = "budget",
+      customInstructions,
+      currentTokenCount,
+      run,
+      signal,
+    } = job;
+
+    let native: CompactResult | undefined;
+    const params = (call: EngineCall): CompactParams => ({
+      ...lifecycleParams(state, instance, call, run),
+      agentId: AGENT_ID,
+      messages: [...messages],
+      tokenBudget: run.tokenBudget,
+      force,
+      compactionTarget,
+      ...(customInstructions !== undefined && { customInstructions }),
+      ...(currentTokenCount !== undefined && { currentTokenCount }),
+      abortSignal: call.signal,
+    });
+    const compactNatively = async (asked: CompactParams, call: EngineCall): Promise<CompactResult> =>
+      (native = await this.compactNatively(asked, messages, run, call));
+    const answer = await this.runner.invoke(instance, "compact", params, {
+      signal,
+      long: true,
+      compactNatively,
+    });
+    if (!answer.ok || !answer.compacted) return { ...answer, compacted: false };
+
+    // An engine that delegates need not pass the whole result on.
+    const given =
+      answer.result?.firstKeptEntryId === undefined && native?.compacted ? native.result : answer.result;
+    if (!given) return answer;
+    const result = {
+      ...given,
+      details: instance.check("compact", () => frozenCopy(given.details, "details")),
+    };
+    await this.checkCut(instance, result.firstKeptEntryId);
+    const requestId = messages[latestRequestIndex(messages)]?.id;
+    return this.store({ engine: instance.id, result, requestId }, answer, epoch, signal);
+  }
+
+  private async checkCut(instance: Instance, id: string | undefined): Promise<void> {
+    const { active, log } = this.state.journal;
+    if (id === undefined || active.find(id) || (await log.find([id])).length > 0) return;
+    throw instance.malformed("compact", `result.firstKeptEntryId: the session has no message "${id}"`);
+  }
+
+  private async store(
+    proposal: Proposal,
+    answer: CompactResult,
+    epoch: string,
+    signal?: AbortSignal,
+  ): Promise<CompactResult> {
+    const { journal, environment } = this.state;
+    let superseded = false;
+    const [entry] = await journal.write((active) => {
+      signal?.throwIfAborted();
+      superseded = active.epoch !== epoch;
+      return superseded ? [] : draftCompaction(journal, environment.parts, proposal);
+    });
+    if (superseded) return { ...SUPERSEDED };
+
+    const { details, ...rest } = proposal.result;
+    const result = details === undefined ? rest : proposal.result;
+    if (entry?.type !== "compaction") {
+      // The engine may keep a compaction in its own state; its figures tell.
+      const didNothing = result.tokensAfter !== undefined && result.tokensAfter >= result.tokensBefore;
+      return didNothing
+        ? { ok: true, compacted: false, reason: answer.reason ?? "The compaction freed nothing." }
+        : answer;
+    }
+    const { firstKeptEntryId, tokensAfter, sessionId } = entry;
+    return {
+      ...answer,
+      result: { ...result, firstKeptEntryId, tokensAfter, sessionId, sessionFile: journal.sessionFile },
+    };
+  }
+
+  private async compactNatively(
+    params: CompactParams,
+    messages: AgentMessage[],
+    run: Run,
+    call: EngineCall,
+  ): Promise<CompactResult> {
+    const { state } = this;
+    const { options, parts, compaction, timeouts } = state.environment;
+    const { compactNatively } = await import("../compaction/native.js");
+    const abortSignal = call.signal;
+    const answer = await compactNatively(
+      { ...params, messages, tokenBudget: params.tokenBudget ?? run.tokenBudget, abortSignal },
+      {
+        counter: { countText: parts.counter.countText, countMessage: parts.countMessage },
+        countTokens: options.countTokens,
+        imageTokens: options.imageTokens,
+        settings: compaction,
+        modelBudget: run.budget.countable,
+        llm: state.llm && boundLlm(state.llm, call, timeouts.compactMs),
+        onDegraded: (reason) => state.noteDegraded(DEFAULT_CONTEXT_ENGINE_ID, reason),
+      },
+    );
+    return answer.result ? { ...answer, result: { ...answer.result, sessionId: randomUUID() } } : answer;
+  }
+
+  private async hook(name: keyof HostHooks, run: (hooks: HostHooks) => void | Promise<void>): Promise<void> {
+    const { options, timeouts } = this.state.environment;
+    const { hooks } = options;
+    if (!hooks?.[name]) return;
+    await new EngineCall(name, { ms: timeouts.callMs })
+      .run(() => run(hooks))
+      .catch((error: unknown) => this.state.fail(name, error));
+  }
+}

@@ -1,0 +1,165 @@
+import type { CommitTurnParams, LoggedMessage, TranscriptAnchor } from "@ctxengine/plugin-sdk";
+import type { Instance } from "../engines/instance.js";
+import { loggedMessage, readBranch } from "../history/read.js";
+import type { MessageEntry, TurnEntry } from "../store/entries.js";
+import { AGENT_ID, runtimeContext, runtimeSettings, sessionParams, sessionTarget } from "./params.js";
+import type { Runner } from "./runner.js";
+import type { SessionState } from "./state.js";
+
+const LARGEST_BATCH = 256;
+
+/**
+ * Delivers the log to an engine, once and in order. The outbox is the log itself past that engine's stored
+ * cursor, so a turn's end and its place in the outbox are one write.
+ */
+export class Outbox {
+  /** Good while nobody else has written, and nothing was left undelivered for another host to take. */
+  private known: { cursor: number; revision: number } | undefined;
+
+  constructor(
+    private readonly state: SessionState,
+    private readonly runner: Runner,
+  ) {}
+
+  /** An engine that has read the history itself, and never had a delivery, is not handed that history. */
+  async skipHistory(instance: Instance): Promise<void> {
+    const { journal } = this.state;
+    const value = instance.durability === "full" ? journal.active.lastTurnSeq : journal.active.head.seq;
+    const key = cursorKey(instance);
+    this.known = undefined;
+    await journal.writeState([{ key, value }], { unlessExists: key });
+  }
+
+  forget(): void {
+    this.known = undefined;
+  }
+
+  async deliver(instance: Instance, upTo: number, signal?: AbortSignal): Promise<void> {
+    const { journal } = this.state;
+    const { revision } = journal;
+    const durable = instance.durability === "full";
+    const end = Math.min(upTo, durable ? journal.active.lastTurnSeq : journal.active.head.seq);
+    if (end === 0) return;
+
+    const key = cursorKey(instance);
+    const start =
+      this.known?.revision === revision
+        ? this.known.cursor
+        : (((await journal.log.state.get(key)) as number | undefined) ?? 0);
+    let cursor = start;
+    this.known = undefined;
+    try {
+      if (start < end) {
+        const advance = (seq: number): void => void (cursor = seq);
+        await (durable
+          ? this.commitTurns(instance, start, end, advance, signal)
+          : this.ingest(instance, start, end, advance, signal));
+        cursor = end;
+      }
+      this.known = { cursor, revision };
+    } finally {
+      // If this fails, the delivery is repeated after a restart, under the same keys and ids.
+      if (cursor > start)
+        await journal
+          .writeState([{ key, value: cursor }])
+          .catch((error: unknown) => this.state.fail("delivery", error));
+    }
+  }
+
+  private async ingest(
+    instance: Instance,
+    after: number,
+    end: number,
+    advance: (seq: number) => void,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    const { state, runner } = this;
+    const size = instance.has("ingestBatch") ? LARGEST_BATCH : 1;
+    let batch: LoggedMessage[] = [];
+    const flush = async (): Promise<void> => {
+      const messages = batch.map(({ message }) => message);
+      if (size > 1)
+        await runner.invoke(instance, "ingestBatch", () => ({ ...sessionParams(state), messages }), {
+          signal,
+        });
+      else
+        await runner.invoke(instance, "ingest", () => ({ ...sessionParams(state), message: messages[0]! }), {
+          signal,
+        });
+      advance(batch.at(-1)!.seq);
+      batch = [];
+    };
+    for await (const entry of readBranch(state.journal, after)) {
+      if (entry.seq > end) break;
+      if (entry.type === "message" && batch.push(loggedMessage(state.journal, entry)) === size) await flush();
+    }
+    if (batch.length > 0) await flush();
+  }
+
+  private async commitTurns(
+    instance: Instance,
+    after: number,
+    end: number,
+    advance: (seq: number) => void,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    let messages: MessageEntry[] = [];
+    for await (const entry of readBranch(this.state.journal, after)) {
+      if (entry.seq > end) break;
+      if (entry.type === "message") messages.push(entry);
+      if (entry.type !== "turn") continue;
+      // A rewind can reopen a turn that began before the cursor.
+      const own = entry.firstSeq > after ? messages : await this.messagesOf(entry);
+      if (entry.status === "committed" && own.length > 0) {
+        const settings = { signal, turnFirstSeq: entry.firstSeq };
+        await this.runner.invoke(
+          instance,
+          "commitTurn",
+          () => this.commitParams(instance, entry, own),
+          settings,
+        );
+      }
+      advance(entry.seq);
+      messages = [];
+    }
+  }
+
+  private async messagesOf(turn: TurnEntry): Promise<MessageEntry[]> {
+    const messages: MessageEntry[] = [];
+    for await (const entry of readBranch(this.state.journal, turn.firstSeq - 1)) {
+      if (entry.seq >= turn.seq) break;
+      if (entry.type === "message") messages.push(entry);
+    }
+    return messages;
+  }
+
+  private commitParams(instance: Instance, turn: TurnEntry, entries: MessageEntry[]): CommitTurnParams {
+    const { state } = this;
+    const { journal, lastRun } = state;
+    const anchor = ({ id, seq, parentId }: MessageEntry): TranscriptAnchor => ({
+      agentId: AGENT_ID,
+      ...sessionParams(state),
+      storePath: journal.sessionFile,
+      generation: journal.active.epoch,
+      entryId: id,
+      rawSeq: seq,
+      effectiveParentId: parentId,
+      activeMessagePosition: journal.active.countBefore(seq),
+    });
+    return {
+      ...sessionParams(state),
+      sessionTarget: sessionTarget(state),
+      runtimeSettings: runtimeSettings(state, instance, lastRun),
+      runtimeContext: runtimeContext(state, lastRun),
+      advancementKey: turn.id,
+      admission: { ...anchor(entries[0]!), role: "user", logicalTurnId: turn.id },
+      terminal: anchor(entries.at(-1)!),
+      messages: entries.map((entry) => loggedMessage(journal, entry).message),
+      isHeartbeat: turn.isHeartbeat ?? false,
+    };
+  }
+}
+
+function cursorKey({ id }: Instance): string {
+  return `host/cursor/${id}`;
+}

@@ -1,0 +1,174 @@
+import type { CompactParams, CompactResult, ToolDefinition } from "@ctxengine/plugin-sdk";
+import type { EngineCall } from "../engines/call.js";
+import { ContextError } from "../errors.js";
+import { draftMessages, unknownMessages, type NewMessage } from "../history/edits.js";
+import type { Draft } from "../history/journal.js";
+import type { Environment } from "../host/environment.js";
+import type { Prompt, Session } from "../host/types.js";
+import { Queue } from "../timing.js";
+import { Assembler, type Order } from "./assembler.js";
+import { Compactor } from "./compactor.js";
+import { Lifecycle } from "./lifecycle.js";
+import { Prompts } from "./prompts.js";
+import { Runner } from "./runner.js";
+import { SessionState } from "./state.js";
+import { settleScope } from "./storage.js";
+import { describeTools, runTool, toolResult } from "./tools.js";
+import { Upkeep } from "./upkeep.js";
+
+type Argument<Name extends keyof Session, Index extends number> = Session[Name] extends (
+  ...args: infer Args
+) => unknown
+  ? Args[Index]
+  : never;
+
+/** One session in memory: its parts, and the operations that span them. */
+export class SessionRuntime {
+  readonly state: SessionState;
+  readonly runner: Runner;
+  readonly upkeep: Upkeep;
+  readonly assembler: Assembler;
+  /** Orders calls of `session.turn`. */
+  readonly turns = new Queue();
+  private readonly compactor: Compactor;
+  private readonly lifecycle: Lifecycle;
+  private readonly prompts: Prompts;
+
+  constructor(key: string, environment: Environment) {
+    const state = (this.state = new SessionState(key, environment));
+    const runner = (this.runner = new Runner(state, {
+      onRequest: (request) => this.upkeep.queue(request),
+      compactNatively: (params, call) => this.compactForEngine(params, call),
+    }));
+    this.compactor = new Compactor(state, runner);
+    this.upkeep = new Upkeep(state, runner, this.compactor);
+    this.lifecycle = new Lifecycle(state, runner, this.upkeep);
+    this.prompts = new Prompts(state);
+    this.assembler = new Assembler(state, runner, this.lifecycle, this.upkeep, this.prompts);
+  }
+
+  async open(scope: string | undefined): Promise<void> {
+    const { journal, steps } = this.state;
+    await journal.load();
+    await settleScope(this.state, scope);
+    const join = this.runner.notify(async (instance) => {
+      this.runner.require(instance, "agent-run");
+      const catchUp = (): Promise<void> => steps.run(() => this.lifecycle.catchUp(instance));
+      // If another host is in a turn, the engine catches up at this host's first operation.
+      await (journal.active.head.seq === 0 ? catchUp() : journal.holdIfFree(catchUp));
+    });
+    await join.catch((error: unknown) => {
+      if (ContextError.is(error, "HOST_UNSUPPORTED")) throw error;
+      // The history can still be read, and whatever needs the engine fails by itself.
+      this.state.fail("bootstrap", error);
+    });
+    await this.upkeep.settle();
+  }
+
+  async append(batch: NewMessage[], imported: boolean): Promise<void> {
+    const { journal } = this.state;
+    const stored = batch.filter(({ message }) => !message.synthetic);
+    await this.write(async () =>
+      draftMessages(journal.active, await unknownMessages(journal, stored), (message) =>
+        imported ? undefined : this.prompts.hashAnsweredBy(message),
+      ),
+    );
+  }
+
+  endTurn({ failed = false, isHeartbeat }: Argument<"endTurn", 0> = {}): Promise<void> {
+    return this.write(async () => {
+      const firstSeq = this.state.journal.active.turnFirstSeq;
+      if (firstSeq === undefined) return [];
+      return [
+        {
+          type: "turn",
+          status: failed ? "failed" : "committed",
+          firstSeq,
+          ...(isHeartbeat && { isHeartbeat }),
+        },
+      ];
+    });
+  }
+
+  /** An edit of the history that takes its place among the appends. */
+  edit<T>(work: () => Promise<T>): Promise<T> {
+    return this.state.steps.run(work);
+  }
+
+  assemble(order: Order): Promise<Prompt> {
+    return this.settled(() => this.assembler.assemble(order), order.signal);
+  }
+
+  compact({ customInstructions, signal }: Argument<"compact", 0> = {}): Promise<CompactResult> {
+    const { state, runner } = this;
+    return this.settled(async () => {
+      await state.steps.run(() =>
+        runner.notify(async (instance) => {
+          runner.require(instance, "manual-compact");
+          await this.lifecycle.catchUp(instance, signal);
+        }),
+      );
+      const job = { force: true, compactionTarget: "threshold" as const, customInstructions, signal };
+      return (await this.upkeep.compact({ ...job, trigger: "manual", run: state.lastRun })).result;
+    }, signal);
+  }
+
+  async tools(): Promise<Required<ToolDefinition>[]> {
+    return (await this.runner.notify(async (instance) => describeTools(instance))) ?? [];
+  }
+
+  runTool(call: Argument<"runTool", 0>, signal?: AbortSignal): ReturnType<Session["runTool"]> {
+    const { state, runner } = this;
+    return this.settled(async () => {
+      const result = await runner.notify(async (instance) => {
+        await state.steps.run(() => this.lifecycle.catchUp(instance, signal));
+        return runTool(state, runner, instance, call, signal);
+      });
+      if (result) return result;
+      const legacy = await state.environment.supervisor.legacy();
+      // The model may call a tool that it was offered before the engine failed.
+      if (legacy.id === state.environment.supervisor.engineId)
+        return runTool(state, runner, legacy, call, signal);
+      return toolResult(call, "This tool is not available at the moment.", true);
+    }, signal);
+  }
+
+  /** Runs `work` as the session's only writer, and then whatever the engine asked for meanwhile. */
+  settled<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    return this.state.journal.hold(async () => {
+      try {
+        return await work();
+      } finally {
+        await this.upkeep.settle();
+      }
+    }, signal);
+  }
+
+  private write(draft: () => Promise<Draft[]>): Promise<void> {
+    const { state } = this;
+    const step = async (): Promise<void> => {
+      const entries = await state.journal.write(draft);
+      if (entries.length === 0) return;
+      for (const entry of entries)
+        if (entry.type === "turn") state.emit({ type: "turn", status: entry.status });
+      try {
+        await this.runner.notify((instance) => this.lifecycle.announce(instance, entries));
+      } catch (error) {
+        if (ContextError.is(error, "ENGINE_FAILED")) throw error;
+        // The entries are stored, so the caller must not repeat them. They wait in the outbox.
+        state.fail("delivery", error);
+      }
+    };
+    // The place in the order is taken at once, before anything is waited for.
+    return state.steps.run(() => state.journal.hold(step)).finally(() => this.upkeep.settle());
+  }
+
+  /** `delegateCompactionToRuntime` from a method other than `compact`. */
+  private async compactForEngine(params: CompactParams, call: EngineCall): Promise<CompactResult> {
+    const { force, customInstructions, currentTokenCount } = params;
+    const { lastRun } = this.state;
+    const run = { ...lastRun, tokenBudget: params.tokenBudget ?? lastRun.tokenBudget };
+    const job = { force, customInstructions, currentTokenCount, run, signal: call.signal };
+    return (await this.compactor.compact({ ...job, trigger: "requested", native: true })).result;
+  }
+}

@@ -1,0 +1,95 @@
+import type { Llm } from "@ctxengine/plugin-sdk";
+import { Journal } from "../history/journal.js";
+import type { Environment } from "../host/environment.js";
+import type { CompactionRecord, Fallback, HostEvent, PromptReport } from "../host/events.js";
+import type { DamageOptions } from "../store/store.js";
+import { Activity, Queue } from "../timing.js";
+import type { Budget } from "../tokens/budget.js";
+
+/** A session that is never prompted keeps only this many notes of each kind. */
+const MOST_NOTES = 100;
+
+type Notes = Pick<PromptReport, "compactions" | "fallbacks" | "degraded">;
+
+/** The model that a piece of work is for. */
+export interface Run {
+  budget: Budget;
+  /** The room for messages, in our count. */
+  tokenBudget: number;
+  /** Set while an overflow is recovered from. */
+  overflowed?: boolean;
+}
+
+function note<T>(notes: T[], item: T): void {
+  if (notes.push(item) > MOST_NOTES) notes.shift();
+}
+
+/** What the parts of one open session share. */
+export class SessionState {
+  readonly journal: Journal;
+  /** Orders appends, deliveries and assembly. Whoever is in it never waits for a compaction. */
+  readonly steps = new Queue();
+  readonly activity = new Activity();
+  /** Plugins' `sessionCache` values. */
+  readonly caches = new Map<string, unknown>();
+  readonly damageOptions: DamageOptions;
+  scope: string | undefined;
+  llm: Llm | undefined;
+  /** Work between prompts is done for the last prompt's model. */
+  lastRun: Run;
+  private notes: Notes = { compactions: [], fallbacks: [], degraded: [] };
+
+  constructor(
+    readonly key: string,
+    readonly environment: Environment,
+  ) {
+    const { store, timeouts, now, budgets, emitter } = environment;
+    this.damageOptions = {
+      onDamage: (damage) => {
+        emitter.logger.warn(`Stored data at ${damage.place} is damaged and was set aside: ${damage.reason}`);
+        this.emit({ type: "damage", ...damage });
+      },
+    };
+    this.journal = new Journal(store.open(key, this.damageOptions), {
+      sessionKey: key,
+      leaseMs: timeouts.leaseMs,
+      now,
+      onError: (error) => this.fail("store", error),
+      onReplaced: () => this.caches.clear(),
+    });
+    const budget = budgets.of();
+    this.lastRun = { budget, tokenBudget: budget.countable };
+  }
+
+  emit(event: HostEvent): void {
+    event.sessionKey = this.key;
+    this.environment.emitter.emit(event);
+  }
+
+  fail(operation: string, error: unknown): void {
+    this.environment.emitter.fail(operation, error, this.key);
+  }
+
+  noteFallback(fallback: Fallback): void {
+    note(this.notes.fallbacks, fallback);
+    this.emit({ type: "fallback", ...fallback });
+  }
+
+  noteCompaction(record: CompactionRecord): void {
+    note(this.notes.compactions, record);
+    this.emit({ type: "compaction", ...record });
+  }
+
+  noteDegraded(engineId: string, reason: string): void {
+    if (this.notes.degraded.includes(reason)) return;
+    note(this.notes.degraded, reason);
+    this.emit({ type: "degraded", engineId, reason });
+  }
+
+  /** What happened since the last prompt, for the next one's report. */
+  takeNotes(): Notes {
+    const { notes } = this;
+    this.notes = { compactions: [], fallbacks: [], degraded: [] };
+    return notes;
+  }
+}

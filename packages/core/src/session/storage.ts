@@ -1,0 +1,80 @@
+import type { EngineStorage, StorageChange } from "@ctxengine/plugin-sdk";
+import type { EngineCall } from "../engines/call.js";
+import { ContextError } from "../errors.js";
+import type { StateReader, StateWriteOptions } from "../store/store.js";
+import type { SessionState } from "./state.js";
+
+const SCOPE_KEY = "host/scope";
+
+type Write = (changes: StorageChange[], options: StateWriteOptions) => Promise<boolean>;
+
+/** A plugin's part of the keys. No id's prefix begins with another's. */
+export function keyPrefix(kind: "engine" | "memory", id: string): string {
+  return `${kind}/${id.replaceAll("%", "%25").replaceAll("/", "%2F")}/`;
+}
+
+function under(
+  prefix: string,
+  state: SessionState,
+  call: EngineCall,
+  reader: StateReader,
+  write: Write,
+): EngineStorage {
+  return {
+    get: (key) => call.awaitStore(() => reader.get(prefix + key)),
+    async list({ prefix: inner = "", after, limit } = {}) {
+      const query = {
+        prefix: prefix + inner,
+        after: after === undefined ? undefined : prefix + after,
+        limit,
+      };
+      const rows = await call.awaitStore(() => reader.list(query));
+      return rows.map(({ key, value }) => ({ key: key.slice(prefix.length), value }));
+    },
+    write(changes, { unlessExists } = {}) {
+      const written = state.activity.track(async () => {
+        call.throwIfEnded();
+        const own = changes.map(({ key, value }) => ({ key: prefix + key, value }));
+        const options = unlessExists === undefined ? {} : { unlessExists: prefix + unlessExists };
+        return call.awaitStore(() => write(own, options));
+      });
+      // A plugin that does not wait for its write must not take the process down.
+      written.catch(() => {});
+      return written;
+    },
+  };
+}
+
+export function sessionStorage(prefix: string, state: SessionState, call: EngineCall): EngineStorage {
+  const { journal } = state;
+  return under(prefix, state, call, journal.log.state, (changes, options) =>
+    journal.writeState(changes, options, () => call.throwIfStopped()),
+  );
+}
+
+export function scopeStorage(prefix: string, state: SessionState, call: EngineCall): EngineStorage {
+  if (state.scope === undefined) return sessionStorage(`unscoped/${prefix}`, state, call);
+  const shared = state.environment.store.scopeState(state.scope, state.damageOptions);
+  return under(prefix, state, call, shared, (changes, options) => shared.write(state.key, changes, options));
+}
+
+/** A session takes the first scope that it is opened with, and refuses any other. */
+export async function settleScope(state: SessionState, wanted: string | undefined): Promise<void> {
+  const { journal } = state;
+  const read = async (): Promise<string | undefined> =>
+    (await journal.log.state.get(SCOPE_KEY)) as string | undefined;
+  state.scope ??= await read();
+  if (wanted === undefined) return;
+  if (state.scope === undefined) {
+    const written = await journal.writeState([{ key: SCOPE_KEY, value: wanted }], {
+      unlessExists: SCOPE_KEY,
+    });
+    state.scope = written ? wanted : await read();
+  }
+  if (state.scope !== wanted) {
+    throw new ContextError(
+      "SCOPE_MISMATCH",
+      `Session "${state.key}" belongs to another scope than "${wanted}".`,
+    );
+  }
+}

@@ -1,0 +1,45 @@
+import type { LoggedMessage, TranscriptReader } from "@ctxengine/plugin-sdk";
+import type { EngineCall } from "../engines/call.js";
+import { sourceOf } from "../history/active.js";
+import type { Journal } from "../history/journal.js";
+import { loggedMessage, readTranscript } from "../history/read.js";
+
+const DEFAULT_PAGE = 200;
+const LARGEST_PAGE = 10_000;
+
+async function getMessages(journal: Journal, seqs: readonly number[]): Promise<LoggedMessage[]> {
+  const entries = await journal.log.get(seqs.filter((seq) => Number.isSafeInteger(seq) && seq > 0));
+  return entries.flatMap((entry) => (entry.type === "message" ? [loggedMessage(journal, entry)] : []));
+}
+
+/** The log as one call may read it. `turnFirstSeq` is the start of the turn that the call is about. */
+export function transcriptReader(
+  journal: Journal,
+  call: EngineCall,
+  turnFirstSeq?: number,
+): TranscriptReader {
+  let furthest = 0;
+  return {
+    get head() {
+      return journal.active.head.seq;
+    },
+    get abandoned() {
+      return journal.active.abandoned;
+    },
+    async read({ after = 0, limit = DEFAULT_PAGE, includeCurrentTurn = false } = {}) {
+      if (!(Number.isSafeInteger(after) && after >= 0 && limit >= 1)) {
+        throw new RangeError("transcript.read: `after` is a cursor, and `limit` is at least 1.");
+      }
+      const fence = includeCurrentTurn ? Infinity : (turnFirstSeq ?? journal.active.turnFirstSeq ?? Infinity);
+      const page = await call.awaitStore(() =>
+        readTranscript(journal, after, Math.min(limit, LARGEST_PAGE), fence),
+      );
+      if (page.hasMore && page.cursor > furthest) call.noteProgress();
+      furthest = Math.max(furthest, page.cursor);
+      return page;
+    },
+    get: (seqs) => call.awaitStore(() => getMessages(journal, seqs)),
+    seqOf: (message) =>
+      sourceOf(message)?.seq ?? (message.id === undefined ? undefined : journal.active.find(message.id)?.seq),
+  };
+}

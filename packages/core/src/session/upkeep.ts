@@ -1,0 +1,125 @@
+import type {
+  CompactionRequest,
+  MaintainParams,
+  MaintenanceResult,
+  TranscriptRewriteRequest,
+} from "@ctxengine/plugin-sdk";
+import type { EngineCall } from "../engines/call.js";
+import type { Instance } from "../engines/instance.js";
+import { admitRewrite, rewrite } from "../history/edits.js";
+import type { CompactionJob, Compactor, Outcome } from "./compactor.js";
+import { lifecycleParams } from "./params.js";
+import type { Runner } from "./runner.js";
+import { mergeRequests } from "./services.js";
+import type { SessionState } from "./state.js";
+
+/** A compaction is followed by `maintain`, which may ask for another. This ends such a loop. */
+const MOST_COMPACTIONS_IN_A_ROW = 4;
+
+/** Maintenance and the compactions that an engine asks for, in the foreground or behind the reply. */
+export class Upkeep {
+  private maintenanceDue = false;
+  private queued: { request: CompactionRequest; epoch: string } | undefined;
+  private draining: Promise<void> | undefined;
+  private inARow = 0;
+
+  constructor(
+    private readonly state: SessionState,
+    private readonly runner: Runner,
+    private readonly compactor: Compactor,
+  ) {}
+
+  /** Inside `steps`. In the background, requests that meet become one run, which `settle` starts. */
+  async maintain(instance: Instance, signal?: AbortSignal): Promise<void> {
+    if (!instance.has("maintain")) return;
+    if (instance.worksInBackground) this.maintenanceDue = true;
+    else await this.runMaintenance(instance, signal);
+  }
+
+  queue(request: CompactionRequest): void {
+    this.queued = {
+      request: mergeRequests(this.queued?.request, request),
+      epoch: this.state.journal.active.epoch,
+    };
+  }
+
+  /** Outside `steps`. Starts what is due, and waits for it unless the engine works in the background. */
+  async settle(): Promise<void> {
+    if (!this.queued && !this.maintenanceDue) return;
+    this.inARow = 0;
+    const inBackground = await this.runner.notify(async (instance) => instance.worksInBackground);
+    this.draining ??= this.state.activity.track(() => this.drain(inBackground ?? false));
+    if (!inBackground) await this.draining;
+  }
+
+  /** Outside `steps`. A compaction, then the maintenance that follows one. */
+  async compact(job: CompactionJob): Promise<Outcome> {
+    const outcome = await this.compactor.compact(job);
+    if (outcome.result.compacted) {
+      await this.state.steps.run(() => this.runner.notify((instance) => this.maintain(instance, job.signal)));
+    }
+    return outcome;
+  }
+
+  private async drain(inBackground: boolean): Promise<void> {
+    // Lets `settle` note this run before it can end.
+    await Promise.resolve();
+    while (this.queued || this.maintenanceDue) {
+      const operation = this.maintenanceDue ? "maintain" : "compact";
+      try {
+        await (this.maintenanceDue ? this.runDueMaintenance() : this.runQueued(inBackground));
+      } catch (error) {
+        this.state.fail(operation, error);
+      }
+    }
+    this.draining = undefined;
+  }
+
+  private async runDueMaintenance(): Promise<void> {
+    this.maintenanceDue = false;
+    await this.runner.notify((instance) => this.runMaintenance(instance));
+  }
+
+  private async runQueued(inBackground: boolean): Promise<void> {
+    const { request, epoch } = this.queued!;
+    this.queued = undefined;
+    if (++this.inARow > MOST_COMPACTIONS_IN_A_ROW)
+      throw new Error("The engine keeps asking for another compaction.");
+    // Legacy does not take over a wish of an engine that has been quarantined since.
+    if (!(await this.runner.notify(async () => true))) return;
+    await this.compact({ ...request, trigger: "requested", run: this.state.lastRun, epoch, inBackground });
+  }
+
+  private async runMaintenance(instance: Instance, signal?: AbortSignal): Promise<void> {
+    if (!instance.has("maintain")) return;
+    const params = (call: EngineCall): MaintainParams => {
+      const base = lifecycleParams(this.state, instance, call);
+      const runtimeContext = {
+        ...base.runtimeContext,
+        allowDeferredCompactionExecution: instance.worksInBackground,
+        rewriteTranscriptEntries: (request: TranscriptRewriteRequest) => this.rewrite(request, call),
+      };
+      return { ...base, runtimeContext, abortSignal: call.signal };
+    };
+    const settings = { signal, long: instance.worksInBackground };
+    const { changed, rewrittenEntries, bytesFreed } = await this.runner.invoke(
+      instance,
+      "maintain",
+      params,
+      settings,
+    );
+    this.state.emit({ type: "maintenance", engineId: instance.id, changed, rewrittenEntries, bytesFreed });
+  }
+
+  private rewrite(request: TranscriptRewriteRequest, call: EngineCall): Promise<MaintenanceResult> {
+    const { activity, journal } = this.state;
+    const rewritten = activity.track(async () => {
+      call.throwIfEnded();
+      const replacements = admitRewrite(request);
+      return call.awaitStore(() => rewrite(journal, replacements, () => call.throwIfStopped()));
+    });
+    // An engine that does not wait for its rewrite must not take the process down.
+    rewritten.catch(() => {});
+    return rewritten;
+  }
+}

@@ -1,0 +1,110 @@
+import { ContextError } from "../errors.js";
+import type { ModelLimits } from "../host/types.js";
+
+const DEFAULT_WINDOW = 128_000;
+const DEFAULT_OUTPUT_RESERVE = 4_096;
+/** Below this, a provider's fixed overhead says more than its tokenizer. */
+const SMALLEST_TELLING_PROMPT = 200;
+/** No tokenizer differs this much from ours: such a figure is a sum over calls, or about another prompt. */
+const LARGEST_CREDIBLE_RATIO = 4;
+/** The ratio moves in steps, since each move can shift a cut and so cost the provider's cache. */
+const RATIO_STEP = 0.05;
+
+/** What a provider has taught us about one model. */
+interface Lessons {
+  /** Its count of a prompt, over ours. Never below 1. */
+  ratio: number;
+  window?: number;
+  /** The budget that worked, where errors gave no usable numbers. */
+  ceiling?: number;
+  maxOutputTokens?: number;
+}
+
+function outputReserve(window: number, wanted: number | undefined): number {
+  const quarter = Math.floor(window / 4);
+  if (wanted === undefined) return Math.min(DEFAULT_OUTPUT_RESERVE, quarter);
+  return wanted < window * 0.9 ? wanted : quarter;
+}
+
+/** One model's budget. `tokens` is in the provider's count, `countable` in ours. */
+export class Budget {
+  constructor(
+    readonly model: string | undefined,
+    private readonly limits: ModelLimits | undefined,
+    private readonly fixed: number | undefined,
+    private readonly lessons: Lessons,
+  ) {}
+
+  get tokens(): number {
+    const { window, ceiling = Infinity } = this.lessons;
+    const configured = this.fixed ?? this.lessReserve(this.limits?.contextWindow ?? DEFAULT_WINDOW);
+    return Math.min(configured, window === undefined ? Infinity : this.lessReserve(window), ceiling);
+  }
+
+  get ratio(): number {
+    return this.lessons.ratio;
+  }
+
+  get countable(): number {
+    return Math.floor(this.tokens / this.ratio);
+  }
+
+  /** Set only where the configured cap is known not to work. */
+  get loweredOutputCap(): number | undefined {
+    const wanted = this.limits?.maxOutputTokens;
+    const window = Math.min(this.lessons.window ?? Infinity, this.limits?.contextWindow ?? Infinity);
+    const reserve = outputReserve(window, wanted);
+    return this.lessons.maxOutputTokens ?? (wanted !== undefined && reserve < wanted ? reserve : undefined);
+  }
+
+  get maxOutputTokens(): number | undefined {
+    return this.loweredOutputCap ?? this.limits?.maxOutputTokens;
+  }
+
+  /** Answers whether the figure was credible. */
+  learnCount(counted: number, reported: number): boolean {
+    const seen = reported / counted;
+    if (seen > LARGEST_CREDIBLE_RATIO) return false;
+    if (counted >= SMALLEST_TELLING_PROMPT && (seen > this.ratio || seen < this.ratio - 2 * RATIO_STEP)) {
+      this.lessons.ratio = Math.max(1, Math.ceil(seen / RATIO_STEP - 1e-9) / (1 / RATIO_STEP));
+    }
+    return true;
+  }
+
+  learnWindow(window: number): void {
+    this.lessons.window = window;
+  }
+
+  learnCeiling(tokens: number): void {
+    this.lessons.ceiling = tokens;
+  }
+
+  learnOutputCap(tokens: number): void {
+    this.lessons.maxOutputTokens = tokens;
+  }
+
+  private lessReserve(window: number): number {
+    return window - outputReserve(window, this.lessons.maxOutputTokens ?? this.limits?.maxOutputTokens);
+  }
+}
+
+export class Budgets {
+  private readonly lessons = new Map<string | undefined, Lessons>();
+
+  constructor(
+    private readonly limits: ModelLimits | undefined,
+    private readonly fixed: number | undefined,
+  ) {}
+
+  of(model?: string | ModelLimits): Budget {
+    const own = typeof model === "object" ? model : undefined;
+    if (own && !(own.contextWindow > 0 && Number.isFinite(own.contextWindow))) {
+      throw new ContextError("CONFIG_INVALID", "model.contextWindow: expected a positive number.");
+    }
+    const name = typeof model === "string" ? model : (own ?? this.limits)?.id;
+    const key = name ?? (own && `window:${own.contextWindow}`);
+    let lessons = this.lessons.get(key);
+    if (!lessons) this.lessons.set(key, (lessons = { ratio: 1 }));
+    return new Budget(name, own ?? this.limits, own ? undefined : this.fixed, lessons);
+  }
+}

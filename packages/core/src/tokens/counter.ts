@@ -1,0 +1,48 @@
+import type { TokenCounter } from "@ctxengine/plugin-sdk";
+import { createTokenCounter } from "@ctxengine/plugin-sdk/host";
+import { LRUCache } from "lru-cache";
+import { ContextError } from "../errors.js";
+import { countO200k } from "./o200k/count.js";
+
+export type Counter = ReturnType<typeof createTokenCounter>;
+
+const REMEMBERED_CHARACTERS = 4_000_000;
+const ENTRY_OVERHEAD = 64;
+/** A shorter text is counted again in about the time that remembering it takes. */
+const WORTH_REMEMBERING = 512;
+
+/** System prompts, tools and an engine's copies of messages come again on every call. */
+function remembering(count: (text: string) => number): (text: string) => number {
+  const counts = new LRUCache<string, number>({
+    maxSize: REMEMBERED_CHARACTERS,
+    sizeCalculation: (_tokens, text) => text.length + ENTRY_OVERHEAD,
+  });
+  return (text) => {
+    let tokens = counts.get(text);
+    if (tokens === undefined) counts.set(text, (tokens = count(text)));
+    return tokens;
+  };
+}
+
+const countLongText = remembering(countO200k);
+
+function countByDefault(text: string): number {
+  return text.length < WORTH_REMEMBERING ? countO200k(text) : countLongText(text);
+}
+
+function checked(count: (text: string) => number): (text: string) => number {
+  return (text) => {
+    const tokens = count(text);
+    if (Number.isFinite(tokens) && tokens >= 0) return Math.ceil(tokens);
+    throw new ContextError("CONFIG_INVALID", `countTokens returned ${tokens}, which is not a count.`);
+  };
+}
+
+export function createCounter(countText?: (text: string) => number, imageTokens?: number): Counter {
+  return createTokenCounter(countText ? remembering(checked(countText)) : countByDefault, imageTokens);
+}
+
+/** The host's default count: exact o200k, with special tokens as plain text. */
+export function createO200kCounter(): TokenCounter {
+  return createCounter();
+}
