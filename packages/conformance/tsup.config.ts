@@ -1,3 +1,10 @@
 import { packageBuild } from "../../tsup.base.js";
 
-export default packageBuild({ entry: { index: "src/index.ts", stores: "src/stores.ts", testing: "src/testing.ts", vitest: "src/vitest.ts" } });
+export default packageBuild({
+  entry: {
+    index: "src/index.ts",
+    stores: "src/stores.ts",
+    testing: "src/testing.ts",
+    vitest: "src/vitest.ts",
+  },
+});

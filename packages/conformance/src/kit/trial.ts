@@ -1,0 +1,154 @@
+import { randomUUID } from "node:crypto";
+import { createContextHost, memoryStore, type ContextHost, type Session } from "@ctxengine/core";
+import type { AssembleParams, AssembleResult, ContextEngine, Llm, Message } from "@ctxengine/plugin-sdk";
+import { scriptedModel } from "../fakes/scripted-model.js";
+import { marksIn, turnMessages } from "./conversation.js";
+import { observePlugin, type Probes } from "./observe.js";
+import type { Conversation, EngineCheckOptions, EngineUnderTest } from "./types.js";
+
+const DEFAULT_TIMEOUT_MS = 10_000;
+const MARKS_IN_A_SUMMARY = 6;
+const SILENT = { info(): void {}, warn(): void {}, error(): void {} };
+
+/** What the engine was asked and what it answered, before the guard. */
+export interface Proposal {
+  params: AssembleParams;
+  result: AssembleResult;
+  /** The turn so far, from its request on. */
+  turn: Message[];
+}
+
+/** It repeats marks from its input, so that a summary that strays into another session is seen. */
+function summarizer(): Llm {
+  return scriptedModel([], {
+    otherwise: ({ messages }) =>
+      `They discussed plans and reports: ${marksIn(messages).slice(0, MARKS_IN_A_SUMMARY).join(", ")}.`,
+  });
+}
+
+/** One conversation with the engine in a real host, over a store that outlasts restarts. */
+export class Trial {
+  readonly conversation: Conversation;
+  readonly probes: Probes = {};
+  llm: Llm = summarizer();
+  /** The newest instance. */
+  engine: ContextEngine | undefined;
+
+  readonly #startHost: () => ContextHost;
+  /** An engine with a database of its own must not meet the sessions of an earlier trial. */
+  #name = randomUUID();
+  readonly #faults: string[] = [];
+  #host: ContextHost | undefined;
+  #latest: Omit<Proposal, "turn"> | undefined;
+
+  constructor(
+    subject: EngineUnderTest,
+    options: EngineCheckOptions,
+    conversation: Conversation,
+    folder: string,
+  ) {
+    this.conversation = conversation;
+    const store = memoryStore();
+    const timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+    const engine = observePlugin(subject, {
+      created: (created) => (this.engine = created),
+      probes: {
+        assemble: async (params, assemble) => {
+          const asked = { ...params, messages: [...params.messages] };
+          const result = await (this.probes.assemble?.(params, assemble) ?? assemble(params));
+          this.#latest = { params: asked, result };
+          return result;
+        },
+        compact: (params, compact) => this.probes.compact?.(params, compact) ?? compact(params),
+        commitTurn: (params, commitTurn) =>
+          this.probes.commitTurn?.(params, commitTurn) ?? commitTurn(params),
+      },
+    });
+    this.#startHost = () =>
+      createContextHost({
+        engine,
+        engineConfig: options.engineConfig,
+        tokenBudget: conversation.budget,
+        store,
+        llm: { complete: (request) => this.llm.complete(request) },
+        timeouts: { callMs: timeoutMs, compactMs: timeoutMs },
+        agentDir: folder,
+        workspaceDir: folder,
+        logger: SILENT,
+        onEvent: (event) => {
+          if (event.type === "quarantine" || event.type === "fallback") {
+            this.#faults.push(`The engine failed in ${event.operation}: ${event.reason}`);
+          }
+        },
+      });
+  }
+
+  /** Each speaker has a session and a scope of their own. */
+  session(speaker = "ann"): Promise<Session> {
+    const key = `${this.#name}-${speaker}`;
+    return (this.#host ??= this.#startHost()).session(key, { scope: key });
+  }
+
+  /** Disposes of the host and its engine. The next use starts new ones. */
+  async stop(): Promise<void> {
+    const host = this.#host;
+    this.#host = undefined;
+    await host?.dispose();
+  }
+
+  /** Starts afresh, with sessions that the engine has never seen. */
+  async forget(): Promise<void> {
+    await this.stop();
+    this.#name = randomUUID();
+  }
+
+  /** The host hides a fault by falling back to legacy; here it ends the trial. */
+  throwIfFaulted(): void {
+    if (this.#faults[0]) throw new Error(this.#faults[0]);
+  }
+
+  async propose(turn: Message[], speaker?: string): Promise<Proposal> {
+    const session = await this.session(speaker);
+    await session.idle();
+    const earlier = this.#latest;
+    await session.assemble();
+    this.throwIfFaulted();
+    if (!this.#latest || this.#latest === earlier) {
+      throw new Error("The host did not reach the engine: register it with api.registerContextEngine.");
+    }
+    return { ...this.#latest, turn };
+  }
+
+  /** Plays the turn at `index`, and returns the proposal for each of its model calls. */
+  async playTurn(index: number, speaker = "ann"): Promise<Proposal[]> {
+    const session = await this.session(speaker);
+    const groups = turnMessages(this.conversation.turns[index]!, index, speaker);
+    const proposals: Proposal[] = [];
+    for (const [step, group] of groups.entries()) {
+      await session.append(group);
+      if (step < groups.length - 1)
+        proposals.push(await this.propose(groups.slice(0, step + 1).flat(), speaker));
+    }
+    await session.endTurn();
+    await session.idle();
+    this.throwIfFaulted();
+    return proposals;
+  }
+
+  async play(): Promise<Proposal[]> {
+    const proposals: Proposal[] = [];
+    for (const index of this.conversation.turns.keys()) proposals.push(...(await this.playTurn(index)));
+    return proposals;
+  }
+
+  /** Opens one more turn, with a short request, and returns it. */
+  async ask(speaker = "ann"): Promise<Message[]> {
+    const [request = []] = turnMessages(
+      { request: 8, rounds: [], reply: 1 },
+      this.conversation.turns.length,
+      speaker,
+    );
+    await (await this.session(speaker)).append(request);
+    return request;
+  }
+}
