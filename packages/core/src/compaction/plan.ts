@@ -13,6 +13,9 @@ const LEAST_FREED_SHARE = 0.1;
 const SMALLEST_SUMMARY_TOKENS = 12;
 /** An extract keeps this share of what it replaces. */
 const EXTRACT_SHARE = 0.35;
+/** A generous first guess, which is cut down where it is too much. */
+const CHARACTERS_PER_TOKEN = 6;
+const LONGEST_WORD = 200;
 
 export interface PlanInput {
   /** The active history. It may open on the last summary. */
@@ -65,21 +68,29 @@ export function extractOf(
   });
 }
 
+/** The end of a piece of at most `length`: between words where there are any, and never inside a character. */
+function pieceEnd(text: string, start: number, length: number): number {
+  const end = start + Math.max(2, length);
+  if (end >= text.length) return text.length;
+  const lastWord = /\s\S*$/.exec(text.slice(Math.max(start + 1, end - LONGEST_WORD), end));
+  if (lastWord) return end - lastWord[0].length;
+  return text.codePointAt(end - 1)! > 0xffff ? end - 1 : end;
+}
+
 /** Splits a message's text where it is more than a slice. Later pieces are quoted like its later lines. */
 function* piecesOf(text: string, maxTokens: number, counter: TokenCounter): Generator<[string, number]> {
-  for (let start = 0; start < text.length;) {
-    let length = Math.min(text.length - start, maxTokens * 6);
-    for (;;) {
-      const piece = (start > 0 ? "> " : "") + text.slice(start, start + length).toWellFormed();
-      const tokens = counter.countText(piece) + 1;
-      if (tokens <= maxTokens || length === 1) {
-        yield [piece, tokens];
-        break;
-      }
-      length = Math.max(1, Math.floor((length * maxTokens * 0.95) / tokens));
-      if (length > 1 && text.codePointAt(start + length - 1)! > 0xffff) length--;
+  let start = 0;
+  let length = maxTokens * CHARACTERS_PER_TOKEN;
+  while (start < text.length) {
+    const end = pieceEnd(text, start, length);
+    const piece = (start > 0 ? "> " : "") + text.slice(start, end);
+    const tokens = counter.countText(piece) + 1;
+    if (tokens <= maxTokens || end - start <= 2) {
+      yield [piece, tokens];
+      start = end;
+    } else {
+      length = Math.floor(((end - start) * maxTokens * 0.95) / tokens);
     }
-    start += length;
   }
 }
 

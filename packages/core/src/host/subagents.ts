@@ -53,7 +53,7 @@ export class Subagents {
       throw new ContextError("CONFIG_INVALID", 'mode: expected "isolated" or "fork".');
     await parent.runner.notify(async (instance) => parent.runner.require(instance, "subagent-spawn"));
     const options = { ...parentOptions, scope: parent.state.scope };
-    const child = await this.reserve(id, options);
+    const child = await this.reserve(id, parent.state.key, options);
 
     let rollback: (() => Promise<void>) | undefined;
     try {
@@ -91,10 +91,10 @@ export class Subagents {
     await Promise.all([...this.running.values()].map(release));
   }
 
-  private async reserve(id: string, options: SessionOptions): Promise<Subagent> {
+  private async reserve(id: string, parentId: string, options: SessionOptions): Promise<Subagent> {
     const log = this.environment.store.open(id);
     const entries = await log.read({ limit: 1 }).finally(() => log.close());
-    if (entries.length > 0 || this.running.has(id)) {
+    if (entries.length > 0 || id === parentId || this.running.has(id)) {
       throw new ContextError("SESSION_EXISTS", `Session "${id}" exists already, so it cannot be spawned.`);
     }
     const child: Subagent = Object.assign(createHandle(id, options, this.pool, this.spawn), {
