@@ -98,6 +98,9 @@ importers:
       klona:
         specifier: ^2.0.6
         version: 2.0.6
+      lru-cache:
+        specifier: ^11.0.0
+        version: 11.6.6
     devDependencies:
       '@ai-sdk/anthropic':
         specifier: ^4.0.0

@@ -133,7 +133,10 @@ describe("sessions", () => {
   it("run side by side", async () => {
     const { open: release, opened } = gate();
     const { plugin } = spy({
-      ingest: async ({ sessionKey }) => (sessionKey === "slow" && (await opened), { ingested: true }),
+      ingest: async ({ sessionKey }) => {
+        if (sessionKey === "slow") await opened;
+        return { ingested: true };
+      },
     });
     const { host, session } = await open({ engine: plugin }, "slow");
     const slow = session.append(user("Wait"));

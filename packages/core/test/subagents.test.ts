@@ -34,7 +34,13 @@ it("forks the newest turns within a budget, and the two then go their own ways",
 it("rolls back a spawn that fails, and leaves no session", async () => {
   const store = memoryStore();
   let rollbacks = 0;
-  const { plugin, paramsOf } = spy({ prepareSubagentSpawn: () => ({ rollback: () => void rollbacks++ }) });
+  const { plugin, paramsOf } = spy({
+    prepareSubagentSpawn: () => ({
+      rollback: () => {
+        rollbacks++;
+      },
+    }),
+  });
   const { session } = await open({ engine: plugin, store });
   await exchange(session);
   await expect(session.spawn("child", { mode: "fork", start: fail("no worker") })).rejects.toThrow(

@@ -6,6 +6,7 @@ export async function startRelay(serverUrl) {
   const url = new URL(serverUrl);
   const target = { host: url.hostname, port: Number(url.port) };
   const sockets = new Set();
+  const replies = [];
   let doomed;
   let down = false;
   const server = createServer((client) => {
@@ -17,6 +18,7 @@ export async function startRelay(serverUrl) {
       upstream.write(bytes);
     });
     upstream.on("data", (bytes) => {
+      replies.push(bytes);
       // A reply ends with ReadyForQuery, which follows the commit.
       if (!dropReply) client.write(bytes);
       else if (bytes.subarray(-6, -1).equals(Buffer.from("Z\0\0\0\x05"))) client.destroy();
@@ -41,6 +43,8 @@ export async function startRelay(serverUrl) {
     /** The next statement with this text is committed, and its reply never arrives. */
     loseReplyTo: (text) => (doomed = text),
     lostIt: () => doomed === undefined,
+    /** What the server has sent since the last call. */
+    takeReplies: () => Buffer.concat(replies.splice(0)).toString(),
     cut,
     mend: () => (down = false),
     close() {

@@ -14,7 +14,10 @@ export function boundLlm(llm: Llm, call: EngineCall, compactMs: number): Llm {
       const request = new EngineCall("llm.complete", { ms }, signal);
       return call.awaitModel(async () => {
         if (ms <= 0) throw new Error("No time is left for another model call.");
-        return request.run(() => llm.complete({ ...params, signal: request.signal }));
+        const answer = await request.run(() => llm.complete({ ...params, signal: request.signal }));
+        // Passed on, it would make the engine's own result malformed.
+        if (typeof answer?.text !== "string") throw new TypeError("llm.complete answered with no text.");
+        return answer;
       });
     },
   };

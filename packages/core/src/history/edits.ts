@@ -137,9 +137,14 @@ export async function rewrite(
 ): Promise<MaintenanceResult> {
   const bytes = (message: Message): number => Buffer.byteLength(JSON.stringify(message));
   let bytesFreed = 0;
-  await journal.write((active) => {
+  let inView = replacements;
+  await journal.write(async (active) => {
+    // An engine cannot know what a compaction or a rewind has just taken out of the view.
+    const absent = replacements.map(({ entryId }) => entryId).filter((id) => !active.find(id));
+    const gone = new Set(absent.length > 0 ? (await journal.log.find(absent)).map(({ id }) => id) : []);
+    inView = replacements.filter(({ entryId }) => !gone.has(entryId));
     check();
-    for (const { entryId, message } of replacements) {
+    for (const { entryId, message } of inView) {
       const item = active.find(entryId);
       if (item?.message.role !== message.role) {
         const problem = `the active history has no ${message.role} message "${entryId}"`;
@@ -147,11 +152,7 @@ export async function rewrite(
       }
       bytesFreed += bytes(item.view) - bytes(message);
     }
-    return replacements.length > 0 ? [{ type: "rewrite", replacements }] : [];
+    return inView.length > 0 ? [{ type: "rewrite", replacements: inView }] : [];
   });
-  return {
-    changed: replacements.length > 0,
-    bytesFreed: Math.max(0, bytesFreed),
-    rewrittenEntries: replacements.length,
-  };
+  return { changed: inView.length > 0, bytesFreed: Math.max(0, bytesFreed), rewrittenEntries: inView.length };
 }

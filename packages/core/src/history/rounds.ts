@@ -1,8 +1,14 @@
-import { blocksOf, isUserRequest, toolCallsOf, type Message } from "@ctxengine/plugin-sdk";
+import { blocksOf, isUserRequest, textOf, toolCallsOf, type Message } from "@ctxengine/plugin-sdk";
 
 /** A reply that calls no tool, after which a user message starts a new turn. */
 export function isFinishedReply(message: Message | undefined): boolean {
   return message?.role === "assistant" && toolCallsOf(message).length === 0;
+}
+
+/** A finished reply that was not cut short, so the model will not be asked again about the same results. */
+function isAnswer(message: Message | undefined): boolean {
+  if (message?.role !== "assistant" || !isFinishedReply(message)) return false;
+  return message.stopReason !== "aborted" && message.stopReason !== "error" && textOf(message).trim() !== "";
 }
 
 /** The latest user message that says something, or -1. */
@@ -50,7 +56,7 @@ export function roundOf(messages: readonly Message[], index: number): number[] {
 /** The furthest that a cut may go: an unfinished turn keeps its newest round. */
 export function lastCutIndex(messages: readonly Message[]): number {
   const last = messages.length - 1;
-  if (isFinishedReply(messages[last])) return last;
+  if (isAnswer(messages[last])) return last;
   const round = newestRoundIndex(messages, latestRequestIndex(messages));
   return round >= 0 ? round : roundStart(messages, last);
 }

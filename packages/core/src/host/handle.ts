@@ -70,6 +70,7 @@ export function createHandle(id: string, options: SessionOptions, pool: SessionP
 
   const session: Session = {
     id,
+    hostKey: pool.hostKey,
     append,
     assemble: (request = {}) =>
       use((runtime) => runtime.assemble(runtime.assembler.order(request)), request.signal),

@@ -17,6 +17,7 @@ interface Slot {
 
 /** The sessions in memory, least recently used first. One that has left is read again on its next use. */
 export class SessionPool {
+  readonly hostKey = Object.freeze({});
   private readonly slots = new Map<string, Slot>();
   private readonly closings = new Activity();
   private disposed = false;

@@ -153,6 +153,8 @@ export type StoredMessage = Message & { id: string };
 export interface Session {
   /** The id that was opened. */
   readonly id: string;
+  /** One opaque object for each host. Two handles with the same `hostKey` and `id` are one session. */
+  readonly hostKey: object;
   /**
    * Stores the messages, all or none, and returns their ids. A known id is skipped.
    * `imported` says that they were recorded elsewhere, and do not answer this session's last prompt.

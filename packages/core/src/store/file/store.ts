@@ -4,12 +4,14 @@ import { join, resolve } from "node:path";
 import type { ContextStore, Damage, StoredSession } from "../store.js";
 import { Turnstile } from "../turnstile.js";
 import { damageSink } from "./damage.js";
-import { diskOperation, folderName, makeFolder, syncFolder, unlessMissing } from "./disk.js";
+import { diskOperation, folderName, syncFolder, unlessMissing } from "./disk.js";
 import { LogFiles } from "./log.js";
 import { ScopeFiles } from "./scopes.js";
 import { openSession, type LocalLeases } from "./session.js";
 
 const FOLDER_NAME = /_[\da-f]{32}$/;
+/** No wider than what the store makes itself, since the folder may hold the user's own files too. */
+const DELETED_NAME = /^deleted-[\da-f-]{36}\.tmp$/;
 
 async function describe(
   folder: string,
@@ -32,20 +34,20 @@ async function describe(
 /** A store of append-only JSONL files under `dir`, for the processes of one machine. A write is on disk when it returns. */
 export function fileStore(dir: string): ContextStore {
   const root = resolve(dir);
-  const [sessions, trash] = [join(root, "sessions"), join(root, "trash")];
+  const sessions = join(root, "sessions");
   const folderOf = (sessionKey: string): string => join(sessions, folderName(sessionKey));
   const scopes = new ScopeFiles(join(root, "scopes"), folderOf);
   const leases: LocalLeases = { turnstile: new Turnstile(), held: new Map() };
 
-  /** One rename removes the session and its lock together. What a crash leaves in the trash goes the next time. */
+  /** One rename, which needs no free space, removes the session and its lock. What a crash leaves goes the next time. */
   async function remove(folder: string): Promise<boolean> {
     const names = await unlessMissing(readdir(folder));
     if (!names) return false;
-    await makeFolder(trash);
-    const moved = await unlessMissing(rename(folder, join(trash, randomUUID())).then(() => true));
+    const deleted = join(root, `deleted-${randomUUID()}.tmp`);
+    const moved = await unlessMissing(rename(folder, deleted).then(() => true));
     await syncFolder(sessions);
-    for (const name of await readdir(trash)) {
-      await rm(join(trash, name), { recursive: true, force: true, maxRetries: 3 });
+    for (const name of (await readdir(root)).filter((each) => DELETED_NAME.test(each))) {
+      await rm(join(root, name), { recursive: true, force: true, maxRetries: 3 });
     }
     return moved === true && names.some((name) => name.startsWith("log-"));
   }

@@ -29,6 +29,7 @@ const entrySchema = z.discriminatedUnion("type", [
     tokensAfter: z.number(),
     sessionId: z.string(),
     carriedSeqs: z.array(seq),
+    turnFirstSeq: seq.optional(),
     pins,
     abandoned: ranges,
   }),

@@ -1,5 +1,7 @@
 import { describeIssues } from "@ctxengine/plugin-sdk/host";
 import { ContextError, reasonOf } from "../../errors.js";
+import type { LogEntry } from "../entries.js";
+import { problemWith } from "./check.js";
 import { EXPORT_VERSION, headerSchema, recordSchema, type ExportRecord } from "./format.js";
 
 /** An export's text or UTF-8 bytes, whole or in pieces of any size. */
@@ -96,6 +98,8 @@ export class ExportReader {
         if (seq !== ids.size + 1) throw invalid(number, `expected seq ${ids.size + 1}, found ${seq}`);
         if (ids.has(id)) throw invalid(number, `the id ${JSON.stringify(id)} is used twice`);
         ids.add(id);
+        const problem = problemWith(record.entry as LogEntry);
+        if (problem) throw invalid(number, problem);
       }
       count++;
       yield { record, length };

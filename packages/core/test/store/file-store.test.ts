@@ -1,0 +1,181 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { fileStore } from "@ctxengine/core";
+import { describe, expect, it } from "vitest";
+import {
+  append,
+  expectCode,
+  filesUnder,
+  holding,
+  logName,
+  message,
+  messages,
+  rotation,
+  runChild,
+  scratchStore,
+  spyOnFiles,
+} from "./support.js";
+
+describe("files", () => {
+  it("are not made by reading", async () => {
+    const dir = join(scratchStore().dir, "new");
+    const store = fileStore(dir);
+    const log = store.open("s");
+    await Promise.all([log.read(), log.find(["a"]), log.state.list(), store.list(), store.delete("s")]);
+    expect(existsSync(dir)).toBe(false);
+  });
+
+  it("are private, and stay inside the folder", async () => {
+    const { dir } = scratchStore();
+    const store = fileStore(join(dir, "store"));
+    await append(store.open("../../x"), messages(1, 300));
+    await store.scopeState("../../y").write("../../x", [{ key: "k", value: 1 }]);
+    expect(readdirSync(dir)).toEqual(["store"]);
+    const shared = readdirSync(dir, { recursive: true }).filter(
+      (name) => statSync(join(dir, name)).mode & 0o077,
+    );
+    expect(shared).toEqual([]);
+  });
+
+  it("rotate at a compaction that says so, and leave the old file as it was", async () => {
+    const { open, path } = scratchStore();
+    const log = open();
+    await append(log, messages(1, 2));
+    const before = readFileSync(log.file());
+    await append(log, [rotation(3)]);
+    await append(log, [{ ...rotation(4), rotates: false }]);
+    expect(log.file()).toBe(path(logName(3)));
+    expect(readFileSync(path(logName(1)))).toEqual(before);
+  });
+
+  it("keep nothing of a deleted session, overwritten scope rows included", async () => {
+    const store = scratchStore();
+    const files = fileStore(store.dir);
+    await append(store.open("s"), [message(1, "secret")]);
+    await files.scopeState("user").write("s", [
+      { key: "a", value: "secret" },
+      { key: "b", value: "secret" },
+    ]);
+    await files.scopeState("user").write("other", [{ key: "a", value: "public" }]);
+    await files.delete("s");
+    expect(filesUnder(store.dir).filter((file) => readFileSync(file).includes("secret"))).toEqual([]);
+  });
+
+  it("that a crash left of a deleted session go with the next deletion, and the user's own stay", async () => {
+    const { dir, open } = scratchStore();
+    await append(open(), [message(1)]);
+    for (const name of [`deleted-${randomUUID()}.tmp`, "deleted-notes", "trash"]) {
+      mkdirSync(join(dir, name));
+      writeFileSync(join(dir, name, "file"), "");
+    }
+    await fileStore(dir).delete("s");
+    expect(filesUnder(dir).sort()).toEqual([join(dir, "deleted-notes/file"), join(dir, "trash/file")]);
+  });
+
+  it("do not grow with overwritten state", async () => {
+    const { open, path } = scratchStore();
+    await holding(open(), async (lease) => {
+      for (let turn = 0; turn < 200; turn++) {
+        await lease.writeState([
+          { key: "big", value: `${turn}`.padEnd(50_000) },
+          { key: `turn/${turn}`, value: 1 },
+        ]);
+      }
+    });
+    expect(statSync(path("state.jsonl")).size).toBeLessThan(1_000_000);
+    expect(await open().state.list({ prefix: "turn/" })).toHaveLength(200);
+    expect(await open().state.get("big")).toBe("199".padEnd(50_000));
+  });
+
+  it("are read only in small part to open a long session", async () => {
+    const { open, path } = scratchStore();
+    await holding(open(), async (lease) => {
+      await lease.append(messages(1, 20_000).map(({ seq }) => message(seq, "x".repeat(300))));
+      await lease.writeState(
+        Array.from({ length: 5_000 }, (_, n) => ({ key: `k${n}`, value: "x".repeat(1_000) })),
+      );
+    });
+    const reads = spyOnFiles("read");
+    const log = open();
+    const found = [
+      await log.read({ fromEnd: true, limit: 100 }),
+      await log.get([9_000]),
+      await log.find(["m77"]),
+    ];
+    expect(found.flat()).toHaveLength(102);
+    expect(await log.state.get("k2500")).toHaveLength(1_000);
+    const stored = statSync(path(logName(1))).size + statSync(path("state.jsonl")).size;
+    expect(reads.mock.calls.reduce((sum, call) => sum + call[2], 0)).toBeLessThan(stored / 10);
+  });
+});
+
+describe("a write", () => {
+  it("is not acknowledged, or kept, unless it reached the disk", async () => {
+    const { open } = scratchStore();
+    const log = open();
+    await append(log, [message(1)]);
+    const sync = spyOnFiles("datasync");
+    for (const entry of [message(2), rotation(2)]) {
+      sync.mockRejectedValueOnce(new Error("EIO"));
+      await expectCode(append(log, [entry]), "STORE_FAILED");
+      expect(await open().read()).toEqual([message(1)]);
+    }
+    await append(log, [message(2)]);
+    expect(await open().read()).toEqual(messages(1, 2));
+  });
+
+  it("that does not fit fails whole, and the next works once there is room", async () => {
+    const { dir, open, damages } = scratchStore();
+    const { log, state } = JSON.parse(await runChild("fill.mjs", [dir], "ulimit -f 64").output);
+    for (const failure of [log, state]) {
+      expect(failure).toMatchObject({ code: "STORE_FAILED", message: expect.stringContaining("EFBIG") });
+    }
+    expect(await open().read()).toHaveLength(3 * log.count);
+    expect(await open().state.list()).toHaveLength(2 * state.count);
+    await append(open(), [message(3 * log.count + 1)]);
+    expect(damages).toEqual([]);
+  });
+
+  it("needs few descriptors, however many sessions are in use", async () => {
+    expect(await runChild("crowd.mjs", [scratchStore().dir, "600"], "ulimit -n 128").output).toBe("600\n");
+  });
+});
+
+describe("a lock", () => {
+  it("of a live process is refused with its pid, and of a dead one is taken at once", async () => {
+    const { dir, open } = scratchStore();
+    const { child, output } = runChild("hold.mjs", [dir]);
+    await Promise.race([once(child.stdout, "data"), output]);
+    await expect(open().acquire({ waitMs: 30 })).rejects.toThrow(`held by process ${child.pid}`);
+    child.kill("SIGKILL");
+    await output;
+    await (await open().acquire({ waitMs: 0 })).release();
+  });
+
+  it.runIf(process.platform === "linux")("is not kept by a new process with the holder's pid", async () => {
+    const { open, path } = scratchStore();
+    const claim = await holding(open(), async () => readdirSync(path("lock"))[0]);
+    writeFileSync(path(`lock/${claim.replace(/\.\d+\./, ".1.")}`), "");
+    await (await open().acquire({ waitMs: 0 })).release();
+  });
+
+  it("from another container holds until its heartbeat stops", async () => {
+    const { open, path } = scratchStore();
+    await append(open(), [message(1)]);
+    const claim = path("lock/1.1.abcdef.0");
+    writeFileSync(claim, "");
+    await expectCode(open().acquire({ waitMs: 0 }), "SESSION_BUSY");
+    utimesSync(claim, 0, 0);
+    await (await open().acquire({ waitMs: 0 })).release();
+  });
+});

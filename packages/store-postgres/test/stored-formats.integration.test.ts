@@ -1,0 +1,22 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { postgresStore } from "@ctxengine/store-postgres";
+import { describe, onTestFinished } from "vitest";
+import { fixtureSets, storedSessionCases } from "../../conformance/test/stored-formats/expectations.js";
+import { newSchema, serverUrl, sql } from "./server.js";
+
+const connectionString = await serverUrl();
+
+describe.each(fixtureSets)("the schema of release %s", (_, folder) => {
+  const dump = gunzipSync(readFileSync(join(folder, "postgres.sql.gz"))).toString();
+  storedSessionCases(async () => {
+    const schema = newSchema();
+    await sql(
+      connectionString,
+      `SET check_function_bodies = off; ${dump.replaceAll(/\bfixture\b/g, schema)}`,
+    );
+    onTestFinished(() => sql(connectionString, `DROP SCHEMA ${schema} CASCADE`));
+    return postgresStore({ connectionString, schema });
+  });
+});
