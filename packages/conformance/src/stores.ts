@@ -1,4 +1,5 @@
 import { describe } from "vitest";
+import { hostCases } from "./store-suite/hosts.js";
 import { leaseCases } from "./store-suite/leases.js";
 import { logCases } from "./store-suite/log.js";
 import { sessionCases } from "./store-suite/sessions.js";
@@ -15,5 +16,6 @@ export function describeStore(name: string, createBackend: () => StoreBackend | 
     describe("state", () => stateCases(test));
     describe("leases", () => leaseCases(test));
     describe("sessions", () => sessionCases(test));
+    describe("hosts", () => hostCases(test));
   });
 }

@@ -51,7 +51,9 @@ describe("checkPrompt", () => {
   it("finds a task that is lost", () => {
     const history = [ask, reply(call("a")), result("a")];
     expect(rules([user("Something else"), ...history.slice(1)], { history })).toEqual(["request-lost"]);
-    expect(rules([user("Hi", "1"), user("Hi", "1")], { history: [user("Hi", "1")] })).toEqual(["request-doubled"]);
+    expect(rules([user("Hi", "1"), user("Hi", "1")], { history: [user("Hi", "1")] })).toEqual([
+      "request-doubled",
+    ]);
     expect(rules([ask], { history })).toEqual(["round-lost"]);
     expect(rules([ask, reply(call("a")), result("a", "made up")], { history })).toEqual(["round-lost"]);
     expect(rules([ask, reply(text("Hi"))], { history: [ask] })).toEqual(["ending"]);

@@ -13,6 +13,8 @@ interface Task {
   /** The turn's newest round and all that follows it, or else its last message. */
   tail: readonly Message[];
   exchanges: { call: ToolCallBlock; result?: Message }[];
+  /** A whole reply follows the round, which may then be compacted like any other. */
+  answered: boolean;
 }
 
 type Presence = "whole" | "clipped" | "lost";
@@ -21,6 +23,11 @@ function isRequest(message: Message): boolean {
   return (
     message.role === "user" && !message.synthetic && !message.runtimeContextCarrier && saysSomething(message)
   );
+}
+
+function isWholeReply(message: Message): boolean {
+  if (message.role !== "assistant") return false;
+  return saysSomething(message) && message.stopReason !== "aborted" && message.stopReason !== "error";
 }
 
 function findTask(history: readonly Message[]): Task {
@@ -37,6 +44,7 @@ function findTask(history: readonly Message[]): Task {
     request: history[start],
     tail: caller ? turn.slice(last) : turn.filter(saysSomething).slice(-1),
     exchanges,
+    answered: turn.slice(last + 1).some(isWholeReply),
   };
 }
 
@@ -71,7 +79,10 @@ function roundPresence({ exchanges }: Task, messages: readonly Message[]): Prese
     if (!isWholeCall(call)) return [];
     if (!sent) return ["lost"];
     const answer = sentResults.find(({ toolCallId }) => toolCallId === sent.id);
-    return [argumentsOf(sent) === argumentsOf(call) ? "whole" : "clipped", result ? presenceOf(result, answer) : "whole"];
+    return [
+      argumentsOf(sent) === argumentsOf(call) ? "whole" : "clipped",
+      result ? presenceOf(result, answer) : "whole",
+    ];
   });
 }
 
@@ -104,7 +115,7 @@ export function* checkTask(prompt: CheckedPrompt, options: CheckOptions): Genera
   const requestPresence = request
     ? bestPresence(prompt.messages.map((sent) => presenceOf(request, sent)))
     : "whole";
-  const round = roundPresence(task, prompt.messages);
+  const round = task.answered ? [] : roundPresence(task, prompt.messages);
   if (requestPresence === "lost")
     yield broken("request-lost", "The latest user message is not in the prompt.");
   if (round.includes("lost"))
@@ -116,7 +127,10 @@ export function* checkTask(prompt: CheckedPrompt, options: CheckOptions): Genera
     );
   }
 
-  const copies = request?.id === undefined ? [] : prompt.messages.filter((sent) => sent.id === request.id && presenceOf(request, sent) === "whole");
+  const copies =
+    request?.id === undefined
+      ? []
+      : prompt.messages.filter((sent) => sent.id === request.id && presenceOf(request, sent) === "whole");
   if (copies.length > 1) yield broken("request-doubled", "The latest user message is in the prompt twice.");
 
   const awaitsReply = request !== undefined && options.history.at(-1) === request;

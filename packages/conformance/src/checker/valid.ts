@@ -86,7 +86,8 @@ export function* checkValidity(prompt: CheckedPrompt, options: CheckOptions): Ge
   if (!systemPrompt.isWellFormed()) {
     yield { guarantee: "valid", rule: "ill-formed-text", message: "The system prompt has a lone surrogate." };
   }
-  if (messages[0]?.role !== "user") {
+  const nothingToSend = messages.length === 0 && options.history?.length === 0;
+  if (messages[0]?.role !== "user" && !nothingToSend) {
     yield { guarantee: "valid", rule: "opening", message: "The prompt does not open on a user message." };
   }
   for (const [index, message] of messages.entries()) yield* checkMessage(message, index);

@@ -1,0 +1,57 @@
+import { checkEngine, formatEngineReport } from "@ctxengine/conformance";
+import { describeEngine } from "@ctxengine/conformance/vitest";
+import rag from "@ctxengine/engine-rag";
+import rollingWindow from "@ctxengine/engine-rolling-window";
+import summarizing from "@ctxengine/engine-summarizing";
+import { describe, expect, it } from "vitest";
+import { BROKEN_ENGINES } from "./engines/broken.js";
+import { simpleEngine } from "./engines/simple.js";
+
+describeEngine("legacy", "legacy");
+describeEngine("rolling-window", rollingWindow);
+describeEngine("summarizing", summarizing);
+describeEngine("rag", rag);
+
+const withStatus = ({ cases }, status) => cases.filter((result) => result.status === status);
+const brokenEngine = (fault) => BROKEN_ENGINES.find(([name]) => name === fault)[2];
+
+describe("checkEngine", () => {
+  it("passes a simple engine in every case", async () => {
+    const report = await checkEngine(() => simpleEngine());
+    expect(withStatus(report, "passed"), formatEngineReport(report)).toHaveLength(11);
+  });
+
+  it.each(BROKEN_ENGINES)("fails an engine that %s in %s alone", async (_fault, expected, factory) => {
+    const report = await checkEngine(factory, { runs: 3 });
+    expect(report.ok).toBe(false);
+    expect(
+      withStatus(report, "failed").map(({ id }) => id),
+      formatEngineReport(report),
+    ).toEqual(expected);
+  });
+
+  it("shrinks a failure to its smallest conversation", async () => {
+    const report = await checkEngine(brokenEngine("leaves out the request"), { runs: 1 });
+    expect(withStatus(report, "failed")[0].smallest).toEqual({
+      budget: 2000,
+      turns: [{ request: 1, rounds: [], reply: 1 }],
+    });
+    expect(formatEngineReport(report)).toContain("turn 1: user 1, reply 1");
+  });
+
+  it("gives a reason for each skip", async () => {
+    const factory = () =>
+      simpleEngine({
+        info: { id: "plain", name: "Plain" },
+        commitTurn: undefined,
+        compact: async () => ({ ok: true, compacted: false, reason: "not supported" }),
+      });
+    const report = await checkEngine(factory, { runs: 1, skip: { abort: "It has no slow work." } });
+    expect(report.ok).toBe(true);
+    expect(withStatus(report, "skipped")).toMatchObject([
+      { id: "compaction", reason: expect.stringContaining("not supported") },
+      { id: "abort", reason: "It has no slow work." },
+      { id: "commit", reason: expect.stringContaining("durable turns") },
+    ]);
+  });
+});

@@ -1,0 +1,21 @@
+import { expect, it } from "vitest";
+import { ENGINE_METHODS } from "./simulation/faulty-engine.js";
+import { runSchedule } from "./simulation/schedule.js";
+
+it("finds no broken guarantee in 500 schedules, with faults everywhere", async () => {
+  const happened = new Set();
+  for (let seed = 1; seed <= 500; seed++) {
+    const { violations, tally } = await runSchedule(seed);
+    expect(violations, `pnpm --filter @ctxengine/conformance simulate --trace ${seed}`).toEqual([]);
+    for (const what of Object.keys(tally)) happened.add(what.split(" ", 2).join(" "));
+  }
+  const places = [
+    ...["factory", ...ENGINE_METHODS].map((method) => `fault engine.${method}`),
+    ...["read", "append", "readState", "writeState", "acquire"].map((method) => `fault store.${method}`),
+    "fault summarizer",
+  ];
+  const events = ["quarantine", "release", "overflow", "compaction", "repair", "clip", "drop"].map(
+    (type) => `event ${type}`,
+  );
+  expect([...happened]).toEqual(expect.arrayContaining([...places, ...events, "abort", "restart", "crash"]));
+}, 300_000);

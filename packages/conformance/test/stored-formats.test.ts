@@ -1,0 +1,47 @@
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { fileStore, importSession, memoryStore } from "@ctxengine/core";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { allMessages, ask, fixtureSets, reopen, storedSessionCases } from "./stored-formats/expectations.js";
+import { FACT, PLUGINS, turnOf } from "./stored-formats/scenario.mjs";
+import { standaloneEngine } from "./stored-formats/standalone.mjs";
+
+function copyOf(folder) {
+  const copy = mkdtempSync(join(tmpdir(), "ctxengine-fixture-"));
+  onTestFinished(() => rmSync(copy, { recursive: true }));
+  cpSync(folder, copy, { recursive: true });
+  return copy;
+}
+
+async function imported(folder, names) {
+  const store = memoryStore();
+  for (const name of names)
+    await importSession(store, gunzipSync(readFileSync(join(folder, "exports", name))));
+  return store;
+}
+
+describe.each(fixtureSets)("what release %s stored", (_, folder) => {
+  describe("in files", () => storedSessionCases(() => fileStore(copyOf(join(folder, "files")))));
+
+  describe("in exports", () => {
+    const indexed = "indexed.jsonl.gz";
+    const others = readdirSync(join(folder, "exports")).filter((name) => name !== indexed);
+    storedSessionCases(() => imported(folder, others));
+
+    it("a passage is recalled from a stored segment of the index", async () => {
+      expect(await ask(await reopen(await imported(folder, [indexed]), "rag", "indexed"))).toContain(FACT);
+    });
+  });
+
+  it.each(Object.keys(PLUGINS))("in the standalone log of %s knows its turns and its window", async (id) => {
+    const logger = { info() {}, warn: vi.fn(), error: vi.fn() };
+    const engine = await standaloneEngine(id, copyOf(join(folder, "standalone")), logger);
+    expect(await engine.commit(turnOf(5), 5)).toEqual({ status: "duplicate" });
+    const view = JSON.stringify((await engine.assemble(allMessages)).messages);
+    expect(view).toContain("Check service 23.");
+    expect(view).not.toContain("call_3");
+    expect([...logger.warn.mock.calls, ...logger.error.mock.calls]).toEqual([]);
+  });
+});

@@ -1,0 +1,96 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, it, onTestFinished } from "vitest";
+import {
+  BUDGET,
+  embedderNoting,
+  ENGINES,
+  FACT,
+  hostFor,
+  PINNED,
+  QUESTION,
+  SCOPE,
+  TURNS,
+  turnOf,
+} from "./scenario.mjs";
+
+const fixtures = fileURLToPath(new URL("fixtures", import.meta.url));
+
+/** Each set was written by one release, and is never written again. */
+export const fixtureSets = readdirSync(fixtures).map((name) => [name, join(fixtures, name)]);
+
+export const allMessages = Array.from({ length: TURNS }, (_, index) => turnOf(index)).flat();
+
+export async function reopen(store, engineId, sessionId, { scope, ...options } = {}) {
+  const troubles = [];
+  const onEvent = (event) =>
+    void (["damage", "error", "degraded"].includes(event.type) && troubles.push(event));
+  const host = hostFor(engineId, store, { onEvent, ...options });
+  onTestFinished(async () => {
+    await host.dispose();
+    expect(troubles).toEqual([]);
+  });
+  return host.session(sessionId, { scope });
+}
+
+export async function ask(session) {
+  await session.append({ role: "user", content: QUESTION });
+  return JSON.stringify((await session.assemble()).messages);
+}
+
+/** What must hold for any store that has the fixture's sessions. `openCopy` gives one that may be written to. */
+export function storedSessionCases(openCopy) {
+  it.each(ENGINES)("the %s session has its history, its pin and its branch, and goes on", async (id) => {
+    const session = await reopen(await openCopy(), id, id, { embedder: embedderNoting() });
+    expect(await session.history()).toEqual(allMessages);
+    const { engine, tokens, messages, report } = await session.assemble();
+    expect([engine, tokens <= BUDGET, report.dropped.messages]).toEqual([id, true, 0]);
+    expect(JSON.stringify(messages)).toContain(PINNED);
+    expect(messages.map((message) => message.id)).toEqual(expect.arrayContaining(["t23-ask", "t23-reply"]));
+    expect(messages.map((message) => message.id)).not.toContain("t22-ask");
+    await session.append(turnOf(1));
+    await session.turn(turnOf(TURNS), () => session.assemble());
+    expect(await session.history()).toEqual([...allMessages, ...turnOf(TURNS)]);
+  });
+
+  it("a session keeps its scope", async () => {
+    const opening = reopen(await openCopy(), "legacy", "legacy", { scope: "another" });
+    await expect(opening).rejects.toMatchObject({ code: "SCOPE_MISMATCH" });
+  });
+
+  it("the summaries are in view, and open to the messages behind them", async () => {
+    const session = await reopen(await openCopy(), "summarizing", "summarizing");
+    const [, id] = /\[summary (\d+-\d+)/.exec(await ask(session));
+    const result = await session.runTool({
+      id: "c",
+      name: "expand_summary",
+      arguments: { id, query: "staging" },
+    });
+    expect(JSON.stringify(result.content)).toContain(FACT);
+  });
+
+  it("an old passage is recalled, and its vector is not made again", async () => {
+    const embedded = [];
+    const session = await reopen(await openCopy(), "rag", "rag", { embedder: embedderNoting(embedded) });
+    expect(await ask(session)).toContain(FACT);
+    expect(embedded.filter((passage) => passage.includes(FACT))).toEqual([]);
+  });
+
+  it("the scope's notes reach a new session", async () => {
+    expect(await ask(await reopen(await openCopy(), "rag", "new", { scope: SCOPE }))).toContain(FACT);
+  });
+
+  it("a rewrite shows in the prompt and not in the history", async () => {
+    const session = await reopen(await openCopy(), "legacy", "rewritten");
+    expect(await session.history()).toEqual(turnOf(3));
+    expect(await ask(session)).toContain("[shortened]");
+  });
+
+  it("an early message of a long session is found by its id", async () => {
+    const session = await reopen(await openCopy(), "rolling-window", "long");
+    expect(await session.history({ after: "m3", limit: 1 })).toEqual([
+      { id: "m4", role: "user", content: "Note 4" },
+    ]);
+  });
+}
