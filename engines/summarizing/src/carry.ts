@@ -1,5 +1,5 @@
 import { type AgentMessage, findDetails, isUserRequest, shapeOf } from "@ctxengine/plugin-sdk";
-import type { Carried } from "./state.js";
+import { byTime, type Carried, isIdentifier } from "./state.js";
 
 /** Of one kind in one message, those between the first and the last few are surplus. */
 const USUAL = { first: 12, last: 4 };
@@ -8,71 +8,99 @@ const MOST_MISSES = 8;
 
 interface Pass {
   kind: Carried["kind"];
-  /** `distinct` takes the oldest too, but skips surplus and what differs from an older one only in numbers. */
-  take: "distinct" | "oldest" | "newest";
+  from: "oldest" | "newest";
   share: number;
+  /** Also surplus, and whatever differs from another only in its numbers. */
+  all?: true;
 }
 
 /**
  * Who gets room, in order. The first passes take the oldest, so nothing that is said later can push out
- * what they hold. The next leave room for changes of mind. Others' identifiers get what the user leaves.
+ * what they hold. The next leave room for changes of mind. Others' identifiers come after all of the user's.
  */
 const PASSES: readonly Pass[] = [
-  { kind: "rule", take: "distinct", share: 0.3 },
-  { kind: "identifier", take: "distinct", share: 0.15 },
-  { kind: "preference", take: "distinct", share: 0.15 },
-  { kind: "statement", take: "distinct", share: 0.05 },
-  { kind: "identifier", take: "oldest", share: 0.05 },
-  { kind: "request", take: "newest", share: 0.01 },
-  { kind: "rule", take: "newest", share: 0.08 },
-  { kind: "preference", take: "newest", share: 0.04 },
-  { kind: "identifier", take: "newest", share: 0.04 },
-  { kind: "rule", take: "oldest", share: 1 },
-  { kind: "identifier", take: "oldest", share: 1 },
-  { kind: "preference", take: "distinct", share: 1 },
-  { kind: "foundIdentifier", take: "distinct", share: 0.15 },
-  { kind: "foundIdentifier", take: "newest", share: 0.1 },
-  { kind: "statement", take: "distinct", share: 0.25 },
+  { kind: "rule", from: "oldest", share: 0.3 },
+  { kind: "identifier", from: "oldest", share: 0.12 },
+  { kind: "preference", from: "oldest", share: 0.15 },
+  { kind: "request", from: "newest", share: 0.01 },
+  { kind: "statement", from: "oldest", share: 0.05 },
+  { kind: "fact", from: "oldest", share: 0.05 },
+  { kind: "identifier", from: "oldest", share: 0.04, all: true },
+
+  { kind: "rule", from: "newest", share: 0.08 },
+  { kind: "preference", from: "newest", share: 0.03 },
+  { kind: "identifier", from: "newest", share: 0.03, all: true },
+
+  { kind: "rule", from: "oldest", share: 1 },
+  { kind: "identifier", from: "oldest", share: 0.3 },
+  { kind: "preference", from: "oldest", share: 0.25 },
+  { kind: "statement", from: "oldest", share: 0.3 },
+  { kind: "identifier", from: "oldest", share: 1, all: true },
+  { kind: "foundIdentifier", from: "oldest", share: 0.1 },
+  { kind: "foundIdentifier", from: "newest", share: 0.08, all: true },
+  { kind: "fact", from: "oldest", share: 0.15 },
+  { kind: "preference", from: "oldest", share: 1 },
+  { kind: "rule", from: "oldest", share: 0.1, all: true },
 ];
 
-/** What a message offers to be carried. */
-export function candidatesOf(message: AgentMessage): Carried[] {
+/** What the message at place `seq` offers to be carried. */
+export function candidatesOf(message: AgentMessage, seq: number): Carried[] {
   const isUser = isUserRequest(message);
-  const details = findDetails(message);
-  const totals = new Map<string, number>();
-  const ranks = details.map(({ kind }) => totals.set(kind, (totals.get(kind) ?? 0) + 1).get(kind)!);
-  return details.map(({ kind, text }, index) => {
-    const candidate: Carried = { kind: isUser ? kind : "foundIdentifier", text };
-    if (isUser && message.name) candidate.name = message.name;
-    if (ranks[index]! > USUAL.first && ranks[index]! <= totals.get(kind)! - USUAL.last)
-      candidate.surplus = true;
-    return candidate;
+  const name = isUser ? message.name : undefined;
+  const shapesByKind = new Map<string, Map<string, number>>();
+  const ranked = findDetails(message).map((detail) => {
+    const shapes = shapesByKind.get(detail.kind) ?? new Map<string, number>();
+    const shape = shapeOf(detail.text);
+    if (!shapes.has(shape)) shapesByKind.set(detail.kind, shapes.set(shape, shapes.size));
+    return { detail, shapes, rank: shapes.get(shape)! };
   });
+  return ranked.map(({ detail, shapes, rank }, index) => ({
+    ...detail,
+    at: [seq, index],
+    ...(!isUser && { kind: "foundIdentifier" }),
+    ...(name && { name }),
+    ...(rank >= USUAL.first && rank < shapes.size - USUAL.last && { surplus: true }),
+  }));
 }
 
-/** Each text once, at its first place. The user's mention of an identifier outranks anyone else's. */
+/**
+ * Each text once, ranked by its first mention and dated by its last, so that going back to an earlier
+ * instruction shows. The user's mention of an identifier outranks anyone else's.
+ */
 function withoutRepeats(candidates: readonly Carried[]): Carried[] {
   const byText = new Map<string, Carried>();
   for (const candidate of candidates) {
-    const key = candidate.kind === "request" ? "" : candidate.text;
+    const { kind, text, name } = candidate;
+    const key = kind === "request" ? "" : isIdentifier(candidate) ? text : `${name} ${text}`;
     const known = byText.get(key);
-    const outranks = known?.kind === "foundIdentifier" ? candidate.kind !== known.kind : known?.surplus;
-    if (!known || outranks) byText.set(key, candidate);
+    if (known && kind === "foundIdentifier") continue;
+    if (known?.kind === "foundIdentifier") byText.delete(key);
+    const merged: Carried = { ...candidate, kind: known?.kind === "rule" ? "rule" : kind };
+    if (known && !known.surplus) delete merged.surplus;
+    byText.set(key, merged);
   }
   return [...byText.values()];
 }
 
-function* offered(candidates: readonly Carried[], { kind, take }: Pass): Generator<Carried> {
-  const shapes = new Set<string>();
-  for (const candidate of take === "newest" ? candidates.toReversed() : candidates) {
-    if (candidate.kind !== kind) continue;
-    if (take === "distinct") {
-      const shape = shapeOf(candidate.text);
-      if (candidate.surplus || shapes.has(shape)) continue;
-      shapes.add(shape);
-    }
-    yield candidate;
+/** Texts that differ only in their numbers, in the order of the first of each. */
+function familiesOf(candidates: readonly Carried[]): Carried[][] {
+  const families = new Map<string, Carried[]>();
+  for (const candidate of candidates) {
+    const shape = shapeOf(candidate.text);
+    if (!families.get(shape)?.push(candidate)) families.set(shape, [candidate]);
   }
+  return [...families.values()];
+}
+
+function offered(candidates: readonly Carried[], { kind, from, all }: Pass): Carried[] {
+  const ofKind = candidates.filter((candidate) => candidate.kind === kind && (all || !candidate.surplus));
+  if (all) return from === "oldest" ? ofKind : ofKind.reverse();
+  const families = familiesOf(ofKind);
+  const latestOf = (family: Carried[]): Carried => family.toSorted(byTime).at(-1)!;
+  if (from === "newest") return families.map(latestOf).sort(byTime).reverse();
+  // "At most 100 words" must not stand without a later "At most 50 words".
+  const canBeRevised = kind === "rule" || kind === "preference" || kind === "fact";
+  return families.flatMap((family) => (canBeRevised ? [latestOf(family), family[0]!] : [family[0]!]));
 }
 
 /** Chooses, from candidates in the order that they were said, those that fit `maxTokens`. */

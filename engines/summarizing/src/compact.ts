@@ -20,6 +20,8 @@ import { Summarizer } from "./summarizer.js";
 /** A request this short, such as "yes, go on", means nothing without the one before it. */
 const TERSE_TOKENS = 5;
 const REQUEST_SHARE = 0.25;
+/** How many times its own room the carried text may borrow from the summaries. */
+const MOST_BORROWED = 2;
 
 interface Job {
   host: HostServices;
@@ -41,7 +43,8 @@ function openRequest(cut: Cut<AgentMessage>, earlier: Carried[], { host, sizes }
   if (cut.tail.some(isFull) || cut.carried.some((message) => !message.pinned && isFull(message))) return [];
   const request = cut.evicted.findLast(isFull);
   if (!request) return earlier.filter(({ kind }) => kind === "request");
-  return [{ kind: "request", text: clipText(textOf(request), sizes.carryTokens * REQUEST_SHARE, countText) }];
+  const text = clipText(textOf(request), sizes.carryTokens * REQUEST_SHARE, countText);
+  return text ? [{ kind: "request", text, at: [host.transcript.seqOf(request) ?? 0, 0] }] : [];
 }
 
 /** Summarizes what leaves, span by span. Each summary covers the log from where the one before it ends. */
@@ -54,7 +57,7 @@ async function summarizeEvicted(
     (message && job.host.transcript.seqOf(message)) ?? 0;
   const spans = await mapBounded(job.summarizer.spansOf(cut.evicted), job, async (span) => ({
     start: seqOf(span.messages[0]),
-    candidates: span.messages.flatMap(candidatesOf),
+    candidates: span.messages.flatMap((message) => candidatesOf(message, seqOf(message))),
     text: await job.summarizer.summarize(span),
   }));
   const summaries = spans.map(({ start, text }, index) => {
@@ -79,6 +82,13 @@ async function mergeUpward(given: Summary[], job: Job): Promise<{ summaries: Sum
   return { summaries, mergers };
 }
 
+/** The less the summaries say, the more is carried word for word. */
+function roomToCarry(summaries: Summary[], { host, sizes }: Job): number {
+  const used = summaries.reduce((sum, { text }) => sum + host.countText(text), 0);
+  const unused = Math.max(0, sizes.slots * sizes.summaryTokens - used);
+  return sizes.carryTokens + Math.min(unused, sizes.carryTokens * MOST_BORROWED);
+}
+
 export async function compact(
   params: CompactParams,
   settings: Settings,
@@ -96,15 +106,18 @@ export async function compact(
   const sizes = sizesFor(budget, settings);
   const summarizer = new Summarizer(params, settings, sizes, host);
   const job = { host, sizes, summarizer, concurrency: settings.concurrency, signal };
-  const choose = (candidates: Carried[]): Carried[] =>
-    chooseCarried(candidates, sizes.carryTokens, (item) => carriedTokens(item, host));
+  const choose = (candidates: Carried[], summaries: Summary[] = []): Carried[] =>
+    chooseCarried(candidates, roomToCarry(summaries, job), (item) => carriedTokens(item, host));
 
   const before = await inheritState(messages, choose, host, signal);
   const kept = before.summaries.map((old) => ({ ...old, text: summarizer.fit(old.text) }));
-  const fresh = await summarizeEvicted(cut, kept.at(-1)?.to ?? 0, job);
+  const fresh = await summarizeEvicted(cut, Math.max(0, ...kept.map(({ to }) => to)), job);
   const { summaries, mergers } = await mergeUpward([...kept, ...fresh.summaries], job);
   const lasting = before.carried.filter(({ kind }) => kind !== "request");
-  const carried = choose([...lasting, ...fresh.candidates, ...openRequest(cut, before.carried, job)]);
+  const carried = choose(
+    [...lasting, ...fresh.candidates, ...openRequest(cut, before.carried, job)],
+    summaries,
+  );
 
   const details = stateWith(summaries, carried);
   const summary = renderState(details);

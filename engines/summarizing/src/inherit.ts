@@ -24,7 +24,7 @@ export async function inheritState(
     signal?.throwIfAborted();
     const page = await host.transcript.read({ after, includeCurrentTurn: true });
     const gone = page.entries.filter(({ seq }) => seq <= to);
-    carried = choose([...carried, ...gone.flatMap(({ message }) => candidatesOf(message))]);
+    carried = choose([...carried, ...gone.flatMap(({ message, seq }) => candidatesOf(message, seq))]);
     ({ cursor: after, hasMore } = page);
   }
   const text = first.summary.trim();

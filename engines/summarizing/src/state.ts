@@ -13,8 +13,12 @@ const summarySchema = z.object({
 });
 
 const carriedSchema = z.object({
-  kind: z.enum(["rule", "preference", "statement", "request", "identifier", "foundIdentifier"]),
+  kind: z.enum(["rule", "preference", "fact", "statement", "request", "identifier", "foundIdentifier"]),
   text: z.string(),
+  /** Where it was last said: the message's place in the log, and its own among that message's details. */
+  at: z.tuple([z.number(), z.number()]),
+  /** What parts it from the detail before it. */
+  gap: z.string().optional(),
   /** The speaker, where the message named one. */
   name: z.string().optional(),
   /** One of very many in its message, as in a pasted log. */
@@ -42,6 +46,14 @@ export interface Merger {
 
 export function idOf({ from, to }: Pick<Summary, "from" | "to">): string {
   return `${from}-${to}`;
+}
+
+export function isIdentifier({ kind }: Carried): boolean {
+  return kind === "identifier" || kind === "foundIdentifier";
+}
+
+export function byTime({ at: one }: Carried, { at: other }: Carried): number {
+  return one[0] - other[0] || one[1] - other[1];
 }
 
 export function stateWith(summaries: Summary[], carried: Carried[]): State {

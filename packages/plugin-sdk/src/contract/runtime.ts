@@ -94,6 +94,9 @@ export interface RuntimeContext {
   };
   /** Offered to `bootstrap`, `afterTurn`, `maintain` and `compact`, where the host has a model. */
   llm?: Llm;
-  /** Offered to `maintain`. Replaces messages in the view, all or none; the originals stay in the log. */
+  /**
+   * Offered to `maintain`. Replaces messages in the view, all or none; the originals stay in the log.
+   * A message that has left the view is passed over.
+   */
   rewriteTranscriptEntries?(request: TranscriptRewriteRequest): Promise<MaintenanceResult>;
 }

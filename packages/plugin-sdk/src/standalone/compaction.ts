@@ -1,15 +1,21 @@
 import type { CompactParams, CompactResult, ContextEngine } from "../contract/engine.js";
 import type { ActiveHistory } from "./history.js";
 import type { SessionLog } from "./log.js";
+import { isFailure } from "./log-state.js";
 import { roundsOf } from "./rounds.js";
 
 /** Runs the engine's `compact` on the active history, and stores its cut as the host would. */
 export async function compactHistory(
   engine: ContextEngine,
   log: SessionLog,
-  { messages }: ActiveHistory,
+  active: ActiveHistory,
   params: CompactParams,
 ): Promise<CompactResult> {
+  // OpenClaw 2026.6 stores a refused request's empty reply, which would pass for the newest round.
+  const messages = active.messages.slice(
+    0,
+    active.messages.findLastIndex((message) => !isFailure(message)) + 1,
+  );
   const outcome = await engine.compact({ ...params, messages });
   const keptId = outcome.ok && outcome.compacted ? outcome.result?.firstKeptEntryId : undefined;
   const round = roundsOf(messages, (message) => message).find((kept) => kept.some(({ id }) => id === keptId));

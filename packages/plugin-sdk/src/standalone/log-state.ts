@@ -57,7 +57,7 @@ export function toEngineMessage(source: Message, id: string, at: number): Logged
   return deepFreeze({ ...toAgentMessage(source, at), id });
 }
 
-function isFailure(message: AgentMessage): boolean {
+export function isFailure(message: AgentMessage): boolean {
   return message.role === "assistant" && (message.stopReason === "error" || message.stopReason === "aborted");
 }
 

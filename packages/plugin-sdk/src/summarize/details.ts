@@ -1,6 +1,14 @@
 import type { Message } from "../contract/messages.js";
 import { isUserRequest, textOf } from "../helpers/content.js";
-import { NARRATION, PREFERENCE, QUESTION, RULE } from "./wording.js";
+import {
+  ASKS_A_FAVOUR,
+  NARRATION,
+  POINTS_AHEAD,
+  POINTS_BACK,
+  PREFERENCE,
+  QUESTION,
+  RULE,
+} from "./wording.js";
 import { bodyOf, LINE_BREAK } from "./transcript.js";
 
 const SENTENCE_END =
@@ -31,10 +39,14 @@ export function shapeOf(text: string): string {
 
 export type InstructionKind = "rule" | "preference";
 
+function isQuestion(sentence: string): boolean {
+  return QUESTION.test(sentence) && !ASKS_A_FAVOUR.test(sentence);
+}
+
 /** Whether a sentence of the user's reads like something that should hold in later turns. */
 export function instructionKind(sentence: string): InstructionKind | undefined {
   if (RULE.test(sentence)) return RULE.test(sentence.replace(NARRATION, "")) ? "rule" : "preference";
-  return !QUESTION.test(sentence) && PREFERENCE.test(sentence) ? "preference" : undefined;
+  return !isQuestion(sentence) && PREFERENCE.test(sentence) ? "preference" : undefined;
 }
 
 const LONGEST_IDENTIFIER = 300;
@@ -69,38 +81,58 @@ export function findIdentifiers(text: string): string[] {
 
 /** Something in a message that a summary should not lose or reword. */
 export interface Detail {
-  /** Only an `identifier` comes from anyone but the user. A `statement` is any other thing that the user told. */
-  kind: InstructionKind | "statement" | "identifier";
+  /**
+   * Only an `identifier` comes from anyone but the user. A `fact` is a sentence that gives one,
+   * and a `statement` is any other thing that the user told.
+   */
+  kind: InstructionKind | "fact" | "statement" | "identifier";
   text: string;
+  /** The white space between this sentence and the detail before it, where nothing else lies between. */
+  gap?: string;
 }
 
 const READ_CHARACTERS = { user: 50_000, other: 4_000 };
 const LONGEST_SENTENCE = 600;
-/** A line this short is kept whole for a rule in it, which often leans on the sentence next to it. */
-const SHORT_LINE = 280;
 const FENCED_CODE = /^ {0,3}```[^]*?^ {0,3}```/gm;
 const LIST_ITEM = /^\s*(?:[-*•・]|\d{1,2}[.)])/;
 
 function detailsOfLine(line: string, listKind: InstructionKind | undefined): Detail[] {
-  const details = sentencesOf(line).flatMap((sentence): Detail[] => {
-    const kind = instructionKind(sentence) ?? listKind;
-    if (!kind && QUESTION.test(sentence)) return [];
-    return [{ kind: kind ?? "statement", text: ends(sentence, LONGEST_SENTENCE, " … ") }];
+  const sentences = sentencesOf(line).map((sentence) => ends(sentence, LONGEST_SENTENCE, " … "));
+  const kinds = sentences.map(instructionKind);
+  const leans = (index: number, pointer: RegExp): boolean =>
+    kinds[index] === "rule" && pointer.test(sentences[index]!);
+  return sentences.flatMap((text, index): Detail[] => {
+    const isLeanedOn = leans(index + 1, POINTS_BACK) || leans(index - 1, POINTS_AHEAD);
+    const kind = isLeanedOn || listKind === "rule" ? "rule" : (kinds[index] ?? listKind);
+    if (kind) return [{ kind, text }];
+    if (isQuestion(text)) return [];
+    return [{ kind: findIdentifiers(text).length > 0 ? "fact" : "statement", text }];
   });
-  const isShortRule = line.length <= SHORT_LINE && details.some(({ kind }) => kind === "rule");
-  return isShortRule ? [{ kind: "rule", text: line.trim() }] : details;
+}
+
+function withGaps(sentences: Detail[], text: string): Detail[] {
+  let end = 0;
+  return sentences.map((sentence, index) => {
+    // Only the opening is looked for, since a long sentence has lost its middle.
+    const start = text.indexOf(sentence.text.slice(0, LONGEST_SENTENCE / 2), end);
+    if (start < 0) return sentence;
+    const gap = text.slice(end, start);
+    end = start + sentence.text.length;
+    return index > 0 && /^\s{0,8}$/.test(gap) ? { ...sentence, gap } : sentence;
+  });
 }
 
 function detailsOfRequest(text: string): Detail[] {
   let heading: InstructionKind | undefined;
   const lines = text.replace(FENCED_CODE, "").split(LINE_BREAK);
-  return lines.flatMap((line) => {
+  const sentences = lines.flatMap((line) => {
     // A quoted line holds someone else's words.
     if (/^\s*(?:>|$)/.test(line)) return [];
     if (LIST_ITEM.test(line)) return detailsOfLine(line, heading);
     heading = /[:：]$/.test(line.trimEnd()) ? instructionKind(line) : undefined;
     return detailsOfLine(line, undefined);
   });
+  return withGaps(sentences, text);
 }
 
 /** A message's identifiers, and what the user says in it, sorted by how much it reads like a standing instruction. */

@@ -50,9 +50,9 @@ export const RULE = pattern(
 
 /** A rule's words in a story, such as "I've always loved it" or "that was important". */
 export const NARRATION =
-  /\b(?:I|we|he|she|they|it|that|is|are|was|were|ha(?:ve|s|d)|so|really|super)(?:['’](?:ve|s|d|m|re|ll))? (?:always|never|remember|important|must be|must have)\b(?! (?:that|to|want|need)\b)/gi;
+  /\b(?:I|we|he|she|they|it|that|is|are|was|were|ha(?:ve|s|d)|so|really|super)(?:['’](?:ve|s|d|m|re|ll))? (?:always|never|remember|important|must be|must have)\b(?! (?:that|to|want|need)\b)|\b(?:that|which|who) (?:always|never) \w+ed\b/gi;
 
-const OPENING = String.raw`^[\s\p{P}\d]{0,8}(?:(?:ok|okay|oh|and|also|but|so|just|please|btw|by the way)[,\s]{1,3}){0,3}`;
+const OPENING = String.raw`^[\s\p{P}\d]{0,8}(?:(?:ok|okay|oh|and|also|but|so|just|please|pls|kindly|btw|by the way|(?:can|could|would|will) you|let['’]?s|try to)[,\s]{1,3}){0,3}`;
 
 /** Reads like a preference, a limit or a fact about the user, though it may be for one turn only. */
 export const PREFERENCE = pattern(
@@ -74,6 +74,24 @@ export const PREFERENCE = pattern(
 );
 
 export const QUESTION = /[?？؟]["'”’)」]?$/u;
+
+/** A question that is a polite order. */
+export const ASKS_A_FAVOUR = pattern(
+  words(`(?:can|could|would|will) (?:you|we), do you mind, please`),
+  anywhere(`もらえ, いただけ, くれ(?:ます|る|ない), 能不能, 好[吗嗎], 可以[吗嗎]`),
+);
+
+/** A rule such as "Never restart it" means nothing without the sentence before it. */
+export const POINTS_BACK = pattern(
+  words(`it, them, (?:this|that|these|those|there)(?= ?[.!,]| in mind| again)`),
+  anywhere(`[こそ]れ[をはにだ], そこ, 覚えて, 忘れないで, 它, [记記]住`),
+);
+
+/** A rule such as "Remember this" or "One more rule" announces the sentence after it. */
+export const POINTS_AHEAD = pattern(
+  words(`(?:this|these|following|remember|important|rules?|instructions?|in mind)(?=[.!:]$)`),
+  anywhere(`次の, 以下, ルール(?:です|があります), 覚えて, [记記]住`),
+);
 
 // These two read every reply and tool result, so they do without the slower Unicode word boundary.
 

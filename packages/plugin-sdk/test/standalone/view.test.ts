@@ -174,4 +174,24 @@ describe("a compaction that the engine skips", () => {
     await engine.commitTurn({ ...S, advancementKey: "1", messages: turn("b") });
     expect(await size()).toBe(refused);
   });
+
+  it("leaves room for a turn that overflowed by its own tool results", async () => {
+    const engine = register(notingPlugin({ compact }).plugin, OPENCLAW_API)();
+    await engine.assemble({ ...S, messages: [], ...openClawCall(20_000, 8_000) });
+    for (const left of [32_000, 2_000]) await engine.assemble({ ...S, messages: [], ...openClawCall(left) });
+
+    const runtimeSettings = { diagnostics: { degradedReason: "context_overflow" } };
+    expect(await engine.compact({ ...S, force: true, runtimeSettings })).toMatchObject({ compacted: true });
+    const messages = [user("Read it."), ...toolRound("a", "word ".repeat(5_000))];
+    const retry = await engine.assemble({ ...S, messages, ...openClawCall(20_000, 8_000) });
+    expect(retry.messages).toEqual(messages);
+  });
+});
+
+it("does not offer a failed reply to a compaction as the newest round", async () => {
+  const { plugin, noted } = notingPlugin();
+  const messages = [...turn("a"), user("Read it."), ...toolRound("a", "Text.")];
+  const failed = { ...reply(""), stopReason: "error" };
+  await register(plugin, OPENCLAW_API)().compact({ ...S, messages: [...messages, failed] });
+  expect(texts(noted.compacted[0].messages)).toEqual(texts(messages));
 });

@@ -21,19 +21,23 @@ export function opensAttempt(params: AssembleParams): boolean {
 export class Budget {
   /** The size of the last view. */
   viewTokens = 0;
+  /** What the turn has added since. OpenClaw 2026.9 sends that after the view, and shows it only to a retry. */
+  #turnTokens = 0;
   #opening: { room: number; overhead?: number } | undefined;
   #afterOverflow = Infinity;
 
   forAssemble(params: AssembleParams): number | undefined {
     const given = params.tokenBudget;
     if (given === undefined || !params.runtimeSettings) return given;
+    this.#turnTokens = 0;
     if (opensAttempt(params)) this.#opening = { room: given };
     if (opensAttempt(params) || !this.#opening) return this.forWindow(given);
 
     // A later call gets the window less the turn's messages, so it falls as the turn grows.
     const { room } = this.#opening;
     this.#opening.overhead ??= Math.max(0, given - room);
-    const left = Math.max(given - this.#opening.overhead, Math.ceil(room * LEAST_HISTORY_SHARE));
+    this.#turnTokens = Math.max(0, room + this.#opening.overhead - given);
+    const left = Math.max(room - this.#turnTokens, Math.ceil(room * LEAST_HISTORY_SHARE));
     return Math.min(left, this.#afterOverflow);
   }
 
@@ -41,11 +45,16 @@ export class Budget {
     return Math.min(window, this.#opening?.room ?? roomInWindow(window), this.#afterOverflow);
   }
 
-  /** Lowers the room until the turn ends. True if the next view will be smaller for that alone. */
+  /** The size of the last request's messages. */
+  get sentTokens(): number {
+    return this.viewTokens + this.#turnTokens;
+  }
+
+  /** Lowers the room until the turn ends. True if the next request will be smaller for that alone. */
   noteOverflow(): boolean {
-    if (this.viewTokens === 0) return false;
-    this.#afterOverflow = Math.max(LEAST_OVERFLOW_ROOM, Math.floor(this.viewTokens * OVERFLOW_SHARE));
-    return this.#afterOverflow < this.viewTokens;
+    if (this.sentTokens === 0) return false;
+    this.#afterOverflow = Math.max(LEAST_OVERFLOW_ROOM, Math.floor(this.sentTokens * OVERFLOW_SHARE));
+    return this.#afterOverflow < this.sentTokens;
   }
 
   endTurn(): void {

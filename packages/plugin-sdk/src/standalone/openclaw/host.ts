@@ -83,12 +83,13 @@ export class OpenClawHost extends StandInHost {
   }
 
   override async compact(session: Session, params: CompactParams): Promise<CompactResult> {
-    // Right after an install, only OpenClaw knows the history.
-    if (!params.messages && session.log.state.entries.length === 0) return compactInOpenClaw(params);
-
     const { budget } = memoryOf(session);
     const isOverflow = params.runtimeSettings?.diagnostics?.degradedReason === "context_overflow";
     const viewShrinks = isOverflow && budget.noteOverflow();
+    // Right after an install, only OpenClaw knows the history.
+    const isUnknown = !params.messages && session.log.state.entries.length === 0;
+    if (isUnknown && !viewShrinks) return compactInOpenClaw(params);
+
     const compactNatively = ({ customInstructions }: CompactParams): Promise<CompactResult> =>
       compactInOpenClaw({ ...params, customInstructions });
     const outcome = await callContext().run({ ...callContext().getStore(), compactNatively }, () =>
@@ -97,7 +98,7 @@ export class OpenClawHost extends StandInHost {
 
     if (!outcome.ok || outcome.compacted) return outcome;
     // OpenClaw retries only after a compaction, and fails a turn on a skip that is not in these words.
-    if (viewShrinks) return { ok: true, compacted: true, result: { tokensBefore: budget.viewTokens } };
+    if (viewShrinks) return { ok: true, compacted: true, result: { tokensBefore: budget.sentTokens } };
     return { ...outcome, reason: `Nothing to compact. ${outcome.reason ?? ""}`.trim() };
   }
 
