@@ -63,7 +63,7 @@ export function withContext(
 ): Model {
   async function bridgeFor({ providerOptions }: CallOptions): Promise<Bridge> {
     const { sessionId: id, scope } = providerOptions?.ctxengine ?? {};
-    return Bridge.of(await sessionOf(source, { id, scope }, "providerOptions.ctxengine.sessionId"));
+    return new Bridge(await sessionOf(source, { id, scope }, "providerOptions.ctxengine.sessionId"));
   }
 
   const original =

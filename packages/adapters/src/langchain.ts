@@ -118,7 +118,7 @@ export function contextMiddleware(
       const { systemMessage } = request;
       const listed = systemMessage.text ? [systemMessage, ...request.messages] : request.messages;
 
-      return Bridge.of(session).generate(
+      return new Bridge(session).generate(
         {
           shape,
           items: listed.map(fieldsOf),

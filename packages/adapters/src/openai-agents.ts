@@ -1,6 +1,6 @@
 import { ContextError, type Session } from "@ctxengine/core";
 import { fromOpenAIAgents, targetOf, toOpenAIAgents } from "@ctxengine/formats";
-import { type Llm, textOf, type ToolDefinition } from "@ctxengine/plugin-sdk";
+import { type Llm, type Message, textOf, type ToolDefinition } from "@ctxengine/plugin-sdk";
 import {
   type AgentInputItem,
   type Session as AgentSession,
@@ -16,6 +16,7 @@ import { Bridge, type ModelCall, type Outgoing, outputCap } from "./bridge/bridg
 import { runEngineTool } from "./bridge/engine-tools.js";
 import { type ListShape, opensRun } from "./bridge/list-reader.js";
 import { originalOf, rememberOriginal, splitCompletion, stopReasonOf } from "./bridge/llm.js";
+import { memoryOf } from "./bridge/memory.js";
 import type { StreamReader } from "./bridge/stream.js";
 
 const shape: ListShape = {
@@ -40,7 +41,7 @@ const readAgentStream: StreamReader<StreamEvent> = (progress) => (event) => {
   progress.usage = event.response.usage;
 };
 
-function callOf(request: ModelRequest, model: string | undefined): ModelCall {
+function callOf(request: ModelRequest, model: string | undefined, session: Session): ModelCall {
   if (request.previousResponseId || request.conversationId) {
     throw new ContextError(
       "CONFIG_INVALID",
@@ -62,7 +63,8 @@ function callOf(request: ModelRequest, model: string | undefined): ModelCall {
     ...(outputType === "text" ? [] : [{ name: "response_format", parameters: outputType.schema }]),
   ];
   const items = typeof input === "string" ? [{ role: "user", content: input }] : input;
-  return { shape, items, system: { systemPrompt }, tools, model, signal };
+  const { leavesLastReply } = memoryOf(session);
+  return { shape, items, system: { systemPrompt }, tools, model, signal, leavesLastReply };
 }
 
 function requestFor(outgoing: Outgoing, request: ModelRequest, model: string | undefined): ModelRequest {
@@ -81,20 +83,20 @@ function requestFor(outgoing: Outgoing, request: ModelRequest, model: string | u
  */
 export function withContext(given: Model, session: Session, { name }: { name?: string } = {}): Model {
   const model = originalOf(given);
-  const bridge = Bridge.of(session);
+  const bridge = new Bridge(session);
   const wrapped: Model = {
     supportsPromptModelSelection: model.supportsPromptModelSelection,
     getRetryAdvice: model.getRetryAdvice?.bind(model),
     async getResponse(request) {
       return bridge.generate(
-        callOf(request, name),
+        callOf(request, name, session),
         (outgoing) => model.getResponse(requestFor(outgoing, request, name)),
         ({ output, usage }) => ({ reply: output, usage }),
       );
     },
     async *getStreamedResponse(request) {
       yield* await bridge.stream(
-        callOf(request, name),
+        callOf(request, name, session),
         (outgoing) => model.getStreamedResponse(requestFor(outgoing, request, name)),
         readAgentStream,
       );
@@ -103,9 +105,16 @@ export function withContext(given: Model, session: Session, { name }: { name?: s
   return rememberOriginal(wrapped, model);
 }
 
+/** The SDK takes a function call's item id off before it stores one, and the model's wrapper has not. */
+function storedItems(messages: Message[]): AgentInputItem[] {
+  const items = toOpenAIAgents<AgentInputItem>({ messages }, { target: "compatible" });
+  for (const item of items) if (item.type === "function_call") delete item.id;
+  return items;
+}
+
 /** The session's history as the SDK's `session`. It holds the originals, whatever the engine sends. */
 export function contextSession(session: Session): AgentSession {
-  const bridge = Bridge.of(session);
+  const bridge = new Bridge(session);
   /** The last message that the SDK knows to be stored. The model's wrapper may have recorded more. */
   let knownId: string | null | undefined;
 
@@ -119,19 +128,21 @@ export function contextSession(session: Session): AgentSession {
           ...(limit !== undefined && { limit: Math.max(1, limit) }),
         });
         knownId = messages.at(-1)?.id ?? null;
-        const items = toOpenAIAgents<AgentInputItem>({ messages }, { target: "compatible" });
+        // A run starts here. A reply that its output guardrail blocks must not come back in the next.
+        memoryOf(session).leavesLastReply = true;
+        const items = storedItems(messages);
         return items.slice(Math.max(0, items.length - (limit ?? Infinity)));
       }),
     addItems: (items) =>
       bridge.withLedger(async (ledger) => {
         const { messages } = shape.read(items);
         const start = ledger.placeAfter(knownId) ?? ledger.placeOfContinuation(messages);
-        knownId = await ledger.write(messages, start, "keep");
+        knownId = await bridge.store(ledger, messages, start);
       }),
     popItem: () =>
       bridge.withLedger(async () => {
         const tail = await session.history({ branch: "current", fromEnd: true, limit: 2 });
-        const items = toOpenAIAgents<AgentInputItem>({ messages: tail.slice(-1) }, { target: "compatible" });
+        const items = storedItems(tail.slice(-1));
         if (tail.length > 0) await session.rewind(tail.at(-2)?.id ?? null);
         if (items.length > 1)
           await session.append(shape.read(items.slice(0, -1)).messages, { imported: true });

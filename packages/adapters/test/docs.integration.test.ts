@@ -1,14 +1,14 @@
-import { spawnSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { afterAll, afterEach, beforeAll, expect, it, onTestFinished, vi } from "vitest";
-import "./drivers/frameworks.js";
+import { promisify } from "node:util";
+import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { startProvider } from "./server/provider.js";
 
+const run = promisify(execFile);
 const root = fileURLToPath(new URL("../../../", import.meta.url));
-// Inside this package, where the frameworks can be imported.
+// Inside this package, where the frameworks and the built packages can be imported.
 const folder = join(root, "packages/adapters/.examples");
 const PAGES = [
   ...["ai-sdk", "langchain", "openai-agents", "openai", "anthropic"].map(
@@ -18,54 +18,50 @@ const PAGES = [
 ];
 const fileOf = (page) => join(folder, `${page.replace(/\W/g, "-")}.ts`);
 
+const LOOPBACK_ONLY = `
+const { fetch } = globalThis;
+globalThis.fetch = async (address, init) => {
+  if (String(address).startsWith(process.env.ANTHROPIC_BASE_URL + "/")) return fetch(address, init);
+  throw new Error("The example left the test's server for " + address);
+};`;
+
 beforeAll(() => {
   mkdirSync(folder, { recursive: true });
   for (const page of PAGES)
     writeFileSync(fileOf(page), /```ts\n(.*?)```/s.exec(readFileSync(join(root, page), "utf8"))[1]);
-  writeFileSync(
-    join(folder, "tsconfig.json"),
-    JSON.stringify({ extends: join(root, "tsconfig.json"), include: ["*.ts"] }),
-  );
+  writeFileSync(join(folder, "loopback.mjs"), LOOPBACK_ONLY);
+  const compilerOptions = {
+    strict: true,
+    module: "nodenext",
+    noEmit: true,
+    skipLibCheck: true,
+    types: ["node"],
+  };
+  writeFileSync(join(folder, "tsconfig.json"), JSON.stringify({ compilerOptions, include: ["*.ts"] }));
 });
 afterAll(() => rmSync(folder, { recursive: true }));
-afterEach(() => {
-  vi.restoreAllMocks();
-  vi.unstubAllEnvs();
-});
 
-it("has examples that type-check with no cast", () => {
+it("has examples that type-check against the built packages with no cast", async () => {
   for (const page of PAGES) expect(readFileSync(fileOf(page), "utf8")).not.toMatch(/\bas \w|\bany\b|@ts-/);
-  const { stdout, status } = spawnSync(join(root, "node_modules/.bin/tsc"), ["-p", folder], {
-    encoding: "utf8",
-  });
-  expect({ stdout, status }).toEqual({ stdout: "", status: 0 });
+  const { stdout, code } = await run(join(root, "node_modules/.bin/tsc"), ["-p", folder]).catch(
+    (error) => error,
+  );
+  expect({ stdout, code }).toEqual({ stdout: "", code: undefined });
 });
 
 it.each(PAGES)("runs the example of %s", async (page) => {
   const provider = await startProvider();
-  const [before, scratch] = [process.cwd(), mkdtempSync(join(tmpdir(), "ctxengine-example-"))];
-  process.chdir(scratch);
-  onTestFinished(() => {
-    provider.close();
-    process.chdir(before);
-    rmSync(scratch, { recursive: true });
+  onTestFinished(() => provider.close());
+  const { stdout } = await run(process.execPath, ["--import", join(folder, "loopback.mjs"), fileOf(page)], {
+    cwd: mkdtempSync(join(folder, "run-")),
+    env: {
+      OPENAI_BASE_URL: provider.url,
+      OPENAI_API_KEY: "none",
+      OPENAI_AGENTS_DISABLE_TRACING: "1",
+      ANTHROPIC_BASE_URL: provider.origin,
+      ANTHROPIC_API_KEY: "none",
+    },
   });
-  const variables = {
-    OPENAI_BASE_URL: provider.url,
-    OPENAI_API_KEY: "none",
-    ANTHROPIC_BASE_URL: provider.origin,
-    ANTHROPIC_API_KEY: "none",
-  };
-  for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
-  const { fetch } = globalThis;
-  vi.spyOn(globalThis, "fetch").mockImplementation((address, init) => {
-    if (!String(address).startsWith(provider.origin))
-      throw new Error(`The example left the test's server for ${address}`);
-    return fetch(address, init);
-  });
-  const log = vi.spyOn(console, "log").mockImplementation(() => {});
-
-  await import(fileOf(page));
-  expect(log.mock.calls.join("\n")).toContain("Found: Order A17");
+  expect(stdout).toContain("Found: Order A17");
   expect(provider.refusals).toEqual([]);
 });

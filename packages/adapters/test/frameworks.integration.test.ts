@@ -3,7 +3,7 @@ import { contextMiddleware, llmFrom } from "@ctxengine/adapters/langchain";
 import * as agents from "@ctxengine/adapters/openai-agents";
 import { Command, interrupt, MemorySaver } from "@langchain/langgraph";
 import * as sdk from "@openai/agents";
-import { generateText, ToolLoopAgent } from "ai";
+import * as ai from "ai";
 import { createAgent, tool, toolRetryMiddleware, toolStrategy } from "langchain";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
@@ -18,14 +18,14 @@ describe("AI SDK", () => {
     const { provider, host } = await setUp();
     const model = aiSdk.withContext(aiSdkModel(provider, "chat"), host);
     for (const sessionId of ["a", "b"]) {
-      const agent = new ToolLoopAgent({
+      const agent = new ai.ToolLoopAgent({
         model,
         providerOptions: { ctxengine: { sessionId, scope: "user-1" } },
       });
       await agent.generate({ prompt: `Please say ${sessionId}` });
     }
     expect(await textsOf(await host.session("b", { scope: "user-1" }))).toEqual(["Please say b", "b"]);
-    await expect(generateText({ model, prompt: "Hi" })).rejects.toThrow(
+    await expect(ai.generateText({ model, prompt: "Hi" })).rejects.toThrow(
       "providerOptions.ctxengine.sessionId",
     );
   });
@@ -33,8 +33,53 @@ describe("AI SDK", () => {
   it("goes on from the stored history when given only what is new", async () => {
     const { provider, session } = await setUp();
     const model = aiSdk.withContext(aiSdkModel(provider, "chat"), session, { input: "new" });
-    for (const word of ["a", "a", "b"]) await generateText({ model, prompt: `Please say ${word}` });
+    for (const word of ["a", "a", "b"]) await ai.generateText({ model, prompt: `Please say ${word}` });
     expect(provider.requests.map(({ messages }) => messages.length)).toEqual([1, 3, 5]);
+  });
+
+  it.each(["messages", "responses", "chat"])(
+    "serves a chat route that gets UI messages as JSON (%s)",
+    async (api) => {
+      const { provider, host, session } = await setUp();
+      const model = aiSdk.withContext(aiSdkModel(provider, api), host);
+      const tools = {
+        lookup: ai.tool({ inputSchema: schema, execute: ({ key }) => ({ key, shipped: true }) }),
+      };
+      let shown = [];
+      for (const text of ["Please look up a and b", "Please say c", "Please look up d"]) {
+        shown.push({ id: text, role: "user", parts: [{ type: "text", text }] });
+        const result = ai.streamText({
+          model,
+          tools,
+          messages: await ai.convertToModelMessages(shown),
+          stopWhen: ai.stepCountIs(5),
+          providerOptions: { ctxengine: { sessionId: "chat" } },
+        });
+        let reply;
+        for await (reply of ai.readUIMessageStream({
+          stream: result.toUIMessageStream(),
+          terminateOnError: true,
+        }));
+        shown = JSON.parse(JSON.stringify([...shown, reply]));
+      }
+      expect(await session.history()).toHaveLength(11);
+      expect(provider.refusals).toEqual([]);
+    },
+  );
+
+  it("records a call once that waits for an approval", async () => {
+    const { provider, session } = await setUp();
+    const model = aiSdk.withContext(aiSdkModel(provider, "messages"), session);
+    const tools = { lookup: ai.tool({ inputSchema: schema, needsApproval: true, execute: () => "ok" }) };
+    const { messages } = saying("Please look up a");
+    const { content, responseMessages } = await ai.generateText({ model, tools, messages });
+    const { approvalId } = content.find(({ type }) => type === "tool-approval-request");
+    messages.push(...responseMessages, {
+      role: "tool",
+      content: [{ type: "tool-approval-response", approvalId, approved: true }],
+    });
+    await ai.generateText({ model, tools, messages });
+    expect(await textsOf(session)).toEqual(["Please look up a", "", "ok", "Found: ok"]);
   });
 
   it("stores an image's bytes, and sends them", async () => {
@@ -43,7 +88,7 @@ describe("AI SDK", () => {
       { type: "text", text: "Please say a" },
       { type: "file", mediaType: "image/png", data: new Uint8Array([1, 2, 3]) },
     ];
-    await generateText({
+    await ai.generateText({
       model: aiSdk.withContext(aiSdkModel(provider, "chat"), session),
       ...saying(content),
     });
@@ -173,6 +218,37 @@ describe("OpenAI Agents", () => {
       seen.push(steps);
     }
     expect(seen[0]).toEqual(seen[1]);
+  });
+
+  it.each([false, true])(
+    "never sends back a reply that a guardrail blocked (streamed: %s)",
+    async (stream) => {
+      const { provider, session, events } = await setUp();
+      const execute = async ({ agentOutput }) => ({ tripwireTriggered: agentOutput === "SECRET" });
+      const agent = agentOf(provider, session, { outputGuardrails: [{ name: "secrets", execute }] });
+      const run = async (input) =>
+        (await sdk.run(agent, input, { session: agents.contextSession(session), stream })).completed;
+      await expect(run("Please say SECRET")).rejects.toBeInstanceOf(sdk.OutputGuardrailTripwireTriggered);
+      await run("Please say b");
+      expect(await textsOf(session, "current")).toEqual(["Please say SECRET", "Please say b", "b"]);
+      expect(events.filter(({ type }) => type === "turn")).toHaveLength(1);
+    },
+  );
+
+  it("follows a handoff", async () => {
+    const { provider, session } = await setUp();
+    const billing = agentOf(provider, session, {
+      name: "billing",
+      instructions: "You bill.",
+      tools: [sdk.tool({ name: "lookup", description: "", parameters: schema, execute: () => "ok" })],
+    });
+    const triage = agentOf(provider, session, { handoffs: [billing] });
+    const store = agents.contextSession(session);
+    const { lastAgent } = await sdk.run(triage, "Please call transfer_to_billing {}", { session: store });
+    await sdk.run(lastAgent, "Please say b", { session: store });
+    expect(provider.requests.at(-1).instructions).toBe("You bill.");
+    expect(await session.history()).toHaveLength(6);
+    expect(provider.refusals).toEqual([]);
   });
 
   it.each([false, true])("records a run once that waits for an approval (streamed: %s)", async (stream) => {

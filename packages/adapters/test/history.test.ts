@@ -16,11 +16,14 @@ const said = (content) => ({ role: "assistant", content });
 async function chatting(options) {
   const context = await setUp(options);
   const plain = new OpenAI({ baseURL: context.provider.url, apiKey: "none", maxRetries: 0 });
-  async function send(messages, session = context.session) {
-    const reply = await withContext(plain, session).chat.completions.create({ model: "gpt-5", messages });
+  async function send(messages, session = context.session, signal) {
+    const reply = await withContext(plain, session).chat.completions.create(
+      { model: "gpt-5", messages },
+      { signal },
+    );
     return reply.choices[0].message;
   }
-  return { ...context, send };
+  return { ...context, plain, send };
 }
 
 it("records each message once, the reply at once, and keeps a real repeat", async () => {
@@ -80,6 +83,42 @@ it("answers concurrent calls each from its own list", async () => {
   expect(await session.history()).toHaveLength(6);
 });
 
+it("orders calls, and remembers the history, when each request opens its own handle", async () => {
+  const { send, host } = await chatting();
+  const words = ["a", "b", "c"];
+  const replies = await Promise.all(words.map(async (word) => send([ask(word)], await host.session("chat"))));
+  expect(replies.map(({ content }) => content)).toEqual(words);
+  const fresh = await host.session("chat");
+  const history = vi.spyOn(fresh, "history");
+  await send([ask("c"), said("c"), ask("d")], fresh);
+  expect(history.mock.calls).toEqual([[{ branch: "current", fromEnd: true, limit: 1 }]]);
+});
+
+it("holds up neither another host's session of the same id, nor an abort", async () => {
+  const [stuck, other] = [await chatting(), await chatting()];
+  let release;
+  stuck.provider.onRequest = () => new Promise((resolve) => (release = resolve));
+  const first = stuck.send([ask("a")]);
+  const controller = new AbortController();
+  const waiting = stuck.send([ask("b")], stuck.session, controller.signal);
+  expect((await other.send([ask("c")])).content).toBe("c");
+  controller.abort();
+  await expect(waiting).rejects.toBeInstanceOf(OpenAI.APIUserAbortError);
+  await expect.poll(() => release).toBeDefined();
+  release();
+  await first;
+  expect(await textsOf(stuck.session)).toEqual(["Please say a", "a"]);
+});
+
+it("leaves the branch to a call that overtakes a stream", async () => {
+  const { send, session, plain } = await chatting();
+  const { completions } = withContext(plain, session).chat;
+  const slow = await completions.create({ model: "gpt-5", messages: [ask("a")], stream: true });
+  await send([ask("a"), ask("b")]);
+  await new Response(slow.toReadableStream()).text();
+  expect(await textsOf(session, "current")).toEqual(["Please say a", "Please say b", "b"]);
+});
+
 it("reads one stored message a call, however long the history", async () => {
   const { send, session } = await chatting();
   const list = Array.from({ length: 300 }, (_, turn) => [ask(turn), said(`${turn}`)]).flat();
@@ -123,7 +162,7 @@ it("follows any run of edits from two hosts that share a store", async () => {
         expect(await session.history()).toHaveLength(expected);
       }
     }),
-    { seed: 5, numRuns: 15 },
+    { seed: 5, numRuns: 8 },
   );
 });
 

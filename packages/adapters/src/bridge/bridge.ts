@@ -3,7 +3,8 @@ import { ContextError } from "@ctxengine/core";
 import type { Conversation } from "@ctxengine/formats";
 import { blocksOf, type Message, toolCallsOf, type ToolDefinition } from "@ctxengine/plugin-sdk";
 import { Ledger } from "./ledger.js";
-import { ListReader, type ListShape } from "./list-reader.js";
+import type { ListShape } from "./list-reader.js";
+import { inOrder, memoryOf } from "./memory.js";
 import { inCurrentSpelling } from "./spelling.js";
 import { openStream, type Progress, type StreamReader } from "./stream.js";
 
@@ -24,6 +25,8 @@ export interface ModelCall extends InputOptions {
   tools: readonly ToolDefinition[];
   model?: string;
   signal?: AbortSignal;
+  /** The framework stores a reply that ends the turn, once its own checks have passed. */
+  leavesLastReply?: boolean;
 }
 
 /** What to send in the place of the framework's list. */
@@ -42,31 +45,19 @@ interface Answered<Value> {
   lastId: string | null;
 }
 
-const bridges = new WeakMap<Session, Bridge>();
-
 /** Stands between a framework and its model, for one session. */
 export class Bridge {
-  private readonly ledger: Ledger;
-  private readonly lists = new ListReader();
-  private queue: Promise<unknown> = Promise.resolve();
-
-  private constructor(private readonly session: Session) {
-    this.ledger = new Ledger(session);
-  }
-
-  static of(session: Session): Bridge {
-    if (!bridges.has(session)) bridges.set(session, new Bridge(session));
-    return bridges.get(session)!;
-  }
+  constructor(private readonly session: Session) {}
 
   /** Runs one piece of work at a time, so that no call is assembled from another call's list. */
-  withLedger<Result>(work: (ledger: Ledger) => Promise<Result>): Promise<Result> {
-    const result = this.queue.then(async () => {
-      await this.ledger.catchUp();
-      return work(this.ledger);
-    });
-    this.queue = result.catch(() => undefined);
-    return result;
+  withLedger<Result>(work: (ledger: Ledger) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    const { session } = this;
+    async function run(): Promise<Result> {
+      const ledger = new Ledger(session, memoryOf(session).branch);
+      await ledger.catchUp();
+      return work(ledger);
+    }
+    return inOrder(session, run, signal);
   }
 
   generate<Reply>(
@@ -74,13 +65,13 @@ export class Bridge {
     send: (outgoing: Outgoing) => PromiseLike<Reply>,
     outcomeOf: (reply: Reply) => Outcome,
   ): Promise<Reply> {
-    return this.withLedger(async () => {
-      const { value, prompt, lastId } = await this.ask(call, send);
+    return this.withLedger(async (ledger) => {
+      const { value, prompt, lastId } = await this.ask(ledger, call, send);
       const { reply = [], usage } = outcomeOf(value);
       if (usage) this.session.reportUsage(prompt, usage);
-      await this.recordReply(call.shape, reply, lastId);
+      await this.recordReply(ledger, call, reply, lastId);
       return value;
-    });
+    }, call.signal);
   }
 
   /** Resolves at the stream's first output. Until then an overflow can be put right unseen. */
@@ -91,16 +82,18 @@ export class Bridge {
   ): Promise<AsyncIterable<Event>> {
     let failed: { error: unknown; events: AsyncIterable<Event> } | undefined;
     try {
-      const { value, prompt, lastId } = await this.withLedger(() =>
-        this.ask(call, async (outgoing) => {
-          const opened = await openStream(await send(outgoing), reader);
-          if (!opened.progress.failure) return opened;
-          failed = { error: opened.progress.failure, events: await opened.drain() };
-          throw failed.error;
-        }),
+      const { value, prompt, lastId } = await this.withLedger(
+        (ledger) =>
+          this.ask(ledger, call, async (outgoing) => {
+            const opened = await openStream(await send(outgoing), reader);
+            if (!opened.progress.failure) return opened;
+            failed = { error: opened.progress.failure, events: await opened.drain() };
+            throw failed.error;
+          }),
+        call.signal,
       );
       return value.relay({
-        onReply: (reply) => this.withLedger(() => this.recordReply(call.shape, reply, lastId)),
+        onReply: (reply) => this.withLedger((ledger) => this.recordReply(ledger, call, reply, lastId)),
         onUsage: (usage) => this.session.reportUsage(prompt, usage),
       });
     } catch (error) {
@@ -111,20 +104,24 @@ export class Bridge {
   }
 
   private async ask<Value>(
+    ledger: Ledger,
     call: ModelCall,
     send: (outgoing: Outgoing) => PromiseLike<Value>,
   ): Promise<Answered<Value>> {
     const { tools, model, signal } = call;
     signal?.throwIfAborted();
-    const { messages, ...system } = { ...this.lists.read(call.shape, call.items), ...call.system };
-    const start = call.input === "new" ? this.ledger.placeOfContinuation(messages) : 0;
-    const lastId = await this.ledger.write(messages, start, "leave");
+    const { messages, ...system } = {
+      ...memoryOf(this.session).lists.read(call.shape, call.items),
+      ...call.system,
+    };
+    const start = call.input === "new" ? ledger.placeOfContinuation(messages) : 0;
+    const lastId = await ledger.write(messages, start, "leave");
     return this.session.call(
       async (prompt) => {
         const value = await send({
           nativeSystem: system.nativeSystem,
           systemPrompt: prompt.systemPrompt,
-          messages: prompt.messages.map((message) => inCurrentSpelling(message, this.ledger.get(message.id))),
+          messages: prompt.messages.map((message) => inCurrentSpelling(message, ledger.get(message.id))),
           maxOutputTokens: prompt.maxOutputTokens,
         });
         return { value, prompt, lastId };
@@ -133,17 +130,32 @@ export class Bridge {
     );
   }
 
+  /** Stores messages from `start` on, and ends the turn at a reply that calls no tool. Returns the last id. */
+  async store(ledger: Ledger, messages: readonly Message[], start: number): Promise<string | null> {
+    const id = await ledger.write(messages, start, "keep");
+    if (ledger.isLast(id) && endsTurn(messages)) await this.session.endTurn();
+    return id;
+  }
+
   private async recordReply(
-    shape: ListShape,
+    ledger: Ledger,
+    call: ModelCall,
     items: readonly unknown[],
     lastId: string | null,
   ): Promise<void> {
-    const messages = shape.read(items).messages.filter(saysSomething);
-    const start = this.ledger.placeAfter(lastId);
+    const messages = call.shape.read(items).messages.filter(saysSomething);
+    const start = ledger.placeAfter(lastId);
     if (messages.length === 0 || start === undefined) return;
-    const id = await this.ledger.write(messages, start, "keep");
-    if (this.ledger.isLast(id) && toolCallsOf(messages.at(-1)!).length === 0) await this.session.endTurn();
+    if (call.leavesLastReply && endsTurn(messages)) return;
+    // A stream that a later call has overtaken must not take that call's messages off the branch.
+    if (start < ledger.length && call.input !== "new") return;
+    await this.store(ledger, messages, ledger.length);
   }
+}
+
+function endsTurn(messages: readonly Message[]): boolean {
+  const last = messages.at(-1);
+  return last?.role === "assistant" && toolCallsOf(last).length === 0;
 }
 
 /** Frameworks leave out a reply that is empty, or only reasoning. */

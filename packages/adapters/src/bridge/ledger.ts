@@ -12,12 +12,28 @@ export interface Entry {
   listed?: Message;
 }
 
+/** The session's current branch, as it was last seen. */
+export interface KnownBranch {
+  entries: Entry[];
+  byId: Map<string, Entry>;
+}
+
 /** Matches a framework's list with the session's current branch, by place and by content. */
 export class Ledger {
-  private readonly branch: Entry[] = [];
-  private readonly byId = new Map<string, Entry>();
+  private readonly branch: Entry[];
+  private readonly byId: Map<string, Entry>;
 
-  constructor(private readonly session: Session) {}
+  constructor(
+    private readonly session: Session,
+    known: KnownBranch,
+  ) {
+    this.branch = known.entries;
+    this.byId = known.byId;
+  }
+
+  get length(): number {
+    return this.branch.length;
+  }
 
   get(id: string | undefined): Entry | undefined {
     return id === undefined ? undefined : this.byId.get(id);

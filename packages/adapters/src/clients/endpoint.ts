@@ -48,7 +48,7 @@ export function routeThrough<Body extends { stream?: boolean | null }, Reply, Ev
     body: Body,
     options?: RequestOptions,
   ) => ApiPromise<Data>;
-  const bridge = Bridge.of(session);
+  const bridge = new Bridge(session);
 
   async function deliver(
     given: Body,

@@ -13,13 +13,18 @@ export const anthropicClient = (provider) =>
 function clientDriver(adapter, connect, llmOptions, api) {
   return {
     llm: (provider) => adapter.llmFrom(connect(provider), llmOptions),
-    async agent({ provider, session, stream, lookup }) {
+    withImage: api.withImage,
+    async agent({ provider, session, stream, lookup, saved = "[]" }) {
       const client = session ? adapter.withContext(connect(provider), session) : connect(provider);
       const engine = session && (await adapter.contextTools(session));
-      const list = [];
+      const list = JSON.parse(saved);
+      const starts = [];
       return {
+        save: () => JSON.stringify(list),
+        undo: () => list.splice(starts.pop()),
         length: () => list.length,
         async say(content, signal) {
+          starts.push(list.length);
           list.push({ role: "user", content });
           for (let seen = ""; ;) {
             const { text, calls } = await api.step({ client, list, engine, stream, signal });
@@ -42,6 +47,10 @@ export const openAiChat = clientDriver(
   openAiClient,
   { model: GPT },
   {
+    withImage: (text, data) => [
+      { type: "text", text },
+      { type: "image_url", image_url: { url: `data:image/png;base64,${data}` } },
+    ],
     async step({ client, list, engine, stream, signal }) {
       const tools = [{ type: "function", function: LOOKUP }, ...(engine?.chat ?? [])];
       const body = { model: GPT, messages: [{ role: "system", content: SYSTEM }, ...list], tools };
@@ -71,6 +80,10 @@ export const openAiResponses = clientDriver(
   openAiClient,
   { model: GPT, api: "responses" },
   {
+    withImage: (text, data) => [
+      { type: "input_text", text },
+      { type: "input_image", image_url: `data:image/png;base64,${data}`, detail: "low" },
+    ],
     async step({ client, list, engine, stream, signal }) {
       const tools = [{ type: "function", ...LOOKUP }, ...(engine?.responses ?? [])];
       const body = { model: GPT, instructions: SYSTEM, input: list, tools };
@@ -108,6 +121,10 @@ export const anthropicMessages = clientDriver(
   anthropicClient,
   { model: CLAUDE },
   {
+    withImage: (text, data) => [
+      { type: "text", text },
+      { type: "image", source: { type: "base64", media_type: "image/png", data } },
+    ],
     async step({ client, list, engine, stream, signal }) {
       const tools = [{ name: LOOKUP.name, input_schema: LOOKUP.parameters }, ...(engine?.definitions ?? [])];
       const body = { model: CLAUDE, max_tokens: 500, system: SYSTEM, messages: withMovingMark(list), tools };

@@ -4,6 +4,7 @@ import * as aiSdk from "@ctxengine/adapters/ai-sdk";
 import * as langchain from "@ctxengine/adapters/langchain";
 import * as agents from "@ctxengine/adapters/openai-agents";
 import { ChatAnthropic } from "@langchain/anthropic";
+import { mapChatMessagesToStoredMessages, mapStoredMessagesToChatMessages } from "@langchain/core/messages";
 import { MemorySaver } from "@langchain/langgraph";
 import { ChatOpenAI } from "@langchain/openai";
 import * as sdk from "@openai/agents";
@@ -34,7 +35,11 @@ export function aiSdkModel(provider, api) {
 
 export const aiSdkDriver = (api) => ({
   llm: (provider) => aiSdk.llmFrom(aiSdkModel(provider, api)),
-  async agent({ provider, session, stream, lookup }) {
+  withImage: (text, data) => [
+    { type: "text", text },
+    { type: "file", mediaType: "image/png", data },
+  ],
+  async agent({ provider, session, stream, lookup, saved = "[]" }) {
     const plain = aiSdkModel(provider, api);
     // The SDK fills in the default, and so sends back other arguments than the model gave.
     const inputSchema = schema.extend({ detail: z.string().default("full") });
@@ -49,8 +54,10 @@ export const aiSdkDriver = (api) => ({
       maxRetries: 0,
       telemetry: { isEnabled: false },
     };
-    const messages = [];
+    const messages = JSON.parse(saved);
     return {
+      save: () => JSON.stringify(messages),
+      undo: () => messages.splice(messages.findLastIndex(({ role }) => role === "user")),
       length: () => messages.length,
       async say(content, abortSignal) {
         messages.push({ role: "user", content });
@@ -59,6 +66,7 @@ export const aiSdkDriver = (api) => ({
         let seen = stream ? "" : result.steps.map((step) => step.text).join("");
         for await (const part of stream ? result.stream : []) {
           if (part.type === "error") throw part.error;
+          if (part.type === "abort") abortSignal.throwIfAborted();
           if (part.type === "text-delta") seen += part.text;
         }
         messages.push(...(await result.responseMessages));
@@ -88,7 +96,11 @@ export function langChainModel(provider, api) {
 
 export const langChainDriver = (api, { checkpointer = false } = {}) => ({
   llm: (provider) => langchain.llmFrom(langChainModel(provider, api)),
-  async agent({ provider, session, stream, lookup }) {
+  withImage: (text, data) => [
+    { type: "text", text },
+    { type: "image", mimeType: "image/png", data },
+  ],
+  async agent({ provider, session, stream, lookup, saved = "[]" }) {
     const agent = createAgent({
       model: langChainModel(provider, api),
       systemPrompt: SYSTEM,
@@ -96,8 +108,10 @@ export const langChainDriver = (api, { checkpointer = false } = {}) => ({
       middleware: session ? [langchain.contextMiddleware(session)] : [],
       ...(checkpointer && { checkpointer: new MemorySaver() }),
     });
-    let messages = [];
+    let messages = mapStoredMessagesToChatMessages(JSON.parse(saved));
     return {
+      save: () => JSON.stringify(mapChatMessagesToStoredMessages(messages)),
+      undo: () => messages.splice(messages.findLastIndex(({ type }) => type === "human")),
       length: () => messages.length,
       async say(content, signal) {
         const input = { messages: [...(checkpointer ? [] : messages), { role: "user", content }] };
@@ -133,6 +147,15 @@ export function agentsModel(provider, api) {
 
 export const agentsDriver = (api) => ({
   llm: (provider) => agents.llmFrom(agentsModel(provider, api)),
+  withImage: (text, data) => [
+    {
+      role: "user",
+      content: [
+        { type: "input_text", text },
+        { type: "input_image", image: `data:image/png;base64,${data}` },
+      ],
+    },
+  ],
   async agent({ provider, session, stream, lookup }) {
     const plain = agentsModel(provider, api);
     const agent = new sdk.Agent({
@@ -146,6 +169,10 @@ export const agentsDriver = (api) => ({
     });
     const store = session ? agents.contextSession(session) : new sdk.MemorySession();
     return {
+      save: () => undefined,
+      async undo() {
+        while ((await store.popItem()).role !== "user");
+      },
       length: async () => (await store.getItems()).length,
       async say(content, signal) {
         const result = await sdk.run(agent, content, { session: store, stream, signal });

@@ -9,14 +9,14 @@ import { responses } from "./responses.js";
 const APIS = { "/v1/chat/completions": chat, "/v1/responses": responses, "/v1/messages": messages };
 let made = 0;
 
-function sendEvents(response, events) {
+function sendEvents(response, events, ends = true) {
   response.writeHead(200, { "content-type": "text/event-stream" });
   for (const [index, event] of [...events].entries()) {
     const isResponses = event.type?.startsWith("response.") || (event.type === "error" && index > 0);
     const data = JSON.stringify(isResponses ? { ...event, sequence_number: index } : event);
     response.write(`${event.type ? `event: ${event.type}\n` : ""}data: ${data}\n\n`);
   }
-  response.end();
+  if (ends) response.end();
 }
 
 function sendJson(response, status, body) {
@@ -33,6 +33,7 @@ function sendJson(response, status, body) {
  * changed while it runs:
  * - `window` and `maxOutput`, in tokens, which it counts `density` times as high as o200k does;
  * - `errorsInStream` refuses a streamed request with status 200 and an error event;
+ * - `stallsAt` leaves a stream open after the first event that holds this text;
  * - `onRequest(body, response)` runs first, and may throw a `Refusal` or never resolve.
  */
 export async function startProvider(settings = {}) {
@@ -54,7 +55,11 @@ export async function startProvider(settings = {}) {
     if (tokens > provider.window) throw api.overflow(tokens, provider.window);
     const decision = { ...decide(said, body.tools?.length > 0), signature };
     const reply = api.reply(body, decision, tokens, (prefix) => `${prefix}${++made}`);
-    if (body.stream) sendEvents(response, api.events(reply, body));
+    if (body.stream && provider.stallsAt) {
+      const events = [...api.events(reply, body)];
+      const last = events.findIndex((event) => JSON.stringify(event).includes(provider.stallsAt));
+      sendEvents(response, events.slice(0, last + 1), false);
+    } else if (body.stream) sendEvents(response, api.events(reply, body));
     else sendJson(response, 200, reply);
   }
 

@@ -1,0 +1,25 @@
+import rag from "@ctxengine/engine-rag";
+import rollingWindow from "@ctxengine/engine-rolling-window";
+import summarizing from "@ctxengine/engine-summarizing";
+import { anthropicMessages, openAiChat, openAiResponses } from "./clients.js";
+import { agentsDriver, aiSdkDriver, langChainDriver } from "./frameworks.js";
+
+/** Each adapter on each API that its framework speaks. */
+export const DRIVERS = {
+  "OpenAI client on Chat Completions": openAiChat,
+  "OpenAI client on Responses": openAiResponses,
+  "Anthropic client": anthropicMessages,
+  "AI SDK on Messages": aiSdkDriver("messages"),
+  "AI SDK on Responses": aiSdkDriver("responses"),
+  "AI SDK on Chat Completions": aiSdkDriver("chat"),
+  "LangChain on Messages": langChainDriver("messages"),
+  "LangChain on Responses": langChainDriver("responses"),
+  "LangChain on Chat Completions": langChainDriver("chat"),
+  "OpenAI Agents on Responses": agentsDriver("responses"),
+  "OpenAI Agents on Chat Completions": agentsDriver("chat"),
+};
+
+export const ENGINES = { legacy: "legacy", "rolling-window": rollingWindow, summarizing, rag };
+
+/** Runs every combination, not only a set in which each choice occurs. */
+export const WHOLE_MATRIX = process.env.CTXENGINE_FULL_MATRIX === "1";
