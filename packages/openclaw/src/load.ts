@@ -1,13 +1,14 @@
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { ContextEngineFactory, Llm, Logger, Plugin, PluginApi } from "@ctxengine/plugin-sdk";
 import { createApi } from "./api/api.js";
+import { configFor } from "./api/config.js";
 import { type Folders, prefixedLogger } from "./api/runtime.js";
 import { createSdk } from "./api/sdk.js";
 import { adaptEngine } from "./engine/adapt.js";
 import { toEngineTools, type ToolRegistration } from "./engine/tools.js";
 import { locatePlugin } from "./package/locate.js";
+import { scratchFolder, withStateDir } from "./package/state-dir.js";
 
 export interface OpenClawPluginOptions {
   /** Where a relative path or a package name is looked up. Default: the working directory. */
@@ -24,28 +25,6 @@ export interface OpenClawPlugin extends Plugin {
   readonly stateDir: string;
   /** The hooks and commands of its last registration, which this host accepts and never calls. */
   readonly inactive: readonly string[];
-}
-
-let scratchRoot: string | undefined;
-
-function scratchFolder(): string {
-  if (!scratchRoot) {
-    const root = (scratchRoot = mkdtempSync(join(tmpdir(), "ctxengine-openclaw-")));
-    process.once("exit", () => rmSync(root, { recursive: true, force: true }));
-  }
-  return mkdtempSync(join(scratchRoot, "state-"));
-}
-
-/** The host's config as OpenClaw would have it with this plugin selected. */
-function wholeConfig(hostConfig: unknown, extra: object | undefined, id: string, config: object): object {
-  const whole: { plugins?: { slots?: object; entries?: object } } = { ...(hostConfig as object), ...extra };
-  const { slots, entries } = whole.plugins ?? {};
-  const plugins = {
-    ...whole.plugins,
-    slots: { contextEngine: id, ...slots },
-    entries: { ...entries, [id]: { enabled: true, config } },
-  };
-  return { ...whole, plugins };
 }
 
 /**
@@ -72,10 +51,8 @@ export async function loadOpenClawPlugin(
     factories.set(engineId, factory);
     return { ok: true };
   };
-  const entries = importEntries(
-    found,
-    createSdk({ logger: () => hostLogger, registerContextEngine: onEngine }),
-  );
+  const sdk = createSdk({ logger: () => hostLogger, registerContextEngine: onEngine });
+  const entries = withStateDir(stateDir, () => importEntries(found, sdk));
 
   const plugin = { id, name, description, stateDir, inactive: [] as string[], register };
 
@@ -85,7 +62,7 @@ export async function loadOpenClawPlugin(
     hostLogger = host.logger;
     const logger = prefixedLogger(() => host.logger, id);
     const pluginConfig = readConfig(host.pluginConfig);
-    const config = wholeConfig(host.config, options.config, id, pluginConfig);
+    const config = configFor(id, pluginConfig, { ...(host.config as object), ...options.config });
     const defaults: Folders = {
       stateDir,
       agentDir: join(stateDir, "agents", "main", "agent"),
@@ -101,7 +78,7 @@ export async function loadOpenClawPlugin(
       onTool: (tool) => tools.push(tool),
       onInactive: (part) => inactive.add(part),
     });
-    for (const entry of entries) entry.register(api);
+    for (const entry of entries) withStateDir(stateDir, () => entry.register(api));
 
     plugin.inactive = [...inactive];
     if (inactive.size > 0) logger.warn(`Inactive outside OpenClaw: ${plugin.inactive.join(", ")}`);
@@ -111,8 +88,12 @@ export async function loadOpenClawPlugin(
         engineId,
         async ({ agentDir = defaults.agentDir, workspaceDir = defaults.workspaceDir }) => {
           const context = { config, agentDir, workspaceDir };
-          const engine = await factory(context);
-          return adaptEngine(engine, toEngineTools(tools, context), { stateDir, agentDir, workspaceDir });
+          const engine = await withStateDir(stateDir, () => factory(context));
+          return adaptEngine(engine, toEngineTools(tools, context, logger), {
+            stateDir,
+            agentDir,
+            workspaceDir,
+          });
         },
       );
     }

@@ -54,6 +54,34 @@ it("runs the host's compaction for a plugin that delegates", async () => {
   expect(texts.filter((text) => text.startsWith("one"))).toEqual([]);
 });
 
+it("bears the loose answers that OpenClaw bears, and says what it left out", async () => {
+  const folder = tempFolder({
+    "openclaw.plugin.json": { id: "p", configSchema: {} },
+    "index.js": `export default (api) => {
+      api.registerTool(() => { throw new Error("No database"); });
+      api.registerContextEngine("p", () => ({
+        info: { id: "p", name: "P" },
+        ingest() {},
+        maintain: () => ({ changed: undefined, reason: null }),
+        assemble: ({ messages }) => ({
+          messages: [{ role: "system", content: "Unsent" }, ...messages],
+          systemPromptAddition: null,
+        }),
+        compact: () => ({ ok: true, compacted: false, reason: null, result: { summary: null } }),
+      }));
+    };`,
+  });
+  const { host, warnings } = strictHost(await loadOpenClawPlugin(folder));
+  const session = await host.session("s");
+  await playTurn(session, "one");
+  const prompt = await playTurn(session, "two");
+
+  expect(prompt.messages.map(textOf)).toEqual(["one", "Re: one", "two"]);
+  expect(JSON.stringify(prompt.report)).toMatch(/role .*system.* is left out/);
+  expect(await session.compact()).toMatchObject({ ok: true, compacted: false });
+  expect(warnings.join()).toContain("No database");
+});
+
 describe("an engine with a store of its own", () => {
   it("builds prompts from it, summarizes through the host's model and offers its tool", async () => {
     const { host } = strictHost(await loadOpenClawPlugin(ARCHIVIST));

@@ -1,10 +1,9 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { FACT, longMessage, QUESTION } from "./live/conversation.js";
-import { OVERFLOW } from "./live/mock.js";
-import { EVERYTHING, NEWER, NOTE, OLDER, startOpenClaw, WINDOW } from "./live/openclaw.js";
+import { OVERFLOW, WINDOW } from "./live/mock.js";
+import { EVERYTHING, NEWER, NOTE, OLDER, startOpenClaw } from "./live/openclaw.js";
 
 // OpenClaw exits with 0 after it falls back to its own engine. That one summarizes under this heading.
 const NATIVE_SUMMARY = "was compacted into the following summary";
@@ -73,6 +72,23 @@ describe.concurrent.each(ENGINES)("$id", ({ id, tools, summarizes, recalls, ownC
     expect(more).toEqual([]);
   }
 
+  async function fitsALongTurn() {
+    const task = "Read all twelve chapters, and then tell me which one is the longest.";
+    const reads = Array.from({ length: 12 }, (_, chapter) => {
+      const path = `chapter-${chapter}.txt`;
+      writeFileSync(join(openClaw.folder, "workspace", path), inParts(`chapter ${chapter}`, 3));
+      return { tool: "read", arguments: { path } };
+    });
+    // The newer release shows the engine a turn's rounds only after the model has refused them.
+    const requests = (await openClaw.say(task, ...reads)).filter(({ tokens }) => tokens <= WINDOW);
+    expect(requests).toHaveLength(reads.length + 1);
+    for (const [chapter, { text }] of requests.slice(1).entries()) {
+      expect(text).toContain(task);
+      expect(text).toContain(`(chapter ${chapter} 0)`);
+      expect(text).not.toContain(NATIVE_SUMMARY);
+    }
+  }
+
   describe(`in OpenClaw ${NEWER}`, IN_ORDER, () => {
     installIn(NEWER);
     beforeAll(() => openClaw.startGateway());
@@ -95,12 +111,14 @@ describe.concurrent.each(ENGINES)("$id", ({ id, tools, summarizes, recalls, ownC
       let request;
       for (const day of ["one", "two", "three", "four"]) {
         [request] = await openClaw.say(inParts(`day ${day}`, 6));
-        expect(countTokens(request.text)).toBeLessThan(WINDOW - RESERVE);
+        expect(request.tokens).toBeLessThan(WINDOW - RESERVE);
       }
       expect(request.text).not.toContain(NATIVE_SUMMARY);
       expect(request.text).not.toContain(longMessage("day one 0"));
       if (summarizes) expect(openClaw.model.summaryRequests.at(-1).text).toMatch(/\(day \w+ \d\)/);
     });
+
+    it.runIf(EVERYTHING)("fits a turn whose tool results outgrow the window", fitsALongTurn);
 
     it("compacts on request, and keeps that through a restart", async () => {
       await openClaw.say(inParts("fourth", 4));
@@ -119,6 +137,7 @@ describe.concurrent.each(ENGINES)("$id", ({ id, tools, summarizes, recalls, ownC
     installIn(OLDER);
     it("serves plain turns", servesPlainTurns);
     it("recovers from an overflow", recoversFromOverflow);
+    it.runIf(EVERYTHING)("fits a turn whose tool results outgrow the window", fitsALongTurn);
   });
 
   it.runIf(EVERYTHING)(

@@ -39,6 +39,14 @@ describe("finding and running a plugin", () => {
       },
     ],
     [
+      "CommonJS in several files",
+      {
+        "index.js": `module.exports = require("./plugin.js");`,
+        "plugin.js": `exports.default = require("openclaw/plugin-sdk/plugin-entry").definePluginEntry({
+          register: (api) => api.registerContextEngine("p", ${ENGINE}) });`,
+      },
+    ],
+    [
       "built files in place of the TypeScript that it names, with a late import",
       {
         "package.json": { type: "module", openclaw: { extensions: ["./src/main.ts"] } },
@@ -126,6 +134,21 @@ describe("the api", () => {
       true,
       "undefined",
     ]);
+  });
+
+  it("points a plugin that looks for OpenClaw's folder at its own", async () => {
+    const stateDir = tempFolder();
+    expect(await inRegister("return process.env.OPENCLAW_STATE_DIR;", { stateDir })).toBe(stateDir);
+    expect(process.env.OPENCLAW_STATE_DIR).not.toBe(stateDir);
+  });
+
+  it("names a default model, which stands for the host's", async () => {
+    const asked = [];
+    const llm = { complete: async ({ model }) => ({ text: `${asked.push(model)}` }) };
+    const body = `return [api.config.agents.defaults.model.primary, "a/b"]
+      .map((model) => api.runtime.llm.complete({ model, messages: [] }) && model);`;
+    expect(await inRegister(body, { llm })).toEqual(["ctxengine/default", "a/b"]);
+    expect(asked).toEqual([undefined, "a/b"]);
   });
 
   it.each([

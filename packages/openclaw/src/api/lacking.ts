@@ -23,6 +23,7 @@ export function lacking(part: string): object {
 /** The members that we have, and a `lacking` one for any other name. */
 export function withLacking<Members extends object>(members: Members, prefix: string): Members {
   return new Proxy(members, {
+    has: (target, key) => key in target || !isProbe(key),
     get: (target, key): unknown =>
       key in target || isProbe(key) ? Reflect.get(target, key) : lacking(prefix + key),
   });

@@ -1,6 +1,7 @@
 import type { Llm, LlmCompleteParams, LlmCompleteResult, Logger } from "@ctxengine/plugin-sdk";
 import { ContextError } from "@ctxengine/core";
 import { currentCall } from "../engine/call.js";
+import { HOST_MODEL, withoutHostModel } from "./config.js";
 import { lacking, withLacking } from "./lacking.js";
 
 /** The newer of the two releases whose contract this package follows. */
@@ -42,7 +43,7 @@ export function createRuntime(options: RuntimeOptions): object {
 
   async function complete(params: LlmCompleteParams): Promise<LlmCompleteResult> {
     const llm = currentCall.getStore()?.llm ?? options.llm;
-    if (llm) return llm.complete(params);
+    if (llm) return llm.complete(withoutHostModel(params));
     throw new ContextError(
       "SERVICE_UNAVAILABLE",
       "api.runtime.llm.complete has no model here. Give the host an llm; to use it outside bootstrap, " +
@@ -52,7 +53,7 @@ export function createRuntime(options: RuntimeOptions): object {
 
   const present: Record<string, object> = {
     agent: {
-      defaults: { provider: "ctxengine", model: "default" },
+      defaults: HOST_MODEL,
       resolveAgentDir: () => folders.agentDir,
       resolveAgentWorkspaceDir: () => folders.workspaceDir,
     },

@@ -1,7 +1,7 @@
 import type { AgentMessage, SessionTarget, TranscriptReader } from "@ctxengine/plugin-sdk";
 import { callContext } from "@ctxengine/plugin-sdk/host";
 import { currentCall } from "../engine/call.js";
-import { plainCopy } from "../engine/messages.js";
+import { plainCopy, timeOf } from "../engine/messages.js";
 
 const DEFAULT_MESSAGES = 1_000;
 const DEFAULT_BYTES = 1_000_000;
@@ -13,6 +13,7 @@ interface VisibleEntry {
   seq: number;
   role: string;
   message: AgentMessage;
+  createdAt: string;
 }
 
 interface DeltaParams extends SessionTarget {
@@ -71,7 +72,14 @@ export async function readVisibleDelta(params: DeltaParams): Promise<Delta> {
       };
     }
     const parentId = entries.at(-1)?.entryId ?? (lastId || null);
-    entries.push({ entryId: message.id, parentId, seq, role: message.role, message: plainCopy(message) });
+    entries.push({
+      entryId: message.id,
+      parentId,
+      seq,
+      role: message.role,
+      message: plainCopy(message),
+      createdAt: timeOf(message),
+    });
     serializedBytes += bytes;
     cursor = `${seq}:${message.id}`;
   }

@@ -19,6 +19,7 @@ import { hostServices } from "@ctxengine/plugin-sdk";
 import type { Folders } from "../api/runtime.js";
 import { currentCall, type PluginCall } from "./call.js";
 import { lend, plainCopy } from "./messages.js";
+import { filledFields, toCompactResult, withKnownRoles } from "./results.js";
 import { SessionFile } from "./session-file.js";
 
 const OPTIONAL_PARAMS = [
@@ -64,13 +65,13 @@ export class ForeignEngine {
       { ...params, sessionFile: session.file.path },
       { isBeforeTurn: true },
     );
-    return { bootstrapped: false, ...result };
+    return { bootstrapped: false, ...filledFields(result) };
   }
 
   async maintain(params: MaintainParams): Promise<MaintenanceResult> {
     const { file } = await this.#session(params, { withCurrentTurn: false });
     const result = await this.#call("maintain", { ...params, sessionFile: file.path });
-    return { changed: false, bytesFreed: 0, rewrittenEntries: 0, ...result };
+    return { changed: false, bytesFreed: 0, rewrittenEntries: 0, ...filledFields(result) };
   }
 
   async commitTurn(params: CommitTurnParams): Promise<CommitTurnResult> {
@@ -141,26 +142,8 @@ export class ForeignEngine {
   async compact(params: CompactParams): Promise<CompactResult> {
     const { messages: active, ...rest } = params;
     const { file } = await this.#session(params, { withCurrentTurn: true, active });
-    const outcome = (await this.#call(
-      "compact",
-      { ...rest, sessionFile: file.path },
-      { compaction: params },
-    ))!;
-    if (!outcome?.result) return outcome;
-
-    // Ids that the plugin made up, and successor sessions, mean nothing in our log.
-    const {
-      firstKeptEntryId,
-      sessionId: _id,
-      sessionFile: _file,
-      sessionTarget: _target,
-      ...result
-    } = outcome.result;
-    const isOurs = active?.some(({ id }) => id === firstKeptEntryId);
-    return {
-      ...outcome,
-      result: { ...result, tokensBefore: result.tokensBefore ?? 0, ...(isOurs && { firstKeptEntryId }) },
-    };
+    const answer = await this.#call("compact", { ...rest, sessionFile: file.path }, { compaction: params });
+    return toCompactResult(answer, active);
   }
 
   /** The engine gets the room that `pending` leaves, and `pending` follows its view. */
@@ -181,10 +164,9 @@ export class ForeignEngine {
     // The host says what is wrong with a malformed result.
     if (!Array.isArray(result?.messages)) return result;
     return {
-      ...result,
-      messages: [...loan.takeBack(result.messages), ...pending],
+      ...filledFields(result),
+      messages: [...loan.takeBack(withKnownRoles(result.messages)), ...pending],
       estimatedTokens: (result.estimatedTokens || 0) + pendingTokens,
-      systemPromptAddition: result.systemPromptAddition || undefined,
     };
   }
 

@@ -10,6 +10,10 @@ export function plainCopy(message: AgentMessage): AgentMessage {
   return structuredClone(withoutId(message));
 }
 
+export function timeOf({ timestamp }: { timestamp: number | string }): string {
+  return new Date(new Date(timestamp).getTime() || 0).toISOString();
+}
+
 export interface Loan {
   copies: AgentMessage[];
   /** Puts the host's own message in place of each copy that came back unchanged. */

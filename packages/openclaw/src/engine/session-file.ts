@@ -3,13 +3,10 @@ import { appendFile, mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { AgentMessage, HostServices, LoggedMessage } from "@ctxengine/plugin-sdk";
 import type { Folders } from "../api/runtime.js";
+import { timeOf } from "./messages.js";
 
 /** The version of the files that OpenClaw 2026.6 writes. */
 const TRANSCRIPT_VERSION = 3;
-
-function timeOf({ timestamp }: { timestamp: number | string }): string {
-  return new Date(new Date(timestamp).getTime() || 0).toISOString();
-}
 
 function fileNameOf(sessionKey: string): string {
   const isPlain = /^[a-z\d][a-z\d_-]{0,99}$/.test(sessionKey);

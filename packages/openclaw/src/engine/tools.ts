@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { ContextEngineFactoryContext, EngineTool, SessionParams } from "@ctxengine/plugin-sdk";
+import type { ContextEngineFactoryContext, EngineTool, Logger, SessionParams } from "@ctxengine/plugin-sdk";
 import { currentCall } from "./call.js";
 
 interface OpenClawTool {
@@ -19,6 +19,17 @@ function toolsOf(registration: ToolRegistration, context: object): OpenClawTool[
   return "contextVersion" in registration ? [registration.create(full) ?? []].flat() : [registration];
 }
 
+/** As in OpenClaw, the engine runs without a tool that cannot be made. */
+function listTools(registration: ToolRegistration, context: object, logger: Logger): OpenClawTool[] {
+  const listing: SessionParams = { sessionId: "tool-list", sessionKey: "agent:main:tool-list" };
+  try {
+    return toolsOf(registration, { ...context, ...listing });
+  } catch (error) {
+    logger.warn(`A tool is left out: ${String(error)}`);
+    return [];
+  }
+}
+
 function textOfResult(result: unknown): string {
   if (typeof result === "string") return result;
   const { content, isError } = (result ?? {}) as {
@@ -36,10 +47,10 @@ function textOfResult(result: unknown): string {
 export function toEngineTools(
   registrations: readonly ToolRegistration[],
   context: ContextEngineFactoryContext,
+  logger: Logger,
 ): EngineTool[] {
-  const listing: SessionParams = { sessionId: "tool-list", sessionKey: "agent:main:tool-list" };
   return registrations.flatMap((registration) =>
-    toolsOf(registration, { ...context, ...listing }).map(({ name, description = name, parameters }) => ({
+    listTools(registration, context, logger).map(({ name, description = name, parameters }) => ({
       name,
       description,
       // TypeBox schemas carry symbols.

@@ -1,4 +1,7 @@
 import { json } from "node:stream/consumers";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+
+export const WINDOW = 32_000;
 
 export const OVERFLOW = {
   error: {
@@ -26,7 +29,10 @@ function plainText(content) {
   return Array.isArray(content) ? content.map((part) => part.text ?? "").join("\n") : (content ?? "");
 }
 
-/** An OpenAI-compatible model. A request with tools is the agent's and takes the next scripted answer. */
+/**
+ * An OpenAI-compatible model. A request with tools is the agent's and takes the next scripted answer,
+ * unless it is larger than the window.
+ */
 export function mockModel() {
   const model = { script: [], requests: [], summaryRequests: [], serve };
 
@@ -35,15 +41,17 @@ export function mockModel() {
     const messages = body.messages.map(({ role, content }) => ({ role, text: plainText(content) }));
     const tools = body.tools?.map((tool) => tool.function.name) ?? [];
     const text = messages.map((message) => message.text).join("\n");
-    (tools.length > 0 ? model.requests : model.summaryRequests).push({ messages, tools, text });
+    const tokens = countTokens(text);
+    (tools.length > 0 ? model.requests : model.summaryRequests).push({ messages, tools, text, tokens });
 
-    const answer = tools.length > 0 ? (model.script.shift() ?? "Noted.") : MOCK_SUMMARY;
+    const answer =
+      tokens > WINDOW ? OVERFLOW : tools.length > 0 ? (model.script.shift() ?? "Noted.") : MOCK_SUMMARY;
     if (answer.error)
       return response.writeHead(400, { "content-type": "application/json" }).end(JSON.stringify(answer));
 
     const message = messageFor(answer);
     const finish_reason = message.tool_calls ? "tool_calls" : "stop";
-    const usage = { prompt_tokens: Math.ceil(text.length / 4), completion_tokens: 4 };
+    const usage = { prompt_tokens: tokens, completion_tokens: 4 };
     const completion = (choice) =>
       JSON.stringify({
         id: "mock",

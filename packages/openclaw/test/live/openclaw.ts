@@ -6,13 +6,12 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { vi } from "vitest";
-import { mockModel } from "./mock.js";
+import { mockModel, WINDOW } from "./mock.js";
 import { isolatedNetwork } from "./network.js";
 import { localRegistry } from "./registry.js";
 
 export const NEWER = "2026.9.6";
 export const OLDER = "2026.6.11";
-export const WINDOW = 32_000;
 export const NOTE = "The ferry leaves from pier nine.";
 /** Adds the runs for which CI has no time. */
 export const EVERYTHING = process.env.CTXENGINE_OPENCLAW_ALL === "1";
