@@ -1,4 +1,5 @@
 import type { Plugin } from "@ctxengine/plugin-sdk";
+import { describeError } from "./describe-error.js";
 
 /** What `createContextHost` takes as `engine`. */
 export type LoadedEngine = Plugin | string;
@@ -34,9 +35,9 @@ export async function loadEngine(spec: string, from: string = process.cwd()): Pr
   try {
     return await loadAnyPlugin(spec, from);
   } catch (cause) {
-    const reason = cause instanceof Error ? cause.message : String(cause);
-    throw new Error(`Cannot load engine "${spec}": ${reason} (built in: ${BUILT_IN_ENGINES.join(", ")})`, {
-      cause,
-    });
+    // The loader's own message only repeats the name before its cause.
+    const reason = describeError((cause as Error).cause ?? cause).replace(/\.$/, "");
+    const hint = /^[\w-]+$/.test(spec) ? ` The built-in engines are ${BUILT_IN_ENGINES.join(", ")}.` : "";
+    throw new Error(`Cannot load the engine "${spec}": ${reason}.${hint}`, { cause });
   }
 }

@@ -1,14 +1,31 @@
-import { mkdir, open, stat, type FileHandle } from "node:fs/promises";
+import { mkdir, open, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 
-/** Opens a file to write, with its folder, unless it is the very file that is being read. */
-export async function openOutput(path: string, input?: string): Promise<FileHandle> {
+export interface Output extends AsyncDisposable {
+  write(text: string): Promise<void>;
+}
+
+/**
+ * Opens a file to write, with its folder, unless it is the very file that is being read.
+ * What it held stays until the first write, so a command that fails early loses nothing.
+ */
+export async function openOutput(path: string, input?: string): Promise<Output> {
   const [target, source] = await Promise.all(
     [path, input].map(async (file) => file && stat(file, { bigint: true }).catch(() => undefined)),
   );
   if (target && source && target.dev === source.dev && target.ino === source.ino) {
     throw new Error(`${path} is the file that is being read. Name another file for the output.`);
   }
+  if (target && target.isDirectory()) throw new Error(`${path} is a folder. Name a file for the output.`);
   await mkdir(dirname(path), { recursive: true });
-  return open(path, "w");
+  const file = await open(path, "a");
+  let holdsOldText = target && target.isFile();
+  return {
+    async write(text) {
+      if (holdsOldText) await file.truncate();
+      holdsOldText = false;
+      await file.appendFile(text);
+    },
+    [Symbol.asyncDispose]: () => file.close(),
+  };
 }

@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
-import { loadHostConfig, loadPlugins, type HostConfig } from "@ctxengine/core";
+import { loadHostConfig, loadPlugins, type ContextHost, type HostConfig } from "@ctxengine/core";
 import type { Plugin } from "@ctxengine/plugin-sdk";
-import { BUILT_IN_ENGINES, loadEngine, type LoadedEngine } from "./load-engine.js";
+import { BUILT_IN_ENGINES, engineIdOf, loadEngine, type LoadedEngine } from "./load-engine.js";
 
 /** The options of a host that a `--config` file gives. */
 export interface Setup {
@@ -30,4 +30,20 @@ export async function loadPluginsOf(config: HostConfig, configPath: string): Pro
 /** Like `loadEngine`, but it also knows the config's plugins by their ids. */
 export async function engineOf({ plugins }: Setup, spec: string): Promise<LoadedEngine> {
   return plugins.find(({ id }) => id === spec) ?? loadEngine(spec);
+}
+
+/** A host lets legacy serve for a plugin that is switched off, which a command would show under the plugin's name. */
+export function requireEnabled(host: ContextHost, engine: LoadedEngine): void {
+  const id = engineIdOf(engine);
+  const health = host.health();
+  if (id === "legacy" || health.engine !== "legacy" || health.quarantined.length > 0) return;
+  throw new Error(
+    `The config switches the plugin "${id}" off. See plugins.enabled, allow, deny and entries.${id}.enabled.`,
+  );
+}
+
+/** What to compare when no engine is named: legacy and the config's engine, or else every built-in one. */
+export function defaultEngines({ config }: Setup): readonly string[] {
+  const slot = config?.plugins?.slots?.contextEngine;
+  return slot ? [...new Set(["legacy", slot])] : BUILT_IN_ENGINES;
 }

@@ -3,6 +3,11 @@ import { parseTokenCount } from "../arguments.js";
 import { formatOutcome } from "../compact/print.js";
 import type { CompactOptions } from "../compact/run.js";
 
+const EXAMPLES = `
+Examples:
+  ctxengine compact chat-42 --store .context --budget 32k --dry-run
+  ctxengine compact chat-42 --store .context --undo`;
+
 export function registerCompact(program: Command): void {
   program
     .command("compact")
@@ -15,10 +20,15 @@ export function registerCompact(program: Command): void {
       "-e, --engine <id>",
       "a built-in id, a path or a package (default: the config's, else the last to compact)",
     )
-    .option("-b, --budget <tokens>", "the most that a prompt may take (default: a host's)", parseTokenCount)
+    .option(
+      "-b, --budget <tokens>",
+      "the most that a prompt may take (default: what a 128k window leaves)",
+      parseTokenCount,
+    )
     .option("-c, --config <file>", "a host config, for the engine and its settings")
     .option("--instructions <text>", "what the summary should dwell on")
     .option("--json", "print the outcome as JSON")
+    .addHelpText("after", EXAMPLES)
     .action(async (id: string, options: CompactOptions & { json?: boolean }) => {
       const { runCompact } = await import("../compact/run.js");
       const outcome = await runCompact(id, options);

@@ -39,5 +39,6 @@ export function registerDoctor(program: Command): void {
     .option("-e, --engine <id>", "the engine to try (default: the config's)")
     .option("--store <store>", "a folder, or a postgres:// URL")
     .option("--json", "print the findings as JSON")
+    .addHelpText("after", "\nExample:\n  ctxengine doctor --config ctxengine.json5 --store .context")
     .action(doctor);
 }

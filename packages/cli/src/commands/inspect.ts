@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import type { Command } from "commander";
 import { collectList, DEFAULT_REPLAY_BUDGET, parseTokenCount } from "../arguments.js";
-import { BUILT_IN_ENGINES } from "../load-engine.js";
+import { oneLine } from "../describe-error.js";
 import { openOutput } from "../output-file.js";
 
 interface Options {
@@ -13,9 +13,14 @@ interface Options {
   output: string;
 }
 
+const EXAMPLES = `
+Examples:
+  ctxengine inspect session.jsonl --engine rag
+  ctxengine inspect chat-42 --store .context --budget 32k -o chat.html`;
+
 async function inspectTranscript(file: string | undefined, options: Options): Promise<void> {
   if (options.system !== undefined) throw new Error("--system is for a stored session, and needs --store.");
-  const { engine: engines = BUILT_IN_ENGINES, budget = DEFAULT_REPLAY_BUDGET, config, output } = options;
+  const { engine: engines, budget = DEFAULT_REPLAY_BUDGET, config, output } = options;
   const [{ runReplay }, { formatResult }] = await Promise.all([
     import("../replay/run.js"),
     import("../replay/print.js"),
@@ -33,8 +38,8 @@ async function inspectSession(id: string | undefined, store: string, options: Op
   ]);
   const data = await inspectStored(id, { ...options, store, engine });
   await using page = await openOutput(options.output);
-  await page.writeFile(renderPage(data));
-  console.log(data.notes.join("\n"));
+  await page.write(renderPage(data));
+  console.log(data.notes.map(oneLine).join("\n"));
 }
 
 export function registerInspect(program: Command): void {
@@ -50,16 +55,17 @@ export function registerInspect(program: Command): void {
     )
     .option(
       "-b, --budget <tokens>",
-      "the most that a prompt may take (default: 8000; for a session, a host's)",
+      "the most that a prompt may take (default: 8000; for a stored session, what a 128k window leaves)",
       parseTokenCount,
     )
     .option("-c, --config <file>", "a host config, for the engine and its settings")
     .option("--system <file>", "a stored session's system prompt, which the log does not hold")
     .option("-o, --output <file>", "where to write the page", "inspect.html")
+    .addHelpText("after", EXAMPLES)
     .action(async (source: string | undefined, options: Options) => {
       await (options.store === undefined
         ? inspectTranscript(source, options)
         : inspectSession(source, options.store, options));
-      console.log(`Wrote ${pathToFileURL(options.output).href}`);
+      console.log(`\nOpen ${pathToFileURL(options.output).href}`);
     });
 }

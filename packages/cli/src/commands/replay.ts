@@ -11,6 +11,26 @@ interface Options {
   json?: boolean;
 }
 
+const EXAMPLES = `
+Examples:
+  ctxengine replay
+  ctxengine replay session.jsonl --budget 32k --report report.html
+  ctxengine replay session.jsonl --engine rag --engine ./my-engine`;
+
+async function replay(file: string | undefined, { engine, json, ...options }: Options): Promise<void> {
+  const [{ runReplay }, { formatResult }, { formatGuide }] = await Promise.all([
+    import("../replay/run.js"),
+    import("../replay/print.js"),
+    import("../replay/guide.js"),
+  ]);
+  const result = await runReplay({ file, engines: engine, ...options });
+  if (json) return console.log(JSON.stringify(result, null, 2));
+
+  console.log(formatResult(result));
+  if (file === undefined) console.log(`\n${formatGuide(result)}`);
+  for (const path of [options.prompts, options.report]) if (path) console.log(`Wrote ${path}`);
+}
+
 export function registerReplay(program: Command): void {
   program
     .command("replay")
@@ -21,32 +41,19 @@ export function registerReplay(program: Command): void {
     )
     .option(
       "-e, --engine <id>",
-      `a built-in id, a path or a package; may be repeated (default: ${BUILT_IN_ENGINES.join(", ")})`,
+      `a built-in id, a path or a package; may be repeated (default: ${BUILT_IN_ENGINES.join(", ")}; or legacy and the config's)`,
       collectList,
     )
     .option(
       "-b, --budget <tokens>",
-      "the most that a prompt may take",
+      "the most that a prompt may take, such as 32k",
       parseTokenCount,
       DEFAULT_REPLAY_BUDGET,
     )
-    .option("-c, --config <file>", "a host config, for the engines' settings")
+    .option("-c, --config <file>", "a host config, for plugins and their settings")
     .option("--prompts <file>", "write each prompt as a line of JSON")
     .option("--report <file>", "write the inspector's HTML page")
     .option("--json", "print the totals as JSON")
-    .action(
-      async (file: string | undefined, { engine = [...BUILT_IN_ENGINES], json, ...options }: Options) => {
-        const [{ runReplay }, { formatResult }] = await Promise.all([
-          import("../replay/run.js"),
-          import("../replay/print.js"),
-        ]);
-        const result = await runReplay({ file, engines: engine, ...options });
-        if (json) return console.log(JSON.stringify(result, null, 2));
-
-        console.log(formatResult(result));
-        for (const path of [options.prompts, options.report]) if (path) console.log(`Wrote ${path}`);
-        if (!file && !options.report)
-          console.log("Name a transcript to replay your own. Add --report FILE.html to see every prompt.");
-      },
-    );
+    .addHelpText("after", EXAMPLES)
+    .action(replay);
 }

@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { createWriteStream } from "node:fs";
-import { open, rename, rm, stat } from "node:fs/promises";
+import { mkdir, open, rename, rm, stat } from "node:fs/promises";
+import { dirname } from "node:path";
+import { addAbortSignal } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import type { ContextStore, Damage } from "@ctxengine/core";
 import type { Command } from "commander";
@@ -32,6 +34,13 @@ async function using(
   await work(store).finally(() => store.close());
 }
 
+/** Ctrl-C fails the work and does not end the process, so that what was half written is removed. */
+function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => controller.abort());
+  return controller.signal;
+}
+
 async function list(store: ContextStore, json: boolean): Promise<void> {
   const sessions = (await store.list({ onDamage })).sort((a, b) => b.updatedAt - a.updatedAt);
   if (json) return console.log(JSON.stringify(sessions, null, 2));
@@ -54,9 +63,11 @@ async function exportTo(store: ContextStore, id: string, output: string | undefi
   }
   // An export that fails leaves an earlier one as it was.
   const draft = `${output}.${randomUUID()}.tmp`;
+  const signal = interruption();
+  await mkdir(dirname(output), { recursive: true });
   try {
     const file = await open(draft, "wx", 0o600);
-    await pipeline(lines, file.createWriteStream({ flush: true }));
+    await pipeline(lines, file.createWriteStream({ flush: true }), { signal });
     await rename(draft, output);
   } finally {
     await rm(draft, { force: true });
@@ -67,7 +78,7 @@ async function exportTo(store: ContextStore, id: string, output: string | undefi
 async function importFrom(store: ContextStore, file: string, sessionKey: string | undefined): Promise<void> {
   const { importSession } = await import("@ctxengine/core");
   const source = file === "-" ? process.stdin : (await open(file)).createReadStream();
-  const imported = await importSession(store, source, { sessionKey });
+  const imported = await importSession(store, addAbortSignal(interruption(), source), { sessionKey });
   console.log(`Imported ${shown(imported.sessionKey)} with ${imported.entries} entries`);
 }
 

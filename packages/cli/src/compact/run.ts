@@ -8,7 +8,7 @@ import {
 } from "@ctxengine/core";
 import { engineIdOf } from "../load-engine.js";
 import { openStore } from "../open-store.js";
-import { loadSetup } from "../setup.js";
+import { loadSetup, requireEnabled } from "../setup.js";
 import { engineFor, loadLog } from "../stored-session.js";
 
 export interface CompactOptions {
@@ -58,10 +58,14 @@ export async function runCompact(id: string, options: CompactOptions): Promise<C
       strict: true,
       logger: { info() {}, warn, error: warn },
     });
-    const change = await host
-      .session(id)
-      .then((session) => (undo ? undoLatest(session) : compact(session, options.instructions)))
-      .finally(() => host.dispose());
+    let change: Change;
+    try {
+      requireEnabled(host, engine);
+      const session = await host.session(id);
+      change = await (undo ? undoLatest(session) : compact(session, options.instructions));
+    } finally {
+      await host.dispose();
+    }
     const action = undo ? "undo" : "compact";
     return {
       version: 1,

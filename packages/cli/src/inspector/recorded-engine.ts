@@ -27,12 +27,7 @@ export function withEdits(loaded: LoadedEngine, edits: HistoryEdits): Plugin {
         registerContextEngine: (id, factory) =>
           api.registerContextEngine(id, async (context) => {
             const engine = await factory(context);
-            const info = {
-              ...engine.info,
-              ownsCompaction: true,
-              turnMaintenanceMode: "foreground" as const,
-              acceptedHostParams: undefined,
-            };
+            const info = { ...engine.info, ownsCompaction: true, acceptedHostParams: undefined };
             return overriding(engine, { info, ...edits });
           }),
       }),
@@ -42,6 +37,7 @@ export function withEdits(loaded: LoadedEngine, edits: HistoryEdits): Plugin {
 /** An engine may be an instance of a class with private fields, so its methods keep it as `this`. */
 function overriding(engine: ContextEngine, overrides: Partial<ContextEngine>): ContextEngine {
   return new Proxy(overrides as ContextEngine, {
+    has: (_, key) => key in overrides || key in engine,
     get(_, key) {
       const member: unknown = Reflect.get(Object.hasOwn(overrides, key) ? overrides : engine, key);
       return typeof member === "function" ? member.bind(engine) : member;

@@ -1,6 +1,7 @@
 import {
   createContextHost,
   type CompactionRecord,
+  type ContextHost,
   type LogEntry,
   type Prompt,
   type Session,
@@ -9,7 +10,7 @@ import type { TokenCounter, TranscriptRewriteRequest } from "@ctxengine/plugin-s
 import { toAgentMessage } from "@ctxengine/plugin-sdk/host";
 import { engineIdOf, type LoadedEngine } from "../load-engine.js";
 import { fixedTokens, reusedTokens, type ModelCall } from "../replay/model-call.js";
-import type { Setup } from "../setup.js";
+import { requireEnabled, type Setup } from "../setup.js";
 import { withEdits, type HistoryEdits } from "./recorded-engine.js";
 
 type Entry<Type> = Extract<LogEntry, { type: Type }>;
@@ -36,17 +37,57 @@ export async function* reenact(
   const logger = { info() {}, warn() {}, error() {} };
   const host = createContextHost({ ...options.setup, engine, plugins, tokenBudget: options.budget, logger });
   try {
+    requireEnabled(host, engine);
     const session = await host.session("inspected");
+    const assemble = (): Promise<Prompt> => session.assemble({ systemPrompt: options.systemPrompt });
+    let isCalled = false;
     for (const [index, entry] of entries.entries()) {
-      if (entry.type === "message" && entry.message.role === "assistant") yield await stage.call(session);
+      if (entry.type === "compaction" && !isCalled && leadsToReply(entries, index)) {
+        const prompt = await promptBeforeCompaction(host, session, assemble);
+        if (prompt) yield stage.call(prompt);
+        isCalled = prompt !== undefined;
+      } else if (isReply(entry)) {
+        if (!isCalled) yield stage.call(await assemble());
+        isCalled = false;
+        await session.idle();
+      }
       if (entry.type === "turn") stage.rewrites = rewritesAfter(entries, index);
       await stage.perform(entry, session);
       await session.idle();
     }
-    yield await stage.call(session);
+    yield stage.call(await assemble());
   } finally {
     await host.dispose();
   }
+}
+
+function isReply(entry: LogEntry | undefined): boolean {
+  return entry?.type === "message" && entry.message.role === "assistant";
+}
+
+function leadsToReply(entries: readonly LogEntry[], index: number): boolean {
+  while (entries[index]?.type === "compaction") index++;
+  return isReply(entries[index]);
+}
+
+/**
+ * A compaction just before a reply either made room for its prompt, or ran while the model answered.
+ * The log does not say which, but the engine does: this is the prompt if it asks to compact only afterwards.
+ */
+async function promptBeforeCompaction(
+  host: ContextHost,
+  session: Session,
+  assemble: () => Promise<Prompt>,
+): Promise<Prompt | undefined> {
+  let asksAfterwards = false;
+  const listeners = [
+    host.on("prompt", () => (asksAfterwards = false)),
+    host.on("compaction-start", () => (asksAfterwards = true)),
+  ];
+  const prompt = await assemble();
+  await session.idle();
+  for (const stop of listeners) stop();
+  return asksAfterwards ? prompt : undefined;
 }
 
 /** An engine rewrites during the maintenance that follows a turn. */
@@ -98,9 +139,8 @@ class Stage {
     },
   };
 
-  async call(session: Session): Promise<ModelCall> {
+  call(assembled: Prompt): ModelCall {
     const { systemPrompt, counter } = this.options;
-    const assembled = await session.assemble({ systemPrompt });
     const engine = assembled.report.fallbacks.length > 0 ? assembled.engine : engineIdOf(this.options.engine);
     const prompt = {
       ...assembled,

@@ -1,6 +1,6 @@
 import type { Prompt, Session, StoredMessage } from "@ctxengine/core";
 import type { RecordedConversation } from "@ctxengine/formats";
-import type { TokenCounter } from "@ctxengine/plugin-sdk";
+import type { Message, TokenCounter } from "@ctxengine/plugin-sdk";
 import { fixedTokens, reusedTokens, type ModelCall } from "./model-call.js";
 
 export interface IdentifiedConversation extends RecordedConversation {
@@ -23,6 +23,9 @@ export function identify(conversation: RecordedConversation): IdentifiedConversa
   return { ...conversation, messages };
 }
 
+/** A provider takes no prompt without a message, and some transcripts open on the assistant's greeting. */
+const OPENER: Message = { role: "user", content: "[No earlier message is shown.]" };
+
 /** Appends the messages one by one, and assembles a prompt before each of the assistant's. */
 export async function* replayConversation(
   { systemPrompt, tools, messages }: IdentifiedConversation,
@@ -35,7 +38,8 @@ export async function* replayConversation(
 
   for (const [historyLength, message] of messages.entries()) {
     if (message.role === "assistant") {
-      const prompt = await session.assemble({ systemPrompt, tools });
+      const pending = historyLength === 0 ? [OPENER] : [];
+      const prompt = await session.assemble({ systemPrompt, tools, pending });
       const applied = prompt.report.compactions.findLast(({ status }) => status === "applied");
       firstKeptId = applied?.firstKeptEntryId ?? firstKeptId;
       yield {

@@ -1,7 +1,7 @@
 import { createContextHost } from "@ctxengine/core";
 import type { TokenCounter } from "@ctxengine/plugin-sdk";
 import { engineIdOf, type LoadedEngine } from "../load-engine.js";
-import type { Setup } from "../setup.js";
+import { requireEnabled, type Setup } from "../setup.js";
 import { replayConversation, type IdentifiedConversation } from "./conversation.js";
 import type { ModelCall } from "./model-call.js";
 import { Tally, type EngineTotals } from "./totals.js";
@@ -32,6 +32,7 @@ export async function replayEngine(
   const started = performance.now();
   let observingMs = 0;
   try {
+    requireEnabled(host, engine);
     for (const [index, conversation] of conversations.entries()) {
       const session = await host.session(`conversation-${index + 1}`);
       for await (const call of replayConversation(conversation, session, counter)) {

@@ -14,12 +14,12 @@ const COLUMNS: [head: string, cell: (totals: EngineTotals) => string][] = [
   ["engine", ({ engine, quarantined }) => oneLine(engine) + (quarantined.length > 0 ? " (!)" : "")],
   ["prompts", ({ prompts }) => count(prompts)],
   ["tokens\nsent", ({ tokensSent }) => count(tokensSent)],
-  ["of raw\nhistory", ({ tokensSent, tokensRaw }) => percent(tokensSent / tokensRaw)],
+  ["of\nraw", ({ tokensSent, tokensRaw }) => percent(tokensSent / tokensRaw)],
   ["cache\nreuse", ({ cacheReuse }) => percent(cacheReuse)],
   ["repairs", ({ repairs }) => count(repairs)],
   ["clips", ({ clips }) => count(clips)],
   ["compactions", ({ compactions }) => count(compactions)],
-  ["time", ({ milliseconds }) => `${(milliseconds / 1000).toFixed(2)} s`],
+  ["time", ({ milliseconds }) => `${(milliseconds / 1000).toFixed(1)}s`],
 ];
 
 function tableOf(engines: EngineTotals[]): string {
@@ -59,19 +59,22 @@ export function formatResult({
   engines,
 }: ReplayResult): string {
   const spread = conversations > 1 ? ` in ${count(conversations)} conversations` : "";
-  const { prompts = 0, tokensRaw = 0 } = engines[0] ?? {};
+  const { prompts = 0, tokensRaw = 0, largestRaw = 0 } = engines[0] ?? {};
   const largest = Math.max(...engines.map(({ largestPrompt }) => largestPrompt));
-  const verdict =
-    prompts > 0
-      ? `The largest prompt took ${count(largest)} tokens. With the raw history, the same calls send ${count(tokensRaw)}.`
-      : "No prompt was made, since no message is the assistant's.";
+  const heading = [
+    `${oneLine(source)}: ${counted(messages, "message")}${spread} (${format} format)`,
+    ...notes,
+  ];
+  if (prompts === 0)
+    return [...heading, "No prompt was made, since no message is the assistant's."].join("\n");
   return [
-    [
-      `${source} (${format}): ${counted(messages, "message")}${spread}, at a budget of ${count(budget)} tokens`,
-      ...notes,
-    ],
+    [...heading, `Before each reply, every engine made a prompt of at most ${count(budget)} tokens.`],
     [tableOf(engines)],
-    [verdict, ...engines.flatMap(troublesOf)],
+    [
+      `With no engine, these calls send ${count(tokensRaw)} tokens, up to ${count(largestRaw)} at once.`,
+      `The largest prompt of an engine took ${count(largest)}.`,
+      ...engines.flatMap(troublesOf),
+    ],
   ]
     .map((lines) => lines.join("\n"))
     .join("\n\n");

@@ -1,10 +1,10 @@
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import type { InspectorData } from "../inspector/data.js";
 import { Recorder } from "../inspector/recorder.js";
 import { engineIdOf } from "../load-engine.js";
 import { openOutput } from "../output-file.js";
-import { engineOf, loadSetup } from "../setup.js";
-import { readTranscriptFile } from "../transcript-file.js";
+import { defaultEngines, engineOf, loadSetup } from "../setup.js";
+import { readTranscriptFile, STANDARD_INPUT } from "../transcript-file.js";
 import { identify } from "./conversation.js";
 import { replayEngine } from "./engine.js";
 import { createSharedCounter } from "./model-call.js";
@@ -15,7 +15,8 @@ import type { EngineTotals } from "./totals.js";
 export interface ReplayOptions {
   /** Default: the sample conversation. */
   file?: string;
-  engines: readonly string[];
+  /** Default: legacy and the config's engine, or else every built-in one. */
+  engines?: readonly string[];
   budget: number;
   config?: string;
   /** The file that takes each prompt as a line. */
@@ -40,9 +41,11 @@ export async function runReplay(options: ReplayOptions): Promise<ReplayResult> {
   const { file, budget } = options;
   const transcript = file === undefined ? sampleTranscript() : await readTranscriptFile(file);
   const setup = await loadSetup(options.config);
-  const engines = await Promise.all(options.engines.map((spec) => engineOf(setup, spec)));
+  const engines = await Promise.all(
+    (options.engines ?? defaultEngines(setup)).map((spec) => engineOf(setup, spec)),
+  );
 
-  const source = file === undefined ? "Sample conversation" : basename(file);
+  const source = sourceOf(file);
   const conversations = transcript.conversations.map(identify);
   const messages = conversations.flatMap((conversation) => conversation.messages);
   const replies = messages.filter(({ role }) => role === "assistant").length;
@@ -50,6 +53,8 @@ export async function runReplay(options: ReplayOptions): Promise<ReplayResult> {
   // Counting first also spares the first engine's time the tokenizer's warm-up.
   for (const message of messages) counter.countMessage(message);
 
+  if (options.prompts && options.report && resolve(options.prompts) === resolve(options.report))
+    throw new Error("--prompts and --report name the same file.");
   await using prompts = options.prompts === undefined ? undefined : await openOutput(options.prompts, file);
   await using report = options.report === undefined ? undefined : await openOutput(options.report, file);
   const recorders = report ? conversations.map((conversation) => new Recorder(conversation, counter)) : [];
@@ -65,7 +70,7 @@ export async function runReplay(options: ReplayOptions): Promise<ReplayResult> {
         counter,
         async onCall(call, conversation) {
           const { systemPrompt, messages, tokens, engine } = call.prompt;
-          await prompts?.writeFile(`${JSON.stringify({ systemPrompt, messages, tokens, engine })}\n`);
+          await prompts?.write(`${JSON.stringify({ systemPrompt, messages, tokens, engine })}\n`);
           runs[conversation]?.(call);
           step();
         },
@@ -73,6 +78,9 @@ export async function runReplay(options: ReplayOptions): Promise<ReplayResult> {
     );
     totals.push(replayed);
   }
+
+  // With no prompt, the file must not keep an earlier run's.
+  await prompts?.write("");
 
   const { format, notes } = transcript;
   if (report) {
@@ -84,7 +92,7 @@ export async function runReplay(options: ReplayOptions): Promise<ReplayResult> {
       notes: [REPLAYED, ...notes],
       conversations: recorders.map((recorder) => recorder.toData()),
     };
-    await report.writeFile(renderPage(data));
+    await report.write(renderPage(data));
   }
   return {
     version: 1,
@@ -96,6 +104,11 @@ export async function runReplay(options: ReplayOptions): Promise<ReplayResult> {
     notes,
     engines: totals,
   };
+}
+
+function sourceOf(file: string | undefined): string {
+  if (file === undefined) return "Sample conversation";
+  return file === STANDARD_INPUT ? "Standard input" : basename(file);
 }
 
 const REPLAYED =

@@ -8,6 +8,7 @@ export interface EngineTotals {
   /** What the same calls would have sent with the whole history. */
   tokensRaw: number;
   largestPrompt: number;
+  largestRaw: number;
   /** The share of `tokensSent`, from 0 to 1, that repeats the start of the prompt before. */
   cacheReuse: number;
   /** A repair or a clip counts once, however many prompts carry it. */
@@ -31,6 +32,7 @@ export class Tally {
     raw: 0,
     reused: 0,
     largest: 0,
+    largestRaw: 0,
     compactions: 0,
     fallbacks: 0,
   };
@@ -47,6 +49,7 @@ export class Tally {
     sums.raw += rawTokens;
     sums.reused += reusedTokens;
     sums.largest = Math.max(sums.largest, prompt.tokens);
+    sums.largestRaw = Math.max(sums.largestRaw, rawTokens);
     if (fallbacks.length > 0) sums.fallbacks += 1;
     for (const { kind, messageId } of repairs) this.repairs.add(`${conversation} ${kind} ${messageId}`);
     for (const { messageId } of clips) this.clips.add(`${conversation} ${messageId}`);
@@ -65,6 +68,7 @@ export class Tally {
       tokensSent: sums.sent,
       tokensRaw: sums.raw,
       largestPrompt: sums.largest,
+      largestRaw: sums.largestRaw,
       cacheReuse: sums.sent && Number((sums.reused / sums.sent).toFixed(4)),
       repairs: this.repairs.size,
       clips: this.clips.size,

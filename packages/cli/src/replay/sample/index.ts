@@ -23,6 +23,6 @@ export function sampleTranscript(): Transcript {
   return {
     format: "ctxengine",
     conversations: [{ systemPrompt, tools, messages: toMessages(STEPS) }],
-    notes: [],
+    notes: ["A coding agent traces and fixes a billing fault. The session is invented."],
   };
 }

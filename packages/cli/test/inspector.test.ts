@@ -1,0 +1,145 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createContextHost, fileStore } from "@ctxengine/core";
+import { textOf } from "@ctxengine/plugin-sdk";
+import { describe, expect, it } from "vitest";
+import { costWithEngine, costWithoutEngine } from "../src/inspector/cost.js";
+import { lifeOf, promptAt, verdictsAt } from "../src/inspector/data.js";
+import { Recorder } from "../src/inspector/recorder.js";
+import { inspectStored } from "../src/inspector/stored.js";
+import { BUILT_IN_ENGINES, loadEngine } from "../src/load-engine.js";
+import { replayEngine } from "../src/replay/engine.js";
+import { scratch, snapshot } from "./support/command.js";
+import { counter, sample, storeSample } from "./support/sessions.js";
+
+const messagesAt = ({ items, runs }, call) => promptAt(runs[0], call).map((item) => items[item].message);
+const fatesAt = ({ verdicts, runs }, call) =>
+  [...verdictsAt(runs[0], call)].map((index) => verdicts[index].fate);
+const storyOf = ({ verdicts, runs }, place) => lifeOf(runs[0], place).map(({ verdict }) => verdicts[verdict]);
+const read = (messages) => messages.map((message) => [message.role, message.id, textOf(message)]);
+
+async function recordSample(engineId) {
+  const recorder = new Recorder(sample, counter);
+  const record = recorder.startRun(engineId);
+  const prompts = [];
+  await replayEngine([sample], {
+    engine: await loadEngine(engineId),
+    setup: { plugins: [] },
+    budget: 4000,
+    counter,
+    onCall(call) {
+      record(call);
+      prompts.push(call.prompt);
+    },
+  });
+  return { data: recorder.toData(), prompts };
+}
+
+describe("a recorded replay", () => {
+  it.each(BUILT_IN_ENGINES)("gives back every prompt of %s, and fates that agree with it", async (engine) => {
+    const { data, prompts } = await recordSample(engine);
+    for (const [call, { messages }] of prompts.entries()) {
+      expect(read(messagesAt(data, call))).toEqual(read(messages));
+      const sent = new Set(messages.map(({ id }) => id));
+      const said = sample.messages.slice(0, data.runs[0].calls[call].historyLength);
+      expect(fatesAt(data, call).map((fate) => fate === "kept" || fate === "clipped")).toEqual(
+        said.map(({ id }) => sent.has(id)),
+      );
+    }
+  });
+
+  it("tells summarized from evicted, clipped and recalled", async () => {
+    const hugeLog = sample.messages.findIndex((message) => textOf(message).length > 20_000);
+    const [legacy, window, rag] = await Promise.all(["legacy", "rolling-window", "rag"].map(recordSample));
+    expect(storyOf(legacy.data, 1).map(({ fate }) => fate)).toEqual(["kept", "summarized"]);
+    expect(storyOf(legacy.data, hugeLog)[0].fate).toBe("clipped");
+    expect(storyOf(window.data, 1).at(-1)).toMatchObject({
+      fate: "dropped",
+      reason: expect.stringContaining("no summary"),
+    });
+
+    const question = rag.prompts.findIndex(({ messages }) => textOf(messages.at(-1)).startsWith("Remind me"));
+    expect(fatesAt(rag.data, question)[0]).toBe("recalled");
+  });
+
+  it("prices cached and uncached tokens", () => {
+    const calls = [
+      { tokens: 1e6, reusedTokens: 0, rawTokens: 1e6 },
+      { tokens: 2e6, reusedTokens: 0.5e6, rawTokens: 5e6 },
+    ];
+    const prices = { cacheWrite: 10, cacheRead: 1 };
+    expect(costWithEngine(calls, prices)).toBe(10 + 0.5 + 15);
+    expect(costWithoutEngine(calls, prices)).toBe(10 + 1 + 40);
+  });
+});
+
+describe("a stored session", () => {
+  it.each(BUILT_IN_ENGINES)(
+    "shows the prompts that %s really sent, and is left as it was",
+    async (engine) => {
+      const store = scratch();
+      const system = join(scratch(), "system.txt");
+      writeFileSync(system, sample.systemPrompt);
+      const sent = await storeSample(store, engine, 4000, async (session, index) => {
+        if (index === 0) await session.pin("m1");
+        if (index === 40) await session.compact();
+        if (index === 44) await session.undoCompaction();
+      });
+      const before = snapshot(store);
+
+      const { conversations, notes } = await inspectStored("chat", { store, budget: 4000, system });
+      const [data] = conversations;
+      expect(data.runs[0].engine).toBe(engine);
+      expect(sent.map((_, call) => read(messagesAt(data, call)))).toEqual(
+        sent.map(({ messages }) => read(messages)),
+      );
+      expect(storyOf(data, 0).map(({ fate }) => fate)).not.toContain("summarized");
+      expect(notes.join(" ")).toContain("Reconstructed");
+      expect(snapshot(store)).toEqual(before);
+    },
+  );
+
+  it("follows an engine's rewrites and a rewind", async () => {
+    const store = scratch();
+    const redacting = {
+      id: "redacting",
+      register: (api) =>
+        api.registerContextEngine("redacting", () => ({
+          info: { id: "redacting", name: "Redacting" },
+          ingest: async () => ({ ingested: true }),
+          assemble: async ({ messages }) => ({ messages, estimatedTokens: 0 }),
+          compact: async () => ({ ok: true, compacted: false }),
+          maintain: ({ runtimeContext }) =>
+            runtimeContext.rewriteTranscriptEntries({
+              replacements: [{ entryId: "a", message: { role: "user", content: "[x]", timestamp: 0 } }],
+            }),
+        })),
+    };
+    const host = createContextHost({ engine: redacting, store: fileStore(store) });
+    const session = await host.session("chat");
+    await session.append([
+      { id: "a", role: "user", content: "A long and private request" },
+      { id: "b", role: "assistant", content: "Noted" },
+    ]);
+    await session.endTurn();
+    await session.append([
+      { id: "c", role: "user", content: "Typo" },
+      { id: "d", role: "assistant", content: "Pardon?" },
+    ]);
+    await session.rewind("b");
+    await session.append({ id: "e", role: "user", content: "Again" });
+    await host.dispose();
+
+    const [data] = (await inspectStored("chat", { store })).conversations;
+    expect([0, 1, 2].map((call) => messagesAt(data, call).map(textOf))).toEqual([
+      ["A long and private request"],
+      ["[x]", "Noted", "Typo"],
+      ["[x]", "Noted", "Again"],
+    ]);
+    expect(storyOf(data, 2).at(-1).reason).toContain("rewound");
+  });
+
+  it("is an error if the store lacks it", async () => {
+    await expect(inspectStored("nobody", { store: scratch() })).rejects.toThrow(/no session "nobody"/);
+  });
+});

@@ -1,0 +1,62 @@
+import { createContextHost, fileStore } from "@ctxengine/core";
+import { checkPrompt } from "@ctxengine/conformance";
+import { expect } from "vitest";
+import { loadEngine } from "../../src/load-engine.js";
+import { identify } from "../../src/replay/conversation.js";
+import { replayEngine } from "../../src/replay/engine.js";
+import { createSharedCounter } from "../../src/replay/model-call.js";
+import { sampleTranscript } from "../../src/replay/sample/index.js";
+
+export const sample = identify(sampleTranscript().conversations[0]);
+export const counter = createSharedCounter();
+
+/** Lives the sample conversation as session "chat" of a file store, and returns the prompts that were sent. */
+export async function storeSample(
+  folder,
+  engineId,
+  tokenBudget,
+  afterAppend = async (_session, _index) => {},
+) {
+  const host = createContextHost({
+    engine: await loadEngine(engineId),
+    tokenBudget,
+    store: fileStore(folder),
+  });
+  const session = await host.session("chat");
+  const prompts = [];
+  for (const [index, message] of sample.messages.entries()) {
+    if (message.role === "assistant")
+      prompts.push(await session.assemble({ systemPrompt: sample.systemPrompt }));
+    if (message.role === "user") await session.endTurn();
+    await session.idle();
+    await session.append(message);
+    await session.idle();
+    await afterAppend(session, index);
+  }
+  await session.endTurn();
+  await host.dispose();
+  return prompts;
+}
+
+/** Replays, and has the independent checker judge every prompt. */
+export async function expectSoundReplay(conversations, engineId, budget) {
+  const violations = [];
+  const totals = await replayEngine(conversations, {
+    engine: await loadEngine(engineId),
+    setup: { plugins: [] },
+    budget,
+    counter,
+    onCall({ prompt, historyLength }, index) {
+      const { systemPrompt, tools, messages } = conversations[index];
+      violations.push(
+        ...checkPrompt(prompt, { budget, tools, systemPrompt, history: messages.slice(0, historyLength) }),
+      );
+    },
+  });
+  const replies = conversations
+    .flatMap(({ messages }) => messages)
+    .filter(({ role }) => role === "assistant");
+  expect(violations.slice(0, 5)).toEqual([]);
+  expect(totals).toMatchObject({ prompts: replies.length, fallbacks: 0, quarantined: [] });
+  return totals;
+}
