@@ -1,3 +1,5 @@
 import { packageBuild } from "../../tsup.base.js";
 
-export default packageBuild({ entry: { index: "src/index.ts" } });
+export default packageBuild({
+  entry: { index: "src/index.ts", speed: "src/speed/main.ts", "speed-worker": "src/speed/worker-main.ts" },
+});

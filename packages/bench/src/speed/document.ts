@@ -1,0 +1,36 @@
+import { readFileSync } from "node:fs";
+import { availableParallelism, cpus, loadavg, type } from "node:os";
+import { PI_FOLDER } from "./contestants/pi-package.js";
+import { targetTable } from "./figures.js";
+import type { Findings } from "./parts/part.js";
+import { benchFile } from "./paths.js";
+
+function versionIn(folder: URL): string {
+  return (JSON.parse(readFileSync(new URL("package.json", folder), "utf8")) as { version: string }).version;
+}
+
+export function describePeers(): string {
+  const versions = ["@langchain/core", "ai"].map(
+    (name) => `${name} ${versionIn(benchFile(`node_modules/${name}/`))}`,
+  );
+  return `Peers: ${versions.join(", ")}, pi-coding-agent ${versionIn(PI_FOLDER)}.`;
+}
+
+export function describeMachine(): string {
+  const date = new Date().toISOString().slice(0, 10);
+  const cores = `${availableParallelism()} cores of ${cpus()[0]?.model.trim()}`;
+  return `Measured on ${date}: Node ${process.versions.node}, ${type()}, ${cores}, load average ${loadavg()[0]!.toFixed(1)}.`;
+}
+
+export function render({ targets, tables }: Findings, note: string): string {
+  return [...(targets ? [targetTable(targets)] : []), ...tables, note].join("\n\n");
+}
+
+/** Replaces what stands between `<!-- bench NAME -->` and the next `<!-- /bench -->`. */
+export function withSection(page: string, name: string, markdown: string): string {
+  const opening = `<!-- bench ${name} -->`;
+  const start = page.indexOf(opening);
+  const end = page.indexOf("<!-- /bench -->", start);
+  if (start < 0 || end < 0) throw new Error(`The page has no section from ${opening} to <!-- /bench -->.`);
+  return `${page.slice(0, start)}${opening}\n\n${markdown}\n\n${page.slice(end)}`;
+}

@@ -1,0 +1,4 @@
+export { reopen } from "./reopen.js";
+export { serveCrowd } from "./sessions.js";
+export { priceText } from "./text.js";
+export { enter, finish, playRound } from "./turns.js";

@@ -1,0 +1,99 @@
+import { setImmediate as nextTick } from "node:timers/promises";
+import { type PromptMessage, textOf } from "@ctxengine/plugin-sdk";
+import { standardWorkload } from "../../workload.js";
+import type { Contestant, ContestantName, Conversation, Place } from "../contestants/contestant.js";
+import { loadContestant } from "../contestants/load.js";
+import { longestStall } from "./meters.js";
+
+const TURNS_PER_FILL = 20;
+const TURNS_PER_ROUND = 40;
+const ROUND_MS = 200;
+/** A round's turns add about this many messages. */
+const ROUND_MESSAGES = 5 * TURNS_PER_ROUND;
+
+export interface Entry {
+  contestant: ContestantName;
+  place: Place;
+  /** Messages in the history. */
+  size: number;
+}
+
+export interface Round {
+  turnMs: number[];
+  stallMs: number;
+}
+
+function checkPrompt(prompt: readonly unknown[], turn: PromptMessage[]): void {
+  if (prompt.length > turn.length && JSON.stringify(prompt.at(-1)).includes(textOf(turn.at(-1)!))) return;
+  throw new Error("A prompt lacks the history or the newest message.");
+}
+
+/** Plays turns at one size of history. No text is played twice, and every contestant gets the same. */
+class Player {
+  private readonly workload = standardWorkload();
+  private conversation: Conversation | undefined;
+  private conversations = 0;
+  private messages = 0;
+
+  constructor(
+    private readonly contestant: Contestant,
+    private readonly entry: Entry,
+  ) {}
+
+  /** Starts anew once the history has outgrown its size by a tenth, so that "at 1k" stays true. */
+  async prepare(): Promise<Conversation> {
+    const { place, size } = this.entry;
+    if (this.conversation && this.messages + ROUND_MESSAGES / 2 < size * 1.1) return this.conversation;
+    await this.conversation?.close?.();
+    this.conversation = await this.contestant.start(place, `chat-${++this.conversations}`);
+    const target = Math.max(size - ROUND_MESSAGES / 2, size / 2);
+    for (this.messages = 0; this.messages < target; await nextTick()) {
+      const turns: PromptMessage[] = [];
+      for (let count = 0; count < TURNS_PER_FILL && this.messages < target; count++)
+        turns.push(...this.nextTurn());
+      await this.conversation.fill(turns);
+    }
+    return this.conversation;
+  }
+
+  async round(): Promise<Round> {
+    const conversation = await this.prepare();
+    const turnMs: number[] = [];
+    const stallMs = await longestStall(async () => {
+      const deadline = performance.now() + ROUND_MS;
+      while (turnMs.length < TURNS_PER_ROUND && performance.now() < deadline) {
+        const turn = this.nextTurn();
+        const play = conversation.stage(turn);
+        await nextTick();
+        const start = performance.now();
+        const prompt = await play();
+        turnMs.push(performance.now() - start);
+        checkPrompt(prompt, turn);
+        await nextTick();
+      }
+    });
+    return { turnMs, stallMs };
+  }
+
+  /** Returns the name under which the conversation is stored. */
+  async finish(): Promise<string> {
+    await this.conversation?.close?.();
+    return `chat-${this.conversations}`;
+  }
+
+  private nextTurn(): PromptMessage[] {
+    const turn = this.workload.turn();
+    this.messages += turn.length;
+    return turn;
+  }
+}
+
+let player: Player;
+
+export async function enter(entry: Entry): Promise<void> {
+  player = new Player(await loadContestant(entry.contestant), entry);
+  await player.prepare();
+}
+
+export const playRound = (): Promise<Round> => player.round();
+export const finish = (): Promise<string> => player.finish();

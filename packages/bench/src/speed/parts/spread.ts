@@ -1,0 +1,22 @@
+import { sizeName, table } from "../figures.js";
+import type { Standing } from "../race.js";
+
+/** With fewer turns, the 99th percentile is only the slowest one. */
+const TURNS_FOR_P99 = 100;
+
+export function spreadTable(standings: Standing[]): string {
+  return table(
+    ["Turn, ms", "History", "Median", "Mean", "p99", "Longest stall", "Turns timed"],
+    standings.map(({ contestant, size, medianMs, meanMs, p99Ms, stallMs, turns }) => {
+      return [
+        contestant,
+        sizeName(size),
+        medianMs,
+        meanMs,
+        turns < TURNS_FOR_P99 ? "" : p99Ms,
+        stallMs,
+        turns,
+      ];
+    }),
+  );
+}
