@@ -4,11 +4,12 @@ import { execSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
-if (process.env.npm_config_user_agent?.startsWith("npm/")) {
+// `npx pnpm` also reports npm as the user agent, so the script's runner decides.
+if (process.env.npm_execpath?.endsWith("npm-cli.js") && !process.env.CTXENGINE_PREPARING) {
   const root = fileURLToPath(new URL("../..", import.meta.url));
   // With CI set, pnpm replaces npm's node_modules without asking. npm's own settings, such as
   // --global, must not reach the nested install.
-  const env = { ...process.env, CI: "1", npm_config_global: undefined, npm_config_prefix: undefined };
+  const env = { ...process.env, CI: "1", CTXENGINE_PREPARING: "1", npm_config_global: undefined, npm_config_prefix: undefined };
   const run = (command) => execSync(command, { cwd: root, env, stdio: "inherit" });
   run("npx -y pnpm@12 install");
   run("npx -y pnpm@12 build --filter=@ctxengine/cli");
