@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { registerChat } from "./commands/chat.js";
+import { registerCheck } from "./commands/check.js";
 import { registerCompact } from "./commands/compact.js";
 import { registerDoctor } from "./commands/doctor.js";
 import { registerInit } from "./commands/init.js";
@@ -21,6 +22,7 @@ export function createProgram(): Command {
   registerDoctor(program);
   registerSessions(program);
   registerInit(program);
+  registerCheck(program);
   registerChat(program);
   return program;
 }
