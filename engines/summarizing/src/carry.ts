@@ -6,6 +6,9 @@ const USUAL = { first: 12, last: 4 };
 /** A pass ends after this many that do not fit, so that few texts are ever counted. */
 const MOST_MISSES = 8;
 
+/** Added to a place and a length, so that small differences in either decide little. */
+const HEAD_START = { places: 20, characters: 20 };
+
 interface Pass {
   kind: Carried["kind"];
   from: "oldest" | "newest";
@@ -19,36 +22,39 @@ interface Pass {
  * what they hold. The next leave room for changes of mind. Others' identifiers come after all of the user's.
  */
 const PASSES: readonly Pass[] = [
-  { kind: "rule", from: "oldest", share: 0.3 },
+  { kind: "rule", from: "oldest", share: 0.22 },
   { kind: "identifier", from: "oldest", share: 0.12 },
-  { kind: "preference", from: "oldest", share: 0.15 },
+  { kind: "preference", from: "oldest", share: 0.24 },
   { kind: "request", from: "newest", share: 0.01 },
-  { kind: "statement", from: "oldest", share: 0.05 },
-  { kind: "fact", from: "oldest", share: 0.05 },
+  { kind: "directive", from: "oldest", share: 0.1 },
   { kind: "identifier", from: "oldest", share: 0.04, all: true },
 
   { kind: "rule", from: "newest", share: 0.08 },
   { kind: "preference", from: "newest", share: 0.03 },
   { kind: "identifier", from: "newest", share: 0.03, all: true },
+  { kind: "statement", from: "oldest", share: 0.05 },
+  { kind: "fact", from: "oldest", share: 0.04 },
 
   { kind: "rule", from: "oldest", share: 1 },
   { kind: "identifier", from: "oldest", share: 0.3 },
   { kind: "preference", from: "oldest", share: 0.25 },
-  { kind: "statement", from: "oldest", share: 0.3 },
+  { kind: "directive", from: "oldest", share: 0.15 },
   { kind: "identifier", from: "oldest", share: 1, all: true },
   { kind: "foundIdentifier", from: "oldest", share: 0.1 },
   { kind: "foundIdentifier", from: "newest", share: 0.08, all: true },
+  { kind: "statement", from: "oldest", share: 0.25 },
   { kind: "fact", from: "oldest", share: 0.15 },
   { kind: "preference", from: "oldest", share: 1 },
+  { kind: "directive", from: "oldest", share: 1 },
   { kind: "rule", from: "oldest", share: 0.1, all: true },
 ];
 
 /** What the message at place `seq` offers to be carried. */
-export function candidatesOf(message: AgentMessage, seq: number): Carried[] {
+export function candidatesOf(message: AgentMessage, seq: number, next?: AgentMessage): Carried[] {
   const isUser = isUserRequest(message);
   const name = isUser ? message.name : undefined;
   const shapesByKind = new Map<string, Map<string, number>>();
-  const ranked = findDetails(message).map((detail) => {
+  const ranked = findDetails(message, next).map((detail) => {
     const shapes = shapesByKind.get(detail.kind) ?? new Map<string, number>();
     const shape = shapeOf(detail.text);
     if (!shapes.has(shape)) shapesByKind.set(detail.kind, shapes.set(shape, shapes.size));
@@ -76,6 +82,7 @@ function withoutRepeats(candidates: readonly Carried[]): Carried[] {
     if (known && kind === "foundIdentifier") continue;
     if (known?.kind === "foundIdentifier") byText.delete(key);
     const merged: Carried = { ...candidate, kind: known?.kind === "rule" ? "rule" : kind };
+    if (known && known.kind !== "foundIdentifier") merged.since = known.since ?? known.at[0];
     if (known && !known.surplus) delete merged.surplus;
     byText.set(key, merged);
   }
@@ -92,6 +99,12 @@ function familiesOf(candidates: readonly Carried[]): Carried[][] {
   return [...families.values()];
 }
 
+/** Early and short go first, so that one rambling opening does not take the room of ten instructions. */
+function byAgeAndLength(one: Carried, other: Carried): number {
+  const cost = ({ since, at, text }: Carried): number => ((since ?? at[0]) + HEAD_START.places) * (text.length + HEAD_START.characters);
+  return cost(one) - cost(other);
+}
+
 function offered(candidates: readonly Carried[], { kind, from, all }: Pass): Carried[] {
   const ofKind = candidates.filter((candidate) => candidate.kind === kind && (all || !candidate.surplus));
   if (all) return from === "oldest" ? ofKind : ofKind.reverse();
@@ -100,6 +113,7 @@ function offered(candidates: readonly Carried[], { kind, from, all }: Pass): Car
   if (from === "newest") return families.map(latestOf).sort(byTime).reverse();
   // "At most 100 words" must not stand without a later "At most 50 words".
   const canBeRevised = kind === "rule" || kind === "preference" || kind === "fact";
+  families.sort((one, other) => byAgeAndLength(one[0]!, other[0]!));
   return families.flatMap((family) => (canBeRevised ? [latestOf(family), family[0]!] : [family[0]!]));
 }
 

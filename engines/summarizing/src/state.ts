@@ -13,10 +13,12 @@ const summarySchema = z.object({
 });
 
 const carriedSchema = z.object({
-  kind: z.enum(["rule", "preference", "fact", "statement", "request", "identifier", "foundIdentifier"]),
+  kind: z.enum(["rule", "preference", "fact", "directive", "statement", "request", "identifier", "foundIdentifier"]),
   text: z.string(),
   /** Where it was last said: the message's place in the log, and its own among that message's details. */
   at: z.tuple([z.number(), z.number()]),
+  /** The place where it was first said, if that is another. */
+  since: z.number().optional(),
   /** What parts it from the detail before it. */
   gap: z.string().optional(),
   /** The speaker, where the message named one. */

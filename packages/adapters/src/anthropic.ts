@@ -1,7 +1,7 @@
 import type { Anthropic } from "@anthropic-ai/sdk";
 import type { Session } from "@ctxengine/core";
 import { type AnthropicWriteOptions, fromAnthropic, targetOf, toAnthropic } from "@ctxengine/formats";
-import type { Llm } from "@ctxengine/plugin-sdk";
+import type { Llm, ToolDefinition } from "@ctxengine/plugin-sdk";
 import { outputCap } from "./bridge/bridge.js";
 import { type EngineToolRunner, engineToolRunner } from "./bridge/engine-tools.js";
 import { type ListShape, opensWithAssistant } from "./bridge/list-reader.js";
@@ -32,11 +32,13 @@ function messagesEndpoint({
   return {
     callOf(body) {
       const { messages: _none, ...system } = fromAnthropic([], body.system);
-      const tools = (body.tools ?? []).map((tool) =>
+      const tools: ToolDefinition[] = (body.tools ?? []).map((tool) =>
         "input_schema" in tool
           ? { name: tool.name, description: tool.description, parameters: tool.input_schema }
           : { name: tool.type, parameters: tool },
       );
+      const format = body.output_config?.format;
+      if (format) tools.push({ name: "response_format", parameters: { ...format } });
       return { shape, items: [...body.messages], system, tools, model: body.model };
     },
     bodyFor(outgoing, body) {

@@ -13,7 +13,7 @@ import {
 } from "@langchain/core/messages";
 import { isLangChainTool, type StructuredToolInterface, tool } from "@langchain/core/tools";
 import { toJsonSchema } from "@langchain/core/utils/json_schema";
-import { type AgentMiddleware, createMiddleware, type Runtime, ToolInvocationError } from "langchain";
+import { type AgentMiddleware, createMiddleware, ProviderStrategy, type Runtime, ToolInvocationError, ToolStrategy } from "langchain";
 import { Bridge, type InputOptions, sessionOf } from "./bridge/bridge.js";
 import { runEngineTool } from "./bridge/engine-tools.js";
 import type { Item, ListShape } from "./bridge/list-reader.js";
@@ -52,6 +52,21 @@ function definitionOf(offered: object): ToolDefinition {
     definitions.set(offered, { name, description, parameters: toJsonSchema(schema) });
   }
   return definitions.get(offered)!;
+}
+
+/** A `responseFormat` is a schema, a strategy that holds one, or a list of either. The model is sent each. */
+function formatDefinitions(responseFormat: unknown): ToolDefinition[] {
+  return [responseFormat ?? []].flat().map((format) => {
+    const isStrategy = format instanceof ToolStrategy || format instanceof ProviderStrategy;
+    return { name: "response_format", parameters: isStrategy ? format.schema : toJsonSchema(format) };
+  });
+}
+
+/** A model that was given as a string keeps its name in its default config. */
+function nameOf(model: object): string | undefined {
+  const { model: own, _defaultConfig: defaults } = model as { model?: unknown; _defaultConfig?: Item };
+  const name = own ?? defaults?.model;
+  return typeof name === "string" ? name : undefined;
 }
 
 async function engineTools(session: Session): Promise<StructuredToolInterface[]> {
@@ -114,7 +129,7 @@ export function contextMiddleware(
         ...request.tools,
         ...added.filter(({ name }) => !request.tools.some((own) => own.name === name)),
       ];
-      const model = "model" in request.model ? String(request.model.model) : undefined;
+      const model = nameOf(request.model);
       const { systemMessage } = request;
       const listed = systemMessage.text ? [systemMessage, ...request.messages] : request.messages;
 
@@ -122,7 +137,7 @@ export function contextMiddleware(
         {
           shape,
           items: listed.map(fieldsOf),
-          tools: offered.map(definitionOf),
+          tools: [...offered.map(definitionOf), ...formatDefinitions(request.responseFormat)],
           model,
           signal: request.runtime.signal,
           input,

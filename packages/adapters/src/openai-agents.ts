@@ -7,6 +7,7 @@ import {
   type Model,
   type ModelRequest,
   NoopTrace,
+  Runner,
   type StreamEvent,
   type Tool,
   tool,
@@ -18,6 +19,7 @@ import { type ListShape, opensRun } from "./bridge/list-reader.js";
 import { originalOf, rememberOriginal, splitCompletion, stopReasonOf } from "./bridge/llm.js";
 import { memoryOf } from "./bridge/memory.js";
 import type { StreamReader } from "./bridge/stream.js";
+import { hasOutput } from "./streams/openai.js";
 
 const shape: ListShape = {
   // The agent's instructions are the system prompt. A system item is a message even where it comes first.
@@ -33,8 +35,7 @@ const readAgentStream: StreamReader<StreamEvent> = (progress) => (event) => {
     const raw = event.event ?? {};
     if (raw.type === "error") progress.failure = raw;
     if (raw.type === "response.failed") progress.failure ??= raw.response?.error;
-    const deltas: unknown[] = Object.values({ ...raw.choices?.[0]?.delta, role: undefined });
-    progress.started ||= raw.type === "response.output_item.added" || deltas.some(Boolean);
+    progress.started ||= raw.type === "response.output_item.added" || hasOutput(raw.choices?.[0]?.delta);
   }
   if (event.type !== "response_done") return;
   progress.reply = event.response.output;
@@ -69,11 +70,26 @@ function callOf(request: ModelRequest, model: string | undefined, session: Sessi
 
 function requestFor(outgoing: Outgoing, request: ModelRequest, model: string | undefined): ModelRequest {
   const { modelSettings } = request;
+  const target = targetOf(model);
   return {
     ...request,
     systemInstructions: outgoing.systemPrompt || undefined,
-    input: toOpenAIAgents<AgentInputItem>({ messages: outgoing.messages }, { target: targetOf(model) }),
+    input: toOpenAIAgents<AgentInputItem>({ messages: outgoing.messages }, target === "compatible" ? {} : { target }),
     modelSettings: { ...modelSettings, maxTokens: outputCap(modelSettings.maxTokens, outgoing) },
+  };
+}
+
+/** A name is looked up at each call in the SDK's default provider, as an agent's is. */
+function modelOf(given: Model | string): Model {
+  if (typeof given !== "string") return originalOf(given);
+  let found: Model | undefined;
+  const find = async (): Promise<Model> => (found = await new Runner().config.modelProvider.getModel(given));
+  return {
+    getRetryAdvice: (failure) => found?.getRetryAdvice?.(failure),
+    getResponse: async (request) => (await find()).getResponse(request),
+    async *getStreamedResponse(request) {
+      yield* (await find()).getStreamedResponse(request);
+    },
   };
 }
 
@@ -81,8 +97,9 @@ function requestFor(outgoing: Outgoing, request: ModelRequest, model: string | u
  * A model whose every prompt is assembled by the session's engine. Unlike an input filter, it leaves
  * what the SDK stores alone. `name` picks the sequence rules, and keys the limits that the host learns.
  */
-export function withContext(given: Model, session: Session, { name }: { name?: string } = {}): Model {
-  const model = originalOf(given);
+export function withContext(given: Model | string, session: Session, options: { name?: string } = {}): Model {
+  const model = modelOf(given);
+  const name = options.name ?? (typeof given === "string" ? given : undefined);
   const bridge = new Bridge(session);
   const wrapped: Model = {
     supportsPromptModelSelection: model.supportsPromptModelSelection,
@@ -176,13 +193,14 @@ export async function contextTools(session: Session): Promise<Tool[]> {
 }
 
 /** A model as the host's `llm`, which engines summarize with. */
-export function llmFrom(model: Model): Llm {
+export function llmFrom(given: Model | string): Llm {
+  const model = modelOf(given);
   return {
     async complete(params) {
       const { system, turns } = splitCompletion(params);
       // The SDK's models need a trace, and a background summary has none.
       const { output, usage, providerData } = await withTrace(new NoopTrace(), () =>
-        originalOf(model).getResponse({
+        model.getResponse({
           systemInstructions: system,
           input: toOpenAIAgents<AgentInputItem>({ messages: turns }),
           modelSettings: { maxTokens: params.maxTokens, temperature: params.temperature },

@@ -40,7 +40,7 @@ const chat: Endpoint<OpenAI.ChatCompletionCreateParams, OpenAI.ChatCompletion, O
     return {
       shape: chatShape,
       items: [...body.messages],
-      tools: [...tools, ...schemaAsTool(body.response_format)],
+      tools: [...tools, ...(body.functions ?? []), ...schemaAsTool(body.response_format)],
       model: body.model,
     };
   },

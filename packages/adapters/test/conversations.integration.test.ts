@@ -1,29 +1,10 @@
-import rag from "@ctxengine/engine-rag";
-import rollingWindow from "@ctxengine/engine-rolling-window";
-import summarizing from "@ctxengine/engine-summarizing";
 import { describe, expect, it } from "vitest";
-import { anthropicMessages, openAiChat, openAiResponses } from "./drivers/clients.js";
-import { agentsDriver, aiSdkDriver, langChainDriver } from "./drivers/frameworks.js";
+import { DRIVERS, ENGINES, STATEFUL_DRIVERS, WHOLE_MATRIX } from "./drivers/all.js";
 import { orderRecord, setUp } from "./fixtures.js";
 
 const TURNS = 200;
 const WINDOW = 4_000;
-const ENGINES = { legacy: "legacy", "rolling-window": rollingWindow, summarizing, rag };
 const OVERFLOW = /maximum context length|exceeds the context window|prompt is too long/;
-
-/** A framework's runs take turns among the APIs that it can speak. */
-const DRIVERS = {
-  "OpenAI chat": [openAiChat],
-  "OpenAI Responses": [openAiResponses],
-  Anthropic: [anthropicMessages],
-  "AI SDK": ["messages", "responses", "chat"].map((api) => aiSdkDriver(api)),
-  LangChain: [
-    langChainDriver("messages"),
-    langChainDriver("responses"),
-    langChainDriver("chat", { checkpointer: true }),
-  ],
-  "OpenAI Agents": ["responses", "chat"].map((api) => agentsDriver(api)),
-};
 
 /** Every fourth turn looks up an order, some two at once, and one result is larger than the window. */
 function script(turn) {
@@ -59,48 +40,54 @@ async function converse(driver, options, turns = TURNS) {
   if (turns > 40) expect(JSON.stringify(history)).toContain("item 599 of k40");
 }
 
-describe.each(Object.entries(DRIVERS))("%s", (_name, drivers) => {
-  describe.each([
-    ["plain", false],
-    ["streamed", true],
-  ])("%s", (_mode, stream) => {
-    it.each(Object.keys(ENGINES).map((id, index) => [id, drivers[index % drivers.length]]))(
-      `completes ${TURNS} turns on %s, and no request is refused`,
-      async (id, driver) => {
-        const model = { contextWindow: WINDOW, maxOutputTokens: 500 };
-        const { provider, session } = await setUp({
-          provider: { window: WINDOW },
-          model,
-          engine: ENGINES[id],
-          llm: driver.llm,
-        });
-        await converse(driver, { provider, session, stream });
-        expect(provider.refusals).toEqual([]);
-      },
-    );
+const engineIds = Object.keys(ENGINES);
 
-    it("fails without the adapter", async () => {
-      const { provider } = await setUp({ provider: { window: WINDOW } });
-      await expect(converse(drivers[0], { provider, stream })).rejects.toThrow(OVERFLOW);
+describe.each(Object.entries({ ...DRIVERS, ...STATEFUL_DRIVERS }).map((entry, row) => [...entry, row]))(
+  "%s",
+  (_name, driver, row) => {
+    describe.each([
+      ["plain", false],
+      ["streamed", true],
+    ])("%s", (_mode, stream) => {
+      // Short of the whole matrix, the rows take turns among the modes and the engines.
+      const engines = (shift) => (WHOLE_MATRIX ? engineIds : [engineIds[(Math.floor(row / 2) + shift) % 4]]);
+      const runsLong = WHOLE_MATRIX || row % 2 === Number(stream);
+
+      it.each(runsLong ? engines(2 * Number(stream)) : [])(
+        `completes ${TURNS} turns on %s, and no request is refused`,
+        async (id) => {
+          const { provider, session } = await setUp({
+            provider: { window: WINDOW },
+            model: { contextWindow: WINDOW, maxOutputTokens: 500 },
+            engine: ENGINES[id],
+            llm: driver.llm,
+          });
+          await converse(driver, { provider, session, stream });
+          expect(provider.refusals).toEqual([]);
+        },
+      );
+
+      it("fails without the adapter", async () => {
+        const { provider } = await setUp({ provider: { window: WINDOW } });
+        await expect(converse(driver, { provider, stream })).rejects.toThrow(OVERFLOW);
+      });
+
+      const halved = engines(1 + Number(stream)).map((id, column) => [id, stream && column % 2 === 0]);
+      it.each(halved)(
+        "recovers on %s when the real window is half of the configured one (errors as events: %s)",
+        async (id, errorsInStream) => {
+          const { provider, session } = await setUp({
+            provider: { window: WINDOW, errorsInStream },
+            model: { contextWindow: 2 * WINDOW, maxOutputTokens: 500 },
+            engine: ENGINES[id],
+            llm: driver.llm,
+          });
+          await converse(driver, { provider, session, stream }, 60);
+          expect(provider.refusals.length).toBeGreaterThan(0);
+          expect(provider.refusals.length).toBeLessThan(10);
+          expect(provider.refusals.filter((refusal) => !OVERFLOW.test(refusal))).toEqual([]);
+        },
+      );
     });
-
-    it.each(
-      [...drivers.keys()].flatMap((index) =>
-        (stream ? [false, true] : [false]).map((inStream) => [index, inStream]),
-      ),
-    )(
-      "recovers when the real window is half of the configured one (API %i, errors as events: %s)",
-      async (index, errorsInStream) => {
-        const driver = drivers[index];
-        const { provider, session } = await setUp({
-          provider: { window: WINDOW, errorsInStream },
-          model: { contextWindow: 2 * WINDOW, maxOutputTokens: 500 },
-          llm: driver.llm,
-        });
-        await converse(driver, { provider, session, stream }, 60);
-        expect(provider.refusals.length).toBeGreaterThan(0);
-        expect(provider.refusals.filter((refusal) => !OVERFLOW.test(refusal))).toEqual([]);
-      },
-    );
-  });
-});
+  },
+);

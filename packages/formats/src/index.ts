@@ -6,6 +6,7 @@ export { fromGemini, toGemini } from "./shapes/gemini.js";
 export { fromLangChain, toLangChain } from "./shapes/langchain.js";
 export { fromOpenAIAgents, toOpenAIAgents } from "./shapes/openai-agents.js";
 export { fromOpenAIChat, toOpenAIChat } from "./shapes/openai-chat.js";
+export { joinOpenAIChatDeltas } from "./shapes/openai-chat-stream.js";
 export { fromOpenAIResponses, toOpenAIResponses } from "./shapes/openai-responses.js";
 export { readTranscript } from "./transcripts/read.js";
 export { TranscriptError, type RecordedConversation, type Transcript } from "./transcripts/transcript.js";

@@ -11,7 +11,7 @@ export interface WriteOptions {
 
 const TARGETS: [RegExp, Target][] = [
   [/mistral|mixtral|ministral|magistral|codestral|devstral|pixtral/i, "mistral"],
-  [/bedrock|\banthropic\.claude/i, "bedrock"],
+  [/bedrock|\banthropic\.claude|-v\d+:\d+$/i, "bedrock"],
   [/claude/i, "anthropic"],
   [/(^|[\s/])(gpt-|chatgpt|o\d)/i, "openai"],
 ];

@@ -6,14 +6,14 @@ function isBlank(block: ContentBlock): boolean {
   return block.type === "text" && !block.text.trim();
 }
 
-/** Whether the block is no reasoning, or reasoning that `other` has too. */
+/** Whether the block is no reasoning, or reasoning that `other` has too. Of a stream's, OpenAI's client keeps the end. */
 function isShared(block: ContentBlock, other: Message): boolean {
   if (block.type !== "thinking") return true;
   return blocksOf(other).some(
     (twin) =>
       twin.type === "thinking" &&
       twin.thinkingSignature === block.thinkingSignature &&
-      twin.thinking === block.thinking,
+      twin.thinking.endsWith(block.thinking),
   );
 }
 

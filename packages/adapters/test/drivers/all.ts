@@ -19,6 +19,11 @@ export const DRIVERS = {
   "OpenAI Agents on Chat Completions": agentsDriver("chat"),
 };
 
+/** These hold the list themselves, so a test cannot save or shorten it. */
+export const STATEFUL_DRIVERS = {
+  "LangChain with a checkpointer": langChainDriver("chat", { checkpointer: true }),
+};
+
 export const ENGINES = { legacy: "legacy", "rolling-window": rollingWindow, summarizing, rag };
 
 /** Runs every combination, not only a set in which each choice occurs. */

@@ -98,7 +98,7 @@ export const langChainDriver = (api, { checkpointer = false } = {}) => ({
   llm: (provider) => langchain.llmFrom(langChainModel(provider, api)),
   withImage: (text, data) => [
     { type: "text", text },
-    { type: "image", mimeType: "image/png", data },
+    { type: "image_url", image_url: { url: `data:image/png;base64,${data}` } },
   ],
   async agent({ provider, session, stream, lookup, saved = "[]" }) {
     const agent = createAgent({

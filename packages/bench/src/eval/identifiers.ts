@@ -1,9 +1,9 @@
 import { createO200kCounter } from "@ctxengine/core";
 import { readTranscript } from "@ctxengine/formats";
-import { isUserRequest, type Message } from "@ctxengine/plugin-sdk";
-import { type Contender, percent, promptText, readData, withSession, wordsOf } from "./run.js";
+import type { Message } from "@ctxengine/plugin-sdk";
+import { type Contender, percent, promptText, readData, replay, wordsOf } from "./run.js";
 
-export const CODING_FILES = [
+const CODING_FILES = [
   "transcripts/pi-before-compaction.jsonl",
   "transcripts/claude-code-7acd37a8.jsonl",
   "transcripts/claude-code-9e953218.jsonl",
@@ -39,15 +39,9 @@ export async function identifierRecall(
   const found: number[] = [];
   for (const { messages } of CODING_FILES.flatMap((file) => readTranscript(readData(file)).conversations)) {
     const distant = distantIdentifiers(messages, budget);
-    await withSession(contender, budget, async (session) => {
-      for (const [index, message] of messages.entries()) {
-        if (isUserRequest(message)) await session.idle();
-        if (message.role === "assistant") {
-          const text = promptText(await session.assemble());
-          found.push(...distant[index]!.map((identifier) => Number(text.includes(identifier))));
-        }
-        await session.append(message, { imported: true });
-      }
+    await replay(contender, budget, messages, (prompt, index) => {
+      const text = promptText(prompt);
+      found.push(...distant[index]!.map((identifier) => Number(text.includes(identifier))));
     });
   }
   return { recall: percent(found), uses: found.length };

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { createContextHost, type HostOptions, type Prompt, type Session } from "@ctxengine/core";
-import { type Message, textOf, toolCallsOf } from "@ctxengine/plugin-sdk";
+import { isUserRequest, type Message, textOf, toolCallsOf } from "@ctxengine/plugin-sdk";
 import { dataFile } from "../data.js";
 
 /** An engine with its settings. */
@@ -17,7 +17,7 @@ export function readData(relativePath: string): string {
 }
 
 /** Runs `use` on a new session of a strict host, so that no other engine can earn the contender's score. */
-export async function withSession<Result>(
+async function withSession<Result>(
   { options }: Contender,
   tokenBudget: number,
   use: (session: Session) => Promise<Result>,
@@ -28,6 +28,25 @@ export async function withSession<Result>(
   } finally {
     await host.dispose();
   }
+}
+
+/** Appends the messages, with a prompt before each of the assistant's. Background work ends between turns. */
+export function replay(
+  contender: Contender,
+  budget: number,
+  messages: readonly Message[],
+  onPrompt: (prompt: Prompt, index: number) => void,
+): Promise<void> {
+  return withSession(contender, budget, async (session) => {
+    for (const [index, message] of messages.entries()) {
+      if (isUserRequest(message)) {
+        await session.endTurn();
+        await session.idle();
+      }
+      if (message.role === "assistant") onPrompt(await session.assemble(), index);
+      await session.append(message, { imported: true });
+    }
+  });
 }
 
 export function wordsOf(message: Message): string {

@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import { runSchedule } from "./schedule.js";
 
-const PROGRESS_EVERY = 5_000;
+const PROGRESS_EVERY = 1_000;
 const SEEDS_SHOWN = 5;
 const HEADLINES = ["prompt", "fault engine", "fault summarizer", "fault store", "abort", "restart", "crash"];
 

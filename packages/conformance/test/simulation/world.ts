@@ -9,7 +9,7 @@ export const IMAGE_TOKENS = 60;
 export type Settings = ReturnType<typeof drawSettings>;
 
 function drawSettings(dice: Dice) {
-  const rate = (): number => dice.pick([0, 0, 0.02, 0.1]);
+  const rate = (): number => dice.pick([0, 0.03, 0.12]);
   const budget = dice.between(400, 1_200);
   return {
     budget,

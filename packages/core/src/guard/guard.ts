@@ -6,7 +6,7 @@ import { pairCalls } from "./pairing.js";
 import { totalTokens, type Part, type Parts } from "./part.js";
 import { budgetTooSmall, withAddition, type Preamble } from "./preamble.js";
 import { findTask, restoreTask, type Task } from "./task.js";
-import { dropStaleThinking, promptHash } from "./thinking.js";
+import { answeredPrompts, dropStaleThinking, promptHash } from "./thinking.js";
 
 const OPENER = "[No earlier message is shown.]";
 const CLOSER = "[Continue.]";
@@ -152,7 +152,7 @@ export function guard(input: GuardInput, parts: Parts): Guarded {
     const original = unedited && input.history[index] ? parts.prepare(input.history[index]) : undefined;
     return original?.repairs.length === 0 ? original.part : undefined;
   };
-  const sent = dropStaleThinking(fitted, preambleText, uneditedAt, repairs);
+  const sent = dropStaleThinking(fitted, preambleText, answeredPrompts(input.history), uneditedAt, repairs);
 
   return {
     systemPrompt: preamble.systemPrompt,

@@ -1,5 +1,6 @@
 import { createHash, type Hash } from "node:crypto";
-import { blocksOf } from "@ctxengine/plugin-sdk";
+import { blocksOf, type AgentMessage, type Message } from "@ctxengine/plugin-sdk";
+import { sourceOf } from "../history/active.js";
 import type { Repair } from "../host/events.js";
 import { isSignedThinking, type Part } from "./part.js";
 
@@ -16,6 +17,26 @@ export function promptHash(preamble: string, parts: readonly Part[]): string {
   return digest(hash);
 }
 
+function signatureOf(message: Message): string | undefined {
+  const block = blocksOf(message).find(isSignedThinking);
+  return block?.type === "thinking" ? block.thinkingSignature || block.thinking : undefined;
+}
+
+/** Finds the hash of the prompt that a reply answered. An engine's copy of a reply is known by its signature. */
+export function answeredPrompts(history: readonly AgentMessage[]): (part: Part) => string | undefined {
+  let bySignature: Map<string | undefined, string> | undefined;
+  return ({ message, provenance }) => {
+    if (provenance.seq !== undefined) return provenance.promptHash;
+    bySignature ??= new Map(
+      history.flatMap((stored) => {
+        const hash = sourceOf(stored)?.promptHash;
+        return hash ? [[signatureOf(stored), hash] as const] : [];
+      }),
+    );
+    return bySignature.get(signatureOf(message));
+  };
+}
+
 /**
  * A signature holds only after the very prompt that produced it. For a reply to one of our prompts that is
  * known by its hash; for any other, only the unedited history from its start will do.
@@ -23,6 +44,7 @@ export function promptHash(preamble: string, parts: readonly Part[]): string {
 export function dropStaleThinking(
   parts: Part[],
   preamble: string,
+  answeredBy: (part: Part) => string | undefined,
   uneditedAt: (index: number) => Part | undefined,
   repairs: Repair[],
 ): Part[] {
@@ -36,7 +58,7 @@ export function dropStaleThinking(
     unedited &&= uneditedAt(index)?.hash.equals(part.hash) ?? false;
     let sent = part;
     if (part.signed) {
-      const answered = part.provenance.promptHash;
+      const answered = answeredBy(part);
       if (!(answered ? answered === digest(prefix.copy()) : unedited)) {
         unedited = false;
         repairs.push({ kind: "stale-thinking", messageId: part.message.id });

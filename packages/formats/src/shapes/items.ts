@@ -39,6 +39,8 @@ const RESULT = /^(function|custom_tool|computer|shell|apply_patch)_call_(output|
 
 function isCallersItem(item: Wire): boolean {
   if (item.role !== undefined) return item.role !== "assistant";
+  // A reference to a stored item may be its id alone.
+  if (item.type == null && typeof item.id === "string") return false;
   const type = requiredString(item.type, "an item's type or role");
   return RESULT.test(type) || type === "mcp_approval_response";
 }
@@ -206,7 +208,7 @@ export class ItemConverter {
     const callTypes = new Map<string, string | undefined>();
     const items = sequenceFor(conversation.messages, target).flatMap((message) => {
       for (const call of toolCallsOf(message)) callTypes.set(call.id, this.format.marksOf(call).form);
-      if (message.role === "assistant") return this.writeReply(message);
+      if (message.role === "assistant") return this.writeReply(message, target);
       const item = this.callers.write(message);
       if (message.role !== "toolResult") return [item];
       // A result that the host made up has to be of its call's kind.
@@ -218,9 +220,10 @@ export class ItemConverter {
   }
 
   /** The API refuses reasoning that leads to nothing, and an item's id without the reasoning that led to it. */
-  private writeReply(reply: PromptMessage): Wire[] {
+  private writeReply(reply: PromptMessage, target: Target): Wire[] {
     const blocks = blocksOf(reply);
-    const kept = blocks.slice(0, blocks.findLastIndex((block) => block.type !== "thinking") + 1);
+    const end = blocks.findLastIndex((block) => block.type !== "thinking") + 1;
+    const kept = target === "compatible" ? blocks : blocks.slice(0, end);
     const detached = this.format.lostReasoning(reply);
     return kept.flatMap((block) => {
       const item = this.replies.write(block);

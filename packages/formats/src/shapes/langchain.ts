@@ -100,6 +100,12 @@ function writeReply(reply: Message): Wire {
   };
 }
 
+/** Some of LangChain's models send a result's text blocks as their JSON, so text goes as a string. */
+function writeOutput(result: Message): string | Wire[] {
+  const isText = !format.marksOf(result).form && blocksOf(result).every((block) => block.type === "text");
+  return isText ? textOf(result) : writeContent(result, parts);
+}
+
 const codec = format.exact<Message, Wire>({
   read(wire) {
     const type = requiredString(wire.type, "type");
@@ -112,17 +118,20 @@ const codec = format.exact<Message, Wire>({
     }
     if (type !== "tool") return format.aside(type, content);
     const toolCallId = requiredString(wire.tool_call_id, "tool_call_id");
-    return { role: "toolResult", toolCallId, content, ...(wire.status === "error" && { isError: true }) };
+    const failed = wire.status === "error" && { isError: true };
+    const result: Message = { role: "toolResult", toolCallId, content, ...failed };
+    return Array.isArray(content) ? format.mark(result, { form: "parts" }) : result;
   },
   write(message) {
     if (message.role === "assistant") return writeReply(message);
-    const content = writeContent(message, parts);
-    if (message.role !== "toolResult")
+    if (message.role !== "toolResult") {
+      const content = writeContent(message, parts);
       return { type: "human", content, ...(message.name && { name: message.name }) };
+    }
     return {
       type: "tool",
       tool_call_id: message.toolCallId,
-      content,
+      content: writeOutput(message),
       ...(message.isError && { status: "error" }),
     };
   },

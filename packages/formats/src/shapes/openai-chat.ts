@@ -17,6 +17,8 @@ const NAME = "openai-chat/1";
 const format = new Format(NAME);
 /** Where compatible servers, such as DeepSeek's, vLLM and Ollama, put a reply's reasoning. */
 const REASONING_FIELDS = ["reasoning_content", "reasoning"];
+/** A reply may hold one of these and no content. As blocks they are priced, and it is not taken for empty. */
+const CONTENT_FIELDS = ["refusal", "audio", "function_call"];
 
 const parts = format.parts({
   read(part) {
@@ -79,21 +81,26 @@ function readReply(wire: Wire, content: string | ContentBlock[]): ContentBlock[]
   );
   const said: ContentBlock[] =
     typeof content !== "string" ? content : content ? [{ type: "text", text: content }] : [];
+  const beside = CONTENT_FIELDS.filter((field) => wire[field]).map((field) =>
+    format.mark(format.opaque({ [field]: wire[field] }, field === "audio" ? "audio" : "opaque"), { form: "field" }),
+  );
   return [
     ...thinking,
     ...said,
+    ...beside,
     ...recordsOf(wire.tool_calls ?? [], "tool_calls").map((call) => calls.read(call)),
   ];
 }
 
 function writeReply(message: Message): Wire {
   const blocks = blocksOf(message);
-  const said = blocks.filter((block) => block.type !== "thinking" && block.type !== "toolCall");
+  const said = blocks.filter((block) => block.type !== "thinking" && block.type !== "toolCall" && format.marksOf(block).form !== "field");
   const called = blocks.filter((block) => block.type === "toolCall");
   const wire: Wire = { role: "assistant", content: said.length > 0 ? writeText(message, said) : null };
   for (const block of blocks) {
     const field = format.marksOf(block).form;
     if (block.type === "thinking" && field) wire[field] = block.thinking;
+    if (field === "field") Object.assign(wire, parts.write(block));
   }
   if (called.length > 0) wire.tool_calls = writeBlocks(called, calls);
   return wire;

@@ -1,14 +1,6 @@
 import type { Message } from "../contract/messages.js";
-import { isUserRequest, textOf } from "../helpers/content.js";
-import {
-  ASKS_A_FAVOUR,
-  NARRATION,
-  POINTS_AHEAD,
-  POINTS_BACK,
-  PREFERENCE,
-  QUESTION,
-  RULE,
-} from "./wording.js";
+import { isUserRequest, textOf, toolCallsOf } from "../helpers/content.js";
+import { ACKNOWLEDGEMENT, ASKS_A_FAVOUR, GENERAL, NAMES_SOMETHING, NARRATION, ORDER, PLEASANTRY, POINTS_AHEAD, POINTS_BACK, PREFERENCE, QUESTION, RULE, WISH } from "./wording.js";
 import { bodyOf, LINE_BREAK } from "./transcript.js";
 
 const SENTENCE_END =
@@ -43,10 +35,15 @@ function isQuestion(sentence: string): boolean {
   return QUESTION.test(sentence) && !ASKS_A_FAVOUR.test(sentence);
 }
 
+function isDirective(sentence: string): boolean {
+  return ORDER.test(sentence) || WISH.test(sentence);
+}
+
 /** Whether a sentence of the user's reads like something that should hold in later turns. */
 export function instructionKind(sentence: string): InstructionKind | undefined {
-  if (RULE.test(sentence)) return RULE.test(sentence.replace(NARRATION, "")) ? "rule" : "preference";
-  return !isQuestion(sentence) && PREFERENCE.test(sentence) ? "preference" : undefined;
+  if (RULE.test(sentence) && RULE.test(sentence.replace(NARRATION, ""))) return "rule";
+  if (isQuestion(sentence)) return undefined;
+  return PREFERENCE.test(sentence) || (GENERAL.test(sentence) && isDirective(sentence)) ? "preference" : undefined;
 }
 
 const LONGEST_IDENTIFIER = 300;
@@ -66,10 +63,15 @@ const IDENTIFIER_FORMS = [
 ];
 const IDENTIFIER = new RegExp(IDENTIFIER_FORMS.map(({ source }) => source).join("|"));
 
+/** A value in compact JSON. */
+const JSON_STRING = /(?<=":)"(?:[^"\\\n]|\\.)*/g;
+
 /** The paths, URLs, ids, error codes and code names in a text, each once, in order. */
 export function findIdentifiers(text: string): string[] {
   const found = new Set<string>();
-  for (const [, quoted, run = ""] of text.matchAll(CANDIDATE)) {
+  // In JSON, such as a call's arguments, an escape would join two names. A Windows path has its own doubled.
+  const plain = text.replace(JSON_STRING, (json) => json.replace(/\\(.)/g, (_, sign) => (sign === "\\" || sign === "/" ? sign : " ")));
+  for (const [, quoted, run = ""] of plain.matchAll(CANDIDATE)) {
     if (quoted) found.add(quoted);
     else if (run.length >= 3 && run.length <= LONGEST_IDENTIFIER) {
       const word = run.replace(/^[:?=&]+|[.:?=&\\-]+$/g, "");
@@ -82,10 +84,10 @@ export function findIdentifiers(text: string): string[] {
 /** Something in a message that a summary should not lose or reword. */
 export interface Detail {
   /**
-   * Only an `identifier` comes from anyone but the user. A `fact` is a sentence that gives one,
-   * and a `statement` is any other thing that the user told.
+   * Only an `identifier` comes from anyone but the user. A `fact` is a sentence that gives one, a
+   * `directive` asks for something that may be for one turn only, and a `statement` is anything else.
    */
-  kind: InstructionKind | "fact" | "statement" | "identifier";
+  kind: InstructionKind | "fact" | "directive" | "statement" | "identifier";
   text: string;
   /** The white space between this sentence and the detail before it, where nothing else lies between. */
   gap?: string;
@@ -96,6 +98,11 @@ const LONGEST_SENTENCE = 600;
 const FENCED_CODE = /^ {0,3}```[^]*?^ {0,3}```/gm;
 const LIST_ITEM = /^\s*(?:[-*•・]|\d{1,2}[.)])/;
 
+function plainKind(sentence: string): Detail["kind"] {
+  if (findIdentifiers(sentence).length > 0) return "fact";
+  return isDirective(sentence) || GENERAL.test(sentence) ? "directive" : "statement";
+}
+
 function detailsOfLine(line: string, listKind: InstructionKind | undefined): Detail[] {
   const sentences = sentencesOf(line).map((sentence) => ends(sentence, LONGEST_SENTENCE, " … "));
   const kinds = sentences.map(instructionKind);
@@ -105,8 +112,8 @@ function detailsOfLine(line: string, listKind: InstructionKind | undefined): Det
     const isLeanedOn = leans(index + 1, POINTS_BACK) || leans(index - 1, POINTS_AHEAD);
     const kind = isLeanedOn || listKind === "rule" ? "rule" : (kinds[index] ?? listKind);
     if (kind) return [{ kind, text }];
-    if (isQuestion(text)) return [];
-    return [{ kind: findIdentifiers(text).length > 0 ? "fact" : "statement", text }];
+    if (isQuestion(text) || PLEASANTRY.test(text)) return [];
+    return [{ kind: NAMES_SOMETHING.test(text) ? "preference" : plainKind(text), text }];
   });
 }
 
@@ -135,12 +142,25 @@ function detailsOfRequest(text: string): Detail[] {
   return withGaps(sentences, text);
 }
 
-/** A message's identifiers, and what the user says in it, sorted by how much it reads like a standing instruction. */
-export function findDetails(message: Message): Detail[] {
+/** In a longer request, an acknowledgement does not say which sentence it is for. */
+const MOST_ACKNOWLEDGED = 3;
+const REPLY_OPENING = 200;
+
+function acknowledged(sentences: Detail[], reply: Message | undefined): Detail[] {
+  if (reply?.role !== "assistant" || sentences.length > MOST_ACKNOWLEDGED || toolCallsOf(reply).length > 0) return sentences;
+  if (!ACKNOWLEDGEMENT.test(textOf(reply).slice(0, REPLY_OPENING))) return sentences;
+  return sentences.map((sentence) => (sentence.kind === "rule" ? sentence : { ...sentence, kind: "preference" }));
+}
+
+/**
+ * A message's identifiers, and what the user says in it, sorted by how much it reads like a standing
+ * instruction. `next` is the message after it: a reply such as "Noted" tells what the wording may not.
+ */
+export function findDetails(message: Message, next?: Message): Detail[] {
   const isUser = isUserRequest(message);
   const text = isUser
     ? ends(textOf(message), READ_CHARACTERS.user, "\n")
     : ends(bodyOf(message), READ_CHARACTERS.other, "\n");
   const identifiers = findIdentifiers(text).map((found): Detail => ({ kind: "identifier", text: found }));
-  return isUser ? [...detailsOfRequest(text), ...identifiers] : identifiers;
+  return isUser ? [...acknowledged(detailsOfRequest(text), next), ...identifiers] : identifiers;
 }

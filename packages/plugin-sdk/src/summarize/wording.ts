@@ -20,7 +20,8 @@ function pattern(...alternatives: string[]): RegExp {
 /** Says outright that it binds later turns. */
 export const RULE = pattern(
   words(`always, never(?! mind), must, mustn't, from (?:now|here|this point|today), going forward,
-    in (?:the )?future, henceforth, (?:every|each|any) time, whenever, at all times, no matter,
+    in (?:the )?future, henceforth, (?:this|the|our) (?:whole|entire) (?:chat|conversation|session),
+    (?:every|each|any) time, whenever, at all times, no matter,
     under no circumstances?, on no account, for the rest of, until (?:I say|I tell|further notice),
     by default, (?<!(?:I|we|they|you) )(?:do not|don't), remember, (?:keep|bear) in mind, make sure,
     be sure to, rules?, polic(?:y|ies), constraints?, instructions?, important, mandatory, forbidden,
@@ -48,23 +49,76 @@ export const RULE = pattern(
     앞으로, 지 ?마, 기억해, 금지, เสมอ, ห้าม, ต่อไปนี้`),
 );
 
-/** A rule's words in a story, such as "I've always loved it" or "that was important". */
-export const NARRATION =
-  /\b(?:I|we|he|she|they|it|that|is|are|was|were|ha(?:ve|s|d)|so|really|super)(?:['’](?:ve|s|d|m|re|ll))? (?:always|never|remember|important|must be|must have)\b(?! (?:that|to|want|need)\b)|\b(?:that|which|who) (?:always|never) \w+ed\b/gi;
+/** A rule's words in a story, such as "I've always loved it", "that must have hurt" or "I can't remember". */
+export const NARRATION = new RegExp(
+  words(`(?:I|he|she|they|it|that|there|is|are|was|were|ha(?:ve|s|d)|for)(?:'(?:ve|s|d|m|re|ll)|n't)? (?:always|never)(?! (?:want|need|use)\\b),
+    we'(?:ve|d|re) (?:always|never), (?:always|never) \\w+[^e]ed,
+    (?:I|me|we|they|you|n't|not|cannot|still) remember, must(?:'ve| have been| have \\w+ed), (?:that|it|there) must be,
+    (?<!^(?:very |really )?|this is )important(?![:!]| that| to (?:me|us) that| note), (?:I'll|to) make sure`),
+  "giu",
+);
 
-const OPENING = String.raw`^[\s\p{P}\d]{0,8}(?:(?:ok|okay|oh|and|also|but|so|just|please|pls|kindly|btw|by the way|(?:can|could|would|will) you|let['’]?s|try to)[,\s]{1,3}){0,3}`;
+const OPENING = String.raw`^[\s\p{P}\d]{0,8}(?:(?:ok|okay|oh|and|also|but|so|just|please|pls|kindly|btw|by the way|(?:can|could|would|will) (?:you|we)|why don['’]t you|let['’]?s|try to)[,\s]{1,3}){0,3}`;
 
-/** Reads like a preference, a limit or a fact about the user, though it may be for one turn only. */
+/**
+ * An English order or a bare note such as "Tabs, not spaces". Verbs are too many to list,
+ * so this lists the words that open other sentences. It matches most sentences of other languages.
+ */
+export const ORDER = new RegExp(
+  String.raw`${OPENING}(?!${words(`ok, okay, oh, and, also, but, so, just, please, I, we, you, he, she, it, they,
+    there, here, th(?:is|at|ese|ose), the, an?, my, our, your, his, her, its, their, some\\w*, one, none, wh(?:at|o|y|ere|ich),
+    how, is, are, was, were, did, does, can, could, would, will, in, on, at, to, of, with, since, because, if, last, now, then,
+    yes, yeah, yep, sure, well, wow, hey, hi, hello, thanks?, sorry, good, great, nice, glad, \\p{L}{3,}(?:ing|ed|ly)`)})\p{L}`,
+  "iu",
+);
+
+/** Wants something, though it may be for one turn only. */
+export const WISH = pattern(
+  words(`please, should(?:n't)?, ought to, ha(?:ve|s) to, needs? to, may not, only, (?:if|want|like|need) you,
+    (?:I|we)(?: would|'d)? (?:want|like|need|expect|appreciate|love it), (?:I|we) (?:do not|don't|can't|cannot)`),
+);
+
+/** Speaks of a whole class of cases, or of the manner of replies. */
+export const GENERAL = pattern(
+  words(`all, (?:every|any)(?:thing|where)?, each, things, before, after \\p{L}+ing, when, unless, without,
+    (?<=,\\s)not, instead, rather than, as an?, like an?, at (?:most|least), no (?:more|longer|later) than, accordingly,
+    answers, replies, responses, messages, explanations, examples, comments, commits, sentences, paragraphs, words,
+    your \\p{L}+(?<!help|support), tone, style, language, spelling, format\\w*, units, currency, prices, amounts, dates, times,
+    numbers, emojis?, jargon, markdown, bullets?, headings, brief, concise, short, formal, casual, polite`),
+);
+
+/** Gives a name or a code that looks like a plain word or number, as in "the code word is marmalade". */
+export const NAMES_SOMETHING = pattern(
+  words(`id, identifier, code, word, number, reference, ref, key, token, password, passphrase, pin, name, codename,
+    account, iban, handle, branch, tag, label, phone, address`) + String.raw`(?: (?:for|of)(?: \S+){1,3})?(?: is| was|:| =) \S`,
+  words(`(?:is|it's|are) (?:called|named)`),
+);
+
+/** A whole sentence that says nothing worth keeping. */
+export const PLEASANTRY = new RegExp(
+  String.raw`^(?:${words(`hi, hello, hey, there, thanks, thank you, (?:so|very) much, a lot, again, ok, okay, yes, yeah, no,
+    sure, great, good, nice, perfect, cool, wow, please, sorry, bye, go on, go ahead, continue, got it, sounds, I see`)}[\s\p{P}]*)+$`,
+  "iu",
+);
+
+/** How a reply opens when it takes the request for something to keep to. */
+export const ACKNOWLEDGEMENT = pattern(
+  `^(?:${words(`noted, understood, will do, entendido, compris, verstanden, понял`)})`,
+  words(`from now on, going forward, I(?:'ll| will) (?:remember|always|never|avoid|stick|keep (?:that|this|it) in mind)`),
+  `^(?:${anywhere(`承知, 了解, かしこまり, 明白, 记住了, 알겠`)})`,
+);
+
+/** Reads like a preference, a limit or a fact about the user. */
 export const PREFERENCE = pattern(
   `(?:${OPENING}|[:;,—] )` +
     words(`use, keep, avoid, prefer, answer, reply, respond, speak, talk, write, format, treat, assume,
       include, omit, skip, leave, limit, cite, sign, end, begin, prefix, refer, ask, be, stay, put, spell,
-      express, quote, round, indent, follow, no, only, note`),
-  words(`should(?:n't)?, ha(?:ve|s) to, needs? to, may not, only, unless, instead of, rather than,
-    at (?:most|least), no (?:more|longer|later) than, without (?:asking|my|checking|telling), not to be,
-    before (?:you|any), (?:when|if) you, (?:I|we)(?: would|'d)? (?:want|like|need|expect|hate|use),
-    (?:I|we) (?:do not|don't|can't|cannot), I'm an?, I am an?, (?:my|our) (?:\\S+ ){1,3}(?:is|are),
-    we (?:agreed|decided), convention, deadline, for the record, fyi`),
+      express, quote, round, indent, follow, no(?!,), only, note, act, pretend, ignore, steer clear`),
+  words(`instead of, rather than, at (?:most|least), no (?:more|longer|later) than, read-only,
+    without (?:asking|my|checking|telling), not to be, you(?: are|'re) (?:not to|to|an?|my), before (?:you|any), when you,
+    (?:I|we) (?:hate|dislike|use|don't like|can't stand|(?:always|never) \\p{L}+(?<!ed)), I(?:'m| am) an?,
+    (?:my|our) (?:name|\\p{L}+'s name|budget|limit|time ?zone|team|stack|company), we (?:agreed|decided),
+    convention, deadline, for the record, for (?:future )?reference, fyi, heads.up`),
   words(`responde, contesta, usa, utiliza, evita, debes?, solo, sólo, responda, escreva, evite, apenas,
     réponds, répondez, utilise[sz]?, évite[sz]?, uniquement, ne \\p{L}+ (?:pas|plus), rispondi, devi,
     antworte, verwende, benutze, vermeide, schreibe?, nur, keine?n?, muss, darfs?t?, soll(?:st|te)?,

@@ -12,6 +12,7 @@ import {
   openClawCall,
   register,
   reply,
+  texts,
   toolRound,
   turn,
   user,
