@@ -104,7 +104,7 @@ it("changes the engine, and stays as it was after a bad line", async () => {
     "Please say b",
   ]);
   expect(printed).toContain("There is no message to pin");
-  expect(printed).toContain('Cannot load engine "nope"');
+  expect(printed).toMatch(/^Error: .*"nope".*built-in engines are legacy/m);
   expect(printed).toContain("There is no command /nope");
   expect(printed).toMatch(/\nb\n.*rolling-window\n$/);
   expect(lastRequest()).toContain("Please say a");
