@@ -101,7 +101,11 @@ export class SessionRuntime {
 
   compact({ customInstructions, signal }: Argument<"compact", 0> = {}): Promise<CompactResult> {
     const { state, runner } = this;
+    const seen = state.journal.active.epoch;
     return this.settled(async () => {
+      // If another host has just compacted, and nothing was said since, that compaction serves.
+      const { checkpoint, head } = state.journal.active;
+      const epoch = checkpoint?.seq === head.seq ? seen : undefined;
       await state.steps.run(() =>
         runner.notify(async (instance) => {
           runner.require(instance, "manual-compact");
@@ -109,7 +113,7 @@ export class SessionRuntime {
         }),
       );
       const job = { force: true, compactionTarget: "threshold" as const, customInstructions, signal };
-      return (await this.upkeep.compact({ ...job, trigger: "manual", run: state.lastRun })).result;
+      return (await this.upkeep.compact({ ...job, trigger: "manual", run: state.lastRun, epoch })).result;
     }, signal);
   }
 
