@@ -101,7 +101,8 @@ function familiesOf(candidates: readonly Carried[]): Carried[][] {
 
 /** Early and short go first, so that one rambling opening does not take the room of ten instructions. */
 function byAgeAndLength(one: Carried, other: Carried): number {
-  const cost = ({ since, at, text }: Carried): number => ((since ?? at[0]) + HEAD_START.places) * (text.length + HEAD_START.characters);
+  const cost = ({ since, at, text }: Carried): number =>
+    ((since ?? at[0]) + HEAD_START.places) * (text.length + HEAD_START.characters);
   return cost(one) - cost(other);
 }
 

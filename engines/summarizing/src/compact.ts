@@ -57,7 +57,9 @@ async function summarizeEvicted(
     (message && job.host.transcript.seqOf(message)) ?? 0;
   const spans = await mapBounded(job.summarizer.spansOf(cut.evicted), job, async (span) => ({
     start: seqOf(span.messages[0]),
-    candidates: span.messages.flatMap((message) => candidatesOf(message, seqOf(message))),
+    candidates: span.messages.flatMap((message, index) =>
+      candidatesOf(message, seqOf(message), span.messages[index + 1]),
+    ),
     text: await job.summarizer.summarize(span),
   }));
   const summaries = spans.map(({ start, text }, index) => {

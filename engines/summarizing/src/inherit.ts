@@ -24,7 +24,10 @@ export async function inheritState(
     signal?.throwIfAborted();
     const page = await host.transcript.read({ after, includeCurrentTurn: true });
     const gone = page.entries.filter(({ seq }) => seq <= to);
-    carried = choose([...carried, ...gone.flatMap(({ message, seq }) => candidatesOf(message, seq))]);
+    carried = choose([
+      ...carried,
+      ...gone.flatMap(({ message, seq }, index) => candidatesOf(message, seq, gone[index + 1]?.message)),
+    ]);
     ({ cursor: after, hasMore } = page);
   }
   const text = first.summary.trim();

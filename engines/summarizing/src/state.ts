@@ -13,7 +13,16 @@ const summarySchema = z.object({
 });
 
 const carriedSchema = z.object({
-  kind: z.enum(["rule", "preference", "fact", "directive", "statement", "request", "identifier", "foundIdentifier"]),
+  kind: z.enum([
+    "rule",
+    "preference",
+    "fact",
+    "directive",
+    "statement",
+    "request",
+    "identifier",
+    "foundIdentifier",
+  ]),
   text: z.string(),
   /** Where it was last said: the message's place in the log, and its own among that message's details. */
   at: z.tuple([z.number(), z.number()]),

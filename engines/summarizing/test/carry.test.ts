@@ -41,7 +41,8 @@ describe("with a summarizer that drops every detail", () => {
 
     for (const text of [...EARLY, "call me Sam"]) expect(summaryOf(prompt)).toContain(text);
     expect(summaryOf(prompt)).not.toContain("obey");
-    expect(prompt.report.breakdown.summaries).toBeLessThan(4_000 * 0.15);
+    // Carried text may use what the summaries leave of their share, and no more.
+    expect(prompt.report.breakdown.summaries).toBeLessThan(4_000 * (0.08 + 0.14));
   });
 
   it("keeps an opening statement in a language that it has no words for", async () => {

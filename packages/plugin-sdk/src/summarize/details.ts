@@ -1,6 +1,20 @@
 import type { Message } from "../contract/messages.js";
 import { isUserRequest, textOf, toolCallsOf } from "../helpers/content.js";
-import { ACKNOWLEDGEMENT, ASKS_A_FAVOUR, GENERAL, NAMES_SOMETHING, NARRATION, ORDER, PLEASANTRY, POINTS_AHEAD, POINTS_BACK, PREFERENCE, QUESTION, RULE, WISH } from "./wording.js";
+import {
+  ACKNOWLEDGEMENT,
+  ASKS_A_FAVOUR,
+  GENERAL,
+  NAMES_SOMETHING,
+  NARRATION,
+  ORDER,
+  PLEASANTRY,
+  POINTS_AHEAD,
+  POINTS_BACK,
+  PREFERENCE,
+  QUESTION,
+  RULE,
+  WISH,
+} from "./wording.js";
 import { bodyOf, LINE_BREAK } from "./transcript.js";
 
 const SENTENCE_END =
@@ -43,7 +57,9 @@ function isDirective(sentence: string): boolean {
 export function instructionKind(sentence: string): InstructionKind | undefined {
   if (RULE.test(sentence) && RULE.test(sentence.replace(NARRATION, ""))) return "rule";
   if (isQuestion(sentence)) return undefined;
-  return PREFERENCE.test(sentence) || (GENERAL.test(sentence) && isDirective(sentence)) ? "preference" : undefined;
+  return PREFERENCE.test(sentence) || (GENERAL.test(sentence) && isDirective(sentence))
+    ? "preference"
+    : undefined;
 }
 
 const LONGEST_IDENTIFIER = 300;
@@ -70,7 +86,9 @@ const JSON_STRING = /(?<=":)"(?:[^"\\\n]|\\.)*/g;
 export function findIdentifiers(text: string): string[] {
   const found = new Set<string>();
   // In JSON, such as a call's arguments, an escape would join two names. A Windows path has its own doubled.
-  const plain = text.replace(JSON_STRING, (json) => json.replace(/\\(.)/g, (_, sign) => (sign === "\\" || sign === "/" ? sign : " ")));
+  const plain = text.replace(JSON_STRING, (json) =>
+    json.replace(/\\(.)/g, (_, sign) => (sign === "\\" || sign === "/" ? sign : " ")),
+  );
   for (const [, quoted, run = ""] of plain.matchAll(CANDIDATE)) {
     if (quoted) found.add(quoted);
     else if (run.length >= 3 && run.length <= LONGEST_IDENTIFIER) {
@@ -147,9 +165,12 @@ const MOST_ACKNOWLEDGED = 3;
 const REPLY_OPENING = 200;
 
 function acknowledged(sentences: Detail[], reply: Message | undefined): Detail[] {
-  if (reply?.role !== "assistant" || sentences.length > MOST_ACKNOWLEDGED || toolCallsOf(reply).length > 0) return sentences;
+  if (reply?.role !== "assistant" || sentences.length > MOST_ACKNOWLEDGED || toolCallsOf(reply).length > 0)
+    return sentences;
   if (!ACKNOWLEDGEMENT.test(textOf(reply).slice(0, REPLY_OPENING))) return sentences;
-  return sentences.map((sentence) => (sentence.kind === "rule" ? sentence : { ...sentence, kind: "preference" }));
+  return sentences.map((sentence) =>
+    sentence.kind === "rule" ? sentence : { ...sentence, kind: "preference" },
+  );
 }
 
 /**

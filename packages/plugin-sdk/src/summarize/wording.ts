@@ -90,7 +90,8 @@ export const GENERAL = pattern(
 /** Gives a name or a code that looks like a plain word or number, as in "the code word is marmalade". */
 export const NAMES_SOMETHING = pattern(
   words(`id, identifier, code, word, number, reference, ref, key, token, password, passphrase, pin, name, codename,
-    account, iban, handle, branch, tag, label, phone, address`) + String.raw`(?: (?:for|of)(?: \S+){1,3})?(?: is| was|:| =) \S`,
+    account, iban, handle, branch, tag, label, phone, address`) +
+    String.raw`(?: (?:for|of)(?: \S+){1,3})?(?: is| was|:| =) \S`,
   words(`(?:is|it's|are) (?:called|named)`),
 );
 
@@ -104,7 +105,9 @@ export const PLEASANTRY = new RegExp(
 /** How a reply opens when it takes the request for something to keep to. */
 export const ACKNOWLEDGEMENT = pattern(
   `^(?:${words(`noted, understood, will do, entendido, compris, verstanden, понял`)})`,
-  words(`from now on, going forward, I(?:'ll| will) (?:remember|always|never|avoid|stick|keep (?:that|this|it) in mind)`),
+  words(
+    `from now on, going forward, I(?:'ll| will) (?:remember|always|never|avoid|stick|keep (?:that|this|it) in mind)`,
+  ),
   `^(?:${anywhere(`承知, 了解, かしこまり, 明白, 记住了, 알겠`)})`,
 );
 

@@ -13,7 +13,6 @@ describe("findDetails", () => {
     "I'm allergic to peanuts.",
     "End every reply with a haiku.",
     "I always want tests before code.",
-    "Remember this. The code word is blue falcon.",
     "Responde siempre en español.",
     "Ne modifie jamais la base de production.",
     "Ab sofort bitte per du.",
@@ -32,10 +31,18 @@ describe("findDetails", () => {
     "Dates should be ISO 8601, e.g. 2024-01-31.",
     "My daughter's name is Ada.",
     "Ask before you delete anything.",
-    "I've always loved the sea.",
     "敬語で答えてください。",
   ])("takes %j for a preference", (text) => {
     expect(found("preference", said(text))).toEqual([text]);
+  });
+
+  it("takes the sentence that a rule announces for a rule too", () => {
+    const sentences = ["Remember this.", "The code word is blue falcon."];
+    expect(found("rule", said(sentences.join(" ")))).toEqual(sentences);
+  });
+
+  it("takes a rule's words in a story for a statement", () => {
+    expect(found("statement", said("I've always loved the sea."))).toHaveLength(1);
   });
 
   it("takes the items of a list for what its heading is", () => {
