@@ -9,7 +9,13 @@ if (process.env.npm_execpath?.endsWith("npm-cli.js") && !process.env.CTXENGINE_P
   const root = fileURLToPath(new URL("../..", import.meta.url));
   // With CI set, pnpm replaces npm's node_modules without asking. npm's own settings, such as
   // --global, must not reach the nested install.
-  const env = { ...process.env, CI: "1", CTXENGINE_PREPARING: "1", npm_config_global: undefined, npm_config_prefix: undefined };
+  const env = {
+    ...process.env,
+    CI: "1",
+    CTXENGINE_PREPARING: "1",
+    npm_config_global: undefined,
+    npm_config_prefix: undefined,
+  };
   const run = (command) => execSync(command, { cwd: root, env, stdio: "inherit" });
   run("npx -y pnpm@12 install");
   run("npx -y pnpm@12 build --filter=@ctxengine/cli");

@@ -56,7 +56,7 @@ it("leaves no half of a session when an import is interrupted", async () => {
   const bin = fileURLToPath(new URL("../dist/bin.js", import.meta.url));
   const child = spawn(process.execPath, [bin, "sessions", "import", "-", "--store", store]);
   onTestFinished(() => void child.kill("SIGKILL"));
-  child.stdin.write(stdout.replace(/.*\n$/, ""));
+  child.stdin.write(stdout.slice(0, stdout.trimEnd().lastIndexOf("\n") + 1));
   await vi.waitFor(async () => expect(await fileStore(store).list()).toHaveLength(1), { timeout: 60_000 });
   child.kill("SIGINT");
   expect(await once(child, "exit")).toEqual([1, null]);
