@@ -8,6 +8,8 @@ import { readTurn, type Turn } from "./view/turn.js";
 import { cutWindow, mostRecall, totalTokens, usesTools } from "./view/window.js";
 
 export const DEFAULT_BUDGET = 128_000;
+/** Recall gives way to the window until an eviction would free this much, or one would follow every turn. */
+const LEAST_EVICTION = { tokens: 400, share: 0.2 };
 
 /** Recalled text goes just before the request, so that everything older stays cached. */
 function toResult(
@@ -61,9 +63,9 @@ export async function assemble(
   const shortWindow = [...cut.carried, ...cut.tail, ...messages.slice(firstPending)];
   const spare = budget - summaryTokens - totalTokens(services, shortWindow);
 
-  const recallBeside = async (window: readonly AgentMessage[]): Promise<Recall> => {
+  const recallBeside = async (window: readonly AgentMessage[], free = spare): Promise<Recall> => {
     if (fixed) return fixed.tokens <= spare ? fixed : renderRecall(services, fixed, spare);
-    const room = Math.min(most, spare);
+    const room = Math.min(most, free);
     const situation = situationOf(services, turn, window, room);
     if (memo.last?.situation === situation) return memo.last.recall;
     const recall = await recallFor(services, models, turn, window, room);
@@ -73,7 +75,9 @@ export async function assemble(
 
   const used = summaryTokens + totalTokens(services, messages, budget);
   if (used <= budget || cut.evicted.length === 0) {
-    const recall = await recallBeside(messages);
+    const free = budget - used;
+    const isWorthEvicting = spare - free >= Math.min(LEAST_EVICTION.tokens, budget * LEAST_EVICTION.share);
+    const recall = await recallBeside(messages, isWorthEvicting ? spare : free);
     if (used + recall.tokens <= budget || cut.evicted.length === 0)
       return toResult(services, turn, messages, recall);
   }

@@ -33,7 +33,7 @@ function inParts(mark, length) {
 // The engines run side by side, and the tests of each go through one conversation in order.
 const IN_ORDER = { concurrent: false };
 
-describe.concurrent.each(ENGINES)("$id", ({ id, tools, summarizes, recalls, ownCall }) => {
+describe.each(ENGINES)("$id", ({ id, tools, summarizes, recalls, ownCall }) => {
   const folder = join(import.meta.dirname, "../../../engines", id);
   let openClaw;
 

@@ -1,6 +1,7 @@
 import type { Corpus } from "../corpus/corpus.js";
 import { type Period, periodsIn, splitStamp } from "../text/dates.js";
 import { asksForTime, rootOf } from "../text/english.js";
+import { isFollowUp } from "../text/follow-up.js";
 import { speakerTerm, type Term, tokenize } from "../text/terms.js";
 import { Postings } from "./postings.js";
 
@@ -12,8 +13,6 @@ const LONGEST_CONTEXT = 600;
 /** Below this share of the passages, a word before a colon is more likely "Note" than a person. */
 const LEAST_SPEAKER_SHARE = 0.03;
 const LEAST_SPEAKER_PASSAGES = 3;
-/** A request with fewer terms, such as "yes, do that", leans on what was said before it. */
-const FEWEST_OWN_TERMS = 3;
 
 export interface Question {
   text: string;
@@ -30,6 +29,7 @@ export interface QueryTerm {
 }
 
 export interface Query {
+  /** The request, after the exchange before it if it is a follow-up. */
   text: string;
   /** The text less the speakers that it names, who would otherwise match every greeting. */
   topic: string;
@@ -77,11 +77,19 @@ export function parseQuery(corpus: Corpus, question: Question): Query {
     }
   };
   addTerms(topic, 1);
-  const ownTerms = [...terms.values()].filter(({ partial }) => !partial).length;
-  if (question.context && speakers.length + periods.length === 0 && ownTerms < FEWEST_OWN_TERMS)
-    addTerms(bothEnds(question.context, LONGEST_CONTEXT), CONTEXT_WEIGHT);
+  const leans = speakers.length + periods.length === 0 && isFollowUp(text);
+  const context = leans ? bothEnds(question.context ?? "", LONGEST_CONTEXT) : "";
+  addTerms(context, CONTEXT_WEIGHT);
+  const withContext = (own: string): string => (context ? `${context}\n${own}` : own);
 
   const found = [...terms.values()].filter(({ postings }) => postings.size > 0);
   found.sort((a, b) => a.postings.size - b.postings.size);
-  return { text, topic, terms: found, speakers, periods, asksForTime: asksForTime(text) };
+  return {
+    text: withContext(text),
+    topic: withContext(topic),
+    terms: found,
+    speakers,
+    periods,
+    asksForTime: asksForTime(text),
+  };
 }
