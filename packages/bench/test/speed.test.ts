@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { withSection } from "../src/speed/document.js";
+import { withSection } from "../src/page.js";
 import { isMet, quantile, targetTable } from "../src/speed/figures.js";
 import { longestStall } from "../src/speed/jobs/meters.js";
 import { PARTS } from "../src/speed/options.js";

@@ -44,6 +44,9 @@ export async function costOf(
 
   const prompts: Prompt[] = [];
   await replay({ name, options: { ...options, llm } }, budget, messages, (prompt) => prompts.push(prompt));
-  const { reuse, fill } = measureReuse(prompts, { budget, count: (message) => counter.countMessage(message) });
+  const { reuse, fill } = measureReuse(prompts, {
+    budget,
+    count: (message) => counter.countMessage(message),
+  });
   return { reuse: 100 * reuse, tokensSent: fill * budget, modelCalls, modelTokens };
 }

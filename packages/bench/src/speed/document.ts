@@ -3,7 +3,7 @@ import { availableParallelism, cpus, loadavg, type } from "node:os";
 import { PI_FOLDER } from "./contestants/pi-package.js";
 import { targetTable } from "./figures.js";
 import type { Findings } from "./parts/part.js";
-import { benchFile } from "./paths.js";
+import { benchFile } from "../paths.js";
 
 function versionIn(folder: URL): string {
   return (JSON.parse(readFileSync(new URL("package.json", folder), "utf8")) as { version: string }).version;
@@ -24,13 +24,4 @@ export function describeMachine(): string {
 
 export function render({ targets, tables }: Findings, note: string): string {
   return [...(targets ? [targetTable(targets)] : []), ...tables, note].join("\n\n");
-}
-
-/** Replaces what stands between `<!-- bench NAME -->` and the next `<!-- /bench -->`. */
-export function withSection(page: string, name: string, markdown: string): string {
-  const opening = `<!-- bench ${name} -->`;
-  const start = page.indexOf(opening);
-  const end = page.indexOf("<!-- /bench -->", start);
-  if (start < 0 || end < 0) throw new Error(`The page has no section from ${opening} to <!-- /bench -->.`);
-  return `${page.slice(0, start)}${opening}\n\n${markdown}\n\n${page.slice(end)}`;
 }

@@ -1,23 +1,8 @@
+import { figure, table } from "../page.js";
+
 /** By nearest rank. */
 export function quantile(values: readonly number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1]!;
-}
-
-export function figure(value: number): string {
-  return value.toLocaleString("en", { maximumSignificantDigits: value < 1 ? 2 : 3 });
-}
-
-/** 1k, 100k, 1M. */
-export function sizeName(size: number): string {
-  return size.toLocaleString("en", { notation: "compact" }).replace("K", "k");
-}
-
-export function table(header: string[], rows: (string | number)[][]): string {
-  return [header, header.map(() => "---"), ...rows]
-    .map(
-      (cells) => `| ${cells.map((cell) => (typeof cell === "number" ? figure(cell) : cell)).join(" | ")} |`,
-    )
-    .join("\n");
 }
 
 /** Our cost over the cost that it is held against may be at most `limit`. */

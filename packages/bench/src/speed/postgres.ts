@@ -5,7 +5,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { benchFile } from "./paths.js";
+import { benchFile } from "../paths.js";
 
 const SERVER_SCRIPT = fileURLToPath(benchFile("../store-postgres/test/server.sh"));
 

@@ -1,7 +1,7 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import type * as jobs from "./jobs/index.js";
-import { benchFile } from "./paths.js";
+import { benchFile } from "../paths.js";
 
 type Jobs = typeof jobs;
 

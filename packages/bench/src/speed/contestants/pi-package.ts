@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { benchFile } from "../paths.js";
+import { benchFile } from "../../paths.js";
 
 /** The parts of pi that the benchmark calls. It is not installed when this package is compiled. */
 export interface PiSession {

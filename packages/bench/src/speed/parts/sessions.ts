@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import pLimit from "p-limit";
-import { figure, table } from "../figures.js";
+import { figure, table } from "../../page.js";
 import { inNewProcess } from "../worker.js";
 import type { Part } from "./part.js";
 

@@ -1,4 +1,4 @@
-import { sizeName, table } from "../figures.js";
+import { sizeName, table } from "../../page.js";
 import type { Standing } from "../race.js";
 
 /** With fewer turns, the 99th percentile is only the slowest one. */

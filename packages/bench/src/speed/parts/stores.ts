@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { ContestantName, Place } from "../contestants/contestant.js";
-import { quantile, sizeName, table, type Target } from "../figures.js";
+import { sizeName, table } from "../../page.js";
+import { quantile, type Target } from "../figures.js";
 import type { Reopening } from "../jobs/reopen.js";
 import { withPostgres } from "../postgres.js";
 import { race, type Standing } from "../race.js";

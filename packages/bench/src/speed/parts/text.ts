@@ -1,4 +1,4 @@
-import { figure, table } from "../figures.js";
+import { figure, table } from "../../page.js";
 import { TEXTS } from "../jobs/text.js";
 import { inNewProcess } from "../worker.js";
 import type { Part } from "./part.js";

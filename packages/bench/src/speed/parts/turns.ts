@@ -1,5 +1,6 @@
 import type { ContestantName, EngineName } from "../contestants/contestant.js";
-import { sizeName, table, type Target } from "../figures.js";
+import { sizeName, table } from "../../page.js";
+import { type Target } from "../figures.js";
 import { race, type Standing, standingOf } from "../race.js";
 import type { Part, Settings } from "./part.js";
 import { spreadTable } from "./spread.js";

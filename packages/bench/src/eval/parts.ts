@@ -1,0 +1,117 @@
+import { sizeName, table } from "../page.js";
+import type { LineChart } from "../plot.js";
+import { ENGINES, RAG, ragWithModels } from "./contenders.js";
+import { costOf, STANDARD_BUDGET, standardConversation } from "./cost.js";
+import { identifierRecall } from "./identifiers.js";
+import { evidenceRecall, type Labels, loadLocomo } from "./locomo.js";
+import { type Language, PHRASE_SETS, phraseRecall } from "./phrases.js";
+import type { Contender } from "./run.js";
+
+export interface Section {
+  markdown: string;
+  chart?: LineChart;
+}
+
+const LOCOMO_BUDGETS = [1_000, 2_000, 4_000, 8_000];
+const MODEL_BUDGETS = [1_000, 2_000, 4_000];
+const CODING_BUDGETS = [8_000, 32_000];
+const PHRASE_BUDGET = 1_500;
+
+const share = (percentage: number): string => percentage.toFixed(1);
+const recallHeads = (budgets: number[]): string[] => budgets.map((budget) => `Recall at ${sizeName(budget)}`);
+
+/** One at a time, since the local models and the counter's cache are shared. */
+async function each<Item, Result>(
+  items: readonly Item[],
+  work: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const item of items) results.push(await work(item));
+  return results;
+}
+
+function recalls(contender: Contender, budgets: number[], labels?: Labels): Promise<number[]> {
+  const chats = loadLocomo(labels);
+  return each(budgets, (budget) => evidenceRecall(contender, budget, chats));
+}
+
+async function engines(): Promise<Section> {
+  const conversation = standardConversation();
+  const results = await each(ENGINES, async (contender) => ({
+    name: contender.name,
+    recall: await recalls(contender, LOCOMO_BUDGETS),
+    cost: await costOf(contender, STANDARD_BUDGET, conversation),
+  }));
+  const rows = results.map(({ name, recall, cost }) => [
+    name,
+    ...recall.map(share),
+    share(cost.reuse),
+    cost.tokensSent,
+    cost.modelCalls,
+    cost.modelTokens,
+  ]);
+  const costHeads = ["Cache reuse", "Mean prompt", "Model calls", "Tokens in those calls"];
+  return {
+    markdown: table(["Engine", ...recallHeads(LOCOMO_BUDGETS), ...costHeads], rows),
+    chart: {
+      title: "How much of the evidence for a question is in the prompt",
+      x: { label: "Token budget", min: LOCOMO_BUDGETS[0], max: LOCOMO_BUDGETS.at(-1) },
+      y: { label: "Evidence recall on LoCoMo, %", min: 0, max: 100 },
+      series: results.map(({ name, recall }) => ({
+        name,
+        points: LOCOMO_BUDGETS.map((budget, index) => [budget, recall[index]!]),
+      })),
+    },
+  };
+}
+
+async function labels(): Promise<Section> {
+  const places = { fields: "In `name` and `timestamp`", text: "At the start of the text", none: "Nowhere" };
+  const rows = await each(Object.keys(places) as Labels[], async (place) => [
+    places[place],
+    ...(await recalls(RAG, MODEL_BUDGETS, place)).map(share),
+  ]);
+  return { markdown: table(["Speaker and date", ...recallHeads(MODEL_BUDGETS)], rows) };
+}
+
+async function models(): Promise<Section> {
+  const { hybrid, reranked } = ragWithModels(process.env.CTXENGINE_MODEL_ANSWERS);
+  const rows = await each([hybrid, reranked], async (contender) => [
+    contender.name,
+    ...(await recalls(contender, MODEL_BUDGETS)).map(share),
+  ]);
+  return { markdown: table(["Engine", ...recallHeads(MODEL_BUDGETS)], rows) };
+}
+
+async function coding(): Promise<Section> {
+  const results = await each(ENGINES, (contender) =>
+    each(CODING_BUDGETS, (budget) => identifierRecall(contender, budget)),
+  );
+  const heads = recallHeads(CODING_BUDGETS).map(
+    (head, index) => `${head} (${results[0]![index]!.uses} uses)`,
+  );
+  const rows = ENGINES.map(({ name }, index) => [
+    name,
+    ...results[index]!.map(({ recall }) => share(recall)),
+  ]);
+  return { markdown: table(["Engine", ...heads], rows) };
+}
+
+async function phrases(): Promise<Section> {
+  const cases = (Object.keys(PHRASE_SETS) as Language[]).flatMap((language) =>
+    ([2, 6] as const).map((length) => ({ language, length })),
+  );
+  const rows = await each(cases, async ({ language, length }) => {
+    const results = await each(ENGINES, (contender) =>
+      phraseRecall(contender, PHRASE_BUDGET, language, length),
+    );
+    return [
+      `${language}, ${length} characters`,
+      results[0]!.probes,
+      ...results.map(({ recall }) => share(recall)),
+    ];
+  });
+  return { markdown: table(["Phrase", "Questions", ...ENGINES.map(({ name }) => name)], rows) };
+}
+
+export const PARTS = { engines, labels, coding, phrases, models };
