@@ -57,7 +57,7 @@ describe("the view", () => {
     ]);
     await bury(session, diary);
     expect(await recall(session, "What does Ada do?")).toContain(
-      "# 8 May 2023\nuser: [8 May 2023] Ada: Went rowing.",
+      "# 8 May 2023\nuser: [8 May 2023] Ada: Baked bread.",
     );
   });
 

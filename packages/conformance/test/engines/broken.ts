@@ -26,11 +26,12 @@ function forgetful() {
 }
 
 function leaky() {
-  let lastRequest = "";
+  const requests = new Map();
   return simpleEngine({
-    async assemble({ messages, tokenBudget, prompt }) {
-      const systemPromptAddition = `Recently: ${lastRequest.slice(0, 40)}`;
-      lastRequest = prompt;
+    async assemble({ sessionId, messages, tokenBudget, prompt }) {
+      requests.set(sessionId, prompt);
+      const [, elsewhere = ""] = [...requests].findLast(([id]) => id !== sessionId) ?? [];
+      const systemPromptAddition = `Recently: ${elsewhere.slice(0, 40)}`;
       return { ...propose(newestTurns(messages, tokenBudget - 50)), systemPromptAddition };
     },
   });

@@ -93,7 +93,7 @@ function withFaults(world: World, process: Process, engine: ContextEngine): Cont
     const fault = world.strikes(settings.engineFaults) ? dice.pick(ENGINE_FAULTS) : undefined;
     if (fault) world.note(`fault engine.${method} ${fault}`, process.name);
     if (fault && fault !== "mutation" && !(fault === "malformed" && RESULTLESS.has(method)))
-      process.guilty.add(method);
+      process.guilty.push(method);
 
     if (fault === "throw") throw dice.pick([new Error("Broken."), "broken", undefined]);
     if (fault === "hang") return new Promise(() => {});
@@ -126,7 +126,7 @@ export function faultyPlugin(world: World, process: Process): Plugin {
         return withFaults(world, process, await factory(context));
       const fault = world.dice.pick(["throw", "hang", "malformed"]);
       world.note(`fault engine.factory ${fault}`, process.name);
-      process.guilty.add("factory");
+      process.guilty.push("factory");
       if (fault === "throw") throw new Error("Broken.");
       return fault === "hang" ? new Promise(() => {}) : ({} as ContextEngine);
     };

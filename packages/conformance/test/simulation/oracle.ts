@@ -94,10 +94,9 @@ export function judgeQuarantine(
   const method = ENGINE_METHODS.find((name) => name === operation) ?? "factory";
   // An engine that waits on a stalled store does miss its deadline.
   const stalled = world.happened(/^fault store.* stall$/) && /deadline|timed out|within/i.test(reason);
-  world.demand(
-    process.guilty.delete(method) || stalled,
-    `A quarantine without a fault, in ${operation}: ${reason}`,
-  );
+  const fault = process.guilty.indexOf(method);
+  if (fault >= 0) process.guilty.splice(fault, 1);
+  world.demand(fault >= 0 || stalled, `A quarantine without a fault, in ${operation}: ${reason}`);
 }
 
 /** Loses nothing: every acknowledged append is there as it was given, whole, once and in order. */

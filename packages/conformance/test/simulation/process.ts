@@ -40,7 +40,7 @@ export function startProcess(world: World): Process & { crashed: Promise<void> }
     name: `p${world.processes.length}`,
     state: "running",
     events: [],
-    guilty: new Set(),
+    guilty: [],
   } as unknown as Process;
   const { store, freeLeases } = faultyStore(world, process);
   const crashed = new Promise<void>((resolve) => {

@@ -40,8 +40,8 @@ export interface Process {
   state: "running" | "stopping" | "crashed";
   crash(): void;
   events: HostEvent[];
-  /** Operations in which the engine did something that earns a quarantine. */
-  guilty: Set<string>;
+  /** The operation of each fault of the engine that has yet to earn its quarantine. */
+  guilty: string[];
 }
 
 export interface Append {
