@@ -67,7 +67,8 @@ export async function assemble(
     if (fixed) return fixed.tokens <= spare ? fixed : renderRecall(services, fixed, spare);
     const room = Math.min(most, free);
     const situation = situationOf(services, turn, window, room);
-    if (memo.last?.situation === situation) return memo.last.recall;
+    // Notes come from other sessions, which may have been deleted since.
+    if (memo.last?.situation === situation && memo.last.recall.notes.length === 0) return memo.last.recall;
     const recall = await recallFor(services, models, turn, window, room);
     memo.last = { recall, digest, requestSeq, situation };
     return recall;
