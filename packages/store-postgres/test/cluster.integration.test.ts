@@ -44,7 +44,9 @@ it("four processes serve 1,000 sessions while they are killed and the server res
   async function converse(sessionId, index) {
     // Each turn, and each new attempt, goes to the next worker.
     for (let turn = 0, attempt = index; turn < TURNS; attempt++) {
-      const { promptIds, error } = await (await workers[attempt % 4]).serve({ sessionId, turn });
+      // A long opening forces a compaction, after which the short turns are still in the prompt.
+      const job = { sessionId, turn, long: turn === 0 };
+      const { promptIds, error } = await (await workers[attempt % 4]).serve(job);
       if (error) {
         expect(["KILLED", "LEASE_LOST"], error.message).toContain(error.code);
         retries[error.code] = (retries[error.code] ?? 0) + 1;

@@ -26,9 +26,9 @@ const host = createContextHost({
 });
 
 /** Answers with the ids in its prompt. Its ids are the job's, so a job can be sent again. */
-async function serve({ sessionId, turn, pause }) {
+async function serve({ sessionId, turn, long, pause }) {
   const session = await host.session(sessionId);
-  const content = `Question ${turn} of ${sessionId}. ${"Be thorough. ".repeat(50)}`;
+  const content = `Question ${turn} of ${sessionId}. ${"Be thorough. ".repeat(long ? 150 : 5)}`;
   return session.turn({ id: `ask${turn}`, role: "user", content }, async () => {
     const { messages } = await session.assemble();
     if (pause) {

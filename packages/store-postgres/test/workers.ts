@@ -18,7 +18,8 @@ export async function startWorker(storeOptions) {
       child.on("exit", () => reject(new Error(`The worker ended before it was ${name}.`)));
     });
   const kill = () => (child.kill("SIGKILL"), exited);
-  onTestFinished(kill);
+  let isTestOver = false;
+  onTestFinished(() => ((isTestOver = true), kill()));
   child.on("message", ({ ticket, ...outcome }) => {
     jobs.get(ticket)?.(outcome);
     jobs.delete(ticket);
@@ -30,6 +31,8 @@ export async function startWorker(storeOptions) {
     paused: () => signalled("paused"),
     serve: (job) =>
       new Promise((resolve) => {
+        // After a failure, callers that retry would spin for ever.
+        if (isTestOver) throw new Error("The test is over.");
         jobs.set(++tickets, resolve);
         child.send({ ...job, ticket: tickets }, (error) => error && resolve(killed));
       }),
