@@ -32,8 +32,9 @@ async function serve({ sessionId, turn, long, pause }) {
   return session.turn({ id: `ask${turn}`, role: "user", content }, async () => {
     const { messages } = await session.assemble();
     if (pause) {
+      const resumed = once(process, "SIGCONT");
       process.send({ paused: true });
-      await once(process, "SIGCONT");
+      await resumed;
     }
     await session.append({
       id: `reply${turn}`,
