@@ -69,8 +69,24 @@ function keysByCall(trace) {
 
 /** Each key that only one of the two hosts passes, as docs/openclaw.md lists them. */
 const LISTED_KEYS = {
-  [NEWER]: { onlyOurs: [], onlyTheirs: [] },
-  [OLDER]: { onlyOurs: [], onlyTheirs: [] },
+  [NEWER]: {
+    onlyOurs: ["assemble runtimeContext", "commitTurn runtimeSettings", "compact sessionFile"],
+    onlyTheirs: [],
+  },
+  [OLDER]: {
+    onlyOurs: [
+      "afterTurn autoCompactionSummary",
+      "afterTurn sessionTarget",
+      "assemble runtimeContext",
+      "bootstrap runtimeContext",
+      "bootstrap sessionTarget",
+      "compact agentId",
+      "compact sessionTarget",
+      "maintain abortSignal",
+      "maintain sessionTarget",
+    ],
+    onlyTheirs: [],
+  },
 };
 
 it.each([
