@@ -13,7 +13,14 @@ import {
 } from "@langchain/core/messages";
 import { isLangChainTool, type StructuredToolInterface, tool } from "@langchain/core/tools";
 import { toJsonSchema } from "@langchain/core/utils/json_schema";
-import { type AgentMiddleware, createMiddleware, ProviderStrategy, type Runtime, ToolInvocationError, ToolStrategy } from "langchain";
+import {
+  type AgentMiddleware,
+  createMiddleware,
+  ProviderStrategy,
+  type Runtime,
+  ToolInvocationError,
+  ToolStrategy,
+} from "langchain";
 import { Bridge, type InputOptions, sessionOf } from "./bridge/bridge.js";
 import { runEngineTool } from "./bridge/engine-tools.js";
 import type { Item, ListShape } from "./bridge/list-reader.js";

@@ -74,7 +74,10 @@ function requestFor(outgoing: Outgoing, request: ModelRequest, model: string | u
   return {
     ...request,
     systemInstructions: outgoing.systemPrompt || undefined,
-    input: toOpenAIAgents<AgentInputItem>({ messages: outgoing.messages }, target === "compatible" ? {} : { target }),
+    input: toOpenAIAgents<AgentInputItem>(
+      { messages: outgoing.messages },
+      target === "compatible" ? {} : { target },
+    ),
     modelSettings: { ...modelSettings, maxTokens: outputCap(modelSettings.maxTokens, outgoing) },
   };
 }

@@ -5,7 +5,9 @@ import type { StreamReader } from "../bridge/stream.js";
 
 /** A stream opens with a delta that names the role and says nothing. */
 export function hasOutput(delta: object | undefined): boolean {
-  return Object.entries(delta ?? {}).some(([field, value]) => field !== "role" && value && value.length !== 0);
+  return Object.entries(delta ?? {}).some(
+    ([field, value]) => field !== "role" && value && value.length !== 0,
+  );
 }
 
 export const readChatStream: StreamReader<ChatCompletionChunk> = (progress) => {

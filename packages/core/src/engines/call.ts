@@ -21,6 +21,7 @@ export class EngineCall {
   private controller: AbortController | undefined;
   private endsAt: number;
   private modelWaits = 0;
+  private modelDoneAt = -Infinity;
   private progressed = false;
   private storeWaits = 0;
   private storeWaitSince = 0;
@@ -43,7 +44,10 @@ export class EngineCall {
   /** Whether a throw or a missed deadline came from the host's store or model, and not from the plugin. */
   get blamesHost(): boolean {
     if (!this.stopped) return this.hostFailed;
-    return this.storeWaits > 0 && performance.now() - this.storeWaitSince >= this.deadline.ms / 2;
+    // The store took at least half of the time that the model left to the plugin.
+    const now = performance.now();
+    const ownMs = Math.min(this.deadline.ms, now - this.modelDoneAt);
+    return this.storeWaits > 0 && now - this.storeWaitSince >= ownMs / 2;
   }
 
   timeLeftMs(): number {
@@ -108,6 +112,8 @@ export class EngineCall {
       throw error;
     } finally {
       this.modelWaits--;
+      // The deadline aborts a request too, and that leaves the plugin no time to judge by.
+      if (!this.stopped) this.modelDoneAt = performance.now();
       this.noteProgress();
     }
   }

@@ -9,7 +9,8 @@ function joinCalls(pieces: readonly Wire[]): Wire[] {
   for (const { index, id, function: part, type: _type, ...unknown } of pieces) {
     // Some servers give every call the same index, or none, and tell them apart by id alone.
     const known = places.get(index);
-    const place = known === undefined || (id && calls[known]!.id && id !== calls[known]!.id) ? calls.length : known;
+    const place =
+      known === undefined || (id && calls[known]!.id && id !== calls[known]!.id) ? calls.length : known;
     places.set(index, place);
     const call = calls[place] ?? {};
     const [before, added] = [recordOf(call.function), recordOf(part)];

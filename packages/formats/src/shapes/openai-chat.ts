@@ -82,7 +82,9 @@ function readReply(wire: Wire, content: string | ContentBlock[]): ContentBlock[]
   const said: ContentBlock[] =
     typeof content !== "string" ? content : content ? [{ type: "text", text: content }] : [];
   const beside = CONTENT_FIELDS.filter((field) => wire[field]).map((field) =>
-    format.mark(format.opaque({ [field]: wire[field] }, field === "audio" ? "audio" : "opaque"), { form: "field" }),
+    format.mark(format.opaque({ [field]: wire[field] }, field === "audio" ? "audio" : "opaque"), {
+      form: "field",
+    }),
   );
   return [
     ...thinking,
@@ -94,7 +96,10 @@ function readReply(wire: Wire, content: string | ContentBlock[]): ContentBlock[]
 
 function writeReply(message: Message): Wire {
   const blocks = blocksOf(message);
-  const said = blocks.filter((block) => block.type !== "thinking" && block.type !== "toolCall" && format.marksOf(block).form !== "field");
+  const said = blocks.filter(
+    (block) =>
+      block.type !== "thinking" && block.type !== "toolCall" && format.marksOf(block).form !== "field",
+  );
   const called = blocks.filter((block) => block.type === "toolCall");
   const wire: Wire = { role: "assistant", content: said.length > 0 ? writeText(message, said) : null };
   for (const block of blocks) {
