@@ -24,12 +24,14 @@ export function best(scores: Iterable<[number, number]>, limit: number): Map<num
   return new Map([...scores].sort((a, b) => b[1] - a[1] || b[0] - a[0]).slice(0, limit));
 }
 
+function bm25({ postings, weight }: QueryTerm, count: number, length: number): number {
+  return (weight * postings.rarity * count * (SATURATION + 1)) / (count + SATURATION * length);
+}
+
 /** Rare terms find passages; common ones, whose lists are long, only add to the scores of those. */
 export function findMatches(corpus: Corpus, query: Query, eligible: (id: number) => boolean): Matches {
-  const score = ({ postings, weight }: QueryTerm, id: number, count: number): number => {
-    const length = 1 - LENGTH_PENALTY + (LENGTH_PENALTY * corpus.get(id, "terms")) / corpus.meanTerms;
-    return (weight * postings.rarity * count * (SATURATION + 1)) / (count + SATURATION * length);
-  };
+  const lengthOf = (id: number): number =>
+    1 - LENGTH_PENALTY + (LENGTH_PENALTY * corpus.get(id, "terms")) / corpus.meanTerms;
   const commonSize = Math.max(LEAST_COMMON_SIZE, corpus.size * COMMON_SHARE);
 
   const found = new Map<number, number>();
@@ -47,7 +49,7 @@ export function findMatches(corpus: Corpus, query: Query, eligible: (id: number)
     const ids: number[] = [];
     postings.newestFirst((id, count) => {
       if (!eligible(id)) return true;
-      found.set(id, (found.get(id) ?? 0) + score(term, id, count));
+      found.set(id, (found.get(id) ?? 0) + bm25(term, count, lengthOf(id)));
       return ids.push(id) < limit;
     });
     allowance -= ids.length;
@@ -55,7 +57,12 @@ export function findMatches(corpus: Corpus, query: Query, eligible: (id: number)
   }
 
   const scores = best(found, MOST_MATCHES);
-  for (const term of refining.slice(0, MOST_REFINING_TERMS))
-    for (const [id, sum] of scores) scores.set(id, sum + score(term, id, term.postings.countIn(id)));
+  const refiners = refining.slice(0, MOST_REFINING_TERMS);
+  for (const [id, first] of scores) {
+    const length = lengthOf(id);
+    let sum = first;
+    for (const term of refiners) sum += bm25(term, term.postings.countIn(id), length);
+    scores.set(id, sum);
+  }
   return { scores, words };
 }

@@ -11,9 +11,8 @@ function isPaired(parts: readonly Part[]): boolean {
     const part = parts[index]!;
     if (part.role === "toolResult") return false;
     for (const { id } of part.calls) {
-      const result = parts[++index]?.message;
-      if (!id || result?.role !== "toolResult" || result.toolCallId !== id || ids.has(id)) return false;
-      ids.add(id);
+      const known = ids.size;
+      if (!id || parts[++index]?.answers !== id || ids.add(id).size === known) return false;
     }
   }
   return true;

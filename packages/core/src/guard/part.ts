@@ -9,7 +9,7 @@ import {
   type ToolCallBlock,
 } from "@ctxengine/plugin-sdk";
 import { toPromptMessage } from "@ctxengine/plugin-sdk/host";
-import { sourceOf, viewOf } from "../history/active.js";
+import { memoOf, setMemo, sourceOf, viewOf } from "../history/view.js";
 import { admitMessage, deepFreeze } from "../history/frozen.js";
 import type { RepairKind } from "../host/events.js";
 import type { Counter } from "../tokens/counter.js";
@@ -33,6 +33,8 @@ export class Part {
   readonly role: PromptMessage["role"];
   readonly tokens: number;
   readonly calls: readonly ToolCallBlock[];
+  /** The call that it is the result of. */
+  readonly answers: string | undefined;
   readonly signed: boolean;
   /** The part that this one is an edit of, or itself. */
   readonly origin: Part;
@@ -48,6 +50,7 @@ export class Part {
     this.role = deepFreeze(message).role;
     this.tokens = counter.countMessage(message);
     this.calls = toolCallsOf(message);
+    this.answers = message.role === "toolResult" ? message.toolCallId : undefined;
     this.signed = this.role === "assistant" && blocksOf(message).some(isSignedThinking);
     this.origin = origin ?? this;
   }
@@ -89,7 +92,6 @@ export function totalTokens(parts: readonly Part[]): number {
 
 /** Turns messages into parts, and remembers the answer for as long as the message lives. */
 export class Parts {
-  private readonly prepared = new WeakMap<object, Prepared>();
   private readonly adopted = new WeakMap<object, AgentMessage>();
   private readonly notes = new Map<string, Part>();
 
@@ -97,7 +99,7 @@ export class Parts {
 
   /** The message itself if the host made it, else a checked copy that its maker can no longer change. */
   adopt(message: unknown, place: string, index?: number): AgentMessage {
-    if (sourceOf(message as object)) return message as AgentMessage;
+    if (sourceOf(message)) return message as AgentMessage;
     let view = this.adopted.get(message as object);
     if (!view) {
       view = viewOf(
@@ -110,7 +112,7 @@ export class Parts {
   }
 
   prepare(message: Message): Prepared {
-    return this.prepared.get(message) ?? this.prepareView(this.adopt(message, "message"));
+    return this.known(message) ?? this.prepareView(this.adopt(message, "message"));
   }
 
   tokensOf(message: Message): number {
@@ -119,9 +121,7 @@ export class Parts {
 
   /** What a message costs in a prompt. One of the host's own is counted once, for engine and guard alike. */
   readonly countMessage = (message: Message): number =>
-    this.prepared.has(message) || sourceOf(message)
-      ? this.tokensOf(message)
-      : this.counter.countMessage(message);
+    sourceOf(message) ? this.tokensOf(message) : this.counter.countMessage(message);
 
   /** A user message that the guard adds to make a sequence valid. */
   note(text: string): Part {
@@ -133,8 +133,12 @@ export class Parts {
     return part;
   }
 
+  private known(message: Message): Prepared | undefined {
+    return memoOf(message, this) as Prepared | undefined;
+  }
+
   private prepareView(view: AgentMessage): Prepared {
-    let prepared = this.prepared.get(view);
+    let prepared = this.known(view);
     if (!prepared) {
       const { message: given, seq, promptHash } = sourceOf(view)!;
       const converted = toPromptMessage(given);
@@ -143,7 +147,7 @@ export class Parts {
         part: message && new Part(message, this.counter, { seq, promptHash, pinned: view.pinned }),
         repairs,
       };
-      this.prepared.set(view, prepared);
+      setMemo(view, this, prepared);
     }
     return prepared;
   }

@@ -34,30 +34,32 @@ function soundBlock(
   block: ContentBlock,
   role: PromptMessage["role"],
   repairs: Set<RepairKind>,
-): ContentBlock[] {
+): ContentBlock | undefined {
   if ((block.type === "thinking" || block.type === "toolCall") && role !== "assistant") {
     repairs.add("misplaced-block");
-    return [];
+    return undefined;
   }
   const blank =
     (block.type === "text" && !block.text.trim()) ||
     (block.type === "thinking" && !block.thinking?.trim() && !block.thinkingSignature && !block.redacted);
   if (blank) {
     repairs.add("empty-block");
-    return [];
+    return undefined;
   }
   const sound = block.type === "toolCall" ? mendCall(block) : block;
   if (sound !== block) repairs.add("broken-call");
-  return [sound];
+  return sound;
 }
 
 /** Mends what is wrong within one message. A sound one comes back as the same object. */
 export function sanitize(given: PromptMessage): { message?: PromptMessage; repairs: RepairKind[] } {
   const repairs = new Set<RepairKind>();
   const message = isWellFormed(given) ? given : (toWellFormed(given) as PromptMessage);
-  const blocks: ContentBlock[] = blocksOf(message).flatMap((block) =>
-    soundBlock(block, message.role, repairs),
-  );
+  const blocks: ContentBlock[] = [];
+  for (const block of blocksOf(message)) {
+    const sound = soundBlock(block, message.role, repairs);
+    if (sound) blocks.push(sound);
+  }
 
   if (!blocks.some((block) => block.type !== "thinking")) {
     // A call needs its result even when the tool said nothing.

@@ -16,7 +16,10 @@ export function findTask(history: readonly AgentMessage[], parts: Parts): Task {
   const requestIndex = latestRequestIndex(history);
   const roundIndex = newestRoundIndex(history, requestIndex);
   const partsFrom = (start: number): Part[] =>
-    history.slice(start).flatMap((message) => parts.prepare(message).part ?? []);
+    history
+      .slice(start)
+      .map((message) => parts.prepare(message).part)
+      .filter((part) => part !== undefined);
   const request = requestIndex < 0 ? undefined : parts.prepare(history[requestIndex]!).part;
   if (roundIndex >= 0) {
     const tail = partsFrom(roundIndex);

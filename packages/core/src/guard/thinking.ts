@@ -1,6 +1,6 @@
 import { createHash, type Hash } from "node:crypto";
 import { blocksOf, type AgentMessage, type Message } from "@ctxengine/plugin-sdk";
-import { sourceOf } from "../history/active.js";
+import { sourceOf } from "../history/view.js";
 import type { Repair } from "../host/events.js";
 import { isSignedThinking, type Part } from "./part.js";
 

@@ -1,36 +1,13 @@
-import type { AgentMessage, Message } from "@ctxengine/plugin-sdk";
-import { toAgentMessage } from "@ctxengine/plugin-sdk/host";
+import type { AgentMessage } from "@ctxengine/plugin-sdk";
 import type { CompactionEntry, LogEntry, MessageEntry, SeqRange } from "../store/entries.js";
 import { deepFreeze } from "./frozen.js";
-
-/** What stands behind a message that the host handed to an engine. */
-export interface Source {
-  /** As the caller gave it, or as it was rewritten. */
-  message: Message;
-  seq?: number;
-  promptHash?: string;
-  rewriteSeq?: number;
-}
+import { type Source, viewOf } from "./view.js";
 
 interface Item extends Source {
   seq: number;
   id: string;
   timestamp: number;
   view: AgentMessage;
-}
-
-const sources = new WeakMap<object, Source>();
-
-export function sourceOf(view: object): Source | undefined {
-  return sources.get(view);
-}
-
-/** The frozen, filled-in form of a message that engines get. */
-export function viewOf(source: Source, timestamp: number, pinned = source.message.pinned): AgentMessage {
-  const view = toAgentMessage(source.message, timestamp);
-  if (pinned !== view.pinned && (pinned || view.pinned)) view.pinned = pinned;
-  sources.set(Object.freeze(view), source);
-  return view;
 }
 
 function summaryOf({ summary = "", details, ...entry }: CompactionEntry): AgentMessage | undefined {

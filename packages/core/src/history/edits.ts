@@ -25,7 +25,7 @@ export function admitNewMessages(input: Message | readonly Message[]): NewMessag
     const named = message.id !== undefined;
     return {
       named,
-      message: (named ? message : Object.freeze({ ...message, id: randomUUID() })) as StoredMessage,
+      message: (named ? message : Object.freeze({ id: randomUUID(), ...message })) as StoredMessage,
     };
   });
 }

@@ -36,8 +36,11 @@ export function frozenCopy<T>(root: T, place: string): T {
     if (typeof value !== "object" || value === null) return value;
     if (path.length > MAX_DEPTH) refuse(`refers to itself or is nested deeper than ${MAX_DEPTH} levels`);
 
-    if (Array.isArray(value))
-      return Object.freeze(Array.from(value, (item, index) => copyAt(index, item) ?? null));
+    if (Array.isArray(value)) {
+      const items: unknown[] = [];
+      for (let index = 0; index < value.length; index++) items.push(copyAt(index, value[index]) ?? null);
+      return Object.freeze(items);
+    }
     if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) refuse("is binary: pass it as base64");
     if (value instanceof Map || value instanceof Set) refuse("is a Map or a Set: pass an object or an array");
     if ("toJSON" in value && typeof value.toJSON === "function") return copyAt("toJSON()", value.toJSON());

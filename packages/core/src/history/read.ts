@@ -3,7 +3,7 @@ import { ContextError } from "../errors.js";
 import type { HistoryQuery, StoredMessage } from "../host/types.js";
 import type { LogEntry, MessageEntry, SeqRange } from "../store/entries.js";
 import type { SessionLog } from "../store/store.js";
-import { viewOf } from "./active.js";
+import { viewOf } from "./view.js";
 import { deepFreeze } from "./frozen.js";
 import type { Journal } from "./journal.js";
 

@@ -6,7 +6,7 @@ import {
 } from "@ctxengine/plugin-sdk";
 import type { Instance } from "../engines/instance.js";
 import { ContextError } from "../errors.js";
-import { sourceOf } from "../history/active.js";
+import { sourceOf } from "../history/view.js";
 import type { SessionRuntime } from "../session/runtime.js";
 import { startTimer } from "../timing.js";
 import type { Environment } from "./environment.js";

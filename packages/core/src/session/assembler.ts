@@ -10,7 +10,7 @@ import type { Instance } from "../engines/instance.js";
 import { ContextError } from "../errors.js";
 import { guard, type Guarded } from "../guard/guard.js";
 import { budgetTooSmall, measurePreamble, type Preamble } from "../guard/preamble.js";
-import { viewOf } from "../history/active.js";
+import { viewOf } from "../history/view.js";
 import { admitMessage } from "../history/frozen.js";
 import { latestRequestIndex } from "../history/rounds.js";
 import type { AssembleOptions, Prompt } from "../host/types.js";
@@ -128,7 +128,7 @@ export class Assembler {
 
     const { parts } = state.environment;
     const messages = instance.check("assemble", () =>
-      Array.from(result.messages, (message, index) => parts.adopt(message, "messages", index)),
+      [...result.messages].map((message, index) => parts.adopt(message, "messages", index)),
     );
     return { ...result, messages, instance, history, request };
   }

@@ -1,6 +1,6 @@
 import type { LoggedMessage, TranscriptReader } from "@ctxengine/plugin-sdk";
 import type { EngineCall } from "../engines/call.js";
-import { sourceOf } from "../history/active.js";
+import { sourceOf } from "../history/view.js";
 import type { Journal } from "../history/journal.js";
 import { loggedMessage, readTranscript } from "../history/read.js";
 

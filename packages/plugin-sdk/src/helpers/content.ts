@@ -17,9 +17,9 @@ export function blocksOf(message: Message): readonly ContentBlock[] {
 
 /** What the message says, without thinking, calls or media. */
 export function textOf(message: Message): string {
-  return blocksOf(message)
-    .flatMap((block) => (block.type === "text" ? [block.text] : []))
-    .join("\n");
+  const texts: string[] = [];
+  for (const block of blocksOf(message)) if (block.type === "text") texts.push(block.text);
+  return texts.join("\n");
 }
 
 export function toolCallsOf(message: Message): ToolCallBlock[] {
