@@ -6,7 +6,7 @@ import { spreadTable } from "./spread.js";
 export const million: Part = async ({ engines, sizes, rounds }) => {
   const place = { kind: "memory" } as const;
   // The slowest to fill comes first, so that the others fill beside it.
-  const contestants = [...engines.toReversed(), "pi" as const];
+  const contestants = [...engines.toReversed(), "splitMessages" as const];
   const standings = await race(
     contestants.map((contestant) => ({ contestant, size: sizes.huge, place })),
     rounds / 2,
