@@ -20,7 +20,7 @@ export const engineWithTool = defineEnginePlugin({
         name: "notes",
         description: "Reads a note.",
         parameters: { type: "object", properties: { topic: { type: "string" } }, required: ["topic"] },
-        execute: async ({ topic }) => `Note on ${topic}`,
+        execute: async ({ topic }) => `Note on ${String(topic)}`,
       },
     ],
   }),

@@ -97,7 +97,7 @@ describe.each(cases)("%s with %s", (_name, id, driver, stream) => {
   it("closes a stream that is aborted half way, stores none of it, and goes on", async () => {
     const { agent, session, provider } = await start({ provider: { stallsAt: "first" } }, { stream: true });
     const controller = new AbortController();
-    let closed;
+    let closed: Promise<unknown> | undefined;
     provider.onRequest = (_body, response) => {
       closed = once(response, "close");
       setTimeout(() => controller.abort(), 100);

@@ -4,7 +4,7 @@ import { blocksOf, messageSchema, textOf, toolCallsOf } from "@ctxengine/plugin-
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { dataFile } from "../../bench/src/data.js";
-import * as conversations from "./conversations.js";
+import * as arbitraries from "./conversations.js";
 
 const SHAPES = {
   openAiChat: [formats.fromOpenAIChat, formats.toOpenAIChat],
@@ -47,7 +47,7 @@ function gistOf(messages) {
 describe.each(Object.entries(SHAPES))("%s", (name, [read, write]) => {
   it("gives back what it read, and reads valid messages", () => {
     fc.assert(
-      fc.property(conversations[name], (list) => {
+      fc.property(Reflect.get(arbitraries, name), (list) => {
         const conversation = read(list);
         for (const message of conversation.messages) messageSchema.parse(message);
         expect(write(stored(conversation))).toStrictEqual(list);
@@ -58,7 +58,7 @@ describe.each(Object.entries(SHAPES))("%s", (name, [read, write]) => {
 
   it("shows every edit to text, arguments and ids", () => {
     fc.assert(
-      fc.property(conversations[name], (list) => {
+      fc.property(Reflect.get(arbitraries, name), (list) => {
         const edited = read(list).messages.map(rewritten);
         const seen = read(write({ messages: edited })).messages;
         expect(gistOf(seen)).toEqual(gistOf(edited));
@@ -72,7 +72,7 @@ describe.each(Object.entries(SHAPES))("%s", (name, [read, write]) => {
 
 it("gives back Anthropic's system blocks", () => {
   fc.assert(
-    fc.property(conversations.anthropicSystem, (system) => {
+    fc.property(arbitraries.anthropicSystem, (system) => {
       expect(formats.toAnthropic(formats.fromAnthropic([], system)).system).toStrictEqual(system);
     }),
     RUNS,

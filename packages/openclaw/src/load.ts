@@ -73,7 +73,11 @@ export async function loadOpenClawPlugin(
     const tools: ToolRegistration[] = [];
     const inactive = new Set<string>();
     const api = createApi(found, {
-      ...{ config, pluginConfig, logger, folders: defaults, llm: options.llm },
+      config,
+      pluginConfig,
+      logger,
+      folders: defaults,
+      llm: options.llm,
       onEngine,
       onTool: (tool) => tools.push(tool),
       onInactive: (part) => inactive.add(part),

@@ -34,7 +34,8 @@ async function traceInOurHost(config) {
       while (script.length > 0) {
         const answer = await session.call(() => {
           const next = script.shift();
-          if (next.error) throw Object.assign(new Error(next.error.message), { status: 400, ...next });
+          if (next.error)
+            throw Object.assign(new Error(next.error.message), { status: 400, error: next.error });
           return next;
         }, options);
         await session.append(typeof answer === "string" ? { role: "assistant", content: answer } : answer);

@@ -23,7 +23,7 @@ export function opensWithAssistant(item: Item): boolean {
 
 /** For lists in which a reply is a run of items. */
 export function opensRun(item: Item, previous: Item): boolean {
-  const follows = previous.role === "user" || /^function_call_/.test(String(previous.type));
+  const follows = previous.role === "user" || String(previous.type).startsWith("function_call_");
   return follows && (item.role === "assistant" || item.type === "reasoning" || item.type === "function_call");
 }
 

@@ -14,8 +14,8 @@ export type StreamReader<Event> = (progress: Progress) => (event: Event) => void
 
 interface Listeners {
   /** Awaited before the event that completes the reply is passed on, since a caller may stop there. */
-  onReply(reply: readonly unknown[]): Promise<void>;
-  onUsage(usage: unknown): void;
+  onReply: (reply: readonly unknown[]) => Promise<void>;
+  onUsage: (usage: unknown) => void;
 }
 
 export interface OpenedStream<Event> {

@@ -6,7 +6,7 @@ const made = new Map();
 
 function checkSequence(items) {
   const ids = new Set(items.map((item) => item.id));
-  const open = new Set();
+  const open = new Set<string>();
   items.forEach((item, index) => {
     const reasoningId = made.get(item.id)?.reasoningId;
     if (reasoningId && !ids.has(reasoningId)) {

@@ -10,7 +10,7 @@ import { type ChatOptions, outputTokensOf } from "./options.js";
 export interface AskOptions {
   tools: readonly ToolDefinition[];
   signal: AbortSignal;
-  onText(text: string): void;
+  onText: (text: string) => void;
 }
 
 export interface Answer {

@@ -1,7 +1,7 @@
 export interface FakeClock {
   /** Pass it as the host's `now`. */
   readonly now: () => number;
-  advance(milliseconds: number): void;
+  readonly advance: (milliseconds: number) => void;
 }
 
 /** A clock for timestamps and cooldowns that moves only when told to. */

@@ -37,22 +37,10 @@ const LONG = Array.from({ length: 6_000 }, (_, index) =>
 
 /** Strings that files, SQL, UTF-8 or plain objects would mistake for one another, or for a command. */
 export const AWKWARD_STRINGS: readonly string[] = [
-  ...["", " ", ".", "..", "../x", "/etc/passwd", "a/b", "a\\b", "CON", "__proto__", "chat", "Chat", "NULL"],
-  ...[
-    "a\0b",
-    "a\nb",
-    "\ud800",
-    "\udc00",
-    "\ufffd",
-    "\u00e9",
-    "e\u0301",
-    "😀",
-    "'; DROP TABLE x; --",
-    "%",
-    "_",
-  ],
-  ...['","value":', `${LONG}a`, `${LONG}b`],
-];
+  ["", " ", ".", "..", "../x", "/etc/passwd", "a/b", "a\\b", "CON", "__proto__", "chat", "Chat", "NULL"],
+  ["a\0b", "a\nb", "\ud800", "\udc00", "\ufffd", "\u00e9", "e\u0301", "😀", "'; DROP TABLE x; --", "%", "_"],
+  ['","value":', `${LONG}a`, `${LONG}b`],
+].flat();
 
 export function message(seq: number, content = `message ${seq}`, id = `m${seq}`): LogEntry {
   const parentId = seq === 1 ? null : `m${seq - 1}`;

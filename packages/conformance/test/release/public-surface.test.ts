@@ -49,5 +49,7 @@ it("has the exports, flags and config keys of its record", async () => {
       keysOf(JSON.parse(read(folder, "openclaw.plugin.json")).configSchema, `config ${name} `),
     ),
   ];
-  await expect(`${[...new Set(lines)].toSorted().join("\n")}\n`).toMatchFileSnapshot("public-surface.txt");
+  await expect(`${[...new Set<string>(lines)].toSorted().join("\n")}\n`).toMatchFileSnapshot(
+    "public-surface.txt",
+  );
 });

@@ -6,7 +6,7 @@ export const STORE_ERROR = "The disk is on fire.";
 const never = (): Promise<never> => new Promise(() => {});
 
 /** The world's store as one process sees it. After a crash it never answers, and its leases are free. */
-export function faultyStore(world: World, process: Process): { store: ContextStore; freeLeases(): void } {
+export function faultyStore(world: World, process: Process): { store: ContextStore; freeLeases: () => void } {
   const { dice, settings } = world;
   const held = new Set<Lease>();
 

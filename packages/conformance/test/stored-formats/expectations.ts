@@ -24,8 +24,9 @@ export const allMessages = Array.from({ length: TURNS }, (_, index) => turnOf(in
 
 export async function reopen(store, engineId, sessionId, { scope, ...options } = {}) {
   const troubles = [];
-  const onEvent = (event) =>
-    void (["damage", "error", "degraded"].includes(event.type) && troubles.push(event));
+  const onEvent = (event) => {
+    if (["damage", "error", "degraded"].includes(event.type)) troubles.push(event);
+  };
   const host = hostFor(engineId, store, { onEvent, ...options });
   onTestFinished(async () => {
     await host.dispose();

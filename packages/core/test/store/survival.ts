@@ -5,7 +5,9 @@ import { converse, hostOn } from "./children/conversation.mjs";
 /** Opens what a crash left of `converse`'s session, checks it against what was acknowledged, and goes on with it. */
 export async function expectSurvival(dir, acknowledged) {
   const damages = [];
-  const onEvent = (event) => void (event.type === "damage" && damages.push(event.reason));
+  const onEvent = (event) => {
+    if (event.type === "damage") damages.push(event.reason);
+  };
   const host = hostOn(fileStore(dir), { onEvent });
   const session = await host.session("s");
   const expected = [...acknowledged];

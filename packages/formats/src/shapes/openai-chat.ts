@@ -72,7 +72,9 @@ const calls = format.parts({
 function writeText(message: Message, blocks: readonly ContentBlock[]): string | Wire[] {
   const written = writeBlocks(blocks, parts);
   if (format.marksOf(message).form === "parts") return written;
-  return written.map((part) => part.text ?? "[attachment omitted]").join("\n");
+  return written
+    .map((part) => (typeof part.text === "string" ? part.text : "[attachment omitted]"))
+    .join("\n");
 }
 
 function readReply(wire: Wire, content: string | ContentBlock[]): ContentBlock[] {

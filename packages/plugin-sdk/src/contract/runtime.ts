@@ -98,5 +98,5 @@ export interface RuntimeContext {
    * Offered to `maintain`. Replaces messages in the view, all or none; the originals stay in the log.
    * A message that has left the view is passed over.
    */
-  rewriteTranscriptEntries?(request: TranscriptRewriteRequest): Promise<MaintenanceResult>;
+  rewriteTranscriptEntries?: (request: TranscriptRewriteRequest) => Promise<MaintenanceResult>;
 }

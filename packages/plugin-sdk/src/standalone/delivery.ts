@@ -41,7 +41,11 @@ async function commitTurns(engine: ContextEngine, entries: Entry[], occasion: Oc
     start = index + 1;
     if (last.turn === "failed") continue;
     await engine.commitTurn?.({
-      ...{ sessionId, sessionKey, sessionTarget, runtimeSettings, runtimeContext },
+      sessionId,
+      sessionKey,
+      sessionTarget,
+      runtimeSettings,
+      runtimeContext,
       advancementKey,
       admission: { ...anchorOf(turn[0]!, occasion), role: "user", logicalTurnId: advancementKey },
       terminal: anchorOf(last, occasion),

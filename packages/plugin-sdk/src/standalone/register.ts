@@ -1,4 +1,4 @@
-import type { ContextEngine, ContextEngineFactory } from "../contract/engine.js";
+import type { ContextEngine, ContextEngineFactory, ContextEngineFactoryContext } from "../contract/engine.js";
 import type { PluginApi } from "../contract/plugin.js";
 import { isOpenClaw, registerTools } from "./openclaw/tools.js";
 import { Sessions } from "./session.js";
@@ -9,7 +9,7 @@ export function registerAnywhere(api: PluginApi, id: string, createEngine: Conte
   const sessions = new Sessions(id, api.logger ?? console);
   const inOpenClaw = isOpenClaw(api);
 
-  const factory: ContextEngineFactory = (context = {}) => {
+  const factory = (context: ContextEngineFactoryContext = {}): ReturnType<ContextEngineFactory> => {
     const wrap = (engine: ContextEngine): ContextEngine =>
       wrapEngine(engine, {
         inOpenClaw,

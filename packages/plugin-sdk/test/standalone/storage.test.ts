@@ -41,8 +41,8 @@ it("lets one of several writers commit a key, and loses none of their other turn
   const results = await Promise.all(writers.map((writer) => writer.commitTurn(same)));
   await Promise.all(writers.map((writer, index) => writer.commitTurn(commit(`${index}`))));
 
-  expect(results.map(({ status }) => status).sort()).toEqual(["committed", "duplicate", "duplicate"]);
-  expect(noted.committed.map((messages) => messages[0].content).sort()).toEqual([
+  expect(results.map(({ status }): string => status).sort()).toEqual(["committed", "duplicate", "duplicate"]);
+  expect(noted.committed.map((messages) => String(messages[0].content)).sort()).toEqual([
     "ask 0",
     "ask 1",
     "ask 2",

@@ -51,10 +51,9 @@ describe("the estimate", () => {
     (name, { skip }) => {
       const file = dataFile(`transcripts/${name}`) ?? skip();
       const strings = [];
-      JSON.parse(
-        readFileSync(file, "utf8"),
-        (_, value) => void (typeof value === "string" && strings.push(value)),
-      );
+      JSON.parse(readFileSync(file, "utf8"), (_, value) => {
+        if (typeof value === "string") strings.push(value);
+      });
       const text = strings.join("\n").slice(0, 100_000);
       expect(estimateTokens(text) / o200k(text)).toBeGreaterThan(1);
       expect(estimateTokens(text) / o200k(text)).toBeLessThan(1.6);
