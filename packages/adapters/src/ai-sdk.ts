@@ -8,6 +8,7 @@ import {
   jsonSchema,
   type JSONSchema7,
   type LanguageModel,
+  type ModelMessage,
   type Tool,
   wrapLanguageModel,
 } from "ai";
@@ -94,6 +95,21 @@ export function withContext(
     },
   });
   return rememberOriginal(wrapped, original);
+}
+
+/**
+ * Stores the tool results on which a run ended, given its `responseMessages`. No model call has carried
+ * them, so with `input: "new"` the session learns of them only here.
+ */
+export async function recordLastResults(
+  session: Session,
+  responseMessages: readonly ModelMessage[],
+): Promise<void> {
+  const last = responseMessages.at(-1);
+  if (last?.role !== "tool") return;
+  const bridge = new Bridge(session);
+  const { messages } = fromAiSdk([last]);
+  await bridge.withLedger((ledger) => bridge.store(ledger, messages, ledger.placeOfContinuation(messages)));
 }
 
 /** The engine's tools, to spread into `tools` beside your own. */

@@ -37,6 +37,24 @@ describe("AI SDK", () => {
     expect(provider.requests.map(({ messages }) => messages.length)).toEqual([1, 3, 5]);
   });
 
+  it.each(["new", "history"])("stores once the tool results that end a run (input: %s)", async (input) => {
+    const { provider, session } = await setUp();
+    const model = aiSdk.withContext(aiSdkModel(provider, "chat"), session, { input });
+    const tools = { lookup: ai.tool({ inputSchema: schema, execute: () => "Charged." }) };
+    const first = { role: "user", content: "Please look up a" };
+    const { responseMessages } = await ai.generateText({ model, tools, messages: [first] });
+    for (let time = 0; time < 2; time++) await aiSdk.recordLastResults(session, responseMessages);
+
+    const earlier = input === "new" ? [] : [first, ...responseMessages];
+    await ai.generateText({
+      model,
+      tools,
+      messages: [...earlier, { role: "user", content: "Please say b" }],
+    });
+    expect(provider.requests.at(-1).messages[2]).toMatchObject({ role: "tool", content: "Charged." });
+    expect(await textsOf(session)).toEqual(["Please look up a", "", "Charged.", "Please say b", "b"]);
+  });
+
   it.each(["messages", "responses", "chat"])(
     "serves a chat route that gets UI messages as JSON (%s)",
     async (api) => {

@@ -169,6 +169,16 @@ describe("with a model", () => {
     expect(host.health().quarantined).toEqual([]);
   });
 
+  it("reads only the head and the tail of a huge tool result", async () => {
+    const asked = [];
+    const llm = { complete: async ({ messages }) => (asked.push(messages[0].content), { text: "Summary." }) };
+    const { session } = await open({ tokenBudget: 2_000, llm });
+    await session.append([user("Read"), calls("c"), result("c", `FIRST ${words(100_000)} LAST`), ...chat(8)]);
+    expect(await session.compact()).toMatchObject({ compacted: true });
+    expect(asked.join()).toMatch(/FIRST[^]*LAST/);
+    expect(asked.length).toBeLessThan(12);
+  });
+
   it("keeps a message that comes meanwhile, and the request before it", async () => {
     const [asked, answer] = [gate(), gate()];
     const { session } = await open({ llm: model(() => (asked.open(), answer.opened)), tokenBudget: 2_000 });

@@ -130,6 +130,16 @@ describe("fitting", () => {
     expect(prompt.report.clips).toMatchObject([{ target: "message" }]);
   });
 
+  it("keeps a pin beside a request that is too long to fit", async () => {
+    const { session } = await open({ tokenBudget: 2_000 });
+    await session.append([user("Never delete data.", { pinned: true }), reply("Fine."), user(words(20_000))]);
+    const prompt = await session.assemble();
+    expect(texts(prompt)[0]).toBe("Never delete data.");
+    expect(prompt.messages.at(-1).content.length).toBeGreaterThan(0);
+    expect(prompt.tokens).toBeGreaterThan(1_900);
+    expect(prompt.tokens).toBeLessThanOrEqual(2_000);
+  });
+
   it("clips an engine's addition, never the caller's system prompt", async () => {
     const engine = proposing(({ messages }) => ({ messages, systemPromptAddition: words(5_000, "extra") }));
     const prompt = await promptFor(

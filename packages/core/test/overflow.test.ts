@@ -56,6 +56,40 @@ describe("an overflow", () => {
     expect(eventsOf("overflow").length).toBeLessThanOrEqual(most);
   });
 
+  describe("with no numbers", () => {
+    const budgetOf = async (host) => (await (await host.session("other")).assemble()).report.budget;
+    const refusingOnce = () => {
+      let refused = false;
+      return () => {
+        if (refused) return reply("Fine");
+        refused = true;
+        throw withoutNumbers();
+      };
+    };
+
+    it("lowers the budget of other sessions only for a while", async () => {
+      const { host, session } = await filled();
+      await session.call(refusingOnce());
+      expect(await budgetOf(host)).toBeLessThan(5_000);
+      for (let call = 0; call < 100; call++) await session.call(() => reply("Fine"));
+      expect(await budgetOf(host)).toBe(8_000);
+    });
+
+    it("teaches nothing where the model has taken as much before", async () => {
+      const { host, session } = await filled();
+      await session.call(() => reply("Fine"));
+      await session.call(refusingOnce());
+      expect(await budgetOf(host)).toBe(8_000);
+    });
+
+    it("teaches nothing where the prompt held a file", async () => {
+      const { host, session } = await filled({}, 20);
+      await session.append(user([{ type: "file", mimeType: "application/pdf", data: "QUJD".repeat(500) }]));
+      await session.call(refusingOnce());
+      expect(await budgetOf(host)).toBe(8_000);
+    });
+  });
+
   it("teaches a limit for that model only", async () => {
     const { session } = await filled();
     await session.call(provider(4_000).ask, { model: "small" });

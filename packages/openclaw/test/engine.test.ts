@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { fileStore } from "@ctxengine/core";
 import { textOf } from "@ctxengine/plugin-sdk";
@@ -154,4 +155,25 @@ describe("the transcript", () => {
       ...entries.slice(0, -1).map(({ id }) => id),
     ]);
   });
+});
+
+it("gives a plugin session ids that are safe as file names", async () => {
+  const folder = tempFolder({
+    "openclaw.plugin.json": { id: "notes", configSchema: {} },
+    "index.mjs": `
+      import { appendFileSync } from "node:fs";
+      export default (api) => api.registerContextEngine("notes", ({ agentDir }) => ({
+        info: { id: "notes", name: "Notes" },
+        ingest: async ({ sessionId }) => (appendFileSync(agentDir + "/" + sessionId + ".txt", "."), { ingested: true }),
+        assemble: async ({ messages }) => ({ messages, estimatedTokens: 0 }),
+        compact: async () => ({ ok: true, compacted: false }),
+      }));`,
+  });
+  const plugin = await loadOpenClawPlugin(folder);
+  const { host } = strictHost(plugin);
+  for (const id of ["main/research", "../up"]) await playTurn(await host.session(id), "one");
+  const notes = readdirSync(join(plugin.stateDir, "agents/main/agent")).filter((name) =>
+    name.endsWith(".txt"),
+  );
+  expect(notes).toHaveLength(2);
 });

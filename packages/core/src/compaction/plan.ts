@@ -15,6 +15,8 @@ const SMALLEST_SUMMARY_TOKENS = 12;
 const EXTRACT_SHARE = 0.35;
 /** A generous first guess, which is cut down where it is too much. */
 const CHARACTERS_PER_TOKEN = 6;
+/** The agent saw at most one budget of a tool result, so a longer one is not worth a call for every slice. */
+const MOST_OUTPUT_BUDGETS = 4;
 const LONGEST_WORD = 200;
 
 export interface PlanInput {
@@ -98,12 +100,17 @@ function sliceUp(
   messages: readonly AgentMessage[],
   indexes: number[],
   maxTokens: number,
+  mostOutputTokens: number,
   counter: TokenCounter,
 ): Slice[] {
   const slices: Slice[] = [];
   let room = 0;
   for (const index of indexes) {
-    const whole = renderTranscript(messages[index]!, Infinity, () => 0);
+    const message = messages[index]!;
+    const isHuge = message.role === "toolResult" && counter.countMessage(message) > mostOutputTokens;
+    const whole = isHuge
+      ? renderTranscript(message, mostOutputTokens, (text) => counter.countText(text))
+      : renderTranscript(message, Infinity, () => 0);
     for (const [text, tokens] of piecesOf(whole, maxTokens, counter)) {
       if (tokens > room) {
         slices.push({ text: "", indexes: [] });
@@ -160,5 +167,5 @@ export function planCompaction(input: PlanInput, counter: TokenCounter): Plan | 
     };
   }
   const indexes = [...messages.keys()].filter((index) => leaving.has(messages[index]!));
-  return { ...plan, slices: sliceUp(messages, indexes, sliceTokens, counter) };
+  return { ...plan, slices: sliceUp(messages, indexes, sliceTokens, budget * MOST_OUTPUT_BUDGETS, counter) };
 }

@@ -7,6 +7,8 @@ import type { Task } from "./task.js";
 const OVERSIZED_SHARE = 0.5;
 /** Dropping goes by whole steps of this share, so that the cut, and the provider's cache, last. */
 const DROP_STEP_SHARE = 0.25;
+/** What pins and summaries may take from a task that is clipped anyway. */
+const KEPT_SHARE = 0.25;
 const SMALLEST_USEFUL_CLIP = 64;
 
 /** A message with its results: what stays or goes as one. */
@@ -77,6 +79,38 @@ function opened(parts: Part[], opener: Part): Part[] {
   return parts.length === 0 || parts[0]!.role === "user" ? parts : [opener, ...parts];
 }
 
+/** The pinned messages and summaries before the task, within `room`. */
+function keptBefore(units: readonly Unit[], room: number): Part[] {
+  const before = units.slice(
+    0,
+    units.findIndex(({ rank }) => rank === "task"),
+  );
+  const kept = before.filter(({ rank }) => rank !== "ordinary");
+  shrinkKept(kept, totalTokens(kept.flatMap((unit) => unit.parts)) - room);
+  return kept.flatMap((unit) => unit.parts);
+}
+
+/** For a task that cannot fit whole. It is clipped a little more, so that a long paste does not push out the pins. */
+function fitTask(units: readonly Unit[], task: Task, room: number, opener: Part): Part[] | undefined {
+  const required = units.flatMap((unit) => (unit.rank === "task" ? unit.parts : []));
+  const request = required.find((part) => part.origin === task.request?.origin);
+  const round = required.find((part) => part.origin === task.round?.origin);
+  const after = (kept: Part[]): Part[] | undefined => {
+    const opening = (kept[0] ?? required[0])?.role === "user" ? 0 : opener.tokens;
+    const squeezed = squeeze(required, request, round, room - totalTokens(kept) - opening);
+    return squeezed && [...kept, ...squeezed];
+  };
+
+  const alone = after([]);
+  if (!alone) return undefined;
+  const kept = keptBefore(units, Math.floor(room * KEPT_SHARE));
+  const shared = kept.length > 0 ? after(kept) : undefined;
+  const keepsTask =
+    shared?.length === kept.length + alone.length &&
+    (!request || shared.includes(request) === alone.includes(request));
+  return opened(keepsTask ? shared : alone, opener);
+}
+
 /** Brings paired parts within `room`, opening on a user message. Nothing if even the clipped request is too much. */
 export function fit(parts: Part[], task: Task, room: number, opener: Part): Part[] | undefined {
   const whole = opened(parts, opener);
@@ -106,13 +140,5 @@ export function fit(parts: Part[], task: Task, room: number, opener: Part): Part
     return totalTokens(remaining()) <= room ? remaining() : opened(required, opener);
   }
 
-  const request = required.find((part) => part.origin === task.request?.origin);
-  const round = required.find((part) => part.origin === task.round?.origin);
-  const squeezed = squeeze(
-    required,
-    request,
-    round,
-    room - (required[0]?.role === "user" ? 0 : opener.tokens),
-  );
-  return squeezed && opened(squeezed, opener);
+  return fitTask(units, task, room, opener);
 }

@@ -1,3 +1,6 @@
+import { blocksOf } from "@ctxengine/plugin-sdk";
+import { isMedia } from "../guard/clip.js";
+import type { Part } from "../guard/part.js";
 import type { Prompt } from "../host/types.js";
 import { originOf } from "../session/prompts.js";
 import type { SessionState } from "../session/state.js";
@@ -7,6 +10,13 @@ import { inputTokensOf } from "../tokens/usage.js";
 /** No tokenizer is this much thriftier than ours, so a smaller figure means that text was thrown away. */
 const TRUNCATED_SHARE = 0.6;
 const SMALLEST_TELLING_PROMPT = 200;
+
+/** Our price for a file is a rough guess, so a prompt with one says nothing of the model that others share. */
+export function hasFiles(parts: readonly Part[]): boolean {
+  return parts.some(({ message }) =>
+    blocksOf(message).some((block) => isMedia(block) && block.type !== "image"),
+  );
+}
 
 /** Applies a lesson about a model, and says so if it changed anything. */
 export function learn<T>(state: SessionState, budget: Budget, lesson: () => T): T {
@@ -25,6 +35,7 @@ export function learnFromUsage(prompt: Prompt, usage: unknown): void {
   const reported = inputTokensOf(usage);
   if (!origin || reported === undefined) return;
   const { budget, tokens: sent } = origin;
+  if (reported > sent * budget.ratio && hasFiles(origin.parts)) return;
   const state = origin.session.deref();
   if (!state) return void budget.learnCount(sent, reported);
   if (sent < SMALLEST_TELLING_PROMPT || reported >= sent * TRUNCATED_SHARE) {

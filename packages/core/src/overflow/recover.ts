@@ -8,7 +8,7 @@ import { originOf, type Origin } from "../session/prompts.js";
 import type { SessionState } from "../session/state.js";
 import type { Upkeep } from "../session/upkeep.js";
 import { classifyProviderError, type ProviderErrorClass } from "./classify.js";
-import { learn } from "./learn.js";
+import { hasFiles, learn } from "./learn.js";
 
 /** What each retry keeps of the messages, where the error's numbers do not say how much is too much. */
 const SHRINK_SHARES = [0.7, 0.6, 0.5];
@@ -26,8 +26,8 @@ function mediaSize({ message }: Part): number {
 export class Recovery {
   private retries = 0;
   private ceiling: number | undefined;
-  /** Whether `ceiling` is a guess that is worth keeping if it works. */
-  private guessed = false;
+  /** The size that was refused, if `ceiling` is a guess that is worth keeping once it works. */
+  private guessedFrom: number | undefined;
   private readonly refused: string[] = [];
 
   constructor(
@@ -54,10 +54,13 @@ export class Recovery {
   }
 
   succeeded(prompt: Prompt): void {
-    const { budget } = originOf(prompt)!;
-    const { ceiling = 0 } = this;
-    if (!this.guessed || ceiling < SMALLEST_CREDIBLE_CEILING) return;
-    learn(this.state, budget, () => budget.learnCeiling(Math.ceil(ceiling * budget.ratio)));
+    const { budget, tokens } = originOf(prompt)!;
+    const { ceiling = 0, guessedFrom } = this;
+    learn(this.state, budget, () => {
+      budget.learnAccepted(tokens);
+      if (guessedFrom !== undefined && ceiling >= SMALLEST_CREDIBLE_CEILING)
+        budget.learnCeiling(ceiling, guessedFrom);
+    });
   }
 
   /** The attachments were not the cause, so later prompts have them again. */
@@ -68,7 +71,7 @@ export class Recovery {
   private async shrink(
     error: unknown,
     { limit, used }: ProviderErrorClass,
-    { budget, tokens }: Origin,
+    { budget, tokens, parts }: Origin,
   ): Promise<Prompt> {
     const { state, order, assembler } = this;
     const share = SHRINK_SHARES[this.retries++];
@@ -91,7 +94,7 @@ export class Recovery {
     this.ceiling = explained
       ? budget.countable
       : Math.min(budget.countable, fixed + Math.floor((tokens - fixed) * share));
-    this.guessed = !explained && credible;
+    this.guessedFrom = !explained && credible && !hasFiles(parts) ? tokens : undefined;
     try {
       const run = assembler.runFor(order, this.ceiling);
       const { signal } = order;

@@ -9,6 +9,8 @@ const SMALLEST_TELLING_PROMPT = 200;
 const LARGEST_CREDIBLE_RATIO = 4;
 /** The ratio moves in steps, since each move can shift a cut and so cost the provider's cache. */
 const RATIO_STEP = 0.05;
+/** A guessed ceiling is given up after this many calls, and after twice as many each time it comes back. */
+const FIRST_GUESS_CALLS = 100;
 
 /** What a provider has taught us about one model. */
 interface Lessons {
@@ -16,7 +18,10 @@ interface Lessons {
   ratio: number;
   window?: number;
   /** The budget that worked, where errors gave no usable numbers. */
-  ceiling?: number;
+  ceiling?: { tokens: number; callsLeft: number };
+  guesses: number;
+  /** The largest prompt that it has taken, in our count. */
+  accepted: number;
   maxOutputTokens?: number;
 }
 
@@ -36,7 +41,8 @@ export class Budget {
   ) {}
 
   get tokens(): number {
-    const { window, ceiling = Infinity } = this.lessons;
+    const { window } = this.lessons;
+    const ceiling = this.lessons.ceiling?.tokens ?? Infinity;
     const configured = this.fixed ?? this.lessReserve(this.limits?.contextWindow ?? DEFAULT_WINDOW);
     return Math.min(configured, window === undefined ? Infinity : this.lessReserve(window), ceiling);
   }
@@ -75,8 +81,18 @@ export class Budget {
     this.lessons.window = window;
   }
 
-  learnCeiling(tokens: number): void {
-    this.lessons.ceiling = tokens;
+  /** Both figures are in our count. A model that has taken a larger prompt refused this one for another reason. */
+  learnCeiling(worked: number, refused: number): void {
+    const { lessons } = this;
+    if (refused <= lessons.accepted) return;
+    const tokens = Math.ceil(Math.max(worked, lessons.accepted) * this.ratio);
+    lessons.ceiling = { tokens, callsLeft: FIRST_GUESS_CALLS * 2 ** lessons.guesses++ };
+  }
+
+  learnAccepted(tokens: number): void {
+    const { lessons } = this;
+    lessons.accepted = Math.max(lessons.accepted, tokens);
+    if (lessons.ceiling && --lessons.ceiling.callsLeft <= 0) lessons.ceiling = undefined;
   }
 
   learnOutputCap(tokens: number): void {
@@ -104,7 +120,7 @@ export class Budgets {
     const name = typeof model === "string" ? model : (own ?? this.limits)?.id;
     const key = name ?? (own && `window:${own.contextWindow}`);
     let lessons = this.lessons.get(key);
-    if (!lessons) this.lessons.set(key, (lessons = { ratio: 1 }));
+    if (!lessons) this.lessons.set(key, (lessons = { ratio: 1, guesses: 0, accepted: 0 }));
     return new Budget(name, own ?? this.limits, own ? undefined : this.fixed, lessons);
   }
 }

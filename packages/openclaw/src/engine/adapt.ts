@@ -2,6 +2,7 @@ import type { ContextEngine, EngineTool } from "@ctxengine/plugin-sdk";
 import { callContext } from "@ctxengine/plugin-sdk/host";
 import type { Folders } from "../api/runtime.js";
 import { ForeignEngine } from "./foreign-engine.js";
+import { withPlainIds } from "./session-ids.js";
 
 function isWhole(engine: Partial<ContextEngine> | undefined): boolean {
   return (
@@ -37,7 +38,9 @@ export function adaptEngine(engine: ContextEngine, tools: EngineTool[], folders:
     ...(engine.maintain && { maintain: route("maintain") }),
     ...(engine.commitTurn && { commitTurn: route("commitTurn") }),
     ...(!foreign.isDurable && { afterTurn: route("afterTurn") }),
-    ...(engine.prepareSubagentSpawn && { prepareSubagentSpawn: engine.prepareSubagentSpawn.bind(engine) }),
+    ...(engine.prepareSubagentSpawn && {
+      prepareSubagentSpawn: async (params) => engine.prepareSubagentSpawn!(withPlainIds(params)),
+    }),
     ...(engine.onSubagentEnded && { onSubagentEnded: engine.onSubagentEnded.bind(engine) }),
     ...(engine.dispose && { dispose: async () => engine.dispose!() }),
   };

@@ -21,6 +21,7 @@ import { currentCall, type PluginCall } from "./call.js";
 import { lend, plainCopy } from "./messages.js";
 import { filledFields, toCompactResult, withKnownRoles } from "./results.js";
 import { SessionFile } from "./session-file.js";
+import { plainId, withPlainIds } from "./session-ids.js";
 
 const OPTIONAL_PARAMS = [
   "sessionKey",
@@ -191,13 +192,13 @@ export class ForeignEngine {
   ): Promise<ResultOf<Name> | undefined> {
     const engine = this.#engine;
     const accepted = engine.info.acceptedHostParams ?? OPTIONAL_PARAMS;
-    const given = Object.entries(params).filter(
+    const given = Object.entries(withPlainIds(params)).filter(
       ([key]) =>
         !OPTIONAL_PARAMS.includes(key) ||
         accepted.includes(key) ||
         (name === "compact" && key === "abortSignal"),
     );
-    const context = { ...call, sessionId: params.sessionId, llm: params.runtimeContext?.llm };
+    const context = { ...call, sessionId: plainId(params.sessionId), llm: params.runtimeContext?.llm };
     return currentCall.run(context, () => engine[name]?.(Object.fromEntries(given) as never)) as Promise<
       ResultOf<Name>
     >;

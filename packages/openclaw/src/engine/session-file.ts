@@ -1,17 +1,13 @@
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { appendFile, mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { AgentMessage, HostServices, LoggedMessage } from "@ctxengine/plugin-sdk";
 import type { Folders } from "../api/runtime.js";
 import { timeOf } from "./messages.js";
+import { plainId } from "./session-ids.js";
 
 /** The version of the files that OpenClaw 2026.6 writes. */
 const TRANSCRIPT_VERSION = 3;
-
-function fileNameOf(sessionKey: string): string {
-  const isPlain = /^[a-z\d][a-z\d_-]{0,99}$/.test(sessionKey);
-  return `${isPlain ? sessionKey : createHash("sha256").update(sessionKey, "utf16le").digest("hex")}.jsonl`;
-}
 
 /** A copy of the session's current branch in OpenClaw's JSONL, for plugins that read their `sessionFile`. */
 export class SessionFile {
@@ -26,7 +22,7 @@ export class SessionFile {
   #updates: Promise<unknown> = Promise.resolve();
 
   constructor({ agentDir, workspaceDir }: Folders, sessionKey: string) {
-    this.path = join(agentDir, "sessions", fileNameOf(sessionKey));
+    this.path = join(agentDir, "sessions", `${plainId(sessionKey)}.jsonl`);
     this.#cwd = workspaceDir;
   }
 
@@ -37,7 +33,7 @@ export class SessionFile {
     options: { withCurrentTurn: boolean; active?: readonly AgentMessage[] },
   ): Promise<void> {
     const update = this.#updates.then(async () => {
-      if (this.#revision !== services.revision) await this.#start(services, sessionId);
+      if (this.#revision !== services.revision) await this.#start(services, plainId(sessionId));
       this.settled = await this.#copy(services, this.settled, false);
       if (options.withCurrentTurn) await this.#copy(services, this.#written, true);
       await this.#noteCompaction(options.active?.[0]);

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { ContextEngineFactoryContext, EngineTool, Logger, SessionParams } from "@ctxengine/plugin-sdk";
 import { currentCall } from "./call.js";
+import { withPlainIds } from "./session-ids.js";
 
 interface OpenClawTool {
   name: string;
@@ -55,12 +56,14 @@ export function toEngineTools(
       description,
       // TypeBox schemas carry symbols.
       parameters: JSON.parse(JSON.stringify(parameters ?? { type: "object" })) as Record<string, unknown>,
-      execute: (args, { abortSignal, ...session }) =>
-        currentCall.run({ sessionId: session.sessionId }, async () => {
+      execute(args, { abortSignal, ...given }) {
+        const session = withPlainIds(given);
+        return currentCall.run({ sessionId: session.sessionId }, async () => {
           const tool = toolsOf(registration, { ...context, ...session }).find((made) => made.name === name);
           if (!tool) throw new Error(`The plugin does not offer ${name} in this session.`);
           return textOfResult(await tool.execute(randomUUID(), args, abortSignal));
-        }),
+        });
+      },
     })),
   );
 }

@@ -33,6 +33,8 @@ export function defineEnginePlugin<Schema extends z.ZodType>(
   definition: EnginePluginDefinition<Schema>,
 ): EnginePlugin<z.input<Schema>> {
   const { id, name, description, configSchema } = definition;
+  if (typeof configSchema?.safeParse !== "function")
+    throw new TypeError(`Plugin "${id}" needs a zod configSchema. For no settings, pass z.object({}).`);
   return {
     id,
     name,
