@@ -8,7 +8,7 @@ import {
   type MemoryProvider,
 } from "@ctxengine/plugin-sdk";
 import { Corpus } from "./corpus/corpus.js";
-import { readPassages } from "./corpus/transcript-index.js";
+import { readPassages, TranscriptIndex } from "./corpus/transcript-index.js";
 import type { Models } from "./models/resolve.js";
 import { parseQuery } from "./search/query.js";
 import { rank } from "./search/rank.js";
@@ -118,9 +118,11 @@ export function createMemory(getModels: () => Models): MemoryProvider {
   };
 }
 
-/** Offers the memory slot what people said. Tool output is not trusted beyond its own session. */
+/** Offers the memory slot what people said in turns that did not fail. Tool output is not trusted beyond its own session. */
 export async function remember(services: HostServices, messages: readonly AgentMessage[]): Promise<void> {
+  const index = TranscriptIndex.of(services);
   const notes = messages.flatMap((message): MemoryNote[] => {
+    if (!index.recalls(services, message)) return [];
     const source = message.role === "user" || message.role === "assistant" ? sourceOf(message) : undefined;
     if (source?.kind !== "dialogue" || !source.text.trim()) return [];
     return [{ text: source.label + source.text, source: services.sessionKey, timestamp: source.time }];

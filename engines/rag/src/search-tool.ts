@@ -1,4 +1,4 @@
-import { type EngineTool, hostServices } from "@ctxengine/plugin-sdk";
+import { defineTool, type EngineTool, hostServices } from "@ctxengine/plugin-sdk";
 import { z } from "zod";
 import { readPassages } from "./corpus/transcript-index.js";
 import type { Models } from "./models/resolve.js";
@@ -14,25 +14,17 @@ const argumentsSchema = z.object({
 });
 
 export function searchTool(models: Models): EngineTool {
-  const { $schema: _, ...parameters } = z.toJSONSchema(argumentsSchema, { io: "input" });
-  return {
-    name: SEARCH_TOOL,
-    description:
-      "Searches the earlier messages and tool results of this conversation, those no longer in view too. " +
-      "Use it before you say that you do not know something that may have come up before.",
-    parameters,
-    async execute(args) {
-      const parsed = argumentsSchema.safeParse(args);
-      if (!parsed.success) throw new TypeError(z.prettifyError(parsed.error));
-      const { query, limit } = parsed.data;
-      const services = hostServices();
-      const found = await searchSession(services, models, {
-        text: query,
-        time: Date.now(),
-        openUntil: Infinity,
-      });
-      const passages = await readPassages(services, fitSpans(found, MOST_RESULT_TOKENS, limit));
-      return passages.length > 0 ? renderPassages(passages) : "Nothing in this conversation matches.";
-    },
-  };
+  const description =
+    "Searches the earlier messages and tool results of this conversation, those no longer in view too. " +
+    "Use it before you say that you do not know something that may have come up before.";
+  return defineTool(SEARCH_TOOL, description, argumentsSchema, async ({ query, limit }) => {
+    const services = hostServices();
+    const found = await searchSession(services, models, {
+      text: query,
+      time: Date.now(),
+      openUntil: Infinity,
+    });
+    const passages = await readPassages(services, fitSpans(found, MOST_RESULT_TOKENS, limit));
+    return passages.length > 0 ? renderPassages(passages) : "Nothing in this conversation matches.";
+  });
 }

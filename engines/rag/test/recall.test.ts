@@ -182,6 +182,15 @@ describe("the search tool", () => {
 });
 
 describe("the memory slot", () => {
+  it("does not share a failed turn", async () => {
+    const host = ragHost({ config: { plugins: { slots: { memory: "rag" } } } });
+    const old = await host.session("old", { scope: "ada" });
+    await old.append(user(FACT));
+    await old.endTurn({ failed: true });
+    await bury(old, [user("Hello"), reply("Hello.")]);
+    expect(await recall(await host.session("new", { scope: "ada" }), QUESTION)).not.toContain(FACT);
+  });
+
   it("shares what was said within a scope, until its session is deleted", async () => {
     const host = ragHost({ config: { plugins: { slots: { memory: "rag" } } } });
     await bury(await host.session("old", { scope: "ada" }), [user(FACT), reply("Noted.")]);

@@ -1,7 +1,7 @@
 import { type AgentMessage, clipText, textOf, type TokenCounter } from "@ctxengine/plugin-sdk";
 
 /** The limit of a result that becomes a stub. */
-export const STUB = 0;
+const STUB = 0;
 /** A round's results are oversized past this share of the budget, and are then clipped to the next. */
 const OVERSIZED_SHARE = 0.4;
 const CLIPPED_SHARE = 0.125;

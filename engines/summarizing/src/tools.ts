@@ -1,4 +1,4 @@
-import { type EngineTool, type HostServices, hostServices } from "@ctxengine/plugin-sdk";
+import { defineTool, type EngineTool, type HostServices, hostServices } from "@ctxengine/plugin-sdk";
 import { z } from "zod";
 import { expand } from "./expand.js";
 
@@ -8,27 +8,6 @@ const ASSUMED_BUDGET = 8_000;
 /** The budget of the session's last prompt, for the calls that come without one. */
 export function lastBudget(host: HostServices): { tokens?: number } {
   return host.sessionCache("budget", () => ({}));
-}
-
-function defineTool<Schema extends z.ZodObject>(
-  name: string,
-  description: string,
-  schema: Schema,
-  run: (args: z.output<Schema>, signal: AbortSignal | undefined) => Promise<string>,
-): EngineTool {
-  const { $schema: _, ...parameters } = z.toJSONSchema(schema, { io: "input" });
-  return {
-    name,
-    description,
-    parameters,
-    async execute(args, { abortSignal }) {
-      // Some providers make a model send null for an argument that it leaves out.
-      const given = Object.entries(args).filter(([, value]) => value !== null && value !== "");
-      const parsed = schema.safeParse(Object.fromEntries(given));
-      if (!parsed.success) throw new TypeError(`${name}: ${z.prettifyError(parsed.error)}`);
-      return run(parsed.data, abortSignal);
-    },
-  };
 }
 
 const expandSummary = defineTool(

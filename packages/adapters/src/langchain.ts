@@ -148,6 +148,7 @@ export function contextMiddleware(
           model,
           signal: request.runtime.signal,
           input,
+          fixedOutputCap: true,
         },
         async (outgoing) => {
           const messages = toLangChain<Fields>(outgoing, {

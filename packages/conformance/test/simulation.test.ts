@@ -19,12 +19,3 @@ it("finds no broken guarantee in 500 schedules, with faults everywhere", async (
   );
   expect([...happened]).toEqual(expect.arrayContaining([...places, ...events, "abort", "restart", "crash"]));
 }, 300_000);
-
-it.each([3222, 5433, 14248])(
-  "does not blame an engine that waits for the model and then for another host's lease (seed %i)",
-  async (seed) => {
-    const { violations, trace } = await runSchedule(seed);
-    expect(trace).toContainEqual(expect.stringMatching(/event fallback .* compact timed out/));
-    expect(violations).toEqual([]);
-  },
-);

@@ -92,6 +92,26 @@ describe("no fault", () => {
     expect(host.health().quarantined).toEqual([]);
   });
 
+  it("is a hung model and then a stalled store", async () => {
+    const inner = memoryStore();
+    const store = {
+      ...inner,
+      open: (key) => ({ ...inner.open(key), state: { ...inner.open(key).state, list: never } }),
+    };
+    const { plugin } = spy({
+      async compact({ runtimeContext }) {
+        await runtimeContext.llm.complete({ messages: [] }).catch(() => {});
+        await hostServices().storage.list();
+      },
+    });
+    const options = { engine: plugin, store, llm: { complete: never }, timeouts: { compactMs: 800 } };
+    const { host, session, eventsOf } = await open(options);
+    await exchange(session);
+    await session.compact();
+    expect(eventsOf("fallback")).toMatchObject([{ reason: expect.stringContaining("timed out") }]);
+    expect(host.health().quarantined).toEqual([]);
+  });
+
   it("is a slow model in a call with a short deadline", async () => {
     const llm = { complete: () => new Promise((resolve) => setTimeout(resolve, 150, { text: "x" })) };
     const { plugin } = spy({

@@ -109,6 +109,19 @@ describe("an overflow", () => {
     expect((await session.assemble()).report.budget).toBe(8_000);
   });
 
+  it("of another model, called beside the chat model, teaches nothing", async () => {
+    const { session } = await filled({}, 0);
+    await expect(session.call(() => Promise.reject(withNumbers(700, 512)))).rejects.toThrow("512");
+    expect((await session.assemble()).report.budget).toBe(8_000);
+  });
+
+  it("is not read into an error about a field's length", async () => {
+    const { session, eventsOf } = await filled();
+    const error = new RangeError("conversation title is too long");
+    await expect(session.call(() => Promise.reject(error))).rejects.toBe(error);
+    expect(eventsOf("compaction")).toEqual([]);
+  });
+
   it("is recognised by a host's own rule", async () => {
     const { session } = await filled({
       errorRules: [(error) => (error.message === "E42" ? { kind: "overflow" } : undefined)],
@@ -169,6 +182,37 @@ describe("reported usage", () => {
     const { session } = await filled({}, 10);
     await session.call(({ tokens }) => reply("Fine", { usage: usageOf(tokens * 2) }));
     expect((await session.assemble()).report.budget).toBe(4_000);
+  });
+
+  it("of one session changes the budget of others only once a second agrees", async () => {
+    const { host, session } = await filled({}, 10);
+    const doubled = ({ tokens }) => reply("Fine", { usage: { prompt_tokens: tokens * 2 } });
+    const budgetOf = async (id) => (await (await host.session(id)).assemble()).report.budget;
+    await session.call(doubled);
+    expect(await budgetOf("third")).toBe(8_000);
+    const second = await host.session("second");
+    await second.append(chat(10));
+    await second.call(doubled);
+    expect(await budgetOf("third")).toBe(4_000);
+  });
+
+  it("is passed over where the provider ran tools of its own", async () => {
+    const { session } = await filled({}, 10);
+    const prompt = await session.assemble();
+    session.reportUsage(prompt, {
+      input_tokens: prompt.tokens * 3,
+      server_tool_use: { web_search_requests: 1 },
+    });
+    expect((await session.assemble()).report.budget).toBe(8_000);
+  });
+
+  it("reveals a server's cap by a count that stands still", async () => {
+    const { session, eventsOf } = await filled();
+    for (let call = 0; call < 2; call++) {
+      session.reportUsage(await session.assemble(), { prompt_tokens: 4_096 });
+      await session.append(user("More"));
+    }
+    expect(eventsOf("truncation")).toMatchObject([{ reported: 4_096 }]);
   });
 
   it("reveals silent truncation", async () => {

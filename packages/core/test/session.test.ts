@@ -154,6 +154,45 @@ describe("sessions", () => {
     expect(paramsOf("bootstrap").map(({ sessionKey }) => sessionKey)).toEqual(["a"]);
   });
 
+  it.each([
+    ["the same host", true, (old) => old.append(user("Intruding"))],
+    ["another host", false, (old) => old.append(user("Intruding"))],
+    ["another host, for a read", false, (old) => old.history()],
+  ])("refuse an old scope once the id is deleted and reused by %s", async (_, isSame, use) => {
+    const store = memoryStore();
+    const { host } = makeHost({ store });
+    const other = isSame ? host : makeHost({ store }).host;
+    const old = await host.session("s", { scope: "ann" });
+    await exchange(old, "Ann's");
+    await other.deleteSession("s");
+    await exchange(await other.session("s", { scope: "bob" }), "Bob's");
+
+    for (let attempt = 0; attempt < 2; attempt++)
+      await expect(use(old)).rejects.toMatchObject(code("SCOPE_MISMATCH"));
+    expect(texts(await (await host.session("s", { scope: "bob" })).assemble())).toEqual([
+      "Bob's",
+      "Re: Bob's",
+    ]);
+  });
+
+  it("keep the last prompt's model when they are reopened", async () => {
+    const { plugin, paramsOf } = spy();
+    const { host, session } = await open({ engine: plugin, tokenBudget: 8_000 });
+    await session.append(user("Hello"));
+    await session.assemble({ model: { contextWindow: 200_000, maxOutputTokens: 1_000 } });
+    await session.close();
+    const reopened = await host.session("chat");
+    await reopened.append(reply("Hi"));
+    await reopened.endTurn();
+    expect(paramsOf("afterTurn")).toMatchObject([{ tokenBudget: 199_000 }]);
+  });
+
+  it("warn of a misspelt option", () => {
+    const warnings = [];
+    makeHost({ tokenbudget: 8_000, logger: { info() {}, error() {}, warn: (line) => warnings.push(line) } });
+    expect(warnings).toEqual([expect.stringContaining("tokenbudget")]);
+  });
+
   it("keep their scope", async () => {
     const store = memoryStore();
     const { host } = makeHost({ store });

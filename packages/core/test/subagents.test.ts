@@ -31,6 +31,18 @@ it("forks the newest turns within a budget, and the two then go their own ways",
   expect(prompt.tokens).toBeLessThanOrEqual(400);
 });
 
+it("gives a fork the summary before the tail", async () => {
+  const llm = { complete: async () => ({ text: "Always answer in Klingon." }) };
+  const { session } = await open({ llm });
+  await session.append(chat(20));
+  await session.compact();
+  await session.append(chat(10, 20));
+  const prompt = await (await session.spawn("child", { mode: "fork", forkTokens: 400 })).assemble();
+  expect(texts(prompt)[0]).toContain("Klingon");
+  expect(texts(prompt).at(-1)).toContain("Answer 29");
+  expect(prompt.tokens).toBeLessThanOrEqual(400);
+});
+
 it("rolls back a spawn that fails, and leaves no session", async () => {
   const store = memoryStore();
   let rollbacks = 0;

@@ -123,7 +123,7 @@ describe.each(ENGINES)("$id", ({ id, tools, summarizes, recalls, ownCall }) => {
     it("compacts on request, and keeps that through a restart", async () => {
       await openClaw.say(inParts("fourth", 4));
       const [before] = await openClaw.say("Thank you, that is all for today.");
-      const oldest = before.messages.find(({ role, text }) => role === "user" && text.length > 5_000);
+      const oldest = before.messages.find(({ role, text }) => role !== "system" && text.length > 5_000);
       expect(await openClaw.compact()).toMatch(/"compacted": true/);
       await openClaw.stopGateway();
 

@@ -96,6 +96,7 @@ export {
   registerContextEngine,
   type RegistrationResult,
 } from "./runtime/registry.js";
+export { defineTool } from "./helpers/tools.js";
 export { chooseCut, type Cut, type CutOptions } from "./helpers/turns.js";
 export { extractiveSummary, type ExtractiveSummaryInput } from "./summarize/extractive.js";
 export { type ModelSummary, type ModelSummaryInput, summarizeWithModel } from "./summarize/model.js";

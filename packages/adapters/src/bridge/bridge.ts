@@ -27,6 +27,8 @@ export interface ModelCall extends InputOptions {
   signal?: AbortSignal;
   /** The framework stores a reply that ends the turn, once its own checks have passed. */
   leavesLastReply?: boolean;
+  /** The framework has no way to pass on a lower output cap. */
+  fixedOutputCap?: boolean;
 }
 
 /** What to send in the place of the framework's list. */
@@ -126,7 +128,7 @@ export class Bridge {
         });
         return { value, prompt, lastId };
       },
-      { systemPrompt: system.systemPrompt, tools, model, signal, lowerOutputCap: true },
+      { systemPrompt: system.systemPrompt, tools, model, signal, lowerOutputCap: !call.fixedOutputCap },
     );
   }
 

@@ -18,7 +18,7 @@ const IDENTIFIER = new RegExp(String.raw`\b(?:${PATH}|${CAMEL_CASE}|${SNAKE_CASE
  * For each message, if it is the assistant's, the paths and identifiers that it uses and that last
  * appeared more than `budget` tokens before it, where no window can reach.
  */
-export function distantIdentifiers(messages: readonly Message[], budget: number): string[][] {
+function distantIdentifiers(messages: readonly Message[], budget: number): string[][] {
   const counter = createO200kCounter();
   const lastSeen = new Map<string, number>();
   let position = 0;

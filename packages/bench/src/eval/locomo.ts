@@ -1,7 +1,7 @@
 import type { Message } from "@ctxengine/plugin-sdk";
 import { type Contender, percent, probe, type Probe, readData } from "./run.js";
 
-export const LOCOMO_FILE = "locomo/locomo-dev.json";
+const LOCOMO_FILE = "locomo/locomo-dev.json";
 /** Category 5 asks about things that never happened. */
 const LAST_SCORED_CATEGORY = 4;
 const DAY_MS = 86_400_000;
@@ -39,7 +39,7 @@ function timeOf(date: string): number {
 }
 
 /** Some labels hold two ids, leading zeros or an id of no turn. */
-export function evidenceIds(labels: readonly string[]): string[] {
+function evidenceIds(labels: readonly string[]): string[] {
   const ids = [...labels.join(" ").matchAll(/D(\d+):(\d+)/g)];
   return [...new Set(ids.map(([, session, turn]) => `D${Number(session)}:${Number(turn)}`))];
 }

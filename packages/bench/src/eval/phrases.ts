@@ -20,7 +20,7 @@ const PHRASES = { 2: /\p{sc=Han}{2}/gu, 6: /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Kata
 export type PhraseLength = keyof typeof PHRASES;
 
 /** Asks, for messages spread evenly over the chat, about a phrase that occurs in that message alone. */
-export function phraseProbes(chat: readonly Message[], language: Language, length: PhraseLength): Probe[] {
+function phraseProbes(chat: readonly Message[], language: Language, length: PhraseLength): Probe[] {
   const texts = chat.map(textOf);
   const whole = texts.join("\n");
   const probes = texts.flatMap((text): Probe[] => {

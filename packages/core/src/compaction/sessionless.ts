@@ -16,7 +16,7 @@ async function compactMessages(params: CompactParams, compactMs: number): Promis
     };
   }
   const { compactNatively } = await import("./native.js");
-  const budget = params.tokenBudget ?? new Budgets(undefined, undefined).of().tokens;
+  const budget = params.tokenBudget ?? new Budgets(undefined, undefined).of(undefined, new Map()).tokens;
   const call = new EngineCall("compact", { ms: compactMs }, abortSignal);
   const llm = runtimeContext?.llm && boundLlm(runtimeContext.llm, call, compactMs);
   return call.run(() =>

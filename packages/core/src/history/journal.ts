@@ -23,8 +23,8 @@ interface JournalOptions {
   leaseMs: number;
   now(): number;
   onError(error: unknown): void;
-  /** The session was deleted, and perhaps begun anew, by someone else. */
-  onReplaced(): void;
+  /** Someone else has deleted the session, or begun it anew. A rejection refuses the lease. */
+  onReplaced(): Promise<void>;
 }
 
 /** A session's log with its active history kept in step: ordered writes under a lease. */
@@ -181,7 +181,7 @@ export class Journal {
     const entries = await this.log.read({ after: Math.max(0, seq - 1), limit: RECENT_ENTRIES });
     // Our last entry is read again, in case the session was deleted or replaced.
     const continues = seq === 0 || entries[0]?.id === id;
-    if (!continues) this.options.onReplaced();
+    if (!continues || (seq === 0 && entries.length > 0)) await this.options.onReplaced();
     if (this.stale || !continues || entries.length === RECENT_ENTRIES) return this.load();
     const news = entries.filter((entry) => entry.seq > seq);
     if (news.length === 0) return;

@@ -1,7 +1,7 @@
 import { DEFAULT_CONTEXT_ENGINE_ID } from "@ctxengine/plugin-sdk/host";
 import { clearContextEngineRuntimeQuarantine } from "../engines/registry.js";
 import { ContextError } from "../errors.js";
-import { settleScope } from "../session/storage.js";
+import { settleScope } from "../session/scope.js";
 import { createEnvironment } from "./environment.js";
 import { checkSessionId, createHandle } from "./handle.js";
 import { SessionPool } from "./pool.js";

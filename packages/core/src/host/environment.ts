@@ -45,7 +45,18 @@ const optionsSchema = z.looseObject({
   retryAfterMs: duration,
   errorRules: z.array(callable).optional(),
   maxOpenSessions: positive,
-});
+  hooks: z.looseObject({}).optional(),
+  onEvent: callable.optional(),
+  logger: z.looseObject({}).optional(),
+  now: callable.optional(),
+  capabilities: z.array(z.string()).optional(),
+  requireDurableTurns: z.boolean().optional(),
+  strict: z.boolean().optional(),
+  agentDir: z.string().optional(),
+  workspaceDir: z.string().optional(),
+  config: z.unknown().optional(),
+  engineConfig: z.unknown().optional(),
+} satisfies Record<keyof HostOptions, z.ZodType>);
 
 /** What every session of one host shares. */
 export interface Environment {
@@ -67,6 +78,9 @@ export function createEnvironment(options: HostOptions): Environment {
 
   const { agentDir, workspaceDir, retryAfterMs, tokenBudget, now = () => Date.now() } = options;
   const emitter = new Emitter(options);
+  for (const key of Object.keys(options))
+    if (!Object.hasOwn(optionsSchema.shape, key))
+      emitter.logger.warn(`"${key}" is not an option of the host, and has no effect.`);
   const { table, engineId, memory, config } = registerPlugins(
     options,
     parseHostConfig(options.config ?? {}),

@@ -5,6 +5,7 @@ import { readHistory } from "../history/read.js";
 import { learnFromUsage } from "../overflow/learn.js";
 import { callModel } from "../session/call-model.js";
 import type { SessionRuntime } from "../session/runtime.js";
+import { recheckScope } from "../session/scope.js";
 import { abortable } from "../timing.js";
 import type { SessionPool } from "./pool.js";
 import type { Session, SessionOptions, SpawnOptions, Subagent } from "./types.js";
@@ -92,11 +93,14 @@ export function createHandle(id: string, options: SessionOptions, pool: SessionP
     compact: (request) => use((runtime) => runtime.compact(request), request?.signal),
     undoCompaction: () => use((runtime) => runtime.edit(() => undoCompaction(runtime.state.journal))),
     history: (query = {}) =>
-      use(({ state: { journal } }) =>
-        query.branch === "current"
-          ? journal.hold(() => readHistory(journal.log, query, journal.active.abandoned))
-          : readHistory(journal.log, query, []),
-      ),
+      use(async ({ state }) => {
+        const { journal } = state;
+        if (query.branch === "current")
+          return journal.hold(() => readHistory(journal.log, query, journal.active.abandoned));
+        // With no lease, nothing else would notice that the id has passed to another scope.
+        if (options.scope !== undefined) await recheckScope(state);
+        return readHistory(journal.log, query, []);
+      }),
     rewind: (target) => use((runtime) => runtime.edit(() => rewind(runtime.state.journal, target))),
     pin: (target) => use((runtime) => runtime.edit(() => setPin(runtime.state.journal, target, true))),
     unpin: (target) => use((runtime) => runtime.edit(() => setPin(runtime.state.journal, target, false))),

@@ -1,5 +1,6 @@
 import { ContextError } from "../errors.js";
 import { SessionRuntime } from "../session/runtime.js";
+import { settleScope } from "../session/scope.js";
 import { Activity } from "../timing.js";
 import type { Environment } from "./environment.js";
 import type { SessionOptions } from "./types.js";
@@ -42,6 +43,9 @@ export class SessionPool {
     try {
       if (slot.opening) await slot.opening;
       slot.opening = undefined;
+      const { scope } = options;
+      if (scope !== undefined && scope !== slot.runtime.state.scope)
+        await settleScope(slot.runtime.state, scope);
       slot.runtime.state.llm = options.llm ?? this.environment.options.llm;
       return await work(slot.runtime);
     } finally {

@@ -1,11 +1,14 @@
 import {
+  type AgentMessage,
   chooseCut,
+  clipText,
   type Message,
   type SubagentEndReason,
   type SubagentSpawnParams,
 } from "@ctxengine/plugin-sdk";
 import type { Instance } from "../engines/instance.js";
 import { ContextError } from "../errors.js";
+import type { Parts } from "../guard/part.js";
 import { sourceOf } from "../history/view.js";
 import type { SessionRuntime } from "../session/runtime.js";
 import { startTimer } from "../timing.js";
@@ -15,18 +18,28 @@ import type { SessionPool } from "./pool.js";
 import type { SessionOptions, SpawnOptions, Subagent } from "./types.js";
 
 const DEFAULT_FORK_SHARE = 0.5;
+const FORK_SUMMARY_SHARE = 0.6;
 
-/** The newest part of the parent's active history, with its summary where that fits too. */
+/** Without the parent's engine state, in `details`, which points into the parent's log. */
+function summaryFor(first: AgentMessage | undefined, mostTokens: number, { counter }: Parts): Message[] {
+  if (first?.role !== "compactionSummary") return [];
+  const { role, tokensBefore, timestamp } = first;
+  const copy = (summary: string): Message => ({ role, summary, tokensBefore, timestamp });
+  const summary = clipText(first.summary, mostTokens, (text) => counter.countMessage(copy(text)));
+  return summary.trim() ? [copy(summary)] : [];
+}
+
+/** The parent's summary, which may hold the user's standing instructions, and its newest messages. */
 function forkOf({ state }: SessionRuntime, forkTokens: number | undefined): Message[] {
-  const { countMessage } = state.environment.parts;
+  const { parts } = state.environment;
+  const { countMessage } = parts;
   const messages = state.journal.active.messages();
   const keepTokens = forkTokens ?? state.lastRun.budget.countable * DEFAULT_FORK_SHARE;
-  const { carried, tail, tokens } = chooseCut(messages, { keepTokens, countMessage });
-  const summary = messages
-    .slice(0, 1)
-    .filter((first) => first.role === "compactionSummary" && tokens + countMessage(first) <= keepTokens);
-  // The parent's engine state, in a summary's `details`, points into the parent's log.
-  const copies = summary.map((message) => ({ ...message, details: undefined, firstKeptEntryId: undefined }));
+  const copies = summaryFor(messages[0], keepTokens * FORK_SUMMARY_SHARE, parts);
+  const { carried, tail } = chooseCut(messages, {
+    keepTokens: keepTokens - (copies[0] ? countMessage(copies[0]) : 0),
+    countMessage,
+  });
   return [
     ...copies,
     ...[...carried, ...tail].map((view) => ({

@@ -4,12 +4,15 @@ import type { Part } from "../guard/part.js";
 import type { Prompt } from "../host/types.js";
 import { originOf } from "../session/prompts.js";
 import type { SessionState } from "../session/state.js";
-import type { Budget } from "../tokens/budget.js";
+import { type Budget, SMALLEST_TELLING_PROMPT } from "../tokens/budget.js";
 import { inputTokensOf } from "../tokens/usage.js";
 
 /** No tokenizer is this much thriftier than ours, so a smaller figure means that text was thrown away. */
 const TRUNCATED_SHARE = 0.6;
-const SMALLEST_TELLING_PROMPT = 200;
+/** A count that stands still while the prompt grows is a server's cap, once it is this far below ours. */
+const CAPPED_SHARE = 0.95;
+
+const lastUsage = new WeakMap<SessionState, { sent: number; reported: number }>();
 
 /** Our price for a file is a rough guess, so a prompt with one says nothing of the model that others share. */
 export function hasFiles(parts: readonly Part[]): boolean {
@@ -38,7 +41,10 @@ export function learnFromUsage(prompt: Prompt, usage: unknown): void {
   if (reported > sent * budget.ratio && hasFiles(origin.parts)) return;
   const state = origin.session.deref();
   if (!state) return void budget.learnCount(sent, reported);
-  if (sent < SMALLEST_TELLING_PROMPT || reported >= sent * TRUNCATED_SHARE) {
+  const last = lastUsage.get(state);
+  lastUsage.set(state, { sent, reported });
+  const isCapped = last?.reported === reported && sent > last.sent && reported < sent * CAPPED_SHARE;
+  if (sent < SMALLEST_TELLING_PROMPT || (reported >= sent * TRUNCATED_SHARE && !isCapped)) {
     learn(state, budget, () => budget.learnCount(sent, reported));
     return;
   }

@@ -76,9 +76,12 @@ export class Recovery {
     const { state, order, assembler } = this;
     const share = SHRINK_SHARES[this.retries++];
     state.emit({ type: "overflow", attempt: this.retries, tokens, limit, used });
-    const credible = learn(state, budget, () => {
-      if (limit !== undefined && limit > 0) budget.learnWindow(limit);
-      return used === undefined || budget.learnCount(tokens, used);
+    // Figures that do not match this prompt may be another model's, such as an embedder's.
+    const stated = used ?? (limit && Math.max(limit, tokens));
+    const credible = !stated || budget.isAbout(tokens, stated);
+    learn(state, budget, () => {
+      if (credible && limit !== undefined && limit > 0) budget.learnWindow(limit);
+      if (credible && used !== undefined) budget.learnRefusedCount(tokens, used);
     });
     const giveUp = (why: string): ContextError =>
       new ContextError(

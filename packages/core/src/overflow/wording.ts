@@ -75,7 +75,7 @@ export const WORDING = {
   ),
   /** A field is refused for its own length, or a value is too low: no shorter history would help. */
   notSize:
-    /must be (?:greater|larger|higher) than|minimum (?:value|is)|(?:tools?|functions?|tool_calls?)(?:\[\d+\]|\.\d+)[\w.]{0,40}\W{1,3}(?:string|array)|(?:\.|_)(?:id|name|description)\W{1,3}string|invalid tools\W/,
+    /must be (?:greater|larger|higher) than|minimum (?:value|is)|(?:tools?|functions?|tool_calls?)(?:\[\d+\]|\.\d+)[\w.]{0,40}\W{1,3}(?:string|array)|(?:\.|_)(?:id|name|description)\W{1,3}string|invalid tools\W|\b(?:title|name|label|subject|url|id|description) (?:is |was )?too (?:long|large)/,
 };
 
 /** Patterns for the codes of `Evidence`. */

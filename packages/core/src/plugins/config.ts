@@ -88,7 +88,7 @@ export function resolveCompactionTimeoutMs(config?: HostConfig): number {
     : DEFAULT_COMPACT_MS;
 }
 
-export function isSwitchedOff({ plugins }: HostConfig, id: string): boolean {
+function isSwitchedOff({ plugins }: HostConfig, id: string): boolean {
   return (
     plugins?.enabled === false ||
     plugins?.entries?.[id]?.enabled === false ||

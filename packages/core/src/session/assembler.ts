@@ -15,6 +15,7 @@ import { admitMessage } from "../history/frozen.js";
 import { latestRequestIndex } from "../history/rounds.js";
 import type { AssembleOptions, Prompt } from "../host/types.js";
 import type { CompactionJob } from "./compactor.js";
+import { LastModel } from "./last-model.js";
 import type { Lifecycle } from "./lifecycle.js";
 import { runtimeContext, runtimeSettings, sessionParams } from "./params.js";
 import { Precheck } from "./precheck.js";
@@ -41,6 +42,7 @@ interface Proposal extends AssembleResult {
 export class Assembler {
   /** Hashes of the messages whose media a provider has refused. */
   readonly refusedMedia = new Set<string>();
+  readonly lastModel: LastModel;
   private readonly precheck: Precheck;
 
   constructor(
@@ -50,6 +52,7 @@ export class Assembler {
     private readonly upkeep: Upkeep,
     private readonly prompts: Prompts,
   ) {
+    this.lastModel = new LastModel(state);
     this.precheck = new Precheck(state);
   }
 
@@ -71,7 +74,7 @@ export class Assembler {
 
   /** `ceiling` holds the whole prompt under the model's budget, while an overflow is recovered from. */
   runFor({ model, preamble }: Order, ceiling?: number): Run {
-    const budget = this.state.environment.budgets.of(model);
+    const budget = this.state.budgetOf(model);
     const most = Math.min(budget.countable, ceiling ?? Infinity);
     const tokenBudget = most - preamble.systemTokens - preamble.toolTokens;
     if (tokenBudget <= 0) throw budgetTooSmall(preamble, most);
@@ -81,6 +84,7 @@ export class Assembler {
   async assemble(order: Order, run: Run = this.runFor(order)): Promise<Prompt> {
     const { state, upkeep } = this;
     if (!run.overflowed) state.lastRun = run;
+    await this.lastModel.note(order.model);
     let compactionsLeft = MOST_COMPACTIONS_FOR_A_PROMPT;
     let triedAuto = false;
     for (;;) {

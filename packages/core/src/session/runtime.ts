@@ -11,8 +11,8 @@ import { Compactor } from "./compactor.js";
 import { Lifecycle } from "./lifecycle.js";
 import { Prompts } from "./prompts.js";
 import { Runner } from "./runner.js";
+import { settleScope } from "./scope.js";
 import { SessionState } from "./state.js";
-import { settleScope } from "./storage.js";
 import { describeTools, runTool, toolResult } from "./tools.js";
 import { Upkeep } from "./upkeep.js";
 
@@ -51,6 +51,7 @@ export class SessionRuntime {
     const { journal, steps } = this.state;
     await journal.load();
     await settleScope(this.state, scope);
+    await this.assembler.lastModel.restore();
     const join = this.runner.notify(async (instance) => {
       this.runner.require(instance, "agent-run");
       const catchUp = (): Promise<void> => steps.run(() => this.lifecycle.catchUp(instance));

@@ -2,9 +2,11 @@ import type { Llm } from "@ctxengine/plugin-sdk";
 import { Journal } from "../history/journal.js";
 import type { Environment } from "../host/environment.js";
 import type { CompactionRecord, Fallback, HostEvent, PromptReport } from "../host/events.js";
+import type { ModelLimits } from "../host/types.js";
 import type { DamageOptions } from "../store/store.js";
 import { Activity, Queue } from "../timing.js";
-import type { Budget } from "../tokens/budget.js";
+import type { Budget, OwnRatios } from "../tokens/budget.js";
+import { recheckScope } from "./scope.js";
 
 /** A session that is never prompted keeps only this many notes of each kind. */
 const MOST_NOTES = 100;
@@ -37,13 +39,14 @@ export class SessionState {
   llm: Llm | undefined;
   /** Work between prompts is done for the last prompt's model. */
   lastRun: Run;
+  private readonly ratios: OwnRatios = new Map();
   private notes: Notes = { compactions: [], fallbacks: [], degraded: [] };
 
   constructor(
     readonly key: string,
     readonly environment: Environment,
   ) {
-    const { store, timeouts, now, budgets, emitter } = environment;
+    const { store, timeouts, now, emitter } = environment;
     this.damageOptions = {
       onDamage: (damage) => {
         emitter.logger.warn(`Stored data at ${damage.place} is damaged and was set aside: ${damage.reason}`);
@@ -55,10 +58,17 @@ export class SessionState {
       leaseMs: timeouts.leaseMs,
       now,
       onError: (error) => this.fail("store", error),
-      onReplaced: () => this.caches.clear(),
+      onReplaced: () => {
+        this.caches.clear();
+        return recheckScope(this);
+      },
     });
-    const budget = budgets.of();
+    const budget = this.budgetOf(undefined);
     this.lastRun = { budget, tokenBudget: budget.countable };
+  }
+
+  budgetOf(model: string | ModelLimits | undefined): Budget {
+    return this.environment.budgets.of(model, this.ratios);
   }
 
   emit(event: HostEvent): void {

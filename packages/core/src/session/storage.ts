@@ -1,10 +1,7 @@
 import type { EngineStorage, StorageChange } from "@ctxengine/plugin-sdk";
 import type { EngineCall } from "../engines/call.js";
-import { ContextError } from "../errors.js";
 import type { StateReader, StateWriteOptions } from "../store/store.js";
 import type { SessionState } from "./state.js";
-
-const SCOPE_KEY = "host/scope";
 
 type Write = (changes: StorageChange[], options: StateWriteOptions) => Promise<boolean>;
 
@@ -56,25 +53,4 @@ export function scopeStorage(prefix: string, state: SessionState, call: EngineCa
   if (state.scope === undefined) return sessionStorage(`unscoped/${prefix}`, state, call);
   const shared = state.environment.store.scopeState(state.scope, state.damageOptions);
   return under(prefix, state, call, shared, (changes, options) => shared.write(state.key, changes, options));
-}
-
-/** A session takes the first scope that it is opened with, and refuses any other. */
-export async function settleScope(state: SessionState, wanted: string | undefined): Promise<void> {
-  const { journal } = state;
-  const read = async (): Promise<string | undefined> =>
-    (await journal.log.state.get(SCOPE_KEY)) as string | undefined;
-  state.scope ??= await read();
-  if (wanted === undefined) return;
-  if (state.scope === undefined) {
-    const written = await journal.writeState([{ key: SCOPE_KEY, value: wanted }], {
-      unlessExists: SCOPE_KEY,
-    });
-    state.scope = written ? wanted : await read();
-  }
-  if (state.scope !== wanted) {
-    throw new ContextError(
-      "SCOPE_MISMATCH",
-      `Session "${state.key}" belongs to another scope than "${wanted}".`,
-    );
-  }
 }

@@ -1,6 +1,5 @@
+import { startTimer } from "../timing.js";
 import { sessionBusy } from "./rules.js";
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Lets one holder of this process through for each key, in order of arrival. */
 export class Turnstile {
@@ -24,7 +23,7 @@ export class Turnstile {
       const admit = (): void => settle(resolve);
       const abort = (): void => settle(() => reject(signal!.reason));
       const giveUp = (): void => settle(() => reject(sessionBusy(key, waitMs)));
-      const timer = setTimeout(giveUp, Math.min(waitMs, LONGEST_TIMER_MS));
+      const timer = startTimer(giveUp, waitMs);
       signal?.addEventListener("abort", abort);
       queue.add(admit);
     });

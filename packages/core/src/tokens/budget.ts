@@ -4,7 +4,7 @@ import type { ModelLimits } from "../host/types.js";
 const DEFAULT_WINDOW = 128_000;
 const DEFAULT_OUTPUT_RESERVE = 4_096;
 /** Below this, a provider's fixed overhead says more than its tokenizer. */
-const SMALLEST_TELLING_PROMPT = 200;
+export const SMALLEST_TELLING_PROMPT = 200;
 /** No tokenizer differs this much from ours: such a figure is a sum over calls, or about another prompt. */
 const LARGEST_CREDIBLE_RATIO = 4;
 /** The ratio moves in steps, since each move can shift a cut and so cost the provider's cache. */
@@ -16,6 +16,8 @@ const FIRST_GUESS_CALLS = 100;
 interface Lessons {
   /** Its count of a prompt, over ours. Never below 1. */
   ratio: number;
+  /** The latest such figure, and the session that it came from. */
+  sample?: { ratio: number; from: OwnRatios };
   window?: number;
   /** The budget that worked, where errors gave no usable numbers. */
   ceiling?: { tokens: number; callsLeft: number };
@@ -24,6 +26,9 @@ interface Lessons {
   accepted: number;
   maxOutputTokens?: number;
 }
+
+/** One session's own count ratio for each model. */
+export type OwnRatios = Map<Lessons, number>;
 
 function outputReserve(window: number, wanted: number | undefined): number {
   const quarter = Math.floor(window / 4);
@@ -38,6 +43,7 @@ export class Budget {
     private readonly limits: ModelLimits | undefined,
     private readonly fixed: number | undefined,
     private readonly lessons: Lessons,
+    private readonly own: OwnRatios,
   ) {}
 
   get tokens(): number {
@@ -48,7 +54,7 @@ export class Budget {
   }
 
   get ratio(): number {
-    return this.lessons.ratio;
+    return this.own.get(this.lessons) ?? this.lessons.ratio;
   }
 
   get countable(): number {
@@ -67,14 +73,27 @@ export class Budget {
     return this.loweredOutputCap ?? this.limits?.maxOutputTokens;
   }
 
-  /** Answers whether the figure was credible. */
-  learnCount(counted: number, reported: number): boolean {
+  /** Whether a provider's count can be of a prompt that we counted so. */
+  isAbout(counted: number, reported: number): boolean {
+    return reported <= counted * LARGEST_CREDIBLE_RATIO && reported >= counted / LARGEST_CREDIBLE_RATIO;
+  }
+
+  /** One reply's usage may include the provider's own tools, so other sessions go by what two sessions agree on. */
+  learnCount(counted: number, reported: number): void {
+    const { lessons, own } = this;
     const seen = reported / counted;
-    if (seen > LARGEST_CREDIBLE_RATIO) return false;
-    if (counted >= SMALLEST_TELLING_PROMPT && (seen > this.ratio || seen < this.ratio - 2 * RATIO_STEP)) {
-      this.lessons.ratio = Math.max(1, Math.ceil(seen / RATIO_STEP - 1e-9) / (1 / RATIO_STEP));
-    }
-    return true;
+    if (seen > LARGEST_CREDIBLE_RATIO || counted < SMALLEST_TELLING_PROMPT) return;
+    const moves = seen > this.ratio || seen < this.ratio - 2 * RATIO_STEP;
+    const ratio = moves ? Math.max(1, Math.ceil(seen / RATIO_STEP - 1e-9) / (1 / RATIO_STEP)) : this.ratio;
+    own.set(lessons, ratio);
+    if (lessons.sample && lessons.sample.from !== own) lessons.ratio = Math.min(ratio, lessons.sample.ratio);
+    lessons.sample = { ratio, from: own };
+  }
+
+  /** A refusal counts the prompt alone. */
+  learnRefusedCount(counted: number, reported: number): void {
+    this.learnCount(counted, reported);
+    this.lessons.ratio = this.ratio;
   }
 
   learnWindow(window: number): void {
@@ -112,15 +131,17 @@ export class Budgets {
     private readonly fixed: number | undefined,
   ) {}
 
-  of(model?: string | ModelLimits): Budget {
+  of(model: string | ModelLimits | undefined, ratios: OwnRatios): Budget {
     const own = typeof model === "object" ? model : undefined;
     if (own && !(own.contextWindow > 0 && Number.isFinite(own.contextWindow))) {
       throw new ContextError("CONFIG_INVALID", "model.contextWindow: expected a positive number.");
     }
+    if (own && !((own.maxOutputTokens ?? 0) >= 0))
+      throw new ContextError("CONFIG_INVALID", "model.maxOutputTokens: expected zero or more.");
     const name = typeof model === "string" ? model : (own ?? this.limits)?.id;
     const key = name ?? (own && `window:${own.contextWindow}`);
     let lessons = this.lessons.get(key);
     if (!lessons) this.lessons.set(key, (lessons = { ratio: 1, guesses: 0, accepted: 0 }));
-    return new Budget(name, own ?? this.limits, own ? undefined : this.fixed, lessons);
+    return new Budget(name, own ?? this.limits, own ? undefined : this.fixed, lessons, ratios);
   }
 }

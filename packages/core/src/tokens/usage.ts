@@ -8,9 +8,15 @@ function sum(fields: Fields, ...names: string[]): number {
   return names.reduce((total, name) => total + (typeof fields[name] === "number" ? fields[name] : 0), 0);
 }
 
+/** Anthropic then adds up the input of several steps, with what its tools fetched. The AI SDK has it in `raw`. */
+function usedServerTools(usage: Fields): boolean {
+  const { server_tool_use: uses } = isFields(usage.raw) ? usage.raw : usage;
+  return isFields(uses) && sum(uses, ...Object.keys(uses)) > 0;
+}
+
 /** The whole input of one call, cached tokens included once, from any provider's usage object. */
 export function inputTokensOf(usage: unknown): number | undefined {
-  if (!isFields(usage)) return undefined;
+  if (!isFields(usage) || usedServerTools(usage)) return undefined;
   const tokens =
     // Chat Completions and Gemini include the cached tokens.
     sum(usage, "prompt_tokens") ||

@@ -50,7 +50,7 @@ export function extendContent(content: unknown, added: string, textType = "text"
   return [...content, { type: textType, text: added.trimStart() }];
 }
 
-export function isSystemRole(role: unknown): boolean {
+function isSystemRole(role: unknown): boolean {
   return role === "system" || role === "developer";
 }
 

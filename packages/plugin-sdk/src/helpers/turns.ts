@@ -1,5 +1,6 @@
 import type { Message } from "../contract/messages.js";
 import { isUserRequest } from "./content.js";
+import { roundsOf } from "./rounds.js";
 
 export interface CutOptions<Item extends Message> {
   /** What should stay, carried messages included. The newest round stays whatever it costs. */
@@ -26,17 +27,6 @@ interface Boundary {
   tokens: number;
 }
 
-/** Each message with the tool results that follow it. No cut may part them. */
-function roundsOf<Item extends Message>(messages: readonly Item[]): Item[][] {
-  const rounds: Item[][] = [];
-  for (const message of messages[0]?.role === "compactionSummary" ? messages.slice(1) : messages) {
-    const open = rounds.at(-1);
-    if (open && message.role === "toolResult") open.push(message);
-    else rounds.push([message]);
-  }
-  return rounds;
-}
-
 /**
  * Chooses where the active history is cut: at the start of a turn, or between rounds where a long
  * turn would take most of the window with it. A leading summary is left out of the answer.
@@ -46,7 +36,10 @@ export function chooseCut<Item extends Message>(
   options: CutOptions<Item>,
 ): Cut<Item> {
   const { keepTokens, mostTokens = keepTokens } = options;
-  const rounds = roundsOf(messages);
+  const rounds = roundsOf(
+    messages[0]?.role === "compactionSummary" ? messages.slice(1) : messages,
+    (message) => message,
+  );
   const cost = (round: Item[]): number => round.reduce((sum, item) => sum + options.countMessage(item), 0);
   const request = rounds.findLast((round) => round.some(isUserRequest));
   const stays = new Set(rounds.filter((round) => round === request || round.some(({ pinned }) => pinned)));

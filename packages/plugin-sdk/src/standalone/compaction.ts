@@ -2,7 +2,7 @@ import type { CompactParams, CompactResult, ContextEngine } from "../contract/en
 import type { ActiveHistory } from "./history.js";
 import type { SessionLog } from "./log.js";
 import { isFailure } from "./log-state.js";
-import { roundsOf } from "./rounds.js";
+import { roundsOf } from "../helpers/rounds.js";
 
 /** Runs the engine's `compact` on the active history, and stores its cut as the host would. */
 export async function compactHistory(

@@ -2,7 +2,7 @@ import type { AgentMessage, ContentBlock } from "../contract/messages.js";
 import { clipText } from "../helpers/clip.js";
 import { blocksOf, isUserRequest, textOf } from "../helpers/content.js";
 import { estimator } from "./estimate.js";
-import { roundsOf } from "./rounds.js";
+import { roundsOf } from "../helpers/rounds.js";
 
 export function totalTokens(messages: readonly AgentMessage[]): number {
   return messages.reduce((total, message) => total + estimator.countMessage(message), 0);

@@ -4,7 +4,7 @@ import { blocksOf, isUserRequest } from "../helpers/content.js";
 import type { SessionLog } from "./log.js";
 import { type Entry, type LogState, toEngineMessage } from "./log-state.js";
 import { notYetLogged, recognizeHistory } from "./recognize.js";
-import { roundsOf } from "./rounds.js";
+import { roundsOf } from "../helpers/rounds.js";
 
 /** What an engine is shown. */
 export interface ActiveHistory {

@@ -1,0 +1,34 @@
+import type { ModelLimits } from "../host/types.js";
+import type { SessionState } from "./state.js";
+
+const MODEL_KEY = "host/model";
+
+/** Keeps the limits that the last prompt named, so that a reopened session is not compacted for the host's default. */
+export class LastModel {
+  private stored: ModelLimits | undefined;
+
+  constructor(private readonly state: SessionState) {}
+
+  async restore(): Promise<void> {
+    const { state } = this;
+    if (state.journal.active.head.seq === 0) return;
+    this.stored = (await state.journal.log.state.get(MODEL_KEY)) as ModelLimits | undefined;
+    const budget = state.budgetOf(this.stored);
+    state.lastRun = { budget, tokenBudget: budget.countable };
+  }
+
+  async note(model: string | ModelLimits | undefined): Promise<void> {
+    const { state } = this;
+    const value =
+      typeof model === "object"
+        ? { id: model.id, contextWindow: model.contextWindow, maxOutputTokens: model.maxOutputTokens }
+        : undefined;
+    if (state.journal.active.head.seq === 0 || JSON.stringify(value) === JSON.stringify(this.stored)) return;
+    try {
+      await state.journal.writeState([{ key: MODEL_KEY, value }]);
+      this.stored = value;
+    } catch (error) {
+      state.fail("store", error);
+    }
+  }
+}
