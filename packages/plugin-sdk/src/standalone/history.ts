@@ -63,11 +63,18 @@ export function loggedHistory(state: LogState): ActiveHistory {
   );
 }
 
+/** OpenClaw opens with it when it shows only the end of a history. Taken for real, it would start a new branch. */
+function isPlaceholder(message: Message): boolean {
+  return message.role === "user" && message.content === "(session bootstrap)";
+}
+
 /** Makes the log agree with the history that the host holds, and applies the stored compaction to it. */
 export async function followHistory(log: SessionLog, handed: readonly Message[]): Promise<ActiveHistory> {
   if (handed.length === 0) return { messages: [], originals: new Map() };
   const hostSummary = handed[0]?.role === "compactionSummary" ? handed[0] : undefined;
-  const history = handed.filter((message) => message !== hostSummary && !message.synthetic);
+  const history = handed.filter(
+    (message) => message !== hostSummary && !message.synthetic && !isPlaceholder(message),
+  );
 
   let known: Entry[] = [];
   let head = 0;

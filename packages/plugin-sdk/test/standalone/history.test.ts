@@ -150,6 +150,14 @@ describe("a stored compaction", () => {
     });
   });
 
+  it("holds, with the older history, when the host shows only the end behind a placeholder", async () => {
+    const { history, view, noted } = await compacted();
+    const before = await view(history);
+    const known = ids(noted.assembled.at(-1).messages);
+    expect(await view([user("(session bootstrap)"), ...history.slice(1)])).toEqual(before);
+    expect(ids(noted.assembled.at(-1).messages)).toEqual(known);
+  });
+
   it("is void once the conversation branches before its cut", async () => {
     const { history, view } = await compacted();
     expect(await view([history[0], reply("another answer")])).toEqual(["ask a", "another answer"]);
