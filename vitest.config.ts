@@ -31,6 +31,9 @@ export default defineConfig({
         test: {
           name: "integration",
           include: [`${tests}/*.integration.test.ts`],
+          // These mostly wait on other processes, so two at a time fit even on two cores.
+          maxWorkers: 2,
+          sequence: { groupOrder: 1 },
           testTimeout: 600_000,
           hookTimeout: 600_000,
         },

@@ -40,7 +40,7 @@ export function learnFromUsage(prompt: Prompt, usage: unknown): void {
   const { budget, tokens: sent } = origin;
   if (reported > sent * budget.ratio && hasFiles(origin.parts)) return;
   const state = origin.session.deref();
-  if (!state) return void budget.learnCount(sent, reported);
+  if (!state) return budget.learnCount(sent, reported);
   const last = lastUsage.get(state);
   lastUsage.set(state, { sent, reported });
   const isCapped = last?.reported === reported && sent > last.sent && reported < sent * CAPPED_SHARE;
