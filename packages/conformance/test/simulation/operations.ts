@@ -1,5 +1,6 @@
 import { countPrompt } from "@ctxengine/conformance";
 import type { Prompt, Session } from "@ctxengine/core";
+import { blocksOf } from "@ctxengine/plugin-sdk";
 import { oddity, reply, request, round } from "./messages.js";
 import { judgeHistory, judgePrompt, judgeReport, readLog } from "./oracle.js";
 import { sleep } from "./virtual-time.js";
@@ -110,7 +111,15 @@ export const OPERATIONS = {
   round: (actor) => append(actor, round(actor.world, actor.session.id)),
   oddity: (actor) => append(actor, [oddity(actor.world, actor.session.id)]),
   async redeliver(actor) {
-    if (actor.ledger.appends.length > 0) await store(actor, actor.world.dice.pick(actor.ledger.appends));
+    const { world, ledger } = actor;
+    if (ledger.appends.length === 0) return;
+    const record = world.dice.pick(ledger.appends);
+    // A lost reply now lands after other messages. No host can tell what prompt it was signed for.
+    if (record.acknowledgedAt === undefined) {
+      for (const block of record.messages.flatMap(blocksOf))
+        if (block.type === "thinking") ledger.signatures.delete(block.thinkingSignature ?? "");
+    }
+    await store(actor, record);
   },
   async call(actor) {
     if (actor.ledger.appends.length > 0) await answer(actor);
