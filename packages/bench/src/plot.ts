@@ -18,7 +18,17 @@ export interface LineChart {
 }
 
 /** Okabe and Ito's colours, which readers with any colour vision can tell apart. */
-const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999"];
+const COLOURS = [
+  "#0072b2",
+  "#d55e00",
+  "#009e73",
+  "#cc79a7",
+  "#e69f00",
+  "#56b4e9",
+  "#000000",
+  "#999999",
+  "#7f3c8d",
+];
 const SYMBOLS = ["circle", "rect", "triangle", "diamond"];
 
 function toAxis(
@@ -37,7 +47,7 @@ export async function writeLineChart(file: string, { title, x, y, series }: Line
     backgroundColor: "#ffffff",
     color: COLOURS,
     title: { text: title, left: "center", top: 12, textStyle: { fontSize: 15 } },
-    legend: { bottom: 8 },
+    legend: { itemGap: 24, bottom: 8 },
     grid: { left: 76, right: 36, top: 52, bottom: 100 },
     xAxis: toAxis(x, 28),
     yAxis: toAxis(y, 50),
