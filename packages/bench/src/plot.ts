@@ -17,7 +17,7 @@ export interface LineChart {
   series: { name: string; points: [x: number, y: number][] }[];
 }
 
-/** Okabe and Ito's colours, which readers with any colour vision can tell apart. */
+/** Okabe and Ito's colours, which readers with any colour vision can tell apart, and a ninth. */
 const COLOURS = [
   "#0072b2",
   "#d55e00",

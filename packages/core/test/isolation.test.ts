@@ -57,6 +57,11 @@ it.each(cases)("when %s %s, the engine is quarantined and legacy finishes", asyn
   expect(await session.history()).toHaveLength(14);
 });
 
+function storeListingBy(list) {
+  const inner = memoryStore();
+  return { ...inner, open: (key) => ({ ...inner.open(key), state: { ...inner.open(key).state, list } }) };
+}
+
 describe("no fault", () => {
   it("is the caller's abort", async () => {
     const controller = new AbortController();
@@ -79,11 +84,7 @@ describe("no fault", () => {
   });
 
   it("is a failure of the host's store", async () => {
-    const inner = memoryStore();
-    const store = {
-      ...inner,
-      open: (key) => ({ ...inner.open(key), state: { ...inner.open(key).state, list: fail("disk") } }),
-    };
+    const store = storeListingBy(fail("disk"));
     const { host, session } = await open({
       engine: spy({ assemble: () => hostServices().storage.list() }).plugin,
       store,
@@ -93,11 +94,7 @@ describe("no fault", () => {
   });
 
   it("is a hung model and then a stalled store", async () => {
-    const inner = memoryStore();
-    const store = {
-      ...inner,
-      open: (key) => ({ ...inner.open(key), state: { ...inner.open(key).state, list: never } }),
-    };
+    const store = storeListingBy(never);
     const { plugin } = spy({
       async compact({ runtimeContext }) {
         await runtimeContext.llm.complete({ messages: [] }).catch(() => {});

@@ -24,6 +24,8 @@ async function filled(options = {}, turns = 55) {
   return opened;
 }
 
+const budgetOfOthers = async (host) => (await (await host.session("other")).assemble()).report.budget;
+
 describe("an overflow", () => {
   it("forces the engine's compaction with the provider's count, and retries the model call alone", async () => {
     const { plugin, paramsOf } = spy({ info: { ownsCompaction: true } });
@@ -57,7 +59,6 @@ describe("an overflow", () => {
   });
 
   describe("with no numbers", () => {
-    const budgetOf = async (host) => (await (await host.session("other")).assemble()).report.budget;
     const refusingOnce = () => {
       let refused = false;
       return () => {
@@ -70,23 +71,23 @@ describe("an overflow", () => {
     it("lowers the budget of other sessions only for a while", async () => {
       const { host, session } = await filled();
       await session.call(refusingOnce());
-      expect(await budgetOf(host)).toBeLessThan(5_000);
+      expect(await budgetOfOthers(host)).toBeLessThan(5_000);
       for (let call = 0; call < 100; call++) await session.call(() => reply("Fine"));
-      expect(await budgetOf(host)).toBe(8_000);
+      expect(await budgetOfOthers(host)).toBe(8_000);
     });
 
     it("teaches nothing where the model has taken as much before", async () => {
       const { host, session } = await filled();
       await session.call(() => reply("Fine"));
       await session.call(refusingOnce());
-      expect(await budgetOf(host)).toBe(8_000);
+      expect(await budgetOfOthers(host)).toBe(8_000);
     });
 
     it("teaches nothing where the prompt held a file", async () => {
       const { host, session } = await filled({}, 20);
       await session.append(user([{ type: "file", mimeType: "application/pdf", data: "QUJD".repeat(500) }]));
       await session.call(refusingOnce());
-      expect(await budgetOf(host)).toBe(8_000);
+      expect(await budgetOfOthers(host)).toBe(8_000);
     });
   });
 
@@ -187,13 +188,12 @@ describe("reported usage", () => {
   it("of one session changes the budget of others only once a second agrees", async () => {
     const { host, session } = await filled({}, 10);
     const doubled = ({ tokens }) => reply("Fine", { usage: { prompt_tokens: tokens * 2 } });
-    const budgetOf = async (id) => (await (await host.session(id)).assemble()).report.budget;
     await session.call(doubled);
-    expect(await budgetOf("third")).toBe(8_000);
+    expect(await budgetOfOthers(host)).toBe(8_000);
     const second = await host.session("second");
     await second.append(chat(10));
     await second.call(doubled);
-    expect(await budgetOf("third")).toBe(4_000);
+    expect(await budgetOfOthers(host)).toBe(4_000);
   });
 
   it("is passed over where the provider ran tools of its own", async () => {

@@ -30,6 +30,7 @@ async function readEverything(store: ContextStore, onDamage: (damage: Damage) =>
   let entries = 0;
   for (const { sessionKey } of sessions) {
     try {
+      // oxlint-disable-next-line no-unused-vars -- Reading an entry is the check.
       for await (const _entry of readLog(store, sessionKey, onDamage)) entries++;
     } catch (error) {
       onDamage({ place: `session ${JSON.stringify(sessionKey)}`, reason: describeError(error) });

@@ -97,21 +97,15 @@ function* piecesOf(text: string, maxTokens: number, counter: TokenCounter): Gene
 }
 
 function sliceUp(
-  messages: readonly AgentMessage[],
   indexes: number[],
+  textAt: (index: number) => string,
   maxTokens: number,
-  mostOutputTokens: number,
   counter: TokenCounter,
 ): Slice[] {
   const slices: Slice[] = [];
   let room = 0;
   for (const index of indexes) {
-    const message = messages[index]!;
-    const isHuge = message.role === "toolResult" && counter.countMessage(message) > mostOutputTokens;
-    const whole = isHuge
-      ? renderTranscript(message, mostOutputTokens, (text) => counter.countText(text))
-      : renderTranscript(message, Infinity, () => 0);
-    for (const [text, tokens] of piecesOf(whole, maxTokens, counter)) {
+    for (const [text, tokens] of piecesOf(textAt(index), maxTokens, counter)) {
       if (tokens > room) {
         slices.push({ text: "", indexes: [] });
         room = maxTokens;
@@ -167,5 +161,12 @@ export function planCompaction(input: PlanInput, counter: TokenCounter): Plan | 
     };
   }
   const indexes = [...messages.keys()].filter((index) => leaving.has(messages[index]!));
-  return { ...plan, slices: sliceUp(messages, indexes, sliceTokens, budget * MOST_OUTPUT_BUDGETS, counter) };
+  const mostOutputTokens = budget * MOST_OUTPUT_BUDGETS;
+  const textAt = (index: number): string => {
+    const message = messages[index]!;
+    return message.role === "toolResult" && whole(message) > mostOutputTokens
+      ? renderTranscript(message, mostOutputTokens, (text) => counter.countText(text))
+      : renderTranscript(message, Infinity, () => 0);
+  };
+  return { ...plan, slices: sliceUp(indexes, textAt, sliceTokens, counter) };
 }

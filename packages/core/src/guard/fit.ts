@@ -91,8 +91,13 @@ function keptBefore(units: readonly Unit[], room: number): Part[] {
 }
 
 /** For a task that cannot fit whole. It is clipped a little more, so that a long paste does not push out the pins. */
-function fitTask(units: readonly Unit[], task: Task, room: number, opener: Part): Part[] | undefined {
-  const required = units.flatMap((unit) => (unit.rank === "task" ? unit.parts : []));
+function fitTask(
+  units: readonly Unit[],
+  required: readonly Part[],
+  task: Task,
+  room: number,
+  opener: Part,
+): Part[] | undefined {
   const request = required.find((part) => part.origin === task.request?.origin);
   const round = required.find((part) => part.origin === task.round?.origin);
   const after = (kept: Part[]): Part[] | undefined => {
@@ -140,5 +145,5 @@ export function fit(parts: Part[], task: Task, room: number, opener: Part): Part
     return totalTokens(remaining()) <= room ? remaining() : opened(required, opener);
   }
 
-  return fitTask(units, task, room, opener);
+  return fitTask(units, required, task, room, opener);
 }

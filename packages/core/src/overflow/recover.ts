@@ -79,10 +79,12 @@ export class Recovery {
     // Figures that do not match this prompt may be another model's, such as an embedder's.
     const stated = used ?? (limit && Math.max(limit, tokens));
     const credible = !stated || budget.isAbout(tokens, stated);
-    learn(state, budget, () => {
-      if (credible && limit !== undefined && limit > 0) budget.learnWindow(limit);
-      if (credible && used !== undefined) budget.learnRefusedCount(tokens, used);
-    });
+    if (credible) {
+      learn(state, budget, () => {
+        if (limit !== undefined && limit > 0) budget.learnWindow(limit);
+        if (used !== undefined) budget.learnRefusedCount(tokens, used);
+      });
+    }
     const giveUp = (why: string): ContextError =>
       new ContextError(
         "CONTEXT_OVERFLOW",

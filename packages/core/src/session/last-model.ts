@@ -13,8 +13,7 @@ export class LastModel {
     const { state } = this;
     if (state.journal.active.head.seq === 0) return;
     this.stored = (await state.journal.log.state.get(MODEL_KEY)) as ModelLimits | undefined;
-    const budget = state.budgetOf(this.stored);
-    state.lastRun = { budget, tokenBudget: budget.countable };
+    state.lastRun = state.runWithoutPrompt(this.stored);
   }
 
   async note(model: string | ModelLimits | undefined): Promise<void> {

@@ -63,8 +63,13 @@ export class SessionState {
         return recheckScope(this);
       },
     });
-    const budget = this.budgetOf(undefined);
-    this.lastRun = { budget, tokenBudget: budget.countable };
+    this.lastRun = this.runWithoutPrompt(undefined);
+  }
+
+  /** With no system prompt or tools to take off, the messages have the whole budget. */
+  runWithoutPrompt(model: ModelLimits | undefined): Run {
+    const budget = this.budgetOf(model);
+    return { budget, tokenBudget: budget.countable };
   }
 
   budgetOf(model: string | ModelLimits | undefined): Budget {

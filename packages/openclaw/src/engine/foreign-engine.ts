@@ -21,7 +21,7 @@ import { currentCall, type PluginCall } from "./call.js";
 import { lend, plainCopy } from "./messages.js";
 import { filledFields, toCompactResult, withKnownRoles } from "./results.js";
 import { SessionFile } from "./session-file.js";
-import { plainId, withPlainIds } from "./session-ids.js";
+import { withPlainIds } from "./session-ids.js";
 
 const OPTIONAL_PARAMS = [
   "sessionKey",
@@ -192,13 +192,14 @@ export class ForeignEngine {
   ): Promise<ResultOf<Name> | undefined> {
     const engine = this.#engine;
     const accepted = engine.info.acceptedHostParams ?? OPTIONAL_PARAMS;
-    const given = Object.entries(withPlainIds(params)).filter(
+    const plain = withPlainIds(params);
+    const given = Object.entries(plain).filter(
       ([key]) =>
         !OPTIONAL_PARAMS.includes(key) ||
         accepted.includes(key) ||
         (name === "compact" && key === "abortSignal"),
     );
-    const context = { ...call, sessionId: plainId(params.sessionId), llm: params.runtimeContext?.llm };
+    const context = { ...call, sessionId: plain.sessionId, llm: params.runtimeContext?.llm };
     return currentCall.run(context, () => engine[name]?.(Object.fromEntries(given) as never)) as Promise<
       ResultOf<Name>
     >;

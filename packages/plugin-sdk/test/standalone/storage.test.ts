@@ -42,7 +42,7 @@ it("lets one of several writers commit a key, and loses none of their other turn
   await Promise.all(writers.map((writer, index) => writer.commitTurn(commit(`${index}`))));
 
   expect(results.map(({ status }): string => status).sort()).toEqual(["committed", "duplicate", "duplicate"]);
-  expect(noted.committed.map((messages) => String(messages[0].content)).sort()).toEqual([
+  expect(noted.committed.map((messages): string => messages[0].content).sort()).toEqual([
     "ask 0",
     "ask 1",
     "ask 2",
