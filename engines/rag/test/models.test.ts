@@ -1,5 +1,6 @@
 import { memoryStore } from "@ctxengine/core";
 import { describe, expect, it, vi } from "vitest";
+import { onVirtualClock } from "../../../packages/conformance/test/simulation/virtual-time.js";
 import { ask, bury, ragHost, recall, recalledIn, reply, user } from "./support.js";
 
 const FACT = "My beagle is called Biscuit.";
@@ -60,15 +61,21 @@ describe.each(["embedder", "reranker"])("a faulty %s", (role) => {
     ["throws", () => Promise.reject(new Error("quota spent")), /quota spent/],
     ["hangs for longer than the host waits", () => new Promise(() => {}), /no answer/],
     ["answers nonsense", async () => [[Number.NaN]], /must give/],
-  ])("that %s leaves lexical search, and says so", async (_, model, reason) => {
-    const host = ragHost({ engineConfig: { [role]: model }, timeouts: { callMs: 1_500, compactMs: 1_500 } });
-    const session = await host.session("chat");
-    await bury(session, HISTORY);
-    const prompt = await ask(session, "Who is Biscuit?");
-    expect(recalledIn(prompt)).toContain(FACT);
-    expect(prompt.report.degraded.join()).toMatch(reason);
-    expect(host.health().quarantined).toEqual([]);
-  });
+  ])(
+    "that %s leaves lexical search, and says so",
+    onVirtualClock(async (_, model, reason) => {
+      const host = ragHost({
+        engineConfig: { [role]: model },
+        timeouts: { callMs: 1_500, compactMs: 1_500 },
+      });
+      const session = await host.session("chat");
+      await bury(session, HISTORY);
+      const prompt = await ask(session, "Who is Biscuit?");
+      expect(recalledIn(prompt)).toContain(FACT);
+      expect(prompt.report.degraded.join()).toMatch(reason);
+      expect(host.health().quarantined).toEqual([]);
+    }),
+  );
 });
 
 describe("a reranker", () => {

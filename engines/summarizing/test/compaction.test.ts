@@ -1,7 +1,7 @@
 import { checkPrompt } from "@ctxengine/conformance";
 import { type ScriptedAnswer, scriptedModel, untilAborted } from "@ctxengine/conformance/testing";
 import { createO200kCounter, memoryStore } from "@ctxengine/core";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it } from "vitest";
 import { compactionsIn, exchange, open, play, summaryIds, summaryOf, textsOf, workload } from "./support.js";
 
 const counter = createO200kCounter();
@@ -103,7 +103,7 @@ describe("the summarizer", () => {
     await session.assemble();
     await session.append(exchange("Three?", "word ".repeat(700)));
     await session.endTurn();
-    await vi.waitFor(() => expect(llm.calls).not.toEqual([]));
+    await expect.poll(() => llm.calls).not.toEqual([]);
 
     await session.append({ role: "user", content: "Four?" });
     expect(textsOf(await session.assemble())).toMatch(/^One\?[^]*Four\?$/);

@@ -9,6 +9,9 @@ import { compactionsIn, exchange, open, play, summaryOf, workload } from "./supp
 const { CI, CTXENGINE_LLAMA_SERVER: program = "", CTXENGINE_SUMMARIZER_MODEL: model = "" } = process.env;
 const BUDGET = 4_000;
 const WINDOW = 2_048;
+/** The model takes minutes on one core. No deadline comes before the test's own. */
+const PATIENCE_MS = 1_800_000;
+vi.setConfig({ testTimeout: PATIENCE_MS });
 
 async function freePort() {
   const probe = createServer().listen(0, "127.0.0.1");
@@ -66,8 +69,9 @@ function clientOf(url: string, answers: string[]): Llm {
 it.runIf(CI || program)("summarizes with a real local model, whose window is half the budget", async () => {
   const answers: string[] = [];
   const llm = clientOf(await startServer(), answers);
-  const engineConfig = { summarizerWindow: WINDOW, concurrency: 1 };
-  const session = await open({ llm, engineConfig, tokenBudget: BUDGET });
+  const engineConfig = { summarizerWindow: WINDOW, concurrency: 1, timeoutMs: PATIENCE_MS };
+  const timeouts = { compactMs: PATIENCE_MS };
+  const session = await open({ llm, engineConfig, tokenBudget: BUDGET, timeouts });
   const instruction = "From now on, write every amount in euros.";
   const prompts = await play(session, [exchange(instruction), exchange("See INC-48213."), ...workload(14)]);
 

@@ -29,7 +29,7 @@ async function open(folder, args, options = {}) {
   return page;
 }
 
-const textOf = (locator) => expect.poll(() => locator.innerText(), { timeout: 10_000 });
+const textOf = (locator) => expect.poll(() => locator.innerText());
 const heading = (page) => textOf(page.locator(".call-bar h2"));
 const rowsOf = (page) => page.getByRole("listbox").getByRole("option");
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { createO200kCounter, fileStore, memoryStore } from "@ctxengine/core";
 import { delegateCompactionToRuntime } from "@ctxengine/plugin-sdk";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { onVirtualClock } from "../../conformance/test/simulation/virtual-time.js";
 import { calls, chat, fail, gate, never, open, reply, result, spy, texts, user, words } from "./support.js";
 
 const { countText } = createO200kCounter();
@@ -155,19 +156,18 @@ describe("with a model", () => {
     ["says nothing", () => ({ text: " " })],
     ["says too much", () => ({ text: words(9_000) })],
     ["is cut off", () => ({ text: "The user ask", stopReason: "length" })],
-  ])("uses an extract when the model %s, and says so", async (_, answer) => {
-    const { host, session } = await open({
-      llm: model(answer),
-      tokenBudget: 2_000,
-      timeouts: { compactMs: 2_000 },
-    });
-    await session.append(chat(30));
-    const prompt = await session.assemble();
-    expect(texts(prompt)[0]).toContain("item-");
-    expect(texts(prompt)[0]).not.toContain("SECRET_ERROR");
-    expect(prompt.report.degraded[0]).toMatch(/extractive/);
-    expect(host.health().quarantined).toEqual([]);
-  });
+  ])(
+    "uses an extract when the model %s, and says so",
+    onVirtualClock(async (_, answer) => {
+      const { host, session } = await open({ llm: model(answer), tokenBudget: 2_000 });
+      await session.append(chat(30));
+      const prompt = await session.assemble();
+      expect(texts(prompt)[0]).toContain("item-");
+      expect(texts(prompt)[0]).not.toContain("SECRET_ERROR");
+      expect(prompt.report.degraded[0]).toMatch(/extractive/);
+      expect(host.health().quarantined).toEqual([]);
+    }),
+  );
 
   it("reads only the head and the tail of a huge tool result", async () => {
     const asked = [];

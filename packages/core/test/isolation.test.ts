@@ -1,6 +1,7 @@
 import { memoryStore, registerContextEngineForOwner } from "@ctxengine/core";
 import { hostServices } from "@ctxengine/plugin-sdk";
 import { describe, expect, it } from "vitest";
+import { onVirtualClock } from "../../conformance/test/simulation/virtual-time.js";
 import { chat, exchange, fail, gate, never, open, quiet, spy, texts, user } from "./support.js";
 
 const FAULTS = { throws: fail(), hangs: never, lies: () => "nonsense" };
@@ -25,37 +26,35 @@ function once(answer) {
 }
 const flakyAssemble = () => spy({ assemble: once(({ messages }) => ({ messages, estimatedTokens: 0 })) });
 
-it.each(cases)("when %s %s, the engine is quarantined and legacy finishes", async (method, fault) => {
-  const store = memoryStore();
-  const before = await open({ store });
-  await before.session.append(chat(5));
-  await before.host.dispose();
+it.each(cases)(
+  "when %s %s, the engine is quarantined and legacy finishes",
+  onVirtualClock(async (method, fault) => {
+    const store = memoryStore();
+    const before = await open({ store });
+    await before.session.append(chat(5));
+    await before.host.dispose();
 
-  const errors = [];
-  const { plugin } = spy({ durable: method === "commitTurn", [method]: FAULTS[fault] });
-  const logger = { ...quiet, error: (line) => errors.push(line) };
-  const { host, session, eventsOf } = await open({
-    engine: plugin,
-    store,
-    logger,
-    timeouts: { callMs: 30, compactMs: method === "compact" ? 1_500 : 30_000 },
-  });
-  expect(texts(await exchange(session, "One")).at(-1)).toBe("One");
-  await session.spawn("child");
-  expect((await session.compact()).compacted).toBe(true);
+    const errors = [];
+    const { plugin } = spy({ durable: method === "commitTurn", [method]: FAULTS[fault] });
+    const logger = { ...quiet, error: (line) => errors.push(line) };
+    const { host, session, eventsOf } = await open({ engine: plugin, store, logger });
+    expect(texts(await exchange(session, "One")).at(-1)).toBe("One");
+    await session.spawn("child");
+    expect((await session.compact()).compacted).toBe(true);
 
-  expect(await exchange(session, "Two")).toMatchObject({
-    engine: "legacy",
-    report: { fallbacks: expect.arrayContaining([expect.objectContaining({ engineId: "spy" })]) },
-  });
-  expect(host.health()).toMatchObject({
-    engine: "legacy",
-    quarantined: [{ engineId: "spy", operation: method, failedAt: expect.any(Date) }],
-  });
-  expect(eventsOf("quarantine")).toHaveLength(1);
-  expect(errors).toEqual([expect.stringContaining(method)]);
-  expect(await session.history()).toHaveLength(14);
-});
+    expect(await exchange(session, "Two")).toMatchObject({
+      engine: "legacy",
+      report: { fallbacks: expect.arrayContaining([expect.objectContaining({ engineId: "spy" })]) },
+    });
+    expect(host.health()).toMatchObject({
+      engine: "legacy",
+      quarantined: [{ engineId: "spy", operation: method, failedAt: expect.any(Date) }],
+    });
+    expect(eventsOf("quarantine")).toHaveLength(1);
+    expect(errors).toEqual([expect.stringContaining(method)]);
+    expect(await session.history()).toHaveLength(14);
+  }),
+);
 
 function storeListingBy(list) {
   const inner = memoryStore();
@@ -93,50 +92,59 @@ describe("no fault", () => {
     expect(host.health().quarantined).toEqual([]);
   });
 
-  it("is a hung model and then a stalled store", async () => {
-    const store = storeListingBy(never);
-    const { plugin } = spy({
-      async compact({ runtimeContext }) {
-        await runtimeContext.llm.complete({ messages: [] }).catch(() => {});
-        await hostServices().storage.list();
-      },
-    });
-    const options = { engine: plugin, store, llm: { complete: never }, timeouts: { compactMs: 800 } };
-    const { host, session, eventsOf } = await open(options);
-    await exchange(session);
-    await session.compact();
-    expect(eventsOf("fallback")).toMatchObject([{ reason: expect.stringContaining("timed out") }]);
-    expect(host.health().quarantined).toEqual([]);
-  });
+  it(
+    "is a hung model and then a stalled store",
+    onVirtualClock(async () => {
+      const store = storeListingBy(never);
+      const { plugin } = spy({
+        async compact({ runtimeContext }) {
+          await runtimeContext.llm.complete({ messages: [] }).catch(() => {});
+          await hostServices().storage.list();
+        },
+      });
+      const options = { engine: plugin, store, llm: { complete: never } };
+      const { host, session, eventsOf } = await open(options);
+      await exchange(session);
+      await session.compact();
+      expect(eventsOf("fallback")).toMatchObject([{ reason: expect.stringContaining("timed out") }]);
+      expect(host.health().quarantined).toEqual([]);
+    }),
+  );
 
-  it("is a slow model in a call with a short deadline", async () => {
-    const llm = { complete: () => new Promise((resolve) => setTimeout(resolve, 150, { text: "x" })) };
-    const { plugin } = spy({
-      afterTurn: ({ runtimeContext }) => runtimeContext.llm.complete({ messages: [] }),
-    });
-    const { host, session } = await open({ engine: plugin, llm, timeouts: { callMs: 40 } });
-    await exchange(session);
-    expect(host.health().quarantined).toEqual([]);
-  });
+  it(
+    "is a slow model in a call with a short deadline",
+    onVirtualClock(async () => {
+      const llm = { complete: () => new Promise((resolve) => setTimeout(resolve, 150, { text: "x" })) };
+      const { plugin } = spy({
+        afterTurn: ({ runtimeContext }) => runtimeContext.llm.complete({ messages: [] }),
+      });
+      const { host, session } = await open({ engine: plugin, llm, timeouts: { callMs: 40 } });
+      await exchange(session);
+      expect(host.health().quarantined).toEqual([]);
+    }),
+  );
 });
 
 describe("an engine cannot", () => {
-  it("write after its deadline", async () => {
-    const [late, tried] = [gate(), gate()];
-    const compact = async ({ abortSignal }) => {
-      await late.opened;
-      tried.open([
-        abortSignal.aborted,
-        await hostServices()
-          .storage.write([{ key: "k", value: 1 }])
-          .catch(({ code }) => code),
-      ]);
-    };
-    const { session } = await open({ engine: spy({ compact }).plugin, timeouts: { compactMs: 20 } });
-    await session.compact();
-    late.open();
-    expect(await tried.opened).toEqual([true, "SERVICE_UNAVAILABLE"]);
-  });
+  it(
+    "write after its deadline",
+    onVirtualClock(async () => {
+      const [late, tried] = [gate(), gate()];
+      const compact = async ({ abortSignal }) => {
+        await late.opened;
+        tried.open([
+          abortSignal.aborted,
+          await hostServices()
+            .storage.write([{ key: "k", value: 1 }])
+            .catch(({ code }) => code),
+        ]);
+      };
+      const { session } = await open({ engine: spy({ compact }).plugin });
+      await session.compact();
+      late.open();
+      expect(await tried.opened).toEqual([true, "SERVICE_UNAVAILABLE"]);
+    }),
+  );
 
   it("alter history through what it is handed", async () => {
     const assemble = ({ messages }) => {

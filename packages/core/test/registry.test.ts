@@ -19,6 +19,7 @@ import {
 } from "@ctxengine/plugin-sdk";
 import { sharedEngineTable } from "@ctxengine/plugin-sdk/host";
 import { beforeEach, describe, expect, it } from "vitest";
+import { onVirtualClock } from "../../conformance/test/simulation/virtual-time.js";
 import { chat, fail, never, quiet, spy, user } from "./support.js";
 
 const factory = () => spy().engine;
@@ -72,16 +73,19 @@ describe("the resolver", () => {
     ["a factory that hangs", never, /deadline/],
     ["an engine with no assemble", () => ({ ...factory(), assemble: undefined }), /assemble/],
     ["an engine with no name", () => ({ ...factory(), info: { id: "spy" } }), /info\.name/],
-  ])("quarantines %s until it is registered anew", async (_, broken, reason) => {
-    if (broken) registerContextEngineForOwner("spy", broken, "me");
-    expect((await resolve("spy", { timeouts: { callMs: 20 } })).info.id).toBe("legacy");
-    expect(listContextEngineQuarantines()).toMatchObject([
-      { engineId: "spy", reason: expect.stringMatching(reason) },
-    ]);
+  ])(
+    "quarantines %s until it is registered anew",
+    onVirtualClock(async (_, broken, reason) => {
+      if (broken) registerContextEngineForOwner("spy", broken, "me");
+      expect((await resolve("spy", { timeouts: { callMs: 20 } })).info.id).toBe("legacy");
+      expect(listContextEngineQuarantines()).toMatchObject([
+        { engineId: "spy", reason: expect.stringMatching(reason) },
+      ]);
 
-    registerContextEngineForOwner("spy", factory, "me", { allowSameOwnerRefresh: true });
-    expect((await resolve("spy")).info.id).toBe("spy");
-  });
+      registerContextEngineForOwner("spy", factory, "me", { allowSameOwnerRefresh: true });
+      expect((await resolve("spy")).info.id).toBe("spy");
+    }),
+  );
 });
 
 describe("a wrapped engine", () => {

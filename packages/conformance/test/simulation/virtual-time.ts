@@ -1,4 +1,6 @@
 import FakeTimers from "@sinonjs/fake-timers";
+// The host loads this on first use. The clock cannot see a module load, and would jump to a deadline meanwhile.
+import "../../../core/src/compaction/native.js";
 
 const realImmediate = setImmediate;
 /** Turns of the event loop without a timer, and without an end, that count as a deadlock. */
@@ -7,6 +9,11 @@ const LONGEST_RUN_MS = 3_600_000;
 
 export function sleep(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+/** A test whose deadlines pass only when something hangs, however slow the machine is. */
+export function onVirtualClock<Args extends unknown[]>(test: (...args: Args) => Promise<void>) {
+  return (...args: Args): Promise<void> => inVirtualTime(() => test(...args));
 }
 
 /** Runs `work` on a clock that jumps to the next timer whenever nothing else can run. */
