@@ -44,6 +44,9 @@ importers:
       chrono-node:
         specifier: ^2.9.0
         version: 2.10.3
+      lru-cache:
+        specifier: ^11.0.0
+        version: 11.6.6
       pbf:
         specifier: ^4.0.1
         version: 4.0.2

@@ -1,6 +1,7 @@
 import { mentionsTime } from "../text/english.js";
 import type { Source } from "../text/passages.js";
 import { hashOf, speakerTerm, type Term, tokenize } from "../text/terms.js";
+import { Lexicon } from "./lexicon.js";
 import { type Column, Segment, SEGMENT_SIZE } from "./segment.js";
 
 /** Where a passage's text is: in which message of the log, and where in that message. */
@@ -35,6 +36,7 @@ function traitsOf(text: string, { kind }: Source): number {
 /** Passages in the order of the log, numbered from 0, with their index. It holds no text. */
 export class Corpus {
   readonly segments: Segment[] = [];
+  readonly lexicon = new Lexicon(this.segments);
   size = 0;
   #totalTerms = 0;
 

@@ -44,11 +44,11 @@ export const rowOf = (posting: number): number => posting >> COUNT_BITS;
 export const countOf = (posting: number): number => posting & MOST_COUNT;
 
 const NO_POSTINGS: readonly number[] = [];
+const ABSENT = -1;
 
 /** The first place in a sorted list whose value is not below `value`. */
-function lowerBound(list: ArrayLike<number>, value: number): number {
-  let low = 0;
-  for (let high = list.length; low < high;) {
+function lowerBound(list: ArrayLike<number>, value: number, low = 0, high = list.length): number {
+  while (low < high) {
     const middle = (low + high) >>> 1;
     if (list[middle]! < value) low = middle + 1;
     else high = middle;
@@ -56,9 +56,9 @@ function lowerBound(list: ArrayLike<number>, value: number): number {
   return low;
 }
 
-export function countAt(postings: ArrayLike<number>, row: number): number {
-  const posting = postings[lowerBound(postings, row << COUNT_BITS)];
-  return posting !== undefined && rowOf(posting) === row ? countOf(posting) : 0;
+export function countAt(postings: ArrayLike<number>, row: number, from = 0, to = postings.length): number {
+  const index = lowerBound(postings, row << COUNT_BITS, from, to);
+  return index < to && rowOf(postings[index]!) === row ? countOf(postings[index]!) : 0;
 }
 
 function pack(lists: Map<Term, number[]>): Packed {
@@ -118,9 +118,31 @@ export class Segment {
   /** In the order of their rows. */
   postingsOf(term: Term): ArrayLike<number> {
     if (this.#index instanceof Map) return this.#index.get(term) ?? NO_POSTINGS;
-    const { terms, offsets, postings } = this.#index;
-    const index = lowerBound(terms, term);
-    return terms[index] === term ? postings.subarray(offsets[index], offsets[index + 1]) : NO_POSTINGS;
+    return this.postingsAt(this.placeOf(term));
+  }
+
+  /** For a full segment: what `postingsAt` and `countAt` find a term by, with no further search. */
+  placeOf(term: Term): number {
+    const { terms } = this.#packed;
+    const place = lowerBound(terms, term);
+    return terms[place] === term ? place : ABSENT;
+  }
+
+  postingsAt(place: number): ArrayLike<number> {
+    if (place === ABSENT) return NO_POSTINGS;
+    const { offsets, postings } = this.#packed;
+    return postings.subarray(offsets[place], offsets[place + 1]);
+  }
+
+  countAt(place: number, row: number): number {
+    if (place === ABSENT) return 0;
+    const { offsets, postings } = this.#packed;
+    return countAt(postings, row, offsets[place], offsets[place + 1]);
+  }
+
+  get #packed(): Packed {
+    if (this.#index instanceof Map) throw new RangeError("The segment is not full yet.");
+    return this.#index;
   }
 
   toStored(): StoredSegment {
