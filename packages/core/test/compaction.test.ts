@@ -159,7 +159,11 @@ describe("with a model", () => {
   ])(
     "uses an extract when the model %s, and says so",
     onVirtualClock(async (_, answer) => {
-      const { host, session } = await open({ llm: model(answer), tokenBudget: 2_000 });
+      const { host, session } = await open({
+        llm: model(answer),
+        tokenBudget: 2_000,
+        timeouts: { compactMs: 2_000 },
+      });
       await session.append(chat(30));
       const prompt = await session.assemble();
       expect(texts(prompt)[0]).toContain("item-");

@@ -37,7 +37,8 @@ it.each(cases)(
     const errors = [];
     const { plugin } = spy({ durable: method === "commitTurn", [method]: FAULTS[fault] });
     const logger = { ...quiet, error: (line) => errors.push(line) };
-    const { host, session, eventsOf } = await open({ engine: plugin, store, logger });
+    const timeouts = { callMs: 30, compactMs: method === "compact" ? 1_500 : 30_000 };
+    const { host, session, eventsOf } = await open({ engine: plugin, store, logger, timeouts });
     expect(texts(await exchange(session, "One")).at(-1)).toBe("One");
     await session.spawn("child");
     expect((await session.compact()).compacted).toBe(true);
@@ -52,6 +53,11 @@ it.each(cases)(
     });
     expect(eventsOf("quarantine")).toHaveLength(1);
     expect(errors).toEqual([expect.stringContaining(method)]);
+    // On this clock any deadline comes at once, so only its figure shows which one it was.
+    if (fault === "hangs")
+      expect(errors[0]).toContain(
+        `deadline of ${method === "compact" ? timeouts.compactMs : timeouts.callMs} ms`,
+      );
     expect(await session.history()).toHaveLength(14);
   }),
 );
@@ -102,7 +108,7 @@ describe("no fault", () => {
           await hostServices().storage.list();
         },
       });
-      const options = { engine: plugin, store, llm: { complete: never } };
+      const options = { engine: plugin, store, llm: { complete: never }, timeouts: { compactMs: 800 } };
       const { host, session, eventsOf } = await open(options);
       await exchange(session);
       await session.compact();
@@ -139,7 +145,7 @@ describe("an engine cannot", () => {
             .catch(({ code }) => code),
         ]);
       };
-      const { session } = await open({ engine: spy({ compact }).plugin });
+      const { session } = await open({ engine: spy({ compact }).plugin, timeouts: { compactMs: 20 } });
       await session.compact();
       late.open();
       expect(await tried.opened).toEqual([true, "SERVICE_UNAVAILABLE"]);

@@ -5,7 +5,7 @@ import { type Segment, SEGMENT_SIZE } from "./segment.js";
 const MOST_TERMS = 2_048;
 
 /** Where a term is in the full segments. */
-export interface TermPlaces {
+interface TermPlaces {
   /** How many of their passages hold it. */
   size: number;
   /** Its place in each, from `Segment.placeOf`. */
