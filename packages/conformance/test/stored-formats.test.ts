@@ -22,13 +22,13 @@ async function imported(folder, names) {
   return store;
 }
 
-describe.each(fixtureSets)("what release %s stored", (_, folder) => {
-  describe("in files", () => storedSessionCases(() => fileStore(copyOf(join(folder, "files")))));
+describe.each(fixtureSets)("what release %s stored", (release, folder) => {
+  describe("in files", () => storedSessionCases(release, () => fileStore(copyOf(join(folder, "files")))));
 
   describe("in exports", () => {
     const indexed = "indexed.jsonl.gz";
     const others = readdirSync(join(folder, "exports")).filter((name) => name !== indexed);
-    storedSessionCases(() => imported(folder, others));
+    storedSessionCases(release, () => imported(folder, others));
 
     it("a passage is recalled from a stored segment of the index", async () => {
       expect(await ask(await reopen(await imported(folder, [indexed]), "rag", "indexed"))).toContain(FACT);

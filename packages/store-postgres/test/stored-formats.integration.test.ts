@@ -8,9 +8,9 @@ import { newSchema, serverUrl, sql } from "./server.js";
 
 const connectionString = await serverUrl();
 
-describe.each(fixtureSets)("the schema of release %s", (_, folder) => {
+describe.each(fixtureSets)("the schema of release %s", (release, folder) => {
   const dump = gunzipSync(readFileSync(join(folder, "postgres.sql.gz"))).toString();
-  storedSessionCases(async () => {
+  storedSessionCases(release, async () => {
     const schema = newSchema();
     await sql(
       connectionString,

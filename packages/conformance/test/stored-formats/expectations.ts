@@ -1,7 +1,17 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
+import {
+  CODING_BUDGET,
+  codingHost,
+  codingRequest,
+  pathOf,
+  proxyOn,
+  roundOf,
+  ROUNDS,
+  TASK,
+} from "./coding.mjs";
 import {
   BUDGET,
   embedderNoting,
@@ -45,8 +55,50 @@ export async function ask(session) {
   return JSON.stringify((await session.assemble()).messages);
 }
 
+/** It had neither the working set nor the proxy. */
+const FIRST_RELEASE = "0.1.0";
+
+function codingCases(openCopy) {
+  const rounds = (count) => Array.from({ length: count }, (_, round) => roundOf(round)).flat();
+
+  it("the working set still knows its task and its files after the next cut", async () => {
+    const host = codingHost(await openCopy());
+    onTestFinished(() => host.dispose());
+    const session = await host.session("coding");
+    expect(await session.history()).toEqual([codingRequest, ...rounds(ROUNDS)]);
+    await session.append([...roundOf(ROUNDS), ...roundOf(ROUNDS + 1)]);
+    expect(await session.compact()).toMatchObject({ compacted: true });
+    const { engine, tokens, messages } = await session.assemble();
+    expect([engine, tokens <= CODING_BUDGET]).toEqual(["working-set", true]);
+    for (const text of [TASK, pathOf(ROUNDS - 10)]) expect(JSON.stringify(messages)).toContain(text);
+  });
+
+  it("a client of the proxy goes on in its conversation, which keeps each message once", async () => {
+    const store = await openCopy();
+    const logger = { info() {}, warn: vi.fn(), error: vi.fn() };
+    const proxy = await proxyOn(store, logger);
+    const sent = JSON.stringify(await proxy.send(ROUNDS));
+    await proxy.close();
+    expect(sent).toContain(TASK);
+    expect(sent).not.toContain('"toolu_0","name"');
+    expect([...logger.warn.mock.calls, ...logger.error.mock.calls]).toEqual([]);
+
+    const host = codingHost(store);
+    onTestFinished(() => host.dispose());
+    const keys = (await host.listSessions()).map(({ sessionKey }) => sessionKey);
+    const conversations = keys.filter((key) => key.startsWith("proxy/"));
+    expect(conversations).toHaveLength(1);
+    const history = await (await host.session(conversations[0])).history();
+    expect(history.filter(({ role }) => role === "toolResult").map(({ toolCallId }) => toolCallId)).toEqual(
+      Array.from({ length: ROUNDS }, (_, round) => `toolu_${round}`),
+    );
+  });
+}
+
 /** What must hold for any store that has the fixture's sessions. `openCopy` gives one that may be written to. */
-export function storedSessionCases(openCopy) {
+export function storedSessionCases(release, openCopy) {
+  if (release !== FIRST_RELEASE) codingCases(openCopy);
+
   it.each(ENGINES)("the %s session has its history, its pin and its branch, and goes on", async (id) => {
     const session = await reopen(await openCopy(), id, id, { embedder: embedderNoting() });
     expect(await session.history()).toEqual(allMessages);

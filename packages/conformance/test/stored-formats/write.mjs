@@ -8,6 +8,7 @@ import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { exportSession, fileStore, memoryStore } from "@ctxengine/core";
 import { postgresStore } from "../../../store-postgres/dist/index.js";
+import { code, codingHost, proxyOn, ROUNDS } from "./coding.mjs";
 import {
   converse,
   embedderNoting,
@@ -62,6 +63,10 @@ async function fill(store) {
       await session.turn({ id: `m${index}`, role: "user", content: `Note ${index}` }, () => {});
     }
   });
+  await inSession(codingHost(store), "coding", {}, code);
+  const proxy = await proxyOn(store);
+  for (let rounds = 0; rounds < ROUNDS; rounds++) await proxy.send(rounds);
+  await proxy.close();
 }
 
 const files = fileStore(join(folder, "files"));
@@ -69,7 +74,8 @@ await fill(files);
 
 mkdirSync(join(folder, "exports"));
 async function writeExport(store, id) {
-  writeFileSync(join(folder, "exports", `${id}.jsonl.gz`), gzipSync(await text(exportSession(store, id))));
+  const name = `${id.replace(/\/.*/, "")}.jsonl.gz`;
+  writeFileSync(join(folder, "exports", name), gzipSync(await text(exportSession(store, id))));
 }
 for (const { sessionKey } of await files.list()) await writeExport(files, sessionKey);
 
