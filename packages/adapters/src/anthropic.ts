@@ -6,7 +6,7 @@ import { type EngineToolRunner, engineToolRunner } from "./bridge/engine-tools.j
 import { originalOf, splitCompletion, stopReasonOf } from "./bridge/llm.js";
 import { checkOptions } from "./bridge/options.js";
 import { routedClient } from "./wire/client.js";
-import { messagesApi } from "./wire/messages.js";
+import { messagesApiWith } from "./wire/messages.js";
 
 /** Anthropic's own client, or that for Bedrock, Vertex or Foundry. */
 interface MessagesClient {
@@ -26,7 +26,7 @@ export function withContext<Client extends MessagesClient>(
   options: ContextOptions = {},
 ): Client {
   checkOptions(options, ["cache"], "withContext");
-  return routedClient(client, session, [messagesApi(options.cache)]);
+  return routedClient(client, session, [messagesApiWith(options.cache)]);
 }
 
 export interface ContextTools extends EngineToolRunner {

@@ -19,7 +19,7 @@ import { originalOf, rememberOriginal, splitCompletion, stopReasonOf } from "./b
 import { memoryOf } from "./bridge/memory.js";
 import { checkOptions } from "./bridge/options.js";
 import type { StreamReader } from "./bridge/stream.js";
-import { hasOutput } from "./streams/openai.js";
+import { hasOutput } from "./streams/chat.js";
 
 const readAgentStream: StreamReader<StreamEvent> = (progress) => (event) => {
   if (event.type === "output_text_delta") progress.started = true;

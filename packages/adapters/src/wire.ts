@@ -2,8 +2,9 @@
 export type { ModelCall } from "./bridge/bridge.js";
 export { runEngineTool } from "./bridge/engine-tools.js";
 export { type ListShape, openingOf } from "./bridge/list-reader.js";
-export type { Progress } from "./bridge/stream.js";
+export { ifReadable, type Progress } from "./bridge/stream.js";
+export type { Hidden, Json } from "./streams/splice.js";
 export type { Api } from "./wire/api.js";
-export { exchange, type Fitting, jsonOf } from "./wire/exchange.js";
+export { exchange, type Fitting, jsonOf, keepAlivesBefore } from "./wire/exchange.js";
 export { messagesApi } from "./wire/messages.js";
 export { chatApi, responsesApi } from "./wire/openai.js";

@@ -66,4 +66,4 @@ export { exportSession } from "./store/transfer/export.js";
 export { importSession } from "./store/transfer/import.js";
 export { lookUpModel, type ModelFacts } from "./tokens/catalogue.js";
 export { createO200kCounter } from "./tokens/counter.js";
-export type { ReplyFacts } from "./tokens/usage.js";
+export { readUsage, type ReplyFacts, type TokenUsage } from "./tokens/usage.js";

@@ -1,4 +1,5 @@
-import type { Json } from "./tools/dialect.js";
+import type { Json } from "@ctxengine/adapters/wire";
+import { readUsage } from "@ctxengine/core";
 
 /** What has passed through a proxy. */
 export interface Totals {
@@ -13,19 +14,13 @@ export interface Totals {
 }
 
 export function addUsage(totals: Totals, usage: unknown): void {
-  const given: Json = Object(usage);
-  const { cache_read_input_tokens: read = 0, cache_creation_input_tokens: written = 0 } = given;
-  const details = given.prompt_tokens_details ?? given.input_tokens_details;
-  totals.billed += Number(given.prompt_tokens ?? given.input_tokens ?? 0) + Number(read) + Number(written);
-  totals.cached += Number(details?.cached_tokens ?? given.prompt_cache_hit_tokens ?? read);
+  const { input, cacheRead, cacheWrite } = readUsage(usage);
+  totals.billed += input + cacheRead + cacheWrite;
+  totals.cached += cacheRead;
 }
 
 /** Each API has one name of a pair. */
 const FIELDS = { input: ["prompt_tokens", "input_tokens"], output: ["completion_tokens", "output_tokens"] };
-
-export function outputOf(usage: unknown): number {
-  return FIELDS.output.reduce((sum, field) => sum + Number(Object(usage)[field] ?? 0), 0);
-}
 
 /** The usage with more tokens of input or of output. */
 export function withMore(usage: unknown, side: keyof typeof FIELDS, tokens: number): Json {

@@ -3,8 +3,8 @@ import { startStrictProvider } from "@ctxengine/conformance/providers";
 import { createO200kCounter } from "@ctxengine/core";
 import { windowEngine } from "@ctxengine/plugin-sdk";
 import OpenAI from "openai";
-import { describe, expect, it, onTestFinished } from "vitest";
-import { longChat, proxyTo, recorder } from "./support.js";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { longChat, proxyTo, recorder, send } from "./support.js";
 
 const parameters = { type: "object" };
 const recall = {
@@ -93,6 +93,34 @@ const APIS = {
   },
 };
 
+/** For each API: the body of a client with a tool `own`, and what the client adds to its list after a reply. */
+const CLIENTS = {
+  messages: {
+    path: "/v1/messages",
+    body: (messages) => ({ max_tokens: 99, messages, tools: [{ name: "own", input_schema: parameters }] }),
+    answer: ({ content }) => [
+      { role: "assistant", content },
+      { role: "user", content: [{ type: "tool_result", tool_use_id: content.at(-1).id, content: "Ran." }] },
+    ],
+  },
+  responses: {
+    path: "/v1/responses",
+    body: (input) => ({ input, tools: [{ type: "function", name: "own", parameters, strict: false }] }),
+    answer: ({ output }) => [
+      ...output,
+      { type: "function_call_output", call_id: output.at(-1).call_id, output: "Ran." },
+    ],
+  },
+  chat: {
+    path: "/v1/chat/completions",
+    body: (messages) => ({ messages, tools: [{ type: "function", function: { name: "own", parameters } }] }),
+    answer: ({ choices: [{ message }] }) => [
+      message,
+      { role: "tool", tool_call_id: message.tool_calls?.[0].id, content: "Ran." },
+    ],
+  },
+};
+
 describe.each(Object.entries(APIS))("the engine's tools on %s", (_name, api) => {
   it.each([false, true])("are run unseen by the client (streamed: %s)", async (stream) => {
     const replies = [api.says("Let me look. ", ["recall"]), api.says("It is 4471. ", ["recall", "own"])];
@@ -108,6 +136,97 @@ describe.each(Object.entries(APIS))("the engine's tools on %s", (_name, api) => 
     ]);
     expect(log).toEqual([]);
   });
+});
+
+it.each([
+  ["messages", "claude-opus-5-5"],
+  ["responses", "gpt-5"],
+  ["chat", "gpt-5"],
+])("answers a call of the engine's tool beside the client's own, on %s", async (name, model) => {
+  const thought = () => (name === "messages" ? [{ type: "thinking", thinking: "Hm." }] : []);
+  const replies = [["recall", "own"], ["own"], []].map((names) => [
+    ...thought(),
+    ...APIS[name].says("So. ", names),
+  ]);
+  const provider = await startStrictProvider({ answer: () => replies.shift() });
+  onTestFinished(() => provider.close());
+  const { url } = await proxyTo(provider.origin, { engine, budget: 2_000 });
+  const client = CLIENTS[name];
+  const list = [...history];
+  while (replies.length > 0) {
+    const body = JSON.stringify({ model, ...client.body(list) });
+    const { text, status } = await send(url, client.path, body);
+    expect([status, text.includes("recall")]).toEqual([200, false]);
+    list.push(...client.answer(JSON.parse(text)));
+  }
+  expect(provider.requests.map(({ text }) => text.includes("The code is 4471."))).toEqual([
+    false,
+    true,
+    false,
+  ]);
+});
+
+it.each([[[]], [undefined]])(
+  "runs the engine's tool when a Responses stream ends with output %j",
+  async (output) => {
+    const items = [APIS.responses.says("", ["recall"])[1], APIS.responses.says("It is 4471.", [])[0]];
+    const { origin, requests } = await recorder((_seen, response) => {
+      const item = items.shift();
+      const events = [
+        ...["added", "done"].map((stage) => ({
+          type: `response.output_item.${stage}`,
+          output_index: 0,
+          item,
+        })),
+        { type: "response.completed", response: { id: "r", output } },
+      ];
+      response.end(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(""));
+    });
+    const { url } = await proxyTo(origin, { engine, budget: 2_000 });
+    const body = JSON.stringify({ model: "gpt-5", stream: true, ...CLIENTS.responses.body(history) });
+    const { text } = await send(url, "/v1/responses", body);
+    expect(String(requests[1].bytes)).toContain("The code is 4471.");
+    expect(text).toContain("It is 4471.");
+    expect(text).not.toContain("recall");
+  },
+);
+
+describe.each(Object.keys(CLIENTS))("a 200 reply on %s that cannot be read", (name) => {
+  const odd = { content: 7, output: [null], choices: [{ message: { role: "assistant", tool_calls: 7 } }] };
+  const oddEvent = 'data: {"type":"message_delta","choices":[null]}\n\n';
+  it.each([false, true])("is passed on, and asked for once (streamed: %s)", async (stream) => {
+    let reply;
+    const { origin, requests } = await recorder((_seen, response) =>
+      response.writeHead(200, reply.headers).end(reply.text),
+    );
+    const { url } = await proxyTo(origin, { engine, budget: 2_000 });
+    const replies = ["", "<html>Busy</html>", "{}", "null", JSON.stringify(odd), oddEvent].map((text) => ({
+      text,
+    }));
+    for (reply of [...replies, { text: "packed", headers: { "content-encoding": "unheard-of" } }]) {
+      const body = JSON.stringify({ model: "gpt-5", stream, ...CLIENTS[name].body(history) });
+      const answer = await send(url, CLIENTS[name].path, body);
+      expect([answer.status, answer.text]).toEqual([200, reply.text]);
+      expect(requests.splice(0)).toHaveLength(1);
+    }
+  });
+});
+
+it.each([
+  [true, ": thinking\n\n"],
+  [false, "\n"],
+])("passes keep-alives on while the model thinks (streamed: %s)", async (stream, keepAlive) => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => vi.useRealTimers());
+  const { origin, requests } = await recorder((_seen, response) => response.write(keepAlive));
+  const { url } = await proxyTo(origin, { engine, budget: 2_000 });
+  const clock = setInterval(() => requests.length > 0 && vi.advanceTimersByTime(1_000), 10);
+  onTestFinished(() => clearInterval(clock));
+  const body = JSON.stringify({ model: "gpt-5", stream, ...CLIENTS.chat.body(history) });
+  const response = await fetch(url + CLIENTS.chat.path, { method: "POST", body });
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  expect((await reader.read()).value).toBe(keepAlive);
+  await reader.cancel();
 });
 
 const { countText } = createO200kCounter();

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { AssembleOptions, Prompt, ReplyFacts, Session } from "@ctxengine/core";
+import { type AssembleOptions, type Prompt, readUsage, type ReplyFacts, type Session } from "@ctxengine/core";
 import { bindsThinking, type Conversation, takesAsItIs, type Target } from "@ctxengine/formats";
 import { blocksOf, type Message } from "@ctxengine/plugin-sdk";
 import { withRules } from "@ctxengine/plugin-sdk/internal";
@@ -7,12 +7,12 @@ import { endsTurn, type Held, type Ledger } from "./ledger.js";
 import { ListReader, type ListShape } from "./list-reader.js";
 import { memoryOf } from "./memory.js";
 import { NewInput } from "./new-input.js";
-import { openStream, type Progress, type StreamReader } from "./stream.js";
+import { ifReadable, openStream, type Progress, type StreamReader } from "./stream.js";
 import { WholeHistory } from "./whole-history.js";
 
 const SETTING_CHARACTERS = 2_000;
 
-/** For a caller that would rather pass a reply on than wait for its storing. */
+/** A reply that the caller will send again is passed on after this long, stored or not. */
 const STORE_PATIENCE_MS = 10_000;
 
 export interface InputOptions {
@@ -44,8 +44,6 @@ export interface ModelCall extends InputOptions {
   trustsList?: boolean;
   /** Takes the provider's usage, and gives the one that the host compares with its own count. */
   onUsage?(usage: unknown): unknown;
-  /** Takes a failure to store the reply, which is otherwise the call's. */
-  onStoreError?(error: unknown): void;
 }
 
 /** What to send in the place of the framework's list. */
@@ -99,7 +97,7 @@ export class Bridge {
   ): Promise<Reply> {
     const { value, prompt } = await this.ask(async (outgoing) => {
       const reply = await send(outgoing);
-      const outcome = outcomeOf(reply);
+      const outcome = ifReadable(() => outcomeOf(reply)) ?? {};
       const messages = this.replyOf(outcome);
       return { value: { reply, messages }, ...this.factsOf(outcome, messages) };
     });
@@ -117,7 +115,8 @@ export class Bridge {
       const { value: opened, prompt } = await this.ask(async (outgoing) => {
         const value = await openStream(await send(outgoing), reader);
         const { failure, started, stopReason } = value.progress;
-        if (!failure) return { value, ...(!started && { stopReason }) };
+        const content = this.replyOf(value.progress).flatMap(blocksOf);
+        if (!failure) return { value, ...(!started && { stopReason, content }) };
         failed = { error: failure, events: await value.drain() };
         throw failure;
       });
@@ -211,21 +210,21 @@ export class Bridge {
   }
 
   private replyOf({ reply = [], usage }: Outcome): Message[] {
-    return this.call.shape
-      .read(reply)
-      .messages.filter(saysSomething)
-      .map((message) => withReasoningPrice(message, usage));
+    const messages = ifReadable(() => this.call.shape.read(reply).messages) ?? [];
+    return messages.filter(saysSomething).map((message) => withReasoningPrice(message, usage));
   }
 
   private async record(reply: readonly Message[], prompt: Prompt): Promise<void> {
     const { session, call } = this;
     if (reply.length === 0 || (call.leavesLastReply && endsTurn(reply))) return this.leave();
-    const signal = call.onStoreError && AbortSignal.timeout(STORE_PATIENCE_MS);
+    // With `input: "new"` the store has the only copy. Otherwise the reply comes again with the next request.
+    const isOnlyCopy = call.input === "new";
+    const signal = isOnlyCopy ? undefined : AbortSignal.timeout(STORE_PATIENCE_MS);
     await session
       .exclusive((tree) => this.ledger.answer({ session, tree }, reply, prompt), { signal })
       .catch((error: unknown) => {
-        if (!call.onStoreError) throw error;
-        call.onStoreError(error);
+        if (isOnlyCopy) throw error;
+        session.reportBypass(`A reply was passed on but not stored: ${String(error)}`);
       });
   }
 
@@ -237,11 +236,10 @@ export class Bridge {
 
 /** Reasoning that goes back as an id or a summary is billed in full, and only the usage tells how much that is. */
 function withReasoningPrice(reply: Message, usage: unknown): Message {
-  const { output_tokens_details: details, outputTokens } = Object(usage);
-  const tokens: unknown = details?.reasoning_tokens ?? outputTokens?.reasoning;
+  const tokens = readUsage(usage).reasoning;
   const blocks = blocksOf(reply);
   const count = blocks.filter(({ type }) => type === "thinking").length;
-  if (typeof tokens !== "number" || tokens <= 0 || count === 0) return reply;
+  if (tokens === 0 || count === 0) return reply;
   const content = blocks.map((block) =>
     block.type === "thinking" ? withRules(block, { tokens: Math.ceil(tokens / count) }) : block,
   );

@@ -1,3 +1,6 @@
+/** Events are held back for no longer than this, since a client gives up on a request that shows no sign of life. */
+const HOLD_MS = 5_000;
+
 /** What a stream has shown so far. */
 export interface Progress {
   /** It has output for the user, and so can no longer be retried. */
@@ -12,6 +15,15 @@ export interface Progress {
 
 /** Makes the function that is given each event of one stream, and notes in `progress` what it means. */
 export type StreamReader<Event> = (progress: Progress) => (event: Event) => void;
+
+/** Nothing for a reply that has another shape than we expect. It has been paid for, and still goes to the caller. */
+export function ifReadable<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
 
 interface Listeners {
   /** Awaited before the event that completes the reply is passed on, since a caller may stop there. */
@@ -28,7 +40,7 @@ export interface OpenedStream<Event> {
   drain(): Promise<AsyncIterable<Event>>;
 }
 
-/** Reads up to the first output or error, and holds back what it has read. */
+/** Reads up to the first output or error, or for `HOLD_MS` from the first event, and holds back what it has read. */
 export async function openStream<Event>(
   source: AsyncIterable<Event>,
   reader: StreamReader<Event>,
@@ -37,16 +49,28 @@ export async function openStream<Event>(
   const note = reader(progress);
   const iterator = source[Symbol.asyncIterator]();
   const held: Event[] = [];
+  let pending: Promise<boolean> | undefined;
 
-  async function pull(): Promise<boolean> {
+  async function read(): Promise<boolean> {
     const next = await iterator.next();
+    pending = undefined;
     if (next.done) return false;
-    note(next.value);
+    ifReadable(() => note(next.value));
     held.push(next.value);
     return true;
   }
+  // A read may outlast the hold, and is then the relay's first.
+  const pull = (): Promise<boolean> => (pending ??= read());
 
-  while (!progress.started && !progress.failure && !progress.reply && (await pull()));
+  let goesOn = await pull();
+  let timer: NodeJS.Timeout | undefined;
+  const heldTooLong = new Promise<false>((resolve) => (timer = setTimeout(resolve, HOLD_MS, false)));
+  try {
+    while (goesOn && !progress.started && !progress.failure && !progress.reply)
+      goesOn = await Promise.race([pull(), heldTooLong]);
+  } finally {
+    clearTimeout(timer);
+  }
 
   return {
     progress,

@@ -1,14 +1,22 @@
+import { buffer } from "node:stream/consumers";
 import type { Session } from "@ctxengine/core";
-import { parseJson } from "@ctxengine/formats";
+import { bindsThinking, parseJson } from "@ctxengine/formats";
+import type { Message } from "@ctxengine/plugin-sdk";
 import { createParser } from "eventsource-parser";
 import { Bridge, type ModelCall, type Outgoing, outputCap } from "../bridge/bridge.js";
 import { isObject } from "../bridge/identity.js";
-import type { StreamReader } from "../bridge/stream.js";
+import { ifReadable, type StreamReader } from "../bridge/stream.js";
+import type { Json } from "../streams/splice.js";
 import type { Api } from "./api.js";
 
+const SPACE = 0x20;
+
 /** What became of a request on its way. */
-export interface Fitting {
+export interface Fitting<Body = Json> {
   outgoing: Outgoing;
+  bindsThinking: boolean;
+  /** The fitted body with these messages in the place of the prompt's. */
+  bodyWith(messages: Message[]): Body;
   /** Runs `work` with the request's conversation as the session's current one. */
   within<Result>(work: () => Promise<Result>): Promise<Result>;
 }
@@ -16,7 +24,7 @@ export interface Fitting {
 export interface Exchange<Body> {
   session: Session;
   /** Posts a body, and throws for a refusal. A request that needs no change is handed back as the same object. */
-  send(body: Body, fitting?: Fitting): Promise<Response>;
+  send(body: Body, fitting?: Fitting<Body>): Promise<Response>;
   signal?: AbortSignal;
   /** Changes how the request is read. */
   adapt?(call: ModelCall): ModelCall;
@@ -28,14 +36,14 @@ export function jsonOf(text: string): object | undefined {
 }
 
 /** Reads the events in a stream's bytes, which go on untouched. */
-function bytesReader(api: Api): StreamReader<Uint8Array> {
+function eventsReader(api: Api<unknown>): StreamReader<Uint8Array> {
   return (progress) => {
     const note = api.readStream(progress);
     const decoder = new TextDecoder();
     const parser = createParser({
       onEvent({ data }) {
         const event = jsonOf(data);
-        if (event) note(event);
+        if (event) ifReadable(() => note(event));
       },
     });
     return (chunk) => parser.feed(decoder.decode(chunk, { stream: true }));
@@ -44,6 +52,8 @@ function bytesReader(api: Api): StreamReader<Uint8Array> {
 
 /** Ends a chunk with each event, so that a reader who stops early has not been through the reply's end. */
 async function* byEvent(chunks: AsyncIterable<Uint8Array> | null): AsyncGenerator<Uint8Array> {
+  // The headers are a stream's first sign of life.
+  yield Buffer.alloc(0);
   for await (const chunk of chunks ?? []) {
     const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.byteLength);
     for (let start = 0, end; start < bytes.length; start = end) {
@@ -53,7 +63,26 @@ async function* byEvent(chunks: AsyncIterable<Uint8Array> | null): AsyncGenerato
   }
 }
 
-export function withBody(response: Response, body: ConstructorParameters<typeof Response>[0]): Response {
+/** Yields the white space with which some servers keep a JSON reply alive, and returns the JSON. */
+export async function* keepAlivesBefore(
+  chunks: AsyncIterable<Uint8Array> | null,
+): AsyncGenerator<Uint8Array, Buffer> {
+  const json: Uint8Array[] = [];
+  for await (const chunk of chunks ?? []) {
+    if (json.length === 0 && chunk.every((byte) => byte <= SPACE)) yield chunk;
+    else json.push(chunk);
+  }
+  return Buffer.concat(json);
+}
+
+/** A JSON reply as a stream: its keep-alives, and then all of it in one chunk. */
+async function* asStream(chunks: AsyncIterable<Uint8Array> | null): AsyncGenerator<Uint8Array> {
+  yield yield* keepAlivesBefore(chunks);
+}
+
+function withBody(response: Response, body: ConstructorParameters<typeof Response>[0]): Response {
+  // Some statuses may have no body.
+  if (!response.body) return response;
   return Object.defineProperty(new Response(body, response), "url", { value: response.url });
 }
 
@@ -74,39 +103,40 @@ export async function exchange<Body>(api: Api<Body>, body: Body, options: Exchan
   const call = options.adapt?.(read) ?? read;
   let response!: Response;
   async function send(outgoing: Outgoing): Promise<Response> {
-    const fitted = outgoing.isUnchanged ? body : api.withPrompt(body, outgoing);
     const cap = outputCap(call.maxOutputTokens, outgoing);
-    const capped = cap && cap !== call.maxOutputTokens ? api.withOutputCap(fitted, cap) : fitted;
-    return (response = await options.send(capped, {
+    const capped = cap && cap !== call.maxOutputTokens ? api.withOutputCap(body, cap) : body;
+    const bodyWith = (messages: Message[]): Body => api.withPrompt(capped, { ...outgoing, messages });
+    return (response = await options.send(outgoing.isUnchanged ? capped : bodyWith(outgoing.messages), {
       outgoing,
+      bindsThinking: bindsThinking(call.model),
+      bodyWith,
       within: (work) => bridge.within(work, signal),
     }));
   }
 
   const bridge = new Bridge(session, call);
-  if (!(body as { stream?: unknown }).stream) {
-    let text = "";
-    let failure: unknown;
-    async function ask(outgoing: Outgoing): Promise<object> {
-      const reply = jsonOf((text = await (await send(outgoing)).text())) ?? {};
-      // Some gateways refuse with status 200.
-      if ("error" in reply && reply.error) throw (failure = reply);
-      return reply;
-    }
-    await bridge
-      .generate(ask, (reply) => api.outcomeOf(reply))
-      .catch((error: unknown) => {
-        if (!failure || error !== failure) throw error;
-      });
-    return withBody(response, text || null);
+  if ((body as Json).stream) {
+    const events = await bridge.stream(
+      async (outgoing) => byEvent((await send(outgoing)).body),
+      (progress) => {
+        // Bedrock frames its events in binary. Its reply is stored with the next request.
+        progress.started = response.headers.get("content-type")?.includes("amazon");
+        return eventsReader(api)(progress);
+      },
+    );
+    return withBody(response, ReadableStream.from(events));
   }
+  let isWhole = false;
   const chunks = await bridge.stream(
-    async (outgoing) => byEvent((await send(outgoing)).body),
-    (progress) => {
-      // Bedrock frames its events in binary. Its reply is stored with the next request.
-      progress.started = response.headers.get("content-type")?.includes("amazon");
-      return bytesReader(api)(progress);
+    async (outgoing) => asStream((await send(outgoing)).body),
+    (progress) => (chunk) => {
+      const reply: Json | undefined = jsonOf(new TextDecoder().decode(chunk));
+      isWhole = reply !== undefined;
+      // Some gateways refuse with status 200.
+      if (reply?.error) progress.failure = reply;
+      else if (reply) Object.assign(progress, api.outcomeOf(reply));
     },
   );
-  return withBody(response, ReadableStream.from(chunks));
+  // Reading the chunks stores the reply, which must not depend on the caller's reading the body.
+  return withBody(response, isWhole ? await buffer(chunks) : ReadableStream.from(chunks));
 }

@@ -9,10 +9,12 @@ import {
   targetOf,
   toAnthropic,
 } from "@ctxengine/formats";
-import { type ListShape, opensWithAssistant } from "../bridge/list-reader.js";
-import { readMessageStream } from "../streams/anthropic.js";
+import { opensWithAssistant } from "../bridge/list-reader.js";
+import { mergeMessages, readMessageStream, spliceMessages } from "../streams/messages.js";
+import type { Json } from "../streams/splice.js";
 import type { Api } from "./api.js";
-const shape: ListShape = { read: fromAnthropic, opensReply: opensWithAssistant };
+
+const TOOL_CHANGES_BETA = "mid-conversation-tool-changes";
 
 function targetFor(model: string): Target {
   return targetOf(model) === "bedrock" ? "bedrock" : "anthropic";
@@ -31,11 +33,27 @@ function lacksItsThinking({ model, thinking, messages }: Anthropic.MessageCreate
   return types.includes("tool_use") && !types[0]!.endsWith("thinking");
 }
 
-export function messagesApi(
-  cache?: AnthropicWriteOptions["cache"],
+/** Adds blocks as a system message before the first reply to a user, where they stay until the next cut. */
+function withSystemBlocks(messages: Json[], blocks: Json[]): Json[] {
+  const reply = messages.findIndex(
+    ({ role }, index) => index > 0 && role === "assistant" && messages[index - 1]!.role !== "assistant",
+  );
+  const place = reply < 0 ? messages.length : reply;
+  const before = messages[place - 1]!;
+  if (before.role !== "system" || before.clear_at === "next_user_message")
+    return messages.toSpliced(place, 0, { role: "system", content: blocks });
+  const own = typeof before.content === "string" ? [{ type: "text", text: before.content }] : before.content;
+  return messages.with(place - 1, { ...before, content: [...(own ?? []), ...blocks] });
+}
+
+/** `cache` is for cache breakpoints of ours. */
+export function messagesApiWith(
+  cache: AnthropicWriteOptions["cache"],
 ): Api<Anthropic.MessageCreateParams, Anthropic.Message, Anthropic.RawMessageStreamEvent> {
   return {
     path: /\/messages$/,
+    read: fromAnthropic,
+    opensReply: opensWithAssistant,
     serverHistory: (body) => ("thread" in body && body.thread ? "thread" : undefined),
     callOf(body) {
       const { messages: _none, ...system } = fromAnthropic([], body.system);
@@ -50,7 +68,7 @@ export function messagesApi(
       }));
       const format = body.output_config?.format;
       return {
-        shape,
+        shape: messagesApi,
         items: body.messages,
         system,
         tools: format ? [...tools, { name: "response_format", parameters: format }] : tools,
@@ -85,5 +103,28 @@ export function messagesApi(
       stopReason,
     }),
     readStream: readMessageStream,
+    withTools(body, added, betas) {
+      const tools = added.map(({ name, description, parameters }) => ({
+        name,
+        description,
+        input_schema: parameters,
+      }));
+      if (!betas.includes(TOOL_CHANGES_BETA)) return { ...body, tools: [...body.tools, ...tools] };
+      // A deferred tool is outside the cached prefix of tools and system prompt.
+      const additions = tools.map(({ name }) => ({
+        type: "tool_addition",
+        tool: { type: "tool_reference", name },
+      }));
+      return {
+        ...body,
+        tools: [...body.tools, ...tools.map((tool) => ({ ...tool, defer_loading: true }))],
+        messages: withSystemBlocks(body.messages, additions),
+      };
+    },
+    noCalls: { tool_choice: { type: "none" } },
+    merge: mergeMessages,
+    splice: spliceMessages,
   };
 }
+
+export const messagesApi = messagesApiWith(false);

@@ -11,11 +11,16 @@ import {
 import type { ToolDefinition } from "@ctxengine/plugin-sdk";
 import type { OpenAI } from "openai";
 import type { ModelCall } from "../bridge/bridge.js";
-import { type ListShape, opensWithAssistant } from "../bridge/list-reader.js";
-import { readChatStream, readResponsesStream } from "../streams/openai.js";
+import { opensWithAssistant } from "../bridge/list-reader.js";
+import { mergeChat, readChatStream, spliceChat } from "../streams/chat.js";
+import {
+  mergeResponses,
+  readResponsesStream,
+  resumeResponse,
+  spliceResponses,
+} from "../streams/responses.js";
+import type { Json } from "../streams/splice.js";
 import type { Api } from "./api.js";
-const chatShape: ListShape = { read: fromOpenAIChat, opensReply: opensWithAssistant };
-const responsesShape: ListShape = { read: fromOpenAIResponses, opensReply: opensReplyItems };
 
 function schemaAsTool(format: { type: string } | undefined): ToolDefinition[] {
   return format?.type === "json_schema" ? [{ name: "response_format", parameters: format }] : [];
@@ -32,12 +37,14 @@ export const chatApi: Api<
   OpenAI.ChatCompletionChunk
 > = {
   path: /\/chat\/completions$/,
+  read: fromOpenAIChat,
+  opensReply: opensWithAssistant,
   callOf(body) {
     const tools = (body.tools ?? []).map((tool) =>
       tool.type === "function" ? tool.function : (tool.custom ?? { name: tool.type, parameters: tool }),
     );
     return {
-      shape: chatShape,
+      shape: chatApi,
       items: body.messages,
       tools: [...tools, ...(body.functions ?? []), ...schemaAsTool(body.response_format)],
       model: body.model,
@@ -62,6 +69,12 @@ export const chatApi: Api<
     stopReason: choices?.[0]?.finish_reason,
   }),
   readStream: readChatStream,
+  withTools: (body, tools) => ({
+    ...body,
+    tools: [...body.tools, ...tools.map((tool) => ({ type: "function", function: tool }))],
+  }),
+  merge: mergeChat,
+  splice: spliceChat,
 };
 
 function responsesTools(tools: readonly OpenAI.Responses.Tool[]): ModelCall["tools"] {
@@ -81,21 +94,39 @@ function responsesTools(tools: readonly OpenAI.Responses.Tool[]): ModelCall["too
   });
 }
 
+function isToolList(item: Json | null): boolean {
+  return item?.type === "additional_tools";
+}
+
+/** The tools that the input opens with, as Codex's does. Later lists are messages, and are counted as such. */
+function openingTools(items: readonly Json[]): OpenAI.Responses.Tool[] {
+  const end = items.findIndex((item) => item?.role !== "developer" && item?.role !== "system");
+  return items
+    .slice(0, end < 0 ? undefined : end)
+    .filter(isToolList)
+    .flatMap(({ tools }) => tools);
+}
+
 export const responsesApi: Api<
   OpenAI.Responses.ResponseCreateParams,
   OpenAI.Responses.Response,
   OpenAI.Responses.ResponseStreamEvent
 > = {
   path: /\/responses$/,
+  read: fromOpenAIResponses,
+  opensReply: opensReplyItems,
   serverHistory: (body) => (["previous_response_id", "conversation"] as const).find((field) => body[field]),
   callOf(body) {
     const { input = [], instructions, model } = body;
     const items = typeof input === "string" ? [{ role: "user", content: input }] : input;
     return {
-      shape: responsesShape,
+      shape: responsesApi,
       // As the first system message, `instructions` is counted and extended like any other.
       items: instructions ? [{ role: "system", content: instructions }, ...items] : items,
-      tools: [...responsesTools(body.tools ?? []), ...schemaAsTool(body.text?.format)],
+      tools: [
+        ...responsesTools([...(body.tools ?? []), ...openingTools(items)]),
+        ...schemaAsTool(body.text?.format),
+      ],
       model,
       target: "openai-responses",
       maxOutputTokens: body.max_output_tokens,
@@ -118,4 +149,20 @@ export const responsesApi: Api<
     stopReason: why?.reason,
   }),
   readStream: readResponsesStream,
+  withTools(body, added) {
+    const tools = added.map((tool) => ({ type: "function", ...tool, strict: false }));
+    const input: Json[] = body.input;
+    // Only a request that lists tools in its input shows that its server knows such items.
+    if (!input.some(isToolList)) return { ...body, tools: [...(body.tools ?? []), ...tools] };
+    // Before the first reply, it follows the cached opening and stays in one place until the next cut.
+    const place = input.findIndex(
+      (item, index) =>
+        item.type === "compaction_trigger" || (index > 0 && opensReplyItems(item, input[index - 1]!)),
+    );
+    const item = { type: "additional_tools", role: "developer", tools };
+    return { ...body, input: input.toSpliced(place < 0 ? input.length : place, 0, item) };
+  },
+  merge: mergeResponses,
+  splice: spliceResponses,
+  resume: resumeResponse,
 };

@@ -22,19 +22,73 @@ function usedServerTools(usage: Fields): boolean {
   return isFields(uses) && sum(uses, ...Object.keys(uses)) > 0;
 }
 
-/** The whole input of one call, cached tokens included once, from any provider's usage object. */
+/** The tokens of one call. A count that the provider did not give is zero. */
+export interface TokenUsage {
+  /** Neither read from the cache nor written to it. */
+  input: number;
+  cacheRead: number;
+  cacheWrite: number;
+  /** The part of `cacheWrite` that was written for an hour. */
+  cacheWrite1h: number;
+  output: number;
+  /** The part of `output` that was reasoning, where the provider bills it again when it is sent back. */
+  reasoning: number;
+}
+
+/** Reads the usage object of any provider or framework. */
+export function readUsage(usage: unknown): TokenUsage {
+  const at = (path: string): number => {
+    const value = path
+      .split(".")
+      .reduce((holder, field) => (isFields(holder) ? holder[field] : undefined), usage);
+    return typeof value === "number" && Number.isFinite(value) && value > 0 ? value : 0;
+  };
+  const first = (...paths: string[]): number => paths.map(at).find(Boolean) ?? 0;
+  // Anthropic, Bedrock and our own shape list cached tokens beside the input. The others include them.
+  const readBeside = first("cache_read_input_tokens", "cacheReadInputTokens", "cacheRead");
+  const writtenBeside = first("cache_creation_input_tokens", "cacheWriteInputTokens", "cacheWrite");
+  const readWithin = first(
+    "prompt_tokens_details.cached_tokens",
+    "input_tokens_details.cached_tokens",
+    "prompt_cache_hit_tokens",
+    "cachedContentTokenCount",
+    "inputTokens.cacheRead",
+    "cachedInputTokens",
+    "cached_input_tokens",
+    "input_token_details.cache_read",
+  );
+  const writtenWithin = first(
+    "prompt_tokens_details.cache_write_tokens",
+    "input_tokens_details.cache_write_tokens",
+    "inputTokens.cacheWrite",
+    "input_token_details.cache_creation",
+  );
+  const [cacheRead, cacheWrite] = [readWithin || readBeside, writtenWithin || writtenBeside];
+  const plain = first("input_tokens", "inputTokens", "input");
+  const total =
+    first("prompt_tokens", "promptTokenCount", "inputTokens.total") || plain + readBeside + writtenBeside;
+  return {
+    input: Math.max(0, total - cacheRead - cacheWrite),
+    cacheRead,
+    cacheWrite,
+    cacheWrite1h: first("cache_creation.ephemeral_1h_input_tokens", "cacheWrite1h"),
+    output: first(
+      "output_tokens",
+      "completion_tokens",
+      "outputTokens",
+      "outputTokens.total",
+      "output",
+      "candidatesTokenCount",
+    ),
+    reasoning: first("output_tokens_details.reasoning_tokens", "outputTokens.reasoning"),
+  };
+}
+
+/** The size of a call's prompt by the provider's count, if its usage tells that. */
 export function inputTokensOf(usage: unknown): number | undefined {
   if (!isFields(usage) || usedServerTools(usage)) return undefined;
-  const tokens =
-    // Chat Completions and Gemini include the cached tokens.
-    sum(usage, "prompt_tokens") ||
-    sum(usage, "promptTokenCount") ||
-    // Anthropic, Bedrock and our own shape list them apart. Responses and LangChain have no such fields.
-    sum(usage, "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens") ||
-    sum(usage, "input", "cacheRead", "cacheWrite") ||
-    sum(usage, "inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens") ||
-    (isFields(usage.inputTokens) ? sum(usage.inputTokens, "total") : 0);
-  return Number.isFinite(tokens) && tokens > 0 ? tokens : undefined;
+  const { input, cacheRead, cacheWrite } = readUsage(usage);
+  return input + cacheRead + cacheWrite || undefined;
 }
 
 /** What any provider's reply, or a message of ours, says of its prompt. */
@@ -66,8 +120,5 @@ export function saysNothing({ content }: ReplyFacts): boolean {
 }
 
 export function outputTokensOf(usage: unknown): number {
-  if (!isFields(usage)) return 0;
-  return isFields(usage.outputTokens)
-    ? sum(usage.outputTokens, "total")
-    : sum(usage, "output_tokens", "completion_tokens", "outputTokens", "output");
+  return readUsage(usage).output;
 }

@@ -1,5 +1,6 @@
 import type { RawMessageStreamEvent } from "@anthropic-ai/sdk/resources/messages";
 import type { StreamReader } from "../bridge/stream.js";
+import { type Hidden, Indexes, type Json, type Splice } from "./splice.js";
 
 interface Draft {
   block: Record<string, unknown>;
@@ -21,8 +22,6 @@ export const readMessageStream: StreamReader<RawMessageStreamEvent> = (progress)
   let usage = {};
   return (event) => {
     if ((event.type as string) === "error") progress.failure = event;
-    // The client needs these to know that the request is alive.
-    if ((event.type as string) === "ping") progress.started = true;
     switch (event.type) {
       case "message_start":
         usage = { ...event.message.usage };
@@ -56,3 +55,42 @@ export const readMessageStream: StreamReader<RawMessageStreamEvent> = (progress)
     }
   };
 };
+
+function isShown({ type, name }: Json, step: number, hidden: Hidden): boolean {
+  return type === "tool_use"
+    ? !hidden.tool(name)
+    : !(String(type).endsWith("thinking") && hidden.thinking(step));
+}
+
+function stopped(fields: Json, hasCalls: boolean): Json {
+  return fields.stop_reason === "tool_use" && !hasCalls ? { ...fields, stop_reason: "end_turn" } : fields;
+}
+
+export function mergeMessages(replies: Json[], hidden: Hidden): Json {
+  const content = replies.flatMap((reply, step) =>
+    reply.content.filter((block: Json) => isShown(block, step, hidden)),
+  );
+  return stopped(
+    { ...replies.at(-1), content },
+    content.some(({ type }) => type === "tool_use"),
+  );
+}
+
+export function spliceMessages(hidden: Hidden): Splice {
+  const indexes = new Indexes();
+  let hasCalls = false;
+  return {
+    take(event, step) {
+      if (event.type === "message_start") return step === 0 ? { now: event } : {};
+      if (event.type === "message_delta")
+        return { atEnd: { ...event, delta: stopped(event.delta, hasCalls) } };
+      if (event.type === "message_stop") return { atEnd: event };
+      if (event.type === "content_block_start") {
+        const shown = isShown(event.content_block, step, hidden);
+        hasCalls ||= shown && event.content_block.type === "tool_use";
+        indexes.open(step, event.index, shown);
+      }
+      return { now: "index" in event ? indexes.move(step, event, "index") : event };
+    },
+  };
+}

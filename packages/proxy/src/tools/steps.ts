@@ -1,0 +1,146 @@
+import {
+  type Api,
+  type Fitting,
+  type Hidden,
+  ifReadable,
+  type Json,
+  type Progress,
+} from "@ctxengine/adapters/wire";
+import {
+  blocksOf,
+  clipText,
+  type Message,
+  type ToolCallBlock,
+  toolCallsOf,
+  type ToolDefinition,
+} from "@ctxengine/plugin-sdk";
+import { readUsage } from "@ctxengine/core";
+import { LRUCache } from "lru-cache";
+import { Refusal } from "../http/upstream.js";
+import { withMore } from "../usage.js";
+
+const MOST_STEPS = 6;
+const RESULT_FRAMING_TOKENS = 20;
+const LEAST_RESULT_TOKENS = 30;
+/** With less room than this, another call would get nothing of use. */
+const STEP_TOKENS = 200;
+/** Statuses that the client knows how to wait out. */
+const RETRYABLE = /^(?:429|50[234]|529)$/;
+
+/** Calls of the engine's tools that were made beside the client's own, by the session and the client's call. */
+const postponed = new LRUCache<string, ToolCallBlock[]>({ max: 1_000 });
+
+export interface ToolLoop {
+  api: Api;
+  fitting: Fitting;
+  sessionId: string;
+  tools: readonly Required<ToolDefinition>[];
+  /** The request's `anthropic-beta` header. */
+  betas: string;
+  countText: (text: string) => number;
+  /** Takes the usage of each step but the first. */
+  onUsage(usage: unknown): void;
+  post(body: Json): Promise<Response>;
+  run(call: ToolCallBlock): Promise<string>;
+}
+
+/** The model calls that serve one request. The model may call the engine's tools in them, unseen by the client. */
+export class Steps {
+  count = 0;
+  private messages: Message[];
+  /** Tokens that the budget has left. */
+  private room: number;
+  private isLast = false;
+  private usage: unknown;
+
+  constructor(readonly loop: ToolLoop) {
+    ({ messages: this.messages, room: this.room } = loop.fitting.outgoing);
+  }
+
+  readonly hidden: Hidden = {
+    tool: (name) => this.loop.tools.some((tool) => tool.name === name),
+    thinking: (step) => {
+      const { outgoing, bindsThinking } = this.loop.fitting;
+      return step > 0 || (bindsThinking && this.messages !== outgoing.messages);
+    },
+  };
+
+  /** Clients and the host read the input as the size of the conversation, so it stays the first step's. */
+  withUsage(reply: Json): Json {
+    if (this.count === 0) return reply;
+    if (reply.response) return { ...reply, response: this.withUsage(reply.response) };
+    return reply.usage ? { ...reply, usage: this.usage } : reply;
+  }
+
+  /** If the model's last reply also called our tools, it gets those calls back with their results. */
+  async first(): Promise<Response> {
+    const { messages } = this;
+    const start = messages.findLastIndex(({ role }) => role === "assistant");
+    const reply = messages[start];
+    const calls = reply && postponed.get(this.keyOf(toolCallsOf(reply)));
+    const results = calls && (await this.run(calls, calls));
+    if (reply && calls && results) {
+      const end = messages.findLastIndex(({ role }) => role === "toolResult") + 1;
+      const whole = { ...reply, content: [...blocksOf(reply), ...calls] } as Message;
+      this.messages = messages.with(start, whole).toSpliced(end, 0, ...results);
+    }
+    return this.post(this.messages);
+  }
+
+  /** The next step's response, if the reply called only our tools. */
+  async after({ reply = [], usage }: Pick<Progress, "reply" | "usage">): Promise<Response | undefined> {
+    this.usage = this.count === 0 ? usage : withMore(this.usage, "output", readUsage(usage).output);
+    if (this.count > 0) this.loop.onUsage(usage);
+    const said = ifReadable(() => this.loop.api.read(reply).messages) ?? [];
+    const calls = said.flatMap(toolCallsOf);
+    const ours = calls.filter(({ name }) => this.hidden.tool(name));
+    if (ours.length === 0 || this.isLast) return undefined;
+    if (ours.length < calls.length) {
+      postponed.set(this.keyOf(calls.filter((call) => !ours.includes(call))), ours);
+      return undefined;
+    }
+
+    this.count++;
+    const before = this.messages;
+    const results = await this.run(calls, reply);
+    if (!results) return this.postLast(before);
+    this.messages = [...before, ...said, ...results];
+    const isLast = this.count === MOST_STEPS || this.room < STEP_TOKENS;
+    return (isLast ? this.postLast(this.messages) : this.post(this.messages)).catch((error: unknown) => {
+      // The client's reply has begun, so what may be too large is answered by a request no larger than the last.
+      if (error instanceof Refusal && !RETRYABLE.test(String(error.status))) return this.postLast(before);
+      throw error;
+    });
+  }
+
+  private keyOf(clientsCalls: readonly ToolCallBlock[]): string {
+    return JSON.stringify([this.loop.sessionId, clientsCalls.map(({ id, name }) => [id, name])]);
+  }
+
+  /** The results, clipped to the room that is left beside `sentWithThem`. Nothing if there is none. */
+  private async run(calls: readonly ToolCallBlock[], sentWithThem: unknown): Promise<Message[] | undefined> {
+    const { countText } = this.loop;
+    this.room -= countText(JSON.stringify(sentWithThem)) + calls.length * RESULT_FRAMING_TOKENS;
+    const most = Math.floor(this.room / calls.length);
+    if (most < LEAST_RESULT_TOKENS) return undefined;
+    const results: Message[] = [];
+    for (const call of calls) {
+      const content = clipText(await this.loop.run(call), most, countText);
+      this.room -= countText(content);
+      results.push({ role: "toolResult", toolCallId: call.id, toolName: call.name, content });
+    }
+    return results;
+  }
+
+  private post(messages: Message[], fields?: Json): Promise<Response> {
+    const { api, fitting, tools, betas } = this.loop;
+    return this.loop.post({ ...api.withTools(fitting.bodyWith(messages), tools, betas), ...fields });
+  }
+
+  /** The model can no longer call our tools. */
+  private postLast(messages: Message[]): Promise<Response> {
+    const { api, fitting } = this.loop;
+    this.isLast = true;
+    return api.noCalls ? this.post(messages, api.noCalls) : this.loop.post(fitting.bodyWith(messages));
+  }
+}
