@@ -12,6 +12,7 @@ import {
   wrapLanguageModel,
 } from "ai";
 import { listenForRunEnds, traceable, traceableParts } from "./ai-sdk-runs.js";
+import { markingParts, withUnfinishedAsShown } from "./ai-sdk-unfinished.js";
 import { endingOf, fromV4, toV4 } from "./ai-sdk-versions.js";
 import { Bridge, type InputOptions, type ModelCall, type Outgoing, outputCap } from "./bridge/bridge.js";
 import { runEngineTool } from "./bridge/engine-tools.js";
@@ -99,6 +100,7 @@ export function withContext(
   const wrapped = wrapLanguageModel({
     model: original,
     middleware: {
+      transformParams: async ({ params }) => ({ ...params, prompt: withUnfinishedAsShown(params.prompt) }),
       async wrapGenerate({ params, model }) {
         const session = await sessionFor(params);
         const result = await new Bridge(session, callOf(params, model, options)).generate(
@@ -116,7 +118,9 @@ export function withContext(
         );
         return {
           ...result,
-          stream: ReadableStream.from(options.input === "new" ? traceableParts(parts, session) : parts),
+          stream: ReadableStream.from(
+            options.input === "new" ? traceableParts(parts, session) : markingParts(parts),
+          ),
         };
       },
     },

@@ -15,6 +15,93 @@ const user = (content) => ({ role: "user", content });
 describe.each([5, 6, 7])("ai %i", (major) => {
   const { ai, adapter, model: modelOn } = AI[major];
 
+  describe("in a chat whose page sends its messages back", () => {
+    async function startChat(api) {
+      const { provider, session } = await setUp();
+      const model = adapter.withContext(modelOn(provider, api), session);
+      const shown = [];
+      /** Stop is pressed once `stopsAt` holds of a part on the screen. */
+      async function say(text, { stallsAt, stopsAt, execute = () => "Shipped." } = {}) {
+        provider.stallsAt = stallsAt;
+        const stop = new AbortController();
+        const place = shown.push({ role: "user", parts: [{ type: "text", text }] });
+        const stream = ai
+          .streamText({
+            model,
+            messages: await ai.convertToModelMessages(shown, { ignoreIncompleteToolCalls: true }),
+            tools: { lookup: ai.tool({ inputSchema, execute }) },
+            stopWhen: ai.stepCountIs(2),
+            abortSignal: stop.signal,
+          })
+          .toUIMessageStream();
+        for await (const message of ai.readUIMessageStream({ stream })) {
+          shown[place] = message;
+          if (stopsAt && message.parts.some(stopsAt)) break;
+        }
+        stop.abort();
+      }
+      const sent = () =>
+        provider.requests.at(-1).input.map(({ type, content }) => content?.[0]?.text ?? content ?? type);
+      return { provider, say, sent };
+    }
+    const isCall = (state) => (part) => part.state === state && part.type === "tool-lookup";
+
+    it.each([
+      [
+        "its text",
+        "say slowlyTOEND!",
+        { stallsAt: "slowly", stopsAt: ({ text }) => text === "slowly" },
+        ["slowly"],
+      ],
+      [
+        "a call's arguments",
+        "look up A",
+        { stallsAt: "arguments.delta", stopsAt: isCall("input-streaming") },
+        [],
+      ],
+      [
+        "a call that follows its text",
+        "look up A and B",
+        { stallsAt: "arguments.delta", stopsAt: isCall("input-streaming") },
+        ["Looking."],
+      ],
+      [
+        "a tool's run",
+        "look up A",
+        { execute: () => new Promise(() => {}), stopsAt: isCall("input-available") },
+        [],
+      ],
+    ])(
+      "sends what the screen shows of a reply that was stopped during %s",
+      async (_, request, stop, seen) => {
+        const { provider, say, sent } = await startChat("responses");
+        await say(`Please ${request}`, stop);
+        await say("Please say next");
+        const expected = [`Please ${request}`, ...seen, "Please say next"];
+        expect(sent()).toEqual(expected);
+        await say("Please say last");
+        expect(sent()).toEqual([...expected, "item_reference", "item_reference", "Please say last"]);
+        expect(provider.refusals).toEqual([]);
+      },
+    );
+
+    it("keeps the reasoning of a finished reply of several parts", async () => {
+      const { provider, say } = await startChat("responses");
+      await say("Please look up A and B");
+      await say("Please say next");
+      expect(JSON.stringify(provider.requests.at(-1).input).match(/"rs_\d+"/g)).toHaveLength(2);
+      expect(provider.refusals).toEqual([]);
+    });
+
+    it("goes on with Claude after a stop during a call's arguments", async () => {
+      const { provider, say } = await startChat("messages");
+      await say("Please look up A", { stallsAt: "input_json_delta", stopsAt: isCall("input-streaming") });
+      await say("Please say next");
+      expect(provider.requests.at(-1).messages.map(({ role }) => role)).toEqual(["user"]);
+      expect(provider.refusals).toEqual([]);
+    });
+  });
+
   it("gives a summarizer its system prompt", async () => {
     const { provider } = await setUp();
     const { text, usage } = await adapter
