@@ -1,6 +1,6 @@
 import { openai } from "@ai-sdk/openai";
 import { llmFrom } from "@ctxengine/adapters/ai-sdk";
-import { type ContextHost, createContextHost, type Session } from "@ctxengine/core";
+import { type ContextHost, createContextHost, type Session, type StoredMessage } from "@ctxengine/core";
 import summarizing from "@ctxengine/engine-summarizing";
 import { postgresStore } from "@ctxengine/store-postgres";
 
@@ -23,6 +23,12 @@ export function contextHost(): ContextHost {
 /** The browser chooses the chat's id, so the user is part of the session's. */
 export function openChat(user: string, id: string): Promise<Session> {
   return contextHost().session(`${user}/${id}`, { scope: user });
+}
+
+/** Looking at a chat stores nothing: it begins with its first message. */
+export async function historyOf(user: string, id: string): Promise<StoredMessage[]> {
+  if (!(await chatsOf(user)).includes(id)) return [];
+  return (await openChat(user, id)).history({ branch: "current" });
 }
 
 /** The ids of a user's chats, the latest first. */

@@ -9,7 +9,8 @@ import { textOf } from "@ctxengine/plugin-sdk";
 import { postgresStore } from "@ctxengine/store-postgres";
 import { build } from "esbuild";
 import { chromium } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
+import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from "vitest";
+import { Refusal } from "../../../adapters/test/server/model.js";
 import { startProvider } from "../../../adapters/test/server/provider.js";
 import { PUBLISHED, ROOT, run } from "./workspace.js";
 
@@ -71,7 +72,12 @@ describe.runIf(POSTGRES)("the Next.js example", () => {
     await sql(`create database ${database}`);
     host = createContextHost({ store: postgresStore({ connectionString }) });
     provider = await startProvider();
-    const env = { DATABASE_URL: connectionString, OPENAI_BASE_URL: provider.url, OPENAI_API_KEY: "none" };
+    const env = {
+      DATABASE_URL: connectionString,
+      OPENAI_BASE_URL: provider.url,
+      OPENAI_API_KEY: "none",
+      SILENCE_MS: "4000",
+    };
     const command = ["node_modules/next/dist/bin/next", "start", "--hostname", "127.0.0.1", "--port", "0"];
     server = spawn(process.execPath, command, { cwd: app, env: { ...process.env, ...env } });
     for (const stream of [server.stdout, server.stderr]) stream.on("data", (text) => (log += text));
@@ -120,11 +126,38 @@ describe.runIf(POSTGRES)("the Next.js example", () => {
     return (await session.history({ branch })).map(textOf);
   }
 
+  /** The texts that the model last got, and the type of each item that has none. */
+  const lastInput = () =>
+    provider.requests.at(-1).input.map(({ type, content }) => content?.[0]?.text ?? content ?? type);
+
+  /** A user's only chat, after one turn. */
+  async function startChat(user) {
+    await host.deleteScope(user);
+    const page = await signIn(user);
+    await button(page, "New chat").click();
+    await send(page, "Please say first");
+    await expectShown(page, FIRST);
+    return page;
+  }
+
+  async function openTab(page, address = page.url()) {
+    const tab = await page.context().newPage();
+    await visit(tab, address);
+    return tab;
+  }
+
+  const FIRST = ["Please say first", "first"];
+  const expectNotice = (page, text) => page.locator("main").getByRole("alert").getByText(text).waitFor();
+  afterEach(async () => {
+    Object.assign(provider, { stallsAt: undefined, onRequest: undefined, refusals: [] });
+    await Promise.all(browser.contexts().map((context) => context.close()));
+  });
+
   it("bundles every package", async () => {
     expect(await (await fetch(`${origin}/used`, { method: "POST" })).json()).toEqual(USED);
   });
 
-  it("serves two users through send, stop, regenerate, edit, reload, a second tab and deletion", async () => {
+  it("serves two users through send, stop, regenerate, edit, reload and deletion", async () => {
     const ada = await signIn("ada");
     await button(ada, "New chat").click();
     await send(ada, "Please look up A17");
@@ -139,11 +172,15 @@ describe.runIf(POSTGRES)("the Next.js example", () => {
     await button(ada, "Stop").click();
     provider.stallsAt = undefined;
     await send(ada, "Please say one");
-    const stopped = ["Please say slowlyTOEND!", "slowly"];
+    const stopped = ["Please say slowlyTOEND!", "slowly [cut off]"];
+    const stoppedAsStored = [stopped[0], "slowly\n [cut off]"];
     await expectShown(ada, [...opening, ...stopped, "Please say one", "one"]);
+    expect(lastInput().slice(-4)).toEqual([stopped[0], "slowly", " [cut off]", "Please say one"]);
 
     await button(ada, "Regenerate").click();
-    await expect.poll(() => stored("ada")).toEqual([...round, ...stopped, "Please say one", "one", "one"]);
+    await expect
+      .poll(() => stored("ada"))
+      .toEqual([...round, ...stoppedAsStored, "Please say one", "one", "one"]);
     await expectShown(ada, [...opening, ...stopped, "Please say one", "one"]);
 
     await button(ada, "Edit").last().click();
@@ -156,18 +193,7 @@ describe.runIf(POSTGRES)("the Next.js example", () => {
     await expectShown(ada, [...opening, ...edited]);
     expect(await ada.locator("code").allTextContents()).toEqual(['lookup({"key":"A17"})']);
 
-    const tab = await ada.context().newPage();
-    await visit(tab, ada.url());
-    for (const [page, word] of [
-      [tab, "left"],
-      [ada, "right"],
-    ]) {
-      await send(page, `Please say ${word}`);
-      await expectShown(page, [...opening, ...edited, `Please say ${word}`, word]);
-    }
-    expect(await stored("ada", "current")).toEqual([...round, ...edited, "Please say right", "right"]);
-    // Each of the four branches added only its own messages.
-    expect(await stored("ada")).toHaveLength(round.length + edited.length + 3 + 4);
+    const tab = await openTab(ada);
 
     const grace = await signIn("grace");
     await visit(grace, ada.url());
@@ -180,7 +206,8 @@ describe.runIf(POSTGRES)("the Next.js example", () => {
     expect(await ada.locator("li").count()).toBe(1);
     await button(ada, "Delete my data").click();
     await expect.poll(() => ada.locator("li").count()).toBe(0);
-    await visit(tab, tab.url());
+    await send(tab, "Please say again");
+    await expectNotice(tab, "changed elsewhere");
     await expectShown(tab, []);
     const dump = join(scratch, "dump.sql");
     await run(scratch, "pg_dump", connectionString, "--file", dump);
@@ -189,6 +216,92 @@ describe.runIf(POSTGRES)("the Next.js example", () => {
 
     expect(provider.refusals).toEqual([]);
     expect(log).not.toContain("ctxengine:");
+  });
+
+  it("goes on after a stop during a call's arguments", async () => {
+    const ada = await startChat("ada");
+    provider.stallsAt = "arguments.delta";
+    await send(ada, "Please look up A17");
+    await ada.locator("code").waitFor();
+    await button(ada, "Stop").click();
+    provider.stallsAt = undefined;
+    await send(ada, "Please say on");
+    await expectShown(ada, [...FIRST, "Please look up A17", " [cut off]", "Please say on", "on"]);
+    expect(lastInput().slice(-3)).toEqual(["Please look up A17", " [cut off]", "Please say on"]);
+    expect(provider.refusals).toEqual([]);
+  });
+
+  it("neither writes nor deletes for a user who signed in in another tab", async () => {
+    await startChat("grace");
+    const chat = await startChat("ada");
+    const [home, other] = [await openTab(chat, origin), await openTab(chat, origin)];
+    await button(other, "Sign in as grace").click();
+    await other.getByText("Chats of grace").waitFor();
+
+    await send(chat, "Please say secret");
+    await expectNotice(chat, "Someone else has signed in");
+    await button(home, "Delete my data").click();
+    await expectNotice(home, "Nothing was deleted");
+    expect(await host.listSessions({ scope: "grace" })).toHaveLength(1);
+    expect([await stored("grace"), await stored("ada")]).toEqual([FIRST, FIRST]);
+  });
+
+  it("keeps finished turns across Back and Forward, and when a tab that is behind writes", async () => {
+    const ada = await startChat("ada");
+    await ada.goBack();
+    await ada.getByText("Chats of ada").waitFor();
+    await ada.goForward();
+    await expectShown(ada, FIRST);
+
+    const tab = await openTab(ada);
+    await send(ada, "Please say second");
+    const both = [...FIRST, "Please say second", "second"];
+    await expectShown(ada, both);
+    await send(tab, "Please say third");
+    await expectNotice(tab, "changed elsewhere");
+    await expectShown(tab, both);
+    await button(tab, "Send").click();
+    await expectShown(tab, [...both, "Please say third", "third"]);
+    expect(await stored("ada", "current")).toEqual([...both, "Please say third", "third"]);
+  });
+
+  it("keeps a reply whose replacement fails or is stopped, and cancels an edit", async () => {
+    const ada = await startChat("ada");
+    async function expectKept() {
+      await expectShown(ada, FIRST);
+      await expect.poll(() => stored("ada", "current")).toEqual(FIRST);
+    }
+    provider.onRequest = () => Promise.reject(new Refusal({ error: { message: "No." } }));
+    await button(ada, "Regenerate").click();
+    await expectNotice(ada, "did not finish");
+    await expectKept();
+
+    Object.assign(provider, { onRequest: undefined, stallsAt: "slowly" });
+    await button(ada, "Edit").click();
+    await send(ada, "Please say slowlyTOEND!");
+    await ada.getByText("slowly", { exact: true }).waitFor();
+    await button(ada, "Stop").click();
+    await expectKept();
+
+    provider.stallsAt = undefined;
+    await button(ada, "Cancel edit").click();
+    await send(ada, "Please say more");
+    await expectShown(ada, [...FIRST, "Please say more", "more"]);
+  });
+
+  it("says that it waits for a provider that hangs, gives up, and marks a reply that broke off", async () => {
+    const ada = await startChat("ada");
+    provider.onRequest = () => new Promise(() => {});
+    await send(ada, "Please say nothing");
+    await ada.getByText("Waiting for the model").waitFor();
+    await expectNotice(ada, "did not finish");
+
+    const answering = new Promise((resolve) => (provider.onRequest = (_, response) => resolve(response)));
+    provider.stallsAt = "slowly";
+    await send(ada, "Please say slowlyTOEND!");
+    await ada.getByText("slowly", { exact: true }).waitFor();
+    (await answering).end();
+    await expectShown(ada, [...FIRST, "Please say nothing", "Please say slowlyTOEND!", "slowly [cut off]"]);
   });
 
   it("refuses a stranger, and a body that is no chat", async () => {

@@ -1,17 +1,23 @@
 "use client";
 
-import { useChat } from "@ai-sdk/react";
 import { getToolName, isToolUIPart, type UIMessage } from "ai";
 import { useState } from "react";
+import { textOf } from "../../../lib/turns";
+import { type Draft, useStoredChat } from "./use-stored-chat";
 
-function textOf({ parts }: UIMessage): string {
-  return parts.map((part) => (part.type === "text" ? part.text : "")).join("");
-}
+const EMPTY: Draft = { text: "" };
 
-export function Chat({ id, stored }: { id: string; stored: UIMessage[] }) {
-  const { messages, sendMessage, regenerate, stop, status, error } = useChat({ id, messages: stored });
-  const [draft, setDraft] = useState<{ text: string; messageId?: string }>({ text: "" });
-  const isBusy = status === "submitted" || status === "streaming";
+export function Chat({ id, user, stored }: { id: string; user: string; stored: UIMessage[] }) {
+  const { messages, send, stop, notice, isBusy } = useStoredChat(id, user, stored);
+  const [draft, setDraft] = useState(EMPTY);
+  // The edited message may have gone with a change in another tab.
+  const isEdit = messages.some((message) => message.id === draft.messageId);
+
+  async function submit(): Promise<void> {
+    setDraft(EMPTY);
+    if (!(await send(isEdit ? draft : { text: draft.text })))
+      setDraft((typed) => (typed.text ? typed : draft));
+  }
 
   return (
     <main>
@@ -33,12 +39,12 @@ export function Chat({ id, stored }: { id: string; stored: UIMessage[] }) {
           )}
         </article>
       ))}
-      {error && <p role="alert">That did not work. Try Regenerate.</p>}
+      {isBusy && <p role="status">Waiting for the model…</p>}
+      {notice && <p role="alert">{notice}</p>}
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          void sendMessage(draft);
-          setDraft({ text: "" });
+          void submit();
         }}
       >
         <input
@@ -47,10 +53,15 @@ export function Chat({ id, stored }: { id: string; stored: UIMessage[] }) {
           onChange={({ target }) => setDraft({ ...draft, text: target.value })}
         />
         <button disabled={isBusy || !draft.text.trim()}>Send</button>
+        {isEdit && (
+          <button type="button" onClick={() => setDraft(EMPTY)}>
+            Cancel edit
+          </button>
+        )}
         <button type="button" disabled={!isBusy} onClick={() => void stop()}>
           Stop
         </button>
-        <button type="button" disabled={isBusy || messages.length === 0} onClick={() => void regenerate()}>
+        <button type="button" disabled={isBusy || messages.length === 0} onClick={() => void send()}>
           Regenerate
         </button>
       </form>
