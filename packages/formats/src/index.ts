@@ -20,4 +20,9 @@ export { fromOpenAIChat, toOpenAIChat } from "./shapes/openai-chat.js";
 export { joinOpenAIChatDeltas } from "./shapes/openai-chat-stream.js";
 export { fromOpenAIResponses, toOpenAIResponses } from "./shapes/openai-responses.js";
 export { readTranscript } from "./transcripts/read.js";
-export { TranscriptError, type RecordedConversation, type Transcript } from "./transcripts/transcript.js";
+export {
+  TranscriptError,
+  type RecordedConversation,
+  type RecordedMessage,
+  type Transcript,
+} from "./transcripts/transcript.js";

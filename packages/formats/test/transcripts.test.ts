@@ -322,7 +322,6 @@ describe("damaged files", () => {
     [jsonl(chat[0], { role: "tool", content: "x" }), 2, /^line 2: tool_call_id must be a string/],
     [jsonl({ messages: chat }, { msgs: chat }), 2, /expected a conversation/],
     [jsonl({ type: "session" }, { type: "message", message: { role: "user" } }), 2, /message: content/],
-    [jsonl({ type: "session" }, { type: "Message", message: chat[0] }), 2, /not "Message"/],
     [jsonl({ type: "user", message: chat[0] }, { type: "assistant", message: {} }), 2, /message: content/],
   ])("names the line and the cause: %#", (text, line, cause) => {
     expect(() => readTranscript(text)).toThrow(TranscriptError);

@@ -1,9 +1,10 @@
-import { toolCallsOf, type ContentBlock, type Message, type ToolCallBlock } from "@ctxengine/plugin-sdk";
+import { toolCallsOf, type ContentBlock, type ToolCallBlock, type Usage } from "@ctxengine/plugin-sdk";
+import type { BilledTokens } from "@ctxengine/plugin-sdk/cost";
 import { conversationOf } from "../codec/conversation.js";
 import { argumentsOf, isRecord, recordOf, stringOf } from "../codec/json.js";
 import { ANY_IMAGE, mediaAt, mediaBlock } from "../codec/media.js";
 import { mainModel, timeOf } from "./branch.js";
-import type { RecordedConversation } from "./transcript.js";
+import type { RecordedConversation, RecordedMessage } from "./transcript.js";
 
 type Content = string | ContentBlock[];
 
@@ -15,10 +16,14 @@ export interface Step {
 
 /** Puts a conversation together, for the formats that record events and not a provider's messages. */
 export class ConversationBuilder {
-  readonly messages: Message[] = [];
+  readonly messages: RecordedMessage[] = [];
   private readonly systemParts: string[] = [];
   private readonly models: unknown[] = [];
   private time: { timestamp?: number } = {};
+  private model: string | undefined;
+  private isCompacted = false;
+  /** The first reply since the last `billed`. */
+  private unbilled: RecordedMessage | undefined;
 
   /** Sets the time of the messages that follow. */
   at(timestamp: unknown): this {
@@ -26,17 +31,29 @@ export class ConversationBuilder {
     return this;
   }
 
-  /** Notes the name of a model that took part. */
+  /** Names the model of the replies that follow. */
   by(model: unknown): this {
     this.models.push(model);
+    this.model = stringOf(model) || this.model;
     return this;
+  }
+
+  /** Gives the usage of the call that has just ended to its reply. */
+  billed(tokens: LoggedTokens): void {
+    if (this.unbilled) Object.assign(this.unbilled, usageOf(tokens));
+    this.unbilled = undefined;
+  }
+
+  /** The client compacted here. */
+  compacted(): void {
+    this.isCompacted = true;
   }
 
   /** Part of the system prompt at first; once something was said, a message in its place. */
   system(text: string): void {
     if (!text) return;
-    if (this.messages.length === 0) this.systemParts.push(text);
-    else this.add({ role: "custom", customType: "system", content: text });
+    if (this.messages.length > 0) this.add({ role: "custom", customType: "system", content: text });
+    else if (!this.systemParts.includes(text)) this.systemParts.push(text);
   }
 
   summary(summary: string): void {
@@ -48,7 +65,15 @@ export class ConversationBuilder {
   }
 
   reply(content: ContentBlock[]): void {
-    this.add({ role: "assistant", content });
+    const { model, isCompacted } = this;
+    this.add({
+      role: "assistant",
+      content,
+      ...(model && { model }),
+      ...(isCompacted && { afterCompaction: true }),
+    });
+    this.isCompacted = false;
+    this.unbilled ??= this.messages.at(-1);
   }
 
   /** What follows a part of a reply, with nothing between, came from the same model call. */
@@ -75,7 +100,7 @@ export class ConversationBuilder {
     return reply ? toolCallsOf(reply).filter(({ id }) => !answered.has(id)) : [];
   }
 
-  add(...messages: Message[]): void {
+  add(...messages: RecordedMessage[]): void {
     for (const message of messages) this.messages.push({ ...message, ...this.time });
   }
 
@@ -84,6 +109,27 @@ export class ConversationBuilder {
     const { messages } = conversationOf("", undefined, this.messages);
     return { ...(systemPrompt && { systemPrompt }), ...mainModel(this.models), messages };
   }
+}
+
+type LoggedTokens = Partial<Record<keyof BilledTokens, unknown>>;
+
+/** A call's usage, as fields to spread into its reply. Nothing if it counts no input. */
+export function usageOf(logged: LoggedTokens): { usage?: Usage } {
+  const [input, cacheRead, cacheWrite] = [
+    countOf(logged.input),
+    countOf(logged.cacheRead),
+    countOf(logged.cacheWrite),
+  ];
+  if (input + cacheRead + cacheWrite === 0) return {};
+  const output = countOf(logged.output);
+  const cacheWrite1h = Math.min(cacheWrite, countOf(logged.cacheWrite1h));
+  const totalTokens = input + cacheRead + cacheWrite + output;
+  const cost = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, total: 0 };
+  return { usage: { input, output, cacheRead, cacheWrite, cacheWrite1h, totalTokens, cost } };
+}
+
+export function countOf(tokens: unknown): number {
+  return typeof tokens === "number" && tokens > 0 ? tokens : 0;
 }
 
 export function callBlock(id: string, name: string, given: unknown): ContentBlock {

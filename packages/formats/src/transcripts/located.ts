@@ -20,6 +20,10 @@ export class Located {
     return isRecord(this.value) ? this.value : {};
   }
 
+  get line(): number {
+    return this.lineOf(this.path);
+  }
+
   at(key: string): Located {
     return new Located(this.fields[key], this.lineOf, [...this.path, key]);
   }
@@ -49,7 +53,7 @@ export class Located {
   fail(reason: string): never {
     const path = this.path.map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`)).join("");
     const place = path && `${path.replace(/^\./, "")}: `;
-    throw new TranscriptError(place + reason, this.lineOf(this.path));
+    throw new TranscriptError(place + reason, this.line);
   }
 }
 

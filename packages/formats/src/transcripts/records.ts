@@ -2,8 +2,15 @@ import { parse, type ValueNode } from "@humanwhocodes/momoa";
 import { Located, type JsonPath } from "./located.js";
 import { TranscriptError } from "./transcript.js";
 
+export interface Records {
+  records: Located[];
+  notes: string[];
+  /** The lines of JSONL that are not JSON. Absent for any other file. */
+  damaged?: TranscriptError[];
+}
+
 /** A file's top-level values: the lines of JSONL, the elements of an array, or one object. */
-export function readRecords(text: string): { records: Located[]; notes: string[] } {
+export function readRecords(text: string): Records {
   const document = tryParse(text);
   if (!(document instanceof SyntaxError)) {
     const root = new Located(document, (path) => lineInDocument(text, path));
@@ -13,12 +20,16 @@ export function readRecords(text: string): { records: Located[]; notes: string[]
   const lines = text.split(/\r\n|\n|\r/);
   const [first, second = ""] = lines.filter((line) => line.trim());
   if (first === undefined) throw new TranscriptError("the file is empty");
-  const hasValuePerLine = isJson(first) || (first.startsWith("{") && second.startsWith("{"));
+  const hasValuePerLine =
+    isJson(first) ||
+    (second.startsWith("{") &&
+      (first.startsWith("{") || (isJson(second) && !first.trimStart().startsWith("["))));
   if (!hasValuePerLine) throw locateSyntaxError(text, document);
   return readLines(lines);
 }
 
-function readLines(lines: string[]): { records: Located[]; notes: string[] } {
+function readLines(lines: string[]): Records {
+  const damaged: TranscriptError[] = [];
   const records: Located[] = [];
   const notes: string[] = [];
   for (const [index, raw] of lines.entries()) {
@@ -30,10 +41,10 @@ function readLines(lines: string[]): { records: Located[]; notes: string[] } {
     } else if (index === lines.length - 1 && endsTooEarly(line, value)) {
       notes.push(`Left out line ${index + 1}: it is cut off, as in a file that is still being written.`);
     } else {
-      throw new TranscriptError(`not valid JSON (${value.message})`, index + 1);
+      damaged.push(new TranscriptError(`not valid JSON (${value.message})`, index + 1));
     }
   }
-  return { records, notes };
+  return { records, notes, damaged };
 }
 
 function tryParse(text: string): unknown {

@@ -3,18 +3,25 @@ import type { Located } from "./located.js";
 
 export type MessageShape = "openai" | "openai-responses" | "anthropic" | "ai-sdk" | "ctxengine";
 
+/** Where the log has them, a reply has the `model` and the `usage` of its call. */
+export type RecordedMessage = Message & {
+  /** The client had compacted its history since the reply before. */
+  afterCompaction?: true;
+};
+
 export interface RecordedConversation {
   systemPrompt?: string;
   tools?: ToolDefinition[];
   /** The model that wrote most of the replies, if the file names it. */
   model?: string;
   /** In the order in which they were said. */
-  messages: Message[];
+  messages: RecordedMessage[];
 }
 
 export type TranscriptFormat =
   | "claude-code"
   | "codex"
+  | "copilot-cli"
   | "pi"
   | "droid"
   | "opencode"
@@ -31,7 +38,7 @@ export type TranscriptFormat =
 
 export const UNKNOWN_FORMAT =
   "unknown format. Known are the sessions of Claude Code, Codex, opencode, pi, OpenClaw, Gemini CLI, Droid, " +
-  "OpenHands and SWE-agent, ATIF, ChatGPT's conversations.json, and the messages of OpenAI, Anthropic, Gemini, " +
+  "Copilot CLI, Cline, OpenHands and SWE-agent, ATIF, ChatGPT's conversations.json, and the messages of OpenAI, Anthropic, Gemini, " +
   "the AI SDK, LangChain and ctxengine";
 
 export interface Transcript {

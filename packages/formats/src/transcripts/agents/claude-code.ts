@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { blocksOf, textOf, toolCallsOf, type Message } from "@ctxengine/plugin-sdk";
 import { z } from "zod";
-import { recordOf } from "../../codec/json.js";
+import { recordOf, stringOf, type Wire } from "../../codec/json.js";
 import { fromAnthropic } from "../../shapes/anthropic.js";
 import { activeBranch, mainModel, timeOf, type TreeEntry } from "../branch.js";
+import { usageOf } from "../builder.js";
 import { convertEach, type Located } from "../located.js";
 import {
   EARLIER_COMPACTIONS,
@@ -11,7 +12,9 @@ import {
   type LeftOut,
   type Reader,
   type RecordedConversation,
+  type RecordedMessage,
 } from "../transcript.js";
+import { queuedPromptOf, sentTextOf } from "./claude-attachments.js";
 
 const lineSchema = z.looseObject({
   type: z.string(),
@@ -26,6 +29,9 @@ const spokenSchema = z.looseObject({
 });
 
 const LOCAL_COMMAND = /^\s*<(bash-input|command-name|command-message|local-command-stdout)>/;
+const ATTACHMENT = "attachment";
+/** The model of a reply that Claude Code wrote itself. */
+const NO_MODEL = "<synthetic>";
 
 interface Line extends TreeEntry {
   sessionId: string | undefined;
@@ -35,6 +41,7 @@ interface Line extends TreeEntry {
   isSummary: boolean;
   isMeta: boolean;
   model?: unknown;
+  isUnknown?: true;
   messages: Message[];
 }
 
@@ -51,7 +58,7 @@ export const claudeCode: Reader = {
 };
 
 function readClaudeCode(records: Located[], leftOut: LeftOut): RecordedConversation[] {
-  const written = records.flatMap(readLine);
+  const written = records.flatMap((record) => readLine(record, leftOut));
   const lines = withCommandsInPlace(withoutRepeats(written));
   const main = lines.filter(({ isSubagent }) => !isSubagent);
   // A subagent's own file has nothing else.
@@ -62,7 +69,10 @@ function readClaudeCode(records: Located[], leftOut: LeftOut): RecordedConversat
   leftOut.add("lines on abandoned branches", countSpoken(read) - countSpoken(branches.flat()));
   leftOut.add(EARLIER_COMPACTIONS, summaries.length);
   leftOut.add("lines that were written twice", countSpoken(written) - countSpoken(lines));
-  leftOut.add(NOT_SENT, records.length - countSpoken(written));
+  leftOut.add(
+    NOT_SENT,
+    records.length - countSpoken(written) - written.filter(({ isUnknown }) => isUnknown).length,
+  );
   return branches.map(toConversation);
 }
 
@@ -70,12 +80,9 @@ function countSpoken(lines: Line[]): number {
   return lines.filter(({ messages }) => messages.length > 0).length;
 }
 
-function readLine(record: Located): Line[] {
+function readLine(record: Located, leftOut: LeftOut): Line[] {
   const { type, uuid, parentUuid, logicalParentUuid, sessionId, ...rest } = record.check(lineSchema);
-  if (!isSpoken(type) && isSpoken(recordOf(rest.message).role)) {
-    record.fail(`a line with a message must have the type user or assistant, not "${type}"`);
-  }
-  if (!isSpoken(type) && uuid === undefined) return [];
+  if (!isSpoken(type) && type !== ATTACHMENT && uuid === undefined) return [];
   const line: Line = {
     id: uuid,
     // A compaction starts a new root, but the conversation goes on from what it summarized.
@@ -87,18 +94,50 @@ function readLine(record: Located): Line[] {
     messages: [],
   };
   // An API error is shown as a reply, but no model wrote it and none is sent it.
-  if (!isSpoken(type) || rest.isApiErrorMessage === true) return [line];
+  if (rest.isApiErrorMessage === true) return [line];
 
+  const said = messagesIn(record, type);
+  if (!said) {
+    leftOut.unknown(type === ATTACHMENT ? recordOf(rest.attachment).type : type);
+    return [{ ...line, isUnknown: true }];
+  }
+  const { id, model, usage } = recordOf(rest.message);
+  const call = type === "assistant" ? callOf(stringOf(model), recordOf(usage)) : {};
+  const messages = said.map((message, index) => ({
+    ...message,
+    ...(uuid && index === 0 && { id: uuid }),
+    ...timeOf(rest.timestamp),
+    ...call,
+  }));
+  return [{ ...line, replyId: (type === "assistant" && stringOf(id)) || undefined, model, messages }];
+}
+
+/** Undefined for a record that may hold something for the model, in a form that we do not know. */
+function messagesIn(record: Located, type: string): Message[] | undefined {
   const spoken = record.at("message");
-  const { id, content, model } = spoken.check(spokenSchema);
-  const messages = convertEach([spoken.with({ role: type, content })], fromAnthropic).map(
-    (message, index) => ({
-      ...message,
-      ...(uuid && index === 0 && { id: uuid }),
-      ...timeOf(rest.timestamp),
-    }),
-  );
-  return [{ ...line, replyId: type === "assistant" ? id : undefined, model, messages }];
+  if (isSpoken(type))
+    return convertEach(
+      [spoken.with({ role: type, content: spoken.check(spokenSchema).content })],
+      fromAnthropic,
+    );
+  if (type !== ATTACHMENT) return isSpoken(spoken.fields.role) ? undefined : [];
+  const queued = queuedPromptOf(record.fields);
+  if (queued) return convertEach([record.with({ role: "user", content: queued })], fromAnthropic);
+  const content = sentTextOf(record.fields);
+  if (content === undefined) return undefined;
+  return content ? [{ role: "custom", customType: ATTACHMENT, content }] : [];
+}
+
+function callOf(model: string, usage: Wire): object {
+  if (!model || model === NO_MODEL) return {};
+  const billed = usageOf({
+    input: usage.input_tokens,
+    cacheRead: usage.cache_read_input_tokens,
+    cacheWrite: usage.cache_creation_input_tokens,
+    cacheWrite1h: recordOf(usage.cache_creation).ephemeral_1h_input_tokens,
+    output: usage.output_tokens,
+  });
+  return { model, ...billed };
 }
 
 /** Resuming a session can write its earlier lines again. */
@@ -156,7 +195,11 @@ function answeredCalls({ messages }: Line): string[] {
 }
 
 function toConversation(branch: Line[]): RecordedConversation {
-  const messages: Message[] = [];
+  const messages: RecordedMessage[] = [];
+  // The attachments that open a session, such as its lists of skills and tools, stand for all of it.
+  const standing: string[] = [];
+  let hasReplied = false;
+  let isCompacted = false;
   const replyPlaces = new Map<string | undefined, number>();
   const toolNames = new Map<string, string>();
 
@@ -167,20 +210,32 @@ function toConversation(branch: Line[]): RecordedConversation {
       if (place !== undefined) {
         messages[place] = joinReply(messages[place]!, message);
       } else if (isSummary) {
-        if (messages.length === 0) messages.push({ role: "compactionSummary", summary: textOf(message) });
+        isCompacted = messages.length > 0;
+        if (!isCompacted) messages.push({ role: "compactionSummary", summary: textOf(message) });
+      } else if (message.role === "custom" && !hasReplied) {
+        standing.push(textOf(message));
       } else {
+        const isReply = message.role === "assistant";
+        hasReplied ||= isReply;
         if (replyId !== undefined) replyPlaces.set(replyId, messages.length);
         const toolName = message.role === "toolResult" && toolNames.get(message.toolCallId);
-        messages.push({ ...message, ...(toolName && { toolName }) });
+        messages.push({
+          ...message,
+          ...(toolName && { toolName }),
+          ...(isReply && isCompacted && { afterCompaction: true }),
+        });
+        isCompacted &&= !isReply;
       }
     }
   }
-  return { ...mainModel(branch.map(({ model }) => model)), messages };
+  const systemPrompt = standing.join("\n\n");
+  return { ...(systemPrompt && { systemPrompt }), ...mainModel(branch.map(({ model }) => model)), messages };
 }
 
-/** Each block of a reply has a line of its own; some versions repeat the blocks before it. */
+/** Each block of a reply has a line of its own; some versions repeat the blocks before it. The last has the final usage. */
 function joinReply(reply: Message, more: Message): Message {
   const known = blocksOf(reply);
   const added = blocksOf(more).filter((block) => !known.some((other) => isDeepStrictEqual(block, other)));
-  return { ...reply, role: "assistant", content: [...known, ...added] } as Message;
+  const usage = more.role === "assistant" && more.usage;
+  return { ...reply, ...(usage && { usage }), role: "assistant", content: [...known, ...added] } as Message;
 }

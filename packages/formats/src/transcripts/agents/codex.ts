@@ -2,7 +2,7 @@ import { blocksOf, type ContentBlock, type Message } from "@ctxengine/plugin-sdk
 import { z } from "zod";
 import { argumentsOf, isRecord, recordOf, stringOf, type Wire } from "../../codec/json.js";
 import type { Located } from "../located.js";
-import { blocksOfParts, ConversationBuilder, textOfParts } from "../builder.js";
+import { blocksOfParts, ConversationBuilder, countOf, textOfParts } from "../builder.js";
 import {
   EARLIER_COMPACTIONS,
   NOT_SENT,
@@ -17,6 +17,8 @@ const LINE_TYPES = new Set<unknown>([
   "turn_context",
   "event_msg",
   "compacted",
+  "world_state",
+  "token_usage_record",
 ]);
 
 const lineSchema = z.looseObject({ type: z.string(), payload: z.unknown() });
@@ -51,6 +53,7 @@ function readCodex(records: Located[], leftOut: LeftOut): RecordedConversation[]
   };
   const isWrapped = records.some(({ fields }) => isRecord(fields.payload));
   let relatives = new Set<unknown>();
+  let billedSoFar: unknown;
 
   for (const record of records) {
     const { type, timestamp } = isWrapped ? record.check(lineSchema) : record.fields;
@@ -67,6 +70,12 @@ function readCodex(records: Located[], leftOut: LeftOut): RecordedConversation[]
     }
     if (sessions.length === 0) start(undefined);
     const session = sessions.at(-1)!.at(timestamp).by(payload.fields.model);
+    const { last_token_usage: last, total_token_usage: total } = recordOf(payload.fields.info);
+    // Codex repeats a count with each update of its rate limits.
+    if (isRecord(last) && (!isRecord(total) || total.total_tokens !== billedSoFar)) {
+      billedSoFar = recordOf(total).total_tokens;
+      bill(session, last);
+    }
     if (isWrapped ? type === "response_item" : type !== undefined) readItem(payload, session, leftOut);
     else if (type === "compacted") readCompaction(payload, session, leftOut);
     else if (payload.fields.type === "thread_rolled_back")
@@ -75,6 +84,13 @@ function readCodex(records: Located[], leftOut: LeftOut): RecordedConversation[]
     else leftOut.unknown(type);
   }
   return sessions.map((session) => session.build());
+}
+
+function bill(session: ConversationBuilder, usage: Wire): void {
+  const cacheRead = countOf(usage.cached_input_tokens);
+  const cacheWrite = countOf(usage.cache_write_input_tokens);
+  const input = countOf(usage.input_tokens) - cacheRead - cacheWrite;
+  session.billed({ input, cacheRead, cacheWrite, output: usage.output_tokens });
 }
 
 function readItem(item: Located, session: ConversationBuilder, leftOut: LeftOut): void {
@@ -110,6 +126,9 @@ function readItem(item: Located, session: ConversationBuilder, leftOut: LeftOut)
     case "web_search_call":
     case "image_generation_call":
       return leftOut.add("calls that the provider ran, whose results the file lacks");
+    case "additional_tools":
+      return leftOut.add("lists of tools");
+    case "configuration_update":
     case "ghost_snapshot":
       return leftOut.add(NOT_SENT);
     case "compaction":
@@ -126,7 +145,10 @@ function builtInCall(name: string, item: Wire, given: unknown): ContentBlock {
 
 /** What a compaction kept is read only where the file does not have what it replaced. */
 function readCompaction(compaction: Located, session: ConversationBuilder, leftOut: LeftOut): void {
-  if (session.messages.length > 0) return leftOut.add(EARLIER_COMPACTIONS);
+  if (session.messages.length > 0) {
+    session.compacted();
+    return leftOut.add(EARLIER_COMPACTIONS);
+  }
   const kept = compaction.at("replacement_history").items();
   for (const item of kept) readItem(item, session, leftOut);
   if (kept.length === 0) session.summary(stringOf(compaction.fields.message));

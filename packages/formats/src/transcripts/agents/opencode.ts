@@ -4,6 +4,7 @@ import { recordOf, stringOf } from "../../codec/json.js";
 import {
   callBlock,
   ConversationBuilder,
+  countOf,
   fileBlock,
   textBlocks,
   textOfParts,
@@ -28,7 +29,7 @@ const toolSchema = z.looseObject({
   tool: z.string(),
   state: z.looseObject({ status: z.string() }),
 });
-const BOOKKEEPING = new Set<unknown>(["step-start", "step-finish", "snapshot", "patch", "agent", "retry"]);
+const BOOKKEEPING = new Set<unknown>(["snapshot", "patch", "agent", "retry"]);
 /** Files of these types also come as a text part. */
 const INLINED = new Set<unknown>(["text/plain", "application/x-directory"]);
 
@@ -59,25 +60,35 @@ function readSession(messages: Located[], undoneFrom: unknown, leftOut: LeftOut)
     builder.at(recordOf(info.time).created).by(info.modelID);
     if (parts.some(({ type }) => type === "compaction")) {
       leftOut.add("requests to compact");
+      builder.compacted();
       continue;
     }
     const steps = stepsOf(message.list("parts"), leftOut);
     const content = steps.flatMap((step) => step.content);
     if (content.length === 0) leftOut.add("messages with nothing for the model");
     else if (info.role === "user") builder.user(content);
-    else if (info.summary !== true) for (const step of steps) builder.step(step);
-    else if (builder.messages.length > 0) leftOut.add(EARLIER_COMPACTIONS);
+    else if (info.summary !== true) {
+      for (const step of steps) {
+        builder.step(step);
+        const { input, output, reasoning, cache } = recordOf(step.tokens ?? info.tokens);
+        const { read: cacheRead, write: cacheWrite } = recordOf(cache);
+        builder.billed({ input, cacheRead, cacheWrite, output: countOf(output) + countOf(reasoning) });
+      }
+    } else if (builder.messages.length > 0) leftOut.add(EARLIER_COMPACTIONS);
     else builder.summary(textOfParts(content.filter(({ type }) => type === "text")));
   }
   return builder.build();
 }
 
-function stepsOf(parts: Located[], leftOut: LeftOut): Step[] {
-  const steps: Step[] = [{ content: [], results: [] }];
+type BilledStep = Step & { tokens?: unknown };
+
+function stepsOf(parts: Located[], leftOut: LeftOut): BilledStep[] {
+  const steps: BilledStep[] = [{ content: [], results: [] }];
   for (const part of parts) {
     const { type, text, prompt, ignored } = part.fields;
     const { content, results } = steps.at(-1)!;
     if (type === "step-start") steps.push({ content: [], results: [] });
+    else if (type === "step-finish") steps.at(-1)!.tokens = part.fields.tokens;
     else if (ignored === true) leftOut.add(NOT_SENT);
     else if (type === "text" || type === "subtask") content.push(...textBlocks(text ?? prompt));
     else if (type === "reasoning") content.push(...thinkingBlocks(text));

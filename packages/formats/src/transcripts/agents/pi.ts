@@ -10,6 +10,7 @@ import {
   type LeftOut,
   type Reader,
   type RecordedConversation,
+  type RecordedMessage,
 } from "../transcript.js";
 
 const entrySchema = z.looseObject({
@@ -49,7 +50,10 @@ function readPi(records: Located[], leftOut: LeftOut): RecordedConversation[] {
   const parts = branches.flatMap(splitAtResets);
   leftOut.add(ABANDONED, count(sessions, "message") - count(branches, "message"));
   leftOut.add(EARLIER_COMPACTIONS, count(branches, "compaction") - parts.filter(openingCompaction).length);
-  leftOut.add(NOT_SENT, sessions.flat().filter(({ type }) => !READ_TYPES.has(type)).length);
+  for (const { type, record } of sessions.flat().filter((entry) => !READ_TYPES.has(entry.type))) {
+    if ("role" in record.at("message").fields) leftOut.unknown(type);
+    else leftOut.add(NOT_SENT);
+  }
   return parts.map(toConversation);
 }
 
@@ -87,7 +91,16 @@ function toConversation(branch: Entry[]): RecordedConversation {
     ? [{ role: "compactionSummary", summary: compaction.record.check(summarySchema).summary }]
     : [];
   const models = branch.map(({ record }) => record.at("message").fields.model);
-  return { ...mainModel(models), messages: [...summary, ...branch.flatMap(messagesOf)] };
+  let isCompacted = false;
+  const messages = branch.flatMap((entry) => {
+    isCompacted ||= entry.type === "compaction" && entry !== compaction;
+    return messagesOf(entry).map((message): RecordedMessage => {
+      if (!isCompacted || message.role !== "assistant") return message;
+      isCompacted = false;
+      return { ...message, afterCompaction: true };
+    });
+  });
+  return { ...mainModel(models), messages: [...summary, ...messages] };
 }
 
 function messagesOf({ type, id, record }: Entry): Message[] {
@@ -108,8 +121,6 @@ function messagesOf({ type, id, record }: Entry): Message[] {
     case "branch_summary":
       return checked(record, { role: "branchSummary", summary, fromId });
     default:
-      if ("role" in record.at("message").fields)
-        record.fail(`an entry with a message must have the type message, not "${type}"`);
       return [];
   }
 }

@@ -9,6 +9,7 @@ import { fromOpenAIResponses } from "../../shapes/openai-responses.js";
 import { mainModel, timeOf } from "../branch.js";
 import { convertEach, type Located } from "../located.js";
 import type { MessageShape, RecordedConversation } from "../transcript.js";
+import { withClineResults } from "./cline.js";
 
 /** A list of messages, and the request body or other object that holds it, if one does. */
 export interface MessageList {
@@ -119,7 +120,7 @@ function toMessages(said: Located[], shape: MessageShape): Message[] {
     const isItem = shape === "openai-responses" && !("role" in message.fields) && "type" in message.fields;
     if (!isItem) message.check(providerMessage);
   }
-  const messages = convertEach(said, CONVERTERS[shape]);
+  const messages = convertEach(shape === "anthropic" ? withClineResults(said) : said, CONVERTERS[shape]);
   // Once a converter has split or joined messages, a time no longer has one message to go to.
   if (messages.length !== said.length) return messages;
   return messages.map((message, index) => ({ ...message, ...timeOf(said[index]!.fields.timestamp) }));

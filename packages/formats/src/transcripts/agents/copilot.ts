@@ -1,0 +1,77 @@
+import { z } from "zod";
+import { isRecord, recordOf, stringOf } from "../../codec/json.js";
+import { splitBefore } from "../branch.js";
+import { callBlock, ConversationBuilder, textBlocks, thinkingBlocks } from "../builder.js";
+import type { Located } from "../located.js";
+import {
+  EARLIER_COMPACTIONS,
+  NOT_SENT,
+  type LeftOut,
+  type Reader,
+  type RecordedConversation,
+} from "../transcript.js";
+
+const eventSchema = z.looseObject({ type: z.string() });
+const spokenSchema = z.looseObject({ content: z.string() });
+const requestSchema = z.looseObject({ toolCallId: z.string(), name: z.string() });
+const resultSchema = z.looseObject({ toolCallId: z.string() });
+
+/** GitHub Copilot CLI's `events.jsonl`. It records no usage for single calls. */
+export const copilot: Reader = {
+  format: "copilot-cli",
+  claims: (records) =>
+    records.some(
+      ({ fields }) => /^(user|assistant)\.message$/.test(stringOf(fields.type)) && isRecord(fields.data),
+    ),
+  read: (records, leftOut) =>
+    splitBefore(records, ({ fields }) => fields.type === "session.start").map((events) =>
+      readSession(events, leftOut),
+    ),
+};
+
+function readSession(events: Located[], leftOut: LeftOut): RecordedConversation {
+  const builder = new ConversationBuilder();
+  let model: unknown;
+  for (const event of events) {
+    const { type, timestamp, agentId } = event.check(eventSchema);
+    const data = event.at("data");
+    const { fields } = data;
+    if (agentId || fields.parentToolCallId) {
+      leftOut.add("events of subagents");
+      continue;
+    }
+    model = fields.model ?? fields.newModel ?? fields.selectedModel ?? model;
+    builder.at(timestamp);
+    switch (type) {
+      case "system.message":
+        builder.system(data.check(spokenSchema).content);
+        break;
+      case "user.message":
+        builder.user(stringOf(fields.transformedContent) || data.check(spokenSchema).content);
+        break;
+      case "assistant.message": {
+        const calls = data
+          .at("toolRequests")
+          .items()
+          .map((request) => request.check(requestSchema))
+          .map((request) => callBlock(request.toolCallId, request.name, request.arguments));
+        builder
+          .by(model)
+          .reply([...thinkingBlocks(fields.reasoningText), ...textBlocks(fields.content), ...calls]);
+        break;
+      }
+      case "tool.execution_complete": {
+        const output = recordOf(fields.result).content ?? recordOf(fields.error).message;
+        builder.result(data.check(resultSchema).toolCallId, stringOf(output), fields.success === false);
+        break;
+      }
+      case "session.compaction_complete":
+        if (builder.messages.length > 0) leftOut.add(EARLIER_COMPACTIONS);
+        else builder.summary(stringOf(fields.summaryContent));
+        break;
+      default:
+        leftOut.add(NOT_SENT);
+    }
+  }
+  return builder.build();
+}
