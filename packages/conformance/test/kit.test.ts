@@ -4,9 +4,10 @@ import rag from "@ctxengine/engine-rag";
 import rollingWindow from "@ctxengine/engine-rolling-window";
 import summarizing from "@ctxengine/engine-summarizing";
 import workingSet from "@ctxengine/engine-working-set";
+import { mapText, windowEngine } from "@ctxengine/plugin-sdk";
 import { describe, expect, it } from "vitest";
 import { BROKEN_ENGINES } from "./engines/broken.js";
-import { simpleEngine } from "./engines/simple.js";
+import { newestTurns, propose, simpleEngine } from "./engines/simple.js";
 import { LONG } from "./long.js";
 
 const runs = LONG ? undefined : 4;
@@ -32,6 +33,50 @@ describe("checkEngine", () => {
       withStatus(report, "failed").map(({ id }) => id),
       formatEngineReport(report),
     ).toEqual(expected);
+  });
+
+  describe("on an engine that edits messages", () => {
+    const others = [
+      "budget",
+      "pairing",
+      "compaction",
+      "abort",
+      "commit",
+      "restart",
+      "instance-per-turn",
+      "isolation",
+    ];
+    const options = { runs: 2, skip: Object.fromEntries(others.map((id) => [id, "Not about edits."])) };
+    const inHook = (change) =>
+      windowEngine({ id: "edit", stages: [{ id: "edit", rewrite: (message) => mapText(message, change) }] });
+    const inAssemble = (change) => () =>
+      simpleEngine({
+        assemble: async ({ messages, tokenBudget }) =>
+          propose(newestTurns(messages, tokenBudget).map((message) => mapText(message, change))),
+      });
+    const redact = (text) => text.replace(/\d+|river/g, "#");
+    const firstWord = (text) => text.split(" ")[0];
+    let count = 0;
+
+    it.each([
+      ["redacts in its hook", inHook(redact), []],
+      ["redacts in assemble", inAssemble(redact), []],
+      ["loses the task in its hook", inHook(firstWord), ["task"]],
+      ["loses the task in assemble", inAssemble(firstWord), ["task"]],
+      [
+        "answers differently each time",
+        inHook((text) => text.replace("river", `#${count++}`)),
+        ["own-output"],
+      ],
+      ["changes its own output", inHook((text) => `${text}!`), ["own-output"]],
+      ["throws in its hook", inHook(() => JSON.parse("{")), ["contract"]],
+    ])("judges one that %s", async (_, engine, failed) => {
+      const report = await checkEngine(engine, options);
+      expect(
+        withStatus(report, "failed").map(({ id }) => id),
+        formatEngineReport(report),
+      ).toEqual(failed);
+    });
   });
 
   it("shrinks a failure to its smallest conversation", async () => {

@@ -1,4 +1,4 @@
-import { blocksOf, toolCallsOf } from "@ctxengine/plugin-sdk";
+import { blocksOf, mapText, toolCallsOf } from "@ctxengine/plugin-sdk";
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, it } from "vitest";
 import { calls, chat, open, repairs, reply, result, roles, spy, texts, user, words } from "./support.js";
@@ -60,6 +60,54 @@ describe("repairs", () => {
     );
     expect(texts(prompt)).toEqual(["Task", "", "Output"]);
     expect(prompt.engine).toBe("spy");
+  });
+});
+
+describe("an engine's edits of the task", () => {
+  const deploy = { type: "toolCall", id: "x", name: "bash", arguments: { command: "deploy --key sk-42" } };
+  const task = [
+    user("Please deploy it with sk-42."),
+    reply([deploy]),
+    result("x", "Signed in with sk-42.\nIt works."),
+  ];
+  const editing = (edit) => proposing(({ messages }) => ({ messages: messages.map(edit) }));
+  const hide = (message) => mapText(message, (text) => text.replaceAll("sk-42", "[a key that is hidden]"));
+
+  it.each([
+    ["with their ids", hide],
+    ["without them", ({ id: _, ...message }) => hide(message)],
+  ])("stand, in copies %s", async (_, edit) => {
+    const prompts = [
+      await promptFor(task, editing(edit)),
+      await promptFor(task.slice(0, 1), editing(edit)),
+      await promptFor(chat(1), editing(edit), { pending: task }),
+      await promptFor([user("sk-42")], editing(edit)),
+      await promptFor([user(`sk-42 ${words(900)}`)], { ...editing(edit), tokenBudget: 500 }),
+    ];
+    for (const prompt of prompts) {
+      expect(JSON.stringify(prompt.messages)).not.toContain("sk-42");
+      expect(JSON.stringify(prompt.messages)).toContain("hidden");
+      expect(repairs(prompt)).toEqual([]);
+    }
+  });
+
+  it("stand where a long log keeps only its last line", async () => {
+    const log = result("x", "Starting the first suite\nRunning every other check\n1 failed");
+    const tidy = (message) => (message.role === "toolResult" ? { ...message, content: "1 failed" } : message);
+    expect(texts(await promptFor(task.with(2, log), editing(tidy))).at(-1)).toBe("1 failed");
+  });
+
+  it.each([
+    ["a stub", () => "[This was removed to save room.]"],
+    ["a blank", () => ""],
+    ["its first letters", (text) => text.slice(0, 5)],
+  ])("are undone where they leave %s", async (_, change) => {
+    const prompt = await promptFor(
+      task,
+      editing((message) => mapText(message, change)),
+    );
+    expect(prompt.messages).toMatchObject(task);
+    expect(repairs(prompt)).toContain("restored-task");
   });
 });
 

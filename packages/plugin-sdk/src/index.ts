@@ -19,6 +19,7 @@ export type {
   IngestBatchParams,
   IngestParams,
   MaintainParams,
+  Rewrite,
   SessionParams,
   SubagentEndReason,
   SubagentSpawnParams,
@@ -83,6 +84,9 @@ export {
   toolCallsOf,
 } from "./helpers/content.js";
 export { commitOnce, DURABLE_TURNS } from "./helpers/durable-turns.js";
+export { mapText } from "./helpers/map-text.js";
+export { within } from "./helpers/timing.js";
+export { reasonOf } from "./helpers/values.js";
 export { hostServices } from "./runtime/call-context.js";
 export { defineEnginePlugin, type EnginePlugin } from "./plugin/define-plugin.js";
 export { delegateCompactionToRuntime } from "./runtime/delegate.js";

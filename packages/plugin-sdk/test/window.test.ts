@@ -252,3 +252,37 @@ it("stores no row for a turn", async () => {
   expect(rows.length).toBeLessThanOrEqual(2);
   await session.close();
 });
+
+it("replaces old calls' arguments and results' text at a cut, and keeps that after a restart", async () => {
+  const engine = of({
+    id: "tidy",
+    shortenCall: (call) => ({ ...call.arguments, content: "(written)" }),
+    shorten: (result) => `${result.toolCallId} is saved.`,
+  });
+  const write = (id) => [
+    {
+      role: "assistant",
+      content: [{ type: "toolCall", id, name: "write", arguments: { path: id, content: words(150) } }],
+    },
+    round(id)[1],
+  ];
+  const store = memoryStore();
+  const session = await open(engine, { store });
+  const messages = [
+    { role: "user", content: "Write them." },
+    ...["a", "b", "c", "d", "e", "f", "g"].flatMap(write),
+  ];
+  const prompts = await play(session, messages);
+  expect(prompts[3].messages).toMatchObject(messages.slice(0, 7));
+
+  const { messages: shown } = await session.assemble();
+  expect(shown).toHaveLength(messages.length);
+  expect([shown[1].content[0].arguments, textOf(shown[2])]).toEqual([
+    { path: "a", content: "(written)" },
+    "a is saved.",
+  ]);
+  expect(shown.slice(-2)).toMatchObject(messages.slice(-2));
+  expect(await session.history()).toMatchObject(messages);
+  await session.close();
+  expect((await (await open(engine, { store })).assemble()).messages).toEqual(shown);
+});

@@ -1,5 +1,4 @@
-import type { HostServices } from "@ctxengine/plugin-sdk";
-import { reasonOf, within } from "@ctxengine/plugin-sdk/internal";
+import { type HostServices, reasonOf, within } from "@ctxengine/plugin-sdk";
 import { fromBase64, toBase64 } from "../corpus/bytes.js";
 import { type Corpus, keyOf } from "../corpus/corpus.js";
 import { readPassages, TranscriptIndex } from "../corpus/transcript-index.js";

@@ -1,5 +1,4 @@
-import type { HostServices } from "@ctxengine/plugin-sdk";
-import { reasonOf, within } from "@ctxengine/plugin-sdk/internal";
+import { type HostServices, reasonOf, within } from "@ctxengine/plugin-sdk";
 import type { Corpus } from "../corpus/corpus.js";
 import { readPassages } from "../corpus/transcript-index.js";
 import type { RerankerSettings } from "../models/resolve.js";

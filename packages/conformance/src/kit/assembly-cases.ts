@@ -1,3 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Rewrite } from "@ctxengine/plugin-sdk";
+import { rewriteMessage } from "@ctxengine/plugin-sdk/host";
 import { assembleResultSchema } from "@ctxengine/plugin-sdk/internal";
 import type { EngineCase } from "./case.js";
 import {
@@ -62,6 +65,20 @@ function judgeSecondPass(first: Proposal, second: Proposal): void {
   );
 }
 
+/** A host rewrites a message again whenever it reads it, and may be handed one that was rewritten before. */
+function judgeRewrite({ turn }: Proposal, rewrite: Rewrite): void {
+  const fail = (reason: string): void => demand(false, reason);
+  for (const message of structuredClone(turn)) {
+    const first = rewriteMessage(message, 0, rewrite, fail);
+    const isSteady = isDeepStrictEqual(rewriteMessage(message, 0, rewrite, fail), first);
+    demand(isSteady, "Given the same message twice, rewrite answered differently.");
+    demand(
+      rewriteMessage(first, 0, rewrite, fail) === first,
+      "Given its own output, rewrite changed it again.",
+    );
+  }
+}
+
 export const ownOutputCase: EngineCase = {
   id: "own-output",
   title: "bears its own output as input",
@@ -72,7 +89,9 @@ export const ownOutputCase: EngineCase = {
       seconds.set(first, await assemble({ ...params, messages: [...first.messages] }));
       return first;
     };
-    for (const first of await trial.play())
+    for (const first of await trial.play()) {
       judgeSecondPass(first, { ...first, result: seconds.get(first.result)! });
+      if (trial.rewrite) judgeRewrite(first, trial.rewrite);
+    }
   },
 };

@@ -1,4 +1,4 @@
-import type { Message } from "@ctxengine/plugin-sdk";
+import { type Message, textOf } from "@ctxengine/plugin-sdk";
 import { countPrompt } from "../checker/count.js";
 import { checkPairing } from "../checker/valid.js";
 import { marksIn } from "./conversation.js";
@@ -54,15 +54,28 @@ export function judgePairing({ result }: Proposal): void {
 }
 
 export function judgeTask(proposal: Proposal): void {
-  const { turn, result } = proposal;
+  const { turn, params, result, restored } = proposal;
   const ids = result.messages.flatMap(({ id }) => id ?? []);
   const repeated = ids.find((id, index) => ids.indexOf(id) !== index);
   demand(repeated === undefined, `assemble proposed the message "${repeated}" twice.`);
   if (!turnFits(proposal)) return;
 
-  const proposed = marksIn(result.messages);
-  const holds = (messages: Message[]): boolean => marksIn(messages).every((mark) => proposed.includes(mark));
+  // What the engine was given has been through its `rewrite`. The guard takes an edit that keeps the task.
+  const givenText = (message: Message): string =>
+    textOf(params.messages.find(({ id }) => id === message.id) ?? message);
+  const isKept = (message: Message): boolean =>
+    !restored.includes(message.id) || result.messages.some((one) => textOf(one).includes(givenText(message)));
+  const request = turn[0]!;
+  const words = textOf(request).split(" ");
+  const leftWords = words.filter((word) => givenText(request).includes(word));
+  demand(
+    leftWords.length >= Math.floor(words.length / 2),
+    "rewrite left too little of the latest user message.",
+  );
   const newestResults = turn.slice(turn.findLastIndex(({ role }) => role !== "toolResult") + 1);
-  demand(holds(turn.slice(0, 1)), "assemble left out the latest user message.");
-  demand(holds(newestResults), "assemble left out the turn's newest tool results.");
+  demand(isKept(request), "assemble left out the latest user message, or too much of it.");
+  demand(
+    newestResults.every(isKept),
+    "assemble left out the turn's newest tool results, or too much of them.",
+  );
 }

@@ -1,5 +1,5 @@
 import { ensureContextEnginesInitialized } from "@ctxengine/core";
-import type { ContextEngine, ContextEngineFactory, Plugin } from "@ctxengine/plugin-sdk";
+import type { ContextEngine, ContextEngineFactory, Plugin, Rewrite } from "@ctxengine/plugin-sdk";
 import { sharedEngineTable } from "@ctxengine/plugin-sdk/internal";
 import type { EngineUnderTest } from "./types.js";
 
@@ -17,7 +17,7 @@ export type Probes = {
 };
 
 export interface Observer {
-  created(engine: ContextEngine): void;
+  created(engine: ContextEngine, rewrite: Rewrite | undefined): void;
   probes: Probes;
 }
 
@@ -47,14 +47,15 @@ function toPlugin(subject: EngineUnderTest): Plugin {
 /** The same plugin, with the observer between the host and each engine that it makes. */
 export function observePlugin(subject: EngineUnderTest, observer: Observer): Plugin {
   const plugin = toPlugin(subject);
-  const observeFactory =
-    (factory: ContextEngineFactory): ContextEngineFactory =>
-    async (context) => {
+  function observeFactory(factory: ContextEngineFactory): ContextEngineFactory {
+    const observed: ContextEngineFactory = async (context) => {
       const engine = await factory(context);
       if (typeof engine !== "object" || engine === null) return engine;
-      observer.created(engine);
+      observer.created(engine, factory.rewrite);
       return observeEngine(engine, observer);
     };
+    return Object.assign(observed, { rewrite: factory.rewrite });
+  }
   return {
     ...plugin,
     id: plugin.id,

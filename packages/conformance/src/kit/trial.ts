@@ -1,6 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { createContextHost, memoryStore, type ContextHost, type Session } from "@ctxengine/core";
-import type { AssembleParams, AssembleResult, ContextEngine, Llm, Message } from "@ctxengine/plugin-sdk";
+import type {
+  AssembleParams,
+  AssembleResult,
+  ContextEngine,
+  Llm,
+  Message,
+  Rewrite,
+} from "@ctxengine/plugin-sdk";
 import { scriptedModel } from "../fakes/scripted-model.js";
 import { marksIn, turnMessages } from "./conversation.js";
 import { observePlugin, type Probes } from "./observe.js";
@@ -16,6 +23,8 @@ export interface Proposal {
   result: AssembleResult;
   /** The turn so far, from its request on. */
   turn: Message[];
+  /** The ids of the messages that the guard had to put back. */
+  restored: (string | undefined)[];
 }
 
 /** It repeats marks from its input, so that a summary that strays into another session is seen. */
@@ -33,13 +42,14 @@ export class Trial {
   llm: Llm = summarizer();
   /** The newest instance. */
   engine: ContextEngine | undefined;
+  rewrite: Rewrite | undefined;
 
   readonly #startHost: () => ContextHost;
   /** An engine with a database of its own must not meet the sessions of an earlier trial. */
   #name = randomUUID();
   readonly #faults: string[] = [];
   #host: ContextHost | undefined;
-  #latest: Omit<Proposal, "turn"> | undefined;
+  #latest: Pick<Proposal, "params" | "result"> | undefined;
 
   constructor(
     subject: EngineUnderTest,
@@ -51,7 +61,7 @@ export class Trial {
     const store = memoryStore();
     const timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
     const engine = observePlugin(subject, {
-      created: (created) => (this.engine = created),
+      created: (created, rewrite) => Object.assign(this, { engine: created, rewrite }),
       probes: {
         assemble: async (params, assemble) => {
           const asked = { ...params, messages: [...params.messages] };
@@ -80,7 +90,10 @@ export class Trial {
             this.#faults.push(`The engine failed in ${event.operation}: ${event.reason}`);
           }
           // The window driver goes on without a stage that fails, which would hide it.
-          if (event.type === "degraded" && /^The stage ".*" was left out/.test(event.reason))
+          if (
+            event.type === "degraded" &&
+            /^(?:The stage ".*" was left out|A message was withheld)/.test(event.reason)
+          )
             this.#faults.push(event.reason);
         },
       });
@@ -114,12 +127,15 @@ export class Trial {
     const session = await this.session(speaker);
     await session.idle();
     const earlier = this.#latest;
-    await session.assemble();
+    const { report } = await session.assemble();
     this.throwIfFaulted();
     if (!this.#latest || this.#latest === earlier) {
       throw new Error("The host did not reach the engine: register it with api.registerContextEngine.");
     }
-    return { ...this.#latest, turn };
+    const restored = report.repairs
+      .filter(({ kind }) => kind === "restored-task")
+      .map(({ messageId }) => messageId);
+    return { ...this.#latest, turn, restored };
   }
 
   /** Plays the turn at `index`, and returns the proposal for each of its model calls. */

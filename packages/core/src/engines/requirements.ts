@@ -17,12 +17,13 @@ export function checkRequirements(
   { id, info }: Instance,
   operation: HostOperation,
   declared: readonly HostCapability[] | undefined,
-  hasLlm: boolean,
+  has: { llm: boolean; rewrite: boolean },
 ): void {
   const requirement = info.hostRequirements?.[operation];
   if (!requirement) return;
-  const capabilities =
-    declared ?? (hasLlm ? [...USUAL_CAPABILITIES, "runtime-llm-complete"] : USUAL_CAPABILITIES);
+  const capabilities = [...(declared ?? USUAL_CAPABILITIES)];
+  if (has.llm && !declared) capabilities.push("runtime-llm-complete");
+  if (has.rewrite) capabilities.push("rewrite-messages");
   const missing = requirement.requiredCapabilities.filter((capability) => !capabilities.includes(capability));
   if (missing.length === 0) return;
   const problem = `Context engine "${id}" needs ${missing.join(", ")} for ${operation}, which this host lacks.`;

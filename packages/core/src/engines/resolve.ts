@@ -6,6 +6,7 @@ import {
   type AssembleResult,
   type ContextEngine,
   type Logger,
+  type Message,
 } from "@ctxengine/plugin-sdk";
 import {
   messageSchema,
@@ -14,6 +15,7 @@ import {
   sharedEngineTable,
   type EngineTable,
 } from "@ctxengine/plugin-sdk/internal";
+import { rewriteMessage } from "@ctxengine/plugin-sdk/host";
 import { sessionlessContext } from "./sessionless.js";
 import { ContextError } from "../errors.js";
 import { Emitter } from "../events/emitter.js";
@@ -45,7 +47,7 @@ const EMPTY_RESULTS: Partial<Record<Method, object>> = {
   maintain: { changed: false, bytesFreed: 0, rewrittenEntries: 0 },
 };
 
-type AnyParams = { abortSignal?: AbortSignal; messages?: unknown[] };
+type AnyParams = { abortSignal?: AbortSignal; messages?: Message[] };
 
 function checkMessages(result: AssembleResult, params: AssembleParams): void {
   const handed = new Set(params.messages);
@@ -86,8 +88,9 @@ class Resolver {
     return Object.assign(guarded, Object.fromEntries(methods)) as ContextEngine;
   }
 
-  private async serve(method: Method, params: AnyParams): Promise<unknown> {
+  private async serve(method: Method, given: AnyParams): Promise<unknown> {
     const { supervisor } = this;
+    const params = this.rewritten(given);
     const selected = await supervisor.selected();
     let reason = selected instanceof Instance ? "" : selected.reason;
     if (selected instanceof Instance) {
@@ -104,6 +107,20 @@ class Resolver {
     }
     this.emitter.emit({ type: "fallback", engineId: supervisor.engineId, operation: method, reason });
     return this.invoke(await supervisor.legacy(), method, params);
+  }
+
+  /** For the selected engine and legacy alike. */
+  private rewritten(params: AnyParams): AnyParams {
+    const { rewrite } = this.supervisor;
+    if (!rewrite || !params.messages) return params;
+    const warn = (reason: string): void => this.emitter.logger.warn(reason);
+    const messages = params.messages.map((message) => {
+      // The caller's own objects must not be frozen.
+      const copy = structuredClone(message);
+      const changed = rewriteMessage(copy, 0, rewrite, warn);
+      return changed === copy ? message : structuredClone(changed);
+    });
+    return { ...params, messages };
   }
 
   private async invoke(instance: Instance, method: Method, params: AnyParams): Promise<unknown> {
@@ -135,7 +152,8 @@ export async function resolveContextEngine(
   const resolver = new Resolver(selectedEngineId(config), { ...options, config });
   const selected = await resolver.supervisor.selected();
   if (selected instanceof Instance && !selected.isLegacy) return resolver.guard(selected);
-  return (await resolver.supervisor.legacy()).engine;
+  const legacy = await resolver.supervisor.legacy();
+  return resolver.supervisor.rewrite ? resolver.guard(legacy) : legacy.engine;
 }
 
 export function resolveDefaultContextEngine(): Promise<ContextEngine> {
@@ -154,7 +172,7 @@ export function wrapContextEngineWithRuntimeQuarantine(
   if (id === DEFAULT_CONTEXT_ENGINE_ID) return engine;
   const { registrations, quarantines } = sharedEngineTable();
   const registration = {
-    factory: () => engine,
+    factory: Object.assign(() => engine, { rewrite: registrations.get(id)?.factory.rewrite }),
     owner: registrations.get(id)?.owner ?? PUBLIC_CONTEXT_ENGINE_OWNER,
   };
   const resolver = new Resolver(id, options, { registrations: new Map([[id, registration]]), quarantines });

@@ -1,4 +1,4 @@
-import type { ContextEngineFactoryContext } from "@ctxengine/plugin-sdk";
+import type { ContextEngineFactoryContext, Rewrite } from "@ctxengine/plugin-sdk";
 import {
   DEFAULT_CONTEXT_ENGINE_ID,
   sharedEngineTable,
@@ -42,6 +42,11 @@ export class Supervisor {
 
   get isRegistered(): boolean {
     return this.table.registrations.has(this.engineId);
+  }
+
+  /** It holds whichever engine serves. */
+  get rewrite(): Rewrite | undefined {
+    return this.table.registrations.get(this.engineId)?.factory.rewrite;
   }
 
   /** The quarantine in force. Whoever lifted one, this is where it is noticed. */

@@ -2,7 +2,8 @@ import { type AgentMessage, blocksOf, textOf } from "@ctxengine/plugin-sdk";
 import { latestRequestIndex, newestRoundIndex } from "../history/rounds.js";
 import type { Repair } from "../events/events.js";
 import { roundsNeededBy } from "./links.js";
-import { type Part, type Parts, totalTokens } from "./part.js";
+import { Part, type Parts, totalTokens } from "./part.js";
+import { isRewriting, readableText } from "./rewriting.js";
 
 /** What the model must see, whatever the engine proposes. */
 export interface Task {
@@ -13,6 +14,8 @@ export interface Task {
   tail: Part[];
   /** Earlier messages that the tail refers to. */
   needed: Part[];
+  /** Whether some message of the history says just the same. */
+  isInHistory: (part: Part) => boolean;
 }
 
 export function findTask(history: readonly AgentMessage[], parts: Parts): Task {
@@ -34,7 +37,9 @@ export function findTask(history: readonly AgentMessage[], parts: Parts): Task {
     last--;
   const tail = roundIndex >= 0 ? partsFrom(roundIndex) : last > requestIndex ? partsFrom(last) : [];
   const needed = roundsNeededBy(tail, history, parts).filter((part) => part !== request);
-  return { request, round: roundIndex >= 0 ? tail[0] : undefined, tail, needed };
+  const isInHistory = ({ message }: Part): boolean =>
+    history.some((one) => textOf(one) === textOf(message) && readableText(one) === readableText(message));
+  return { request, round: roundIndex >= 0 ? tail[0] : undefined, tail, needed, isInHistory };
 }
 
 /** Puts back, at their places in the log, the messages that the task refers to. */
@@ -62,6 +67,41 @@ function standsFor(proposed: Part, original: Part): boolean {
   return proposed.calls.length === 0 && textOf(a) === textOf(b);
 }
 
+/** Where the proposal has the engine's copy of a message. One with no id is known by being the last of its role. */
+function placeOfCopy(proposal: readonly Part[], original: Part): number {
+  if (proposal.includes(original)) return -1;
+  const place = proposal.findLastIndex((part) => standsFor(part, original));
+  if (place >= 0 || original.role === "toolResult") return place;
+  const last = proposal.findLastIndex(({ role, message }) => role === original.role && !message.synthetic);
+  return proposal[last]?.message.id === undefined ? last : -1;
+}
+
+/** Takes the engine's edits of the task's messages, such as redactions, for those messages themselves. */
+function acceptRewritings(given: Part[], task: Task): { proposal: Part[]; task: Task } {
+  const proposal = [...given];
+  const accepted = new Map<Part | undefined, Part>();
+  for (const original of [task.request ?? [], task.tail, task.needed].flat()) {
+    const place = placeOfCopy(proposal, original);
+    const copy = proposal[place];
+    if (!copy || copy.provenance.seq !== undefined || !isRewriting(copy.message, original.message)) continue;
+    if (copy.message.id === undefined && task.isInHistory(copy)) continue;
+    proposal[place] = new Part(copy.message, copy.counter, original.provenance);
+    accepted.set(original, proposal[place]);
+  }
+  const latest = <Given extends Part | undefined>(part: Given): Part | Given => accepted.get(part) ?? part;
+  const { request, round, tail, needed } = task;
+  return {
+    proposal,
+    task: {
+      ...task,
+      request: latest(request),
+      round: latest(round),
+      tail: tail.map(latest),
+      needed: needed.map(latest),
+    },
+  };
+}
+
 /** Takes the engine's version of the tail out of the proposal, and says where it stood. */
 function withoutTail(proposal: readonly Part[], tail: readonly Part[]): { rest: Part[]; at: number } {
   const start = tail.length === 0 ? -1 : proposal.findLastIndex((part) => standsFor(part, tail[0]!));
@@ -83,13 +123,15 @@ function isIntact(proposal: readonly Part[], { request, tail }: Task): boolean {
   return tail.length === 0 ? proposal.at(-1) === request : proposal.lastIndexOf(request) >= 0;
 }
 
-/** Puts the request and the tail back where the engine dropped, changed, doubled or misplaced them. */
+/** Puts the request and the tail back where the engine dropped, replaced, doubled or misplaced them. */
 export function restoreTask(
-  proposal: Part[],
-  task: Task,
+  given: Part[],
+  givenTask: Task,
   room: number,
   repairs: Repair[],
 ): { parts: Part[]; task: Task } {
+  if (isIntact(given, givenTask) && givenTask.needed.length === 0) return { parts: given, task: givenTask };
+  const { proposal, task } = acceptRewritings(given, givenTask);
   if (isIntact(proposal, task)) return { parts: proposal, task };
 
   const { request: original, tail } = task;

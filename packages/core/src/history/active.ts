@@ -1,7 +1,7 @@
 import type { AgentMessage } from "@ctxengine/plugin-sdk";
 import type { CompactionEntry, LogEntry, MessageEntry, SeqRange } from "../store/entries.js";
 import { deepFreeze } from "@ctxengine/plugin-sdk/internal";
-import { type Source, viewOf } from "./view.js";
+import { type Rewriter, rewritten, type Source, viewOf } from "./view.js";
 
 interface Item extends Source {
   seq: number;
@@ -10,9 +10,9 @@ interface Item extends Source {
   view: AgentMessage;
 }
 
-function summaryOf({ summary = "", details, ...entry }: CompactionEntry): AgentMessage | undefined {
+function summaryOf({ summary = "", details, ...entry }: CompactionEntry): Source | undefined {
   if (!summary.trim() && details === undefined) return undefined;
-  const { tokensBefore, tokensAfter, firstKeptEntryId, timestamp } = entry;
+  const { tokensBefore, tokensAfter, firstKeptEntryId } = entry;
   const message = {
     role: "compactionSummary" as const,
     summary,
@@ -20,10 +20,7 @@ function summaryOf({ summary = "", details, ...entry }: CompactionEntry): AgentM
     tokensAfter,
     firstKeptEntryId,
   };
-  return viewOf(
-    { message: deepFreeze(details === undefined ? message : { ...message, details }) },
-    timestamp,
-  );
+  return { message: deepFreeze(details === undefined ? message : { ...message, details }) };
 }
 
 /** The part of a session that prompts are made from: the fold of its log from the last compaction on. */
@@ -40,6 +37,8 @@ export class ActiveHistory {
   private rewritten = false;
   private byId = new Map<string, Item>();
   private summary: AgentMessage | undefined;
+
+  constructor(private readonly rewriter?: Rewriter) {}
 
   /** A new array each time, which the receiver may change. */
   messages(): AgentMessage[] {
@@ -126,12 +125,18 @@ export class ActiveHistory {
     this.items = [...entries.map((entry) => this.admit(entry)), ...this.items].sort((a, b) => a.seq - b.seq);
   }
 
+  private view(stored: Source, timestamp: number, pinned?: boolean): AgentMessage {
+    const source = rewritten(stored, timestamp, this.rewriter);
+    this.rewritten ||= source !== stored;
+    return viewOf(source, timestamp, pinned);
+  }
+
   private admit({ id, seq, timestamp, message, promptHash }: MessageEntry): Item {
     const item = { id, seq, timestamp, promptHash, message: deepFreeze(message) } as Omit<
       Item,
       "view"
     > as Item;
-    item.view = viewOf(item, timestamp, this.pins.has(id));
+    item.view = this.view(item, timestamp, this.pins.has(id));
     this.byId.set(id, item);
     return item;
   }
@@ -141,7 +146,7 @@ export class ActiveHistory {
     const old = this.byId.get(id);
     if (!old) return;
     const item = { ...old, ...change };
-    item.view = viewOf(item, item.timestamp, this.pins.has(id));
+    item.view = this.view(item, item.timestamp, this.pins.has(id));
     this.items[this.items.lastIndexOf(old)] = item;
     this.byId.set(id, item);
   }
@@ -159,7 +164,8 @@ export class ActiveHistory {
     this.items = this.items.filter(({ seq }) => seq >= entry.firstKeptSeq || carried.has(seq));
     this.byId = new Map(this.items.map((item) => [item.id, item]));
     this.checkpoint = entry;
-    this.summary = summaryOf(entry);
+    const summary = summaryOf(entry);
+    this.summary = summary && this.view(summary, entry.timestamp);
     this.turnFirstSeq = entry.turnFirstSeq;
     this.abandoned = deepFreeze(entry.abandoned);
     this.replacePins(entry.pins);

@@ -8,6 +8,7 @@ import { ActiveHistory } from "./active.js";
 import { LeaseKeeper } from "./lease-keeper.js";
 import { loadActiveHistory } from "./load.js";
 import { isFinishedReply } from "./rounds.js";
+import type { Rewriter } from "./view.js";
 
 type Unplaced<Entry> = Entry extends LogEntry ? Omit<Entry, "seq" | "id" | "parentId" | "timestamp"> : never;
 export type Draft = Unplaced<LogEntry>;
@@ -24,6 +25,7 @@ interface JournalOptions {
   sessionKey: string;
   leaseMs: number;
   now(): number;
+  rewriter?: Rewriter;
   onError(error: unknown): void;
   /** Someone else has deleted the session, or begun it anew. A rejection refuses the lease. */
   onReplaced(): Promise<void>;
@@ -31,7 +33,8 @@ interface JournalOptions {
 
 /** A session's log with its active history kept in step: ordered writes under a lease. */
 export class Journal {
-  active = new ActiveHistory();
+  active: ActiveHistory;
+  readonly rewriter: Rewriter | undefined;
   revision = 0;
   private recent: LogEntry[] = [];
   private stale = false;
@@ -43,6 +46,8 @@ export class Journal {
     readonly log: SessionLog,
     private readonly options: JournalOptions,
   ) {
+    this.rewriter = options.rewriter;
+    this.active = new ActiveHistory(this.rewriter);
     this.leaseMs = options.leaseMs;
     this.keeper = new LeaseKeeper({
       acquire: () => this.acquire(),
@@ -61,7 +66,7 @@ export class Journal {
 
   async load(): Promise<void> {
     this.stale = true;
-    this.active = await loadActiveHistory(this.log);
+    this.active = await loadActiveHistory(this.log, undefined, this.rewriter);
     this.stale = false;
     this.recent = [];
     this.revision++;

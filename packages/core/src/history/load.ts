@@ -1,6 +1,7 @@
 import type { CompactionEntry, LogEntry } from "../store/entries.js";
 import type { SessionLog } from "../store/store.js";
 import { ActiveHistory } from "./active.js";
+import type { Rewriter } from "./view.js";
 
 const FIRST_PAGE = 256;
 const LARGEST_PAGE = 8_192;
@@ -39,12 +40,16 @@ async function walkBack(
 }
 
 /** Reads only the tail of the log, so opening a session costs by its window and not by its age. With `before`, as it was up to there. */
-export async function loadActiveHistory(log: SessionLog, before?: number): Promise<ActiveHistory> {
+export async function loadActiveHistory(
+  log: SessionLog,
+  before?: number,
+  rewriter?: Rewriter,
+): Promise<ActiveHistory> {
   const { walked, checkpoint } = await walkBack(log, before);
   const carriedSeqs = checkpoint?.carriedSeqs.filter((seq) => seq < checkpoint.firstKeptSeq) ?? [];
   const carried = carriedSeqs.length > 0 ? await log.get(carriedSeqs) : [];
 
-  const active = new ActiveHistory();
+  const active = new ActiveHistory(rewriter);
   for (const entry of [...carried, ...walked.reverse()]) active.apply(entry);
   // The last turn may have ended before the part that was read.
   if (checkpoint) active.lastTurnSeq = Math.max(active.lastTurnSeq, checkpoint.firstKeptSeq - 1);

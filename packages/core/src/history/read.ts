@@ -6,7 +6,7 @@ import type { SessionLog } from "../store/store.js";
 import type { ActiveHistory } from "./active.js";
 import { deepFreeze } from "@ctxengine/plugin-sdk/internal";
 import type { Journal } from "./journal.js";
-import { viewOf } from "./view.js";
+import { rewritten, viewOf } from "./view.js";
 
 const FIRST_PAGE = 64;
 const LARGEST_PAGE = 2_048;
@@ -29,14 +29,18 @@ export async function* readBranch(journal: Journal, after: number): AsyncGenerat
   }
 }
 
-/** The original message as engines get it; the active history's own object where it has that one. */
+/** A logged message as engines get it; the active history's own object where it has that one. */
 export function loggedMessage(journal: Journal, entry: MessageEntry): LoggedMessage {
   const item = journal.active.find(entry.id);
+  const { seq, timestamp } = entry;
   const view =
     item && item.rewriteSeq === undefined
       ? item.view
-      : viewOf({ message: deepFreeze(entry.message), seq: entry.seq }, entry.timestamp);
-  return { seq: entry.seq, message: view as LoggedMessage["message"] };
+      : viewOf(
+          rewritten({ message: deepFreeze(entry.message), seq }, timestamp, journal.rewriter),
+          timestamp,
+        );
+  return { seq, message: view as LoggedMessage["message"] };
 }
 
 /** A page of the messages before `fence`, each with the outcome of its turn. */

@@ -8,6 +8,17 @@ export interface Source {
   seq?: number;
   promptHash?: string;
   rewriteSeq?: number;
+  /** What the log holds, where the engine's `rewrite` has changed `message`. */
+  original?: Message;
+}
+
+/** The engine's `rewrite`, bound to a session. It gives back the same object for a message that it leaves alone. */
+export type Rewriter = (message: Message, timestamp: number) => Message;
+
+/** Every message from the log or the caller goes through this before it becomes a view. */
+export function rewritten(source: Source, timestamp: number, rewriter: Rewriter | undefined): Source {
+  const message = rewriter?.(source.message, timestamp) ?? source.message;
+  return message === source.message ? source : { ...source, message, original: source.message };
 }
 
 /** Its subclass adds private fields to the given object, and not to a new one. */

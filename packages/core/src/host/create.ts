@@ -36,6 +36,10 @@ export function createContextHost<EngineConfig = unknown>(
   }
 
   return {
+    get rewritesMessages() {
+      return supervisor.rewrite !== undefined;
+    },
+
     async session(id, given = {}) {
       checkSessionId(id);
       checkKeys(given, ["scope", "llm"], "session");

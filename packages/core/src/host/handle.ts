@@ -97,7 +97,12 @@ export function createHandle(id: string, options: Opening, pool: SessionPool, sp
       );
     },
     reportUsage: learnFromUsage,
-    reportBypass: (reason) => pool.environment.emitter.bypass(reason, id),
+    rewritesMessages: pool.environment.supervisor.rewrite !== undefined,
+    reportBypass(reason) {
+      const refusal = "The engine rewrites messages, so a request that would bypass it was not sent.";
+      if (session.rewritesMessages) throw new ContextError("HOST_UNSUPPORTED", `${refusal} (${reason})`);
+      pool.environment.emitter.bypass(reason, id);
+    },
     endTurn: (request) => use((runtime) => runtime.endTurn(request)),
     async turn(input, run) {
       checkUsable();

@@ -42,10 +42,10 @@ function forkOf({ state }: SessionRuntime, forkTokens: number | undefined): Mess
   });
   return [
     ...copies,
-    ...[...carried, ...tail].map((view) => ({
-      ...sourceOf(view)!.message,
-      pinned: view.pinned || undefined,
-    })),
+    ...[...carried, ...tail].map((view) => {
+      const { message, original = message } = sourceOf(view)!;
+      return { ...original, pinned: view.pinned || undefined };
+    }),
   ];
 }
 

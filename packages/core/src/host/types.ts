@@ -56,6 +56,8 @@ export interface Health {
 }
 
 export interface ContextHost {
+  /** The engine has a `rewrite`, so no message may reach a provider but through a session's prompt. */
+  readonly rewritesMessages: boolean;
   session(id: string, options?: SessionOptions): Promise<Session>;
   /** Deletes a session with its engine state. False if there was none. */
   deleteSession(id: string): Promise<boolean>;

@@ -5,6 +5,7 @@ import {
   DEFAULT_CONTEXT_ENGINE_ID,
   describeIssues,
   type EngineTable,
+  reasonOf,
 } from "@ctxengine/plugin-sdk/internal";
 import { ContextError } from "../errors.js";
 import type { Emitter } from "../events/emitter.js";
@@ -115,6 +116,8 @@ export function registerPlugins(options: PluginOptions, given: HostConfig, emitt
       const returned: unknown = plugin.register(api);
       if (returned instanceof Promise) returned.catch(fail);
     } catch (error) {
+      if (id === slot && Object(error).code === "CONFIG_INVALID")
+        throw new ContextError("CONFIG_INVALID", reasonOf(error), { cause: error });
       fail(error);
     }
   }

@@ -15,7 +15,7 @@ import { budgetTooSmall, measurePreamble, type Preamble } from "../guard/preambl
 import { takeBack } from "../history/edits.js";
 import { admitMessage } from "../frozen.js";
 import { latestRequestIndex } from "../history/rounds.js";
-import { viewOf } from "../history/view.js";
+import { rewritten, sourceOf, viewOf } from "../history/view.js";
 import type { AssembleOptions, Prompt } from "./types.js";
 import { Attachments } from "../overflow/attachments.js";
 import type { Budget } from "../tokens/budget.js";
@@ -80,9 +80,10 @@ export class Assembler {
       throw new ContextError("CONFIG_INVALID", "maxOutputTokens: expected zero or more.");
     if (!Array.isArray(pending))
       throw new ContextError("MESSAGE_INVALID", "pending: expected an array of messages.");
-    const views = pending.map((message: Message, index) =>
-      viewOf({ message: admitMessage(message, `pending[${index}]`) }, now()),
-    );
+    const views = pending.map((message: Message, index) => {
+      const source = { message: admitMessage(message, `pending[${index}]`) };
+      return viewOf(rewritten(source, now(), this.state.journal.rewriter), now());
+    });
     const preamble = measurePreamble(systemPrompt, tools, parts.counter, () =>
       this.state.journal.active.messages(),
     );
@@ -241,7 +242,7 @@ export class Assembler {
         proposal: messages,
         addition: systemPromptAddition,
         history,
-        unedited: journal.active.isUnedited,
+        unedited: journal.active.isUnedited && !order.pending.some((view) => sourceOf(view)?.original),
         preamble,
         budget,
         bindsThinking: order.bindsThinking !== false || environment.budgets.boundModels.has(run.budget.model),

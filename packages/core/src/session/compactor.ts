@@ -211,7 +211,7 @@ export class Compactor {
 
   private async compactNatively(
     params: CompactParams,
-    messages: AgentMessage[],
+    history: AgentMessage[],
     run: Run,
     call: EngineCall,
   ): Promise<CompactResult> {
@@ -219,6 +219,11 @@ export class Compactor {
     const { parts, compaction, timeouts } = state.environment;
     const { compactNatively } = await import("../compaction/native.js");
     const abortSignal = call.signal;
+    // An engine may hand over its own versions of messages, such as redacted ones.
+    const versions = new Map(params.messages?.map((message) => [message.id, message]));
+    const messages = history.map((message) =>
+      message.id === undefined ? message : parts.adopt(versions.get(message.id) ?? message, "messages"),
+    );
     const answer = await compactNatively(
       { ...params, messages, tokenBudget: params.tokenBudget ?? run.tokenBudget, abortSignal },
       {

@@ -1,6 +1,6 @@
 import { isUserRequest, type MemoryHit, type MemoryNote, textOf } from "@ctxengine/plugin-sdk";
 import type { Journal } from "../history/journal.js";
-import { readAbandoned } from "../history/read.js";
+import { loggedMessage, readAbandoned } from "../history/read.js";
 import type { LogEntry, TurnEntry } from "../store/entries.js";
 import type { ContextStore, SessionLog } from "../store/store.js";
 import { messagesOfTurn } from "./transcript.js";
@@ -9,9 +9,10 @@ const PAGE_SIZE = 256;
 
 /** What people said in a turn. Tool output is not trusted beyond its own session. */
 export async function notesOfTurn(journal: Journal, turn: TurnEntry, source: string): Promise<MemoryNote[]> {
-  return (await messagesOfTurn(journal, turn)).flatMap(({ message, seq, timestamp: storedAt }) => {
+  return (await messagesOfTurn(journal, turn)).flatMap((entry) => {
+    const { message, seq } = loggedMessage(journal, entry);
     const text = message.role === "assistant" || isUserRequest(message) ? textOf(message).trim() : "";
-    const timestamp = Number(message.timestamp) || storedAt;
+    const timestamp = Number(message.timestamp) || entry.timestamp;
     return text ? { text: `${message.name ?? message.role}: ${text}`, source, seq, timestamp } : [];
   });
 }

@@ -88,8 +88,9 @@ export class Runner {
   }
 
   require(instance: Instance, operation: HostOperation): void {
-    const { environment, llm } = this.state;
-    checkRequirements(instance, operation, environment.options.capabilities, llm !== undefined);
+    const { environment, llm, journal } = this.state;
+    const has = { llm: llm !== undefined, rewrite: journal.rewriter !== undefined };
+    checkRequirements(instance, operation, environment.options.capabilities, has);
   }
 
   /** Rethrows whatever is not an engine's failure. */

@@ -1,4 +1,5 @@
 import type { Llm } from "@ctxengine/plugin-sdk";
+import { rewriteMessage } from "@ctxengine/plugin-sdk/host";
 import { Journal } from "../history/journal.js";
 import type { Environment } from "./environment.js";
 import type { CompactionRecord, Fallback, HostEvent, PromptReport } from "../events/events.js";
@@ -48,6 +49,7 @@ export class SessionState {
     readonly environment: Environment,
   ) {
     const { store, timeouts, now, emitter } = environment;
+    const { engineId, rewrite } = environment.supervisor;
     this.damageOptions = {
       onDamage: (damage) => {
         emitter.logger.warn(`Stored data at ${damage.place} is damaged and was set aside: ${damage.reason}`);
@@ -58,6 +60,10 @@ export class SessionState {
       sessionKey: key,
       leaseMs: timeouts.leaseMs,
       now,
+      rewriter:
+        rewrite &&
+        ((message, timestamp) =>
+          rewriteMessage(message, timestamp, rewrite, (reason) => this.noteDegraded(engineId, reason))),
       onError: (error) => this.fail("store", error),
       onReplaced: () => {
         this.caches.clear();

@@ -80,7 +80,12 @@ export interface Session {
   call<Reply>(ask: (prompt: Prompt) => Reply | Promise<Reply>, options?: CallOptions): Promise<Reply>;
   /** Corrects the count from a provider's usage object. `call` does it when its reply has a `usage`. */
   reportUsage(prompt: Prompt, usage: unknown, reply?: ReplyFacts): void;
-  /** For adapters: says, once for each reason, that a request goes to the provider with no engine. */
+  /** As the host's. */
+  readonly rewritesMessages: boolean;
+  /**
+   * For adapters: says, once for each reason, that a request is about to go to the provider with no engine.
+   * Throws `HOST_UNSUPPORTED` if the engine rewrites messages, and the request must then not be sent.
+   */
   reportBypass(reason: string): void;
   /** A failed turn stays in the history and is not committed to the engine. */
   endTurn(options?: { failed?: boolean; isHeartbeat?: boolean }): Promise<void>;

@@ -10,7 +10,8 @@ export type HostCapability =
   | "assemble-before-prompt"
   | "compact"
   | "runtime-llm-complete"
-  | "thread-bootstrap-projection";
+  | "thread-bootstrap-projection"
+  | "rewrite-messages";
 
 export interface ContextEngineInfo {
   id: string;
@@ -236,6 +237,14 @@ export interface ContextEngineFactoryContext {
   workspaceDir?: string;
 }
 
-export type ContextEngineFactory = (
-  context: ContextEngineFactoryContext,
-) => ContextEngine | Promise<ContextEngine>;
+/**
+ * Gives a message in the form that all but the log will see, or nothing to leave it as it is. It runs again
+ * whenever the message is read, so it must answer the same each time, and leave its own output alone.
+ */
+export type Rewrite = (message: AgentMessage) => AgentMessage | undefined;
+
+export interface ContextEngineFactory {
+  (context: ContextEngineFactoryContext): ContextEngine | Promise<ContextEngine>;
+  /** It is the factory's and not the engine's, so that it also holds while legacy stands in. */
+  rewrite?: Rewrite;
+}

@@ -1,7 +1,8 @@
 import type { z } from "zod";
-import type { ContextEngine, ContextEngineFactoryContext } from "../contract/engine.js";
+import type { ContextEngine, ContextEngineFactoryContext, Rewrite } from "../contract/engine.js";
 import type { MemoryProvider, Plugin } from "../contract/plugin.js";
 import { describeIssues } from "../contract/schemas.js";
+import { reasonOf } from "../helpers/values.js";
 import { registerAnywhere } from "../standalone/wrap.js";
 
 export interface EnginePluginDefinition<Schema extends z.ZodType> {
@@ -15,6 +16,8 @@ export interface EnginePluginDefinition<Schema extends z.ZodType> {
     config: z.output<Schema>,
     context: ContextEngineFactoryContext,
   ): ContextEngine | Promise<ContextEngine>;
+  /** Rewrites each message before the engine, the host's compaction or a provider sees it. */
+  createRewrite?(config: z.output<Schema>): Rewrite | undefined;
   /** Lets the plugin serve the memory slot too. */
   createMemory?(config: z.output<Schema>): MemoryProvider | undefined;
 }
@@ -25,13 +28,18 @@ export interface EnginePlugin<Config = unknown> extends Plugin {
   engineConfigSchema: z.ZodType<unknown, Config>;
 }
 
+/** A host refuses to start on this code. Any other failure has legacy stand in, which would rewrite nothing. */
+function configError(message: string, cause?: unknown): TypeError {
+  return Object.assign(new TypeError(message, { cause }), { code: "CONFIG_INVALID" });
+}
+
 export function parseConfig<Schema extends z.ZodType>(
   schema: Schema,
   config: unknown,
   id: string,
 ): z.output<Schema> {
   const parsed = schema.safeParse(config ?? {});
-  if (!parsed.success) throw new TypeError(describeIssues(parsed.error, `plugins.entries.${id}.config`));
+  if (!parsed.success) throw configError(describeIssues(parsed.error, `plugins.entries.${id}.config`));
   return parsed.data;
 }
 
@@ -53,7 +61,13 @@ export function defineEnginePlugin<Schema extends z.ZodType>(
     engineConfigSchema: configSchema as z.ZodType<unknown, z.input<Schema>>,
     register(api) {
       const config = parseConfig(configSchema, api.pluginConfig, id);
-      registerAnywhere(api, id, (context) => definition.createEngine(config, context));
+      let rewrite: Rewrite | undefined;
+      try {
+        rewrite = definition.createRewrite?.(config);
+      } catch (cause) {
+        throw configError(reasonOf(cause), cause);
+      }
+      registerAnywhere(api, id, (context) => definition.createEngine(config, context), rewrite);
       const memory = definition.createMemory?.(config);
       if (memory) api.registerMemory?.(memory);
     },

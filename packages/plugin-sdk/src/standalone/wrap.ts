@@ -4,6 +4,7 @@ import type {
   ContextEngineFactoryContext,
   ContextEngineInfo,
   EngineTool,
+  Rewrite,
   SessionParams,
 } from "../contract/engine.js";
 import type { PluginApi } from "../contract/plugin.js";
@@ -24,10 +25,21 @@ function infoForOpenClaw({ acceptedHostParams: _, ...info }: ContextEngineInfo):
   return { ...info, transcriptSemantics: DURABLE_TURNS };
 }
 
+/** A host that does not know of `rewrite` would send the originals, so it has to refuse the engine. */
+function requiringRewrite(info: ContextEngineInfo): ContextEngineInfo {
+  const own = info.hostRequirements?.["agent-run"];
+  const requiredCapabilities = [...(own?.requiredCapabilities ?? []), "rewrite-messages" as const];
+  return {
+    ...info,
+    hostRequirements: { ...info.hostRequirements, "agent-run": { ...own, requiredCapabilities } },
+  };
+}
+
 /** The same engine, for which a call that comes with no services gets them from this layer. */
 function wrapEngine(
   engine: ContextEngine,
   inOpenClaw: boolean,
+  rewrite: Rewrite | undefined,
   openSession: (sessionId: string) => Promise<Session>,
 ): ContextEngine {
   const host = inOpenClaw ? new OpenClawHost(engine) : new StandInHost(engine);
@@ -55,7 +67,8 @@ function wrapEngine(
 
   const wrapped = {
     get info() {
-      return inOpenClaw ? infoForOpenClaw(engine.info) : engine.info;
+      if (inOpenClaw) return infoForOpenClaw(engine.info);
+      return rewrite ? requiringRewrite(engine.info) : engine.info;
     },
     ...(engine.tools && { tools: engine.tools.map(wrapTool) }),
   } as ContextEngine;
@@ -83,15 +96,20 @@ function wrapEngine(
 }
 
 /** Registers an engine so that it sees the picture that our host gives, in any host. */
-export function registerAnywhere(api: PluginApi, id: string, createEngine: ContextEngineFactory): void {
+export function registerAnywhere(
+  api: PluginApi,
+  id: string,
+  createEngine: ContextEngineFactory,
+  rewrite?: Rewrite,
+): void {
   const open = sessionOpener(id, api.logger ?? console);
   const inOpenClaw = isOpenClaw(api);
   const factory = (context: ContextEngineFactoryContext = {}): ReturnType<ContextEngineFactory> => {
     const wrap = (engine: ContextEngine): ContextEngine =>
-      wrapEngine(engine, inOpenClaw, (sessionId) => open(context.agentDir, sessionId));
+      wrapEngine(engine, inOpenClaw, rewrite, (sessionId) => open(context.agentDir, sessionId));
     const engine = createEngine(context);
     return engine instanceof Promise ? engine.then(wrap) : wrap(engine);
   };
-  api.registerContextEngine(id, factory);
+  api.registerContextEngine(id, Object.assign(factory, { rewrite }));
   if (inOpenClaw) registerTools(api, id, factory);
 }

@@ -23,6 +23,12 @@ const checkpointSchema = z.object({
   carried: z.array(carriedSchema).optional(),
   /** By message id, the tokens of text that a tool result keeps. */
   limits: z.array(z.tuple([z.string(), z.number()])).optional(),
+  /** By message id, a tool result's new text, or a reply's new arguments by call id. */
+  replacements: z
+    .array(
+      z.tuple([z.string(), z.union([z.string(), z.record(z.string(), z.record(z.string(), z.unknown()))])]),
+    )
+    .optional(),
   /** Rounds that ended before this place have lost their notes. */
   notesFrom: z.number().optional(),
   /** Of a cut inside a turn, so that any process shows that turn the same notes. */
@@ -33,6 +39,7 @@ const detailsSchema = checkpointSchema.extend({ format: z.literal(FORMAT) });
 /** All that a cut leaves. It is the compaction entry's `details`, so it follows branches, undo and restarts. */
 export type Checkpoint = z.infer<typeof checkpointSchema>;
 export type StoredDigest = z.infer<typeof digestSchema>;
+export type Replacement = NonNullable<Checkpoint["replacements"]>[number];
 export type StoredNote = z.infer<typeof noteSchema>;
 
 /** Reads the first message of an active history. Another engine's summary is a digest of no stage. */

@@ -6,12 +6,13 @@ import { mapPaced } from "../helpers/pacing.js";
 import type { Carried } from "../summarize/carried.js";
 import { carriedFromLog, carryOver } from "../summarize/carry.js";
 import { extractiveSummary } from "../summarize/extractive.js";
-import { type StoredDigest, type StoredNote, writeCheckpoint } from "./checkpoint.js";
+import { type Replacement, type StoredDigest, type StoredNote, writeCheckpoint } from "./checkpoint.js";
 import { readTurn } from "./notes.js";
 import { type Plan, planCut } from "./plan.js";
 import { type Rooms, roomsOf, shareOut } from "./rooms.js";
+import { limitOf, shorten } from "./shorten.js";
 import type { Stage } from "./stage.js";
-import { shorten, type Window } from "./window.js";
+import type { Window } from "./window.js";
 
 /** A forced cut keeps at most this share of the messages, however few they are. */
 const FORCED_SHARE = { budget: 1 / 2, threshold: 1 / 3 };
@@ -34,7 +35,9 @@ async function writeDigests(
   const { countText } = host;
   const before = window.sinceCut.checkpoint.digests;
   let orphan = before.find(({ stage, summarizes }) => summarizes && !stages.some(({ id }) => id === stage));
-  const kept = [...plan.carried, ...plan.tail].map((message) => shorten(message, plan.limits, host));
+  const kept = [...plan.carried, ...plan.tail].map((message) =>
+    shorten(message, limitOf(message, plan.limits), host),
+  );
   const firstKeptSeq = host.transcript.seqOf(plan.tail[0]!) ?? 0;
 
   const written = new Map<Stage, StoredDigest>();
@@ -114,10 +117,13 @@ export async function compact(window: Window, params: CompactParams): Promise<Co
       : { digests: window.sinceCut.checkpoint.digests, unusedTokens: 0 };
   const requestSeq = request && host.transcript.seqOf(request);
   const notes = fixed?.map((note) => ({ text: textOf(note), synthetic: note.synthetic }) as StoredNote);
+  const limits = [...plan.limits];
+  const replacements = limits.filter((entry): entry is Replacement => typeof entry[1] !== "number");
   const { summary, details } = writeCheckpoint({
     digests,
     carried: await carry(window, rooms, plan, unusedTokens, signal),
-    limits: [...plan.limits],
+    limits: limits.filter((entry): entry is [string, number] => typeof entry[1] === "number"),
+    replacements: replacements.length > 0 ? replacements : undefined,
     notesFrom: host.transcript.seqOf(messages.at(-1)!),
     turn: requestSeq && notes ? { requestSeq, notes } : undefined,
   });

@@ -1,9 +1,12 @@
 import { z } from "zod";
-import type { ContextEngine, EngineTool } from "../contract/engine.js";
+import type { ContextEngine, EngineTool, Rewrite } from "../contract/engine.js";
 import { DURABLE_TURNS } from "../helpers/durable-turns.js";
+import { reasonOf } from "../helpers/values.js";
+import { checkedRewrite } from "../hosting/rewrite.js";
 import { hostServices } from "../runtime/call-context.js";
 import { defineEnginePlugin, type EnginePlugin, parseConfig } from "../plugin/define-plugin.js";
 import { assemble, cutAheadOfNeed } from "./assemble.js";
+import { checkStages } from "./check-stages.js";
 import { compact } from "./compact.js";
 import { servicesOf, withServices } from "./hooks.js";
 import type { Stage } from "./stage.js";
@@ -25,21 +28,18 @@ export interface WindowPlugin<Config = unknown> extends EnginePlugin<Config> {
   stages(config?: Config): readonly Stage[];
 }
 
-function checkStages(id: string, stages: readonly Stage[]): readonly Stage[] {
-  const refuse = (reason: string): never => {
-    throw new TypeError(`windowEngine "${id}": ${reason}.`);
-  };
-  if (!Array.isArray(stages as unknown)) refuse("stages must be a list");
-  const names = stages.flatMap((stage, index) => {
-    if (typeof stage !== "object" || typeof stage?.id !== "string" || !stage.id || "register" in stage)
-      refuse(`stages[${index}] is not a stage, which is an object with an id, such as stage() returns`);
-    return [
-      `stages have the id "${stage.id}"`,
-      ...(stage.tools ?? []).map(({ name }) => `tools have the name "${name}"`),
-    ];
-  });
-  const repeated = names.find((name, index) => names.indexOf(name) !== index);
-  return repeated ? refuse(`two ${repeated}`) : stages;
+/** Each stage's `rewrite`, in their order. */
+function rewriteOf(stages: readonly Stage[]): Rewrite | undefined {
+  const rewriting = stages.filter((stage) => stage.rewrite !== undefined);
+  if (rewriting.length === 0) return undefined;
+  return (original) =>
+    rewriting.reduce((message, stage) => {
+      try {
+        return checkedRewrite(message, (given) => stage.rewrite!(given));
+      } catch (cause) {
+        throw new Error(`the stage "${stage.id}": ${reasonOf(cause)}`, { cause });
+      }
+    }, original);
 }
 
 function toolsOf({ id, stages }: Pipeline): EngineTool[] {
@@ -102,6 +102,7 @@ export function windowEngine<Schema extends z.ZodType = z.ZodObject<{}>>(
     description,
     configSchema,
     createEngine: (config) => createEngine({ id, stages: stagesOf(config) }, name),
+    createRewrite: (config) => rewriteOf(stagesOf(config)),
     createMemory: (config) => stagesOf(config).find((stage) => stage.memory)?.memory,
   });
   return { ...plugin, stages: (config) => stagesOf(parseConfig(configSchema, config, id)) };

@@ -1,13 +1,10 @@
 import type { AgentMessage } from "../contract/messages.js";
-import { roundsOf } from "../helpers/rounds.js";
 import { sum } from "../helpers/shares.js";
 import { chooseCut, type Cut } from "../helpers/turns.js";
-import { checkTokens } from "./hooks.js";
 import type { Rooms } from "./rooms.js";
-import { limitOf, type Limits, type Window } from "./window.js";
+import { limitOf, type Limits, shortenedTokens, tighterLimits } from "./shorten.js";
+import type { Window } from "./window.js";
 
-/** About what a stub or a clip costs beyond its limit. */
-const SHORTENED_TOKENS = 16;
 /** How far past its room the tail may go to keep a turn whole. */
 const WHOLE_TURN_SLACK = 1.5;
 /** The share of the budget that has to leave for a summary to be worth writing. */
@@ -32,32 +29,6 @@ export interface Need {
   forcedShare?: number;
 }
 
-/** The limits so far, with those that the stages now ask for. A limit only ever falls. */
-function tighterLimits(window: Window, messages: readonly AgentMessage[]): Limits {
-  const { stages, hooks, host } = window;
-  const limits = new Map(window.sinceCut.limits);
-  for (const stage of stages) {
-    const asked = hooks.sync(stage, "shorten", (context) => {
-      const wanted = new Map<string, number>();
-      let newerTokens = 0;
-      for (const whole of roundsOf(messages, (message) => message).reverse()) {
-        const round = whole.filter((message) => message.role === "toolResult");
-        for (const result of round) {
-          const limit =
-            checkTokens(stage.shorten!(result, { ...context, round: [...round], newerTokens })) ?? Infinity;
-          if (result.id && host.countMessage(result) > limit + 2 * SHORTENED_TOKENS)
-            wanted.set(result.id, limit);
-        }
-        newerTokens += window.count(whole);
-      }
-      return wanted;
-    });
-    for (const [id, limit] of asked ?? [])
-      limits.set(id, Math.floor(Math.min(limit, limits.get(id) ?? limit)));
-  }
-  return limits;
-}
-
 /** The model has yet to read the newest results, so they are shortened only at a later cut. */
 function limitsToApply(limits: Limits, { carried, tail }: Cut<AgentMessage>): Limits {
   const newestRound = tail.findLastIndex(({ role }) => role !== "toolResult");
@@ -65,7 +36,7 @@ function limitsToApply(limits: Limits, { carried, tail }: Cut<AgentMessage>): Li
   return new Map(read.flatMap(({ id = "" }) => (limits.has(id) ? [[id, limits.get(id)!]] : [])));
 }
 
-/** Shortens tool output, and evicts only if that is not enough. Nothing where neither helps. */
+/** Shortens tool calls and output, and evicts only if that is not enough. Nothing where neither helps. */
 export function planCut(
   window: Window,
   rooms: Rooms,
@@ -73,9 +44,9 @@ export function planCut(
   need: Need,
 ): Plan | undefined {
   const { budget, host, stages } = window;
-  const limits = tighterLimits(window, messages);
+  const limits = tighterLimits(window.sinceCut.limits, messages, window);
   const countMessage = (message: AgentMessage): number =>
-    Math.min(host.countMessage(message), (limitOf(message, limits) ?? Infinity) + SHORTENED_TOKENS);
+    shortenedTokens(message, limitOf(message, limits), host);
   const tokens = sum(messages, countMessage);
   const headNow = window.count(window.head);
   const headTokens = Math.max(headNow, rooms.digestTokens + rooms.requests);

@@ -1,5 +1,5 @@
-import type { EngineTool } from "../contract/engine.js";
-import type { AgentMessage, ToolResultMessage, UserMessage } from "../contract/messages.js";
+import type { EngineTool, Rewrite } from "../contract/engine.js";
+import type { AgentMessage, ToolCallBlock, ToolResultMessage, UserMessage } from "../contract/messages.js";
 import type { MemoryProvider } from "../contract/plugin.js";
 import type { Llm } from "../contract/runtime.js";
 import type { HostServices } from "../contract/services.js";
@@ -59,7 +59,7 @@ export interface ViewContext<State = unknown> extends StageContext {
 }
 
 export interface ShortenContext extends StageContext {
-  /** The results of the same round, this one among them. */
+  /** The results of the round that this result or call is in. */
   round: readonly AgentMessage[];
   /** The size of the messages after that round. */
   newerTokens: number;
@@ -72,11 +72,15 @@ export type Note = string | UserMessage | undefined;
 export interface Stage<State = unknown> {
   /** Its state is stored under this. */
   id: string;
+  /** As a message arrives. If it fails, a placeholder is sent in the message's place. */
+  rewrite?: Rewrite;
   /** A number is the room for its digest and for its notes. Default: a tenth of the budget. */
   reserve?(budget: number, context: StageContext & { messages: readonly AgentMessage[] }): number | Claim;
-  /** When the window is full: the tokens of text that a tool result keeps, or nothing for all of it. */
-  shorten?(result: ToolResultMessage, context: ShortenContext): number | undefined;
-  /** At a cut. Each message is evicted once, in its original form. Nothing leaves the digest as it was. */
+  /** When the window is full: the tokens of text that a tool result keeps, a text to replace it, or nothing. */
+  shorten?(result: ToolResultMessage, context: ShortenContext): number | string | undefined;
+  /** When the window is full: shorter arguments for a call that has been answered, or nothing. */
+  shortenCall?(call: ToolCallBlock, context: ShortenContext): Record<string, unknown> | undefined;
+  /** At a cut. Each message is evicted once, as it was before any shortening. Nothing leaves the digest as it was. */
   onCut?(
     evicted: readonly AgentMessage[],
     previous: Digest<State> | undefined,

@@ -1,19 +1,14 @@
 import type { AgentMessage, UserMessage } from "../contract/messages.js";
 import type { Llm } from "../contract/runtime.js";
-import type { HostServices } from "../contract/services.js";
-import { clipText } from "../helpers/clip.js";
-import { textOf } from "../helpers/content.js";
 import { sum } from "../helpers/shares.js";
 import { hostServices } from "../runtime/call-context.js";
 import { type Checkpoint, readCheckpoint } from "./checkpoint.js";
 import { Hooks } from "./hooks.js";
+import { type Limit, limitOf, type Limits, shorten } from "./shorten.js";
 import type { Digest, Stage } from "./stage.js";
 
 const ASSUMED_BUDGET = 128_000;
-const STUB_TEXT = "[This output was removed to save room.]";
 const NEVER = new AbortController().signal;
-
-export type Limits = ReadonlyMap<string, number>;
 
 export interface Pipeline {
   id: string;
@@ -47,17 +42,6 @@ interface Call {
   abortSignal?: AbortSignal;
 }
 
-export function shorten(message: AgentMessage, limits: Limits, host: HostServices): AgentMessage {
-  const limit = limitOf(message, limits);
-  if (limit === undefined || message.role !== "toolResult") return message;
-  const text = clipText(textOf(message), limit, host.countText) || STUB_TEXT;
-  return Object.freeze({ ...message, content: [{ type: "text" as const, text }] });
-}
-
-export function limitOf(message: AgentMessage, limits: Limits): number | undefined {
-  return message.role === "toolResult" && !message.pinned ? limits.get(message.id ?? "") : undefined;
-}
-
 /** The active history of one call, taken apart. */
 export class Window {
   readonly host = hostServices();
@@ -88,7 +72,10 @@ export class Window {
     if (memo.sinceCut && memo.sinceCut.summary === summary) this.sinceCut = memo.sinceCut;
     else {
       const checkpoint = readCheckpoint(summary);
-      const limits = new Map(checkpoint.limits);
+      const limits = new Map<string, Limit>([
+        ...(checkpoint.limits ?? []),
+        ...(checkpoint.replacements ?? []),
+      ]);
       this.sinceCut = { summary, checkpoint, limits, shortened: new WeakMap(), roundNotes: new WeakMap() };
       if (call.messages) memo.sinceCut = this.sinceCut;
     }
@@ -97,8 +84,9 @@ export class Window {
   /** A message as the prompt shows it. */
   readonly show = (message: AgentMessage): AgentMessage => {
     const { limits, shortened } = this.sinceCut;
-    if (limitOf(message, limits) === undefined) return message;
-    if (!shortened.has(message)) shortened.set(message, shorten(message, limits, this.host));
+    const limit = limitOf(message, limits);
+    if (limit === undefined) return message;
+    if (!shortened.has(message)) shortened.set(message, shorten(message, limit, this.host));
     return shortened.get(message)!;
   };
 
