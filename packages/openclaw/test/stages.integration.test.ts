@@ -4,9 +4,11 @@ import { join } from "node:path";
 import { writeOpenClawManifest } from "@ctxengine/plugin-sdk/manifest";
 import { build } from "esbuild";
 import { expect, it, onTestFinished } from "vitest";
+import { LONG } from "../../conformance/test/long.js";
+import { examplesOf } from "../../conformance/test/release/workspace.js";
 import { FACT, longMessage, QUESTION } from "./live/conversation.js";
 import { WINDOW } from "./live/mock.js";
-import { NEWER, startOpenClaw } from "./live/openclaw.js";
+import { NEWER, OLDER, startOpenClaw } from "./live/openclaw.js";
 
 const RULE = "From now on, answer in French.";
 const built = (folder) => join(import.meta.dirname, "../../..", folder, "dist/index.js");
@@ -27,11 +29,12 @@ const tally = {
 export default windowEngine({ id: "combined", stages: [summaries(), recall(), tally] });
 `;
 
-it("summaries, recall and a third stage compact by themselves in OpenClaw", async () => {
+async function pluginFolder(source) {
   const folder = mkdtempSync(join(tmpdir(), "ctxengine-stages-"));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   await build({
-    stdin: { contents: SOURCE, resolveDir: folder },
+    stdin: { contents: source, resolveDir: folder, loader: "ts" },
+    alias: { "@ctxengine/plugin-sdk": built("packages/plugin-sdk") },
     outfile: join(folder, "dist/index.js"),
     bundle: true,
     format: "esm",
@@ -44,7 +47,11 @@ it("summaries, recall and a third stage compact by themselves in OpenClaw", asyn
     JSON.stringify({ name: "combined", version: "1.0.0", type: "module", openclaw }),
   );
   await writeOpenClawManifest(folder);
+  return folder;
+}
 
+it("summaries, recall and a third stage compact by themselves in OpenClaw", async () => {
+  const folder = await pluginFolder(SOURCE);
   const tools = ["expand_summary", "compact_context", "search_history"];
   const openClaw = await startOpenClaw(NEWER, { tools });
   onTestFinished(() => openClaw.close());
@@ -65,3 +72,36 @@ it("summaries, recall and a third stage compact by themselves in OpenClaw", asyn
   for (const part of ["MOCK-SUMMARY", "messages are out of view.", RULE]) expect(head).toContain(part);
   expect(/<recalled>[^]*<\/recalled>/.exec(text)[0]).toContain(FACT);
 });
+
+it.each(LONG ? [NEWER, OLDER] : [NEWER])(
+  "the guide's stage hides a key in OpenClaw %s, and a round's note comes in its own turn",
+  async (release) => {
+    // OpenClaw masks well-known keys in what it stores, which would hide a leak of the history.
+    const key = "harbour-7714";
+    const guide = examplesOf("docs/engine-authors.md").find((code) => code.includes("redact"));
+    const noting = `{ id: "noting", afterRound: (view) => "NOTE ON " + view.at(-1).content[0].text }`;
+    const openClaw = await startOpenClaw(release);
+    onTestFinished(() => openClaw.close());
+    openClaw.link(
+      "redact",
+      await pluginFolder(
+        guide.replace("SECRETS = [", "$&/harbour-\\d+/g,").replace("[redact]", `[redact, ${noting}]`),
+      ),
+    );
+    writeFileSync(join(openClaw.folder, "workspace", "settings.txt"), `Billing uses ${key} today.`);
+
+    const read = { tool: "read", arguments: { path: "settings.txt" } };
+    const requests = [
+      ...(await openClaw.say(`Is ${key} in settings.txt?`, read)),
+      ...(await openClaw.say("Thanks.")),
+    ];
+    expect(requests).toHaveLength(3);
+    expect(JSON.stringify(requests)).not.toContain(key);
+    for (const { text } of requests) expect(text).toContain("Is [secret] in settings.txt?");
+    for (const { text } of requests.slice(1))
+      expect(text.match(/(?:NOTE ON )?Billing uses \S+/g)).toEqual([
+        "Billing uses [secret]",
+        "NOTE ON Billing uses [secret]",
+      ]);
+  },
+);

@@ -5,39 +5,53 @@ import { z } from "zod";
 import type { ContextEngineFactory } from "./contract/engine.js";
 import type { EnginePlugin } from "./plugin/define-plugin.js";
 
+interface Contracts {
+  tools?: string[];
+  agentToolResultMiddleware?: string[];
+}
+
 export interface OpenClawManifest {
   id: string;
   name?: string;
   description?: string;
   kind: "context-engine";
   activation: { onStartup: true };
-  contracts?: { tools: string[] };
+  contracts?: Contracts;
   configSchema: Record<string, unknown>;
 }
 
 const packageSchema = z.object({ openclaw: z.object({ extensions: z.tuple([z.string()], z.string()) }) });
 
-async function toolNames(plugin: EnginePlugin, pluginConfig: Record<string, unknown>): Promise<string[]> {
+/** What the plugin registers in OpenClaw, which refuses whatever the manifest does not declare. */
+async function contractsOf(plugin: EnginePlugin, pluginConfig: Record<string, unknown>): Promise<Contracts> {
+  const contracts: Contracts = {};
   let factory: ContextEngineFactory | undefined;
-  plugin.register({
+  const api = {
     id: plugin.id,
     config: {},
     pluginConfig,
     logger: console,
-    registerContextEngine: (_id, registered) => (factory = registered),
-  });
+    registerContextEngine: (_id: string, registered: ContextEngineFactory) => (factory = registered),
+    registerTool() {},
+    registerTextTransforms() {},
+    registerAgentToolResultMiddleware(_handle: unknown, { runtimes }: { runtimes: string[] }) {
+      contracts.agentToolResultMiddleware = runtimes;
+    },
+  };
+  plugin.register(api);
   const engine = await factory?.({});
   await engine?.dispose?.();
-  return engine?.tools?.map(({ name }) => name) ?? [];
+  if (engine?.tools?.length) contracts.tools = engine.tools.map(({ name }) => name);
+  return contracts;
 }
 
-/** The plugin's `openclaw.plugin.json`. It declares the tools that the engine has under `config`. */
+/** The plugin's `openclaw.plugin.json`. It declares the tools and hooks that the engine has under `config`. */
 export async function openClawManifest(
   plugin: EnginePlugin,
   config: Record<string, unknown> = {},
 ): Promise<OpenClawManifest> {
   const { id, name, description, kind, engineConfigSchema } = plugin;
-  const tools = await toolNames(plugin, config);
+  const contracts = await contractsOf(plugin, config);
   // What JSON cannot say, such as a function, is left to the zod schema, which runs at registration.
   const { $schema: _, ...configSchema } = z.toJSONSchema(engineConfigSchema, {
     io: "input",
@@ -50,7 +64,7 @@ export async function openClawManifest(
     description,
     kind,
     activation: { onStartup: true },
-    ...(tools.length > 0 && { contracts: { tools } }),
+    ...(Object.keys(contracts).length > 0 && { contracts }),
     configSchema,
   };
 }

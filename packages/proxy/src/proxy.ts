@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { createContextHost, type HostOptions } from "@ctxengine/core";
+import { ContextError, createContextHost, type HostOptions } from "@ctxengine/core";
 import { SESSION_PREFIX } from "./conversation.js";
 import { dialectOf, Fitter } from "./fit.js";
 import { admit, isLoopback, Rejection } from "./http/access.js";
@@ -100,6 +100,9 @@ export function createProxy(options: ProxyOptions = {}): Proxy {
 
   async function forward(request: Forwarded & { body: Buffer }, upstream: Upstream): Promise<Answer> {
     const dialect = dialectOf(request);
+    // Other routes carry messages too, such as the one that counts tokens.
+    if (!dialect && host.rewritesMessages && request.body.length > 0)
+      throw new Rejection(400, "The engine rewrites messages, and cannot read this route. Nothing was sent.");
     if (!dialect) return upstream.send(request);
     try {
       const text = await textOfBody(request.body, request.headers["content-encoding"], maxBodyBytes);
@@ -108,6 +111,13 @@ export function createProxy(options: ProxyOptions = {}): Proxy {
       if (error instanceof Rejection || request.signal.aborted) throw error;
       // A parser's message quotes the body.
       const reason = error instanceof SyntaxError ? "its body is not JSON" : String(error);
+      if (host.rewritesMessages) {
+        const isLasting = error instanceof SyntaxError || ContextError.is(error, "HOST_UNSUPPORTED");
+        throw new Rejection(
+          isLasting ? 400 : 503,
+          `The request was not rewritten, and so not sent: ${reason}`,
+        );
+      }
       logger.warn(`A request went through as it came: ${reason}`);
       return upstream.send(request);
     }

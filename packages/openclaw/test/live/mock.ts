@@ -42,7 +42,7 @@ export function mockModel() {
     const tools = body.tools?.map((tool) => tool.function.name) ?? [];
     const text = messages.map((message) => message.text).join("\n");
     const tokens = countTokens(text);
-    (tools.length > 0 ? model.requests : model.summaryRequests).push({ messages, tools, text, tokens });
+    (tools.length > 0 ? model.requests : model.summaryRequests).push({ messages, tools, text, tokens, body });
 
     const answer =
       tokens > WINDOW ? OVERFLOW : tools.length > 0 ? (model.script.shift() ?? "Noted.") : MOCK_SUMMARY;

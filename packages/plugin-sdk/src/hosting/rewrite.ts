@@ -106,3 +106,8 @@ export function rewriteMessage(
     return deepFreeze(withheld(message));
   }
 }
+
+/** For a user's message of which a host gives only the text. */
+export function rewriteRequest(text: string, rewrite: Rewrite, onFailure: (reason: string) => void): string {
+  return textOf(rewriteMessage({ role: "user", content: text }, 0, rewrite, onFailure));
+}

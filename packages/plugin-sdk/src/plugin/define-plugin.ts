@@ -18,6 +18,8 @@ export interface EnginePluginDefinition<Schema extends z.ZodType> {
   ): ContextEngine | Promise<ContextEngine>;
   /** Rewrites each message before the engine, the host's compaction or a provider sees it. */
   createRewrite?(config: z.output<Schema>): Rewrite | undefined;
+  /** Whether `assemble` puts synthetic messages after tool rounds. OpenClaw 2026.9 needs a hook of its own for those. */
+  addsRoundNotes?(config: z.output<Schema>): boolean;
   /** Lets the plugin serve the memory slot too. */
   createMemory?(config: z.output<Schema>): MemoryProvider | undefined;
 }
@@ -67,7 +69,8 @@ export function defineEnginePlugin<Schema extends z.ZodType>(
       } catch (cause) {
         throw configError(reasonOf(cause), cause);
       }
-      registerAnywhere(api, id, (context) => definition.createEngine(config, context), rewrite);
+      const needs = { rewrite, roundNotes: definition.addsRoundNotes?.(config) };
+      registerAnywhere(api, id, (context) => definition.createEngine(config, context), needs);
       const memory = definition.createMemory?.(config);
       if (memory) api.registerMemory?.(memory);
     },

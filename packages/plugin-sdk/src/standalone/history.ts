@@ -2,14 +2,14 @@ import { isDeepStrictEqual } from "node:util";
 import type { AgentMessage, Message } from "../contract/messages.js";
 import { blocksOf, isUserRequest } from "../helpers/content.js";
 import type { SessionLog } from "./log.js";
-import { type Entry, type LogState, toEngineMessage } from "./log-state.js";
+import type { Entry, Forms, LogState } from "./log-state.js";
 import { notYetLogged, recognizeHistory } from "./recognize.js";
 import { roundsOf } from "../helpers/rounds.js";
 
 /** What an engine is shown. */
 export interface ActiveHistory {
   messages: AgentMessage[];
-  /** For each of them that the host handed in, the host's own object. */
+  /** For each of them that the host handed in, the host's own object, or what `rewrite` made of it. */
   originals: Map<AgentMessage, Message>;
 }
 
@@ -19,20 +19,20 @@ interface Shown {
   original: Message;
 }
 
-const variants = new WeakMap<Entry, AgentMessage>();
+const variants = new WeakMap<Entry, Forms>();
 
 /** The logged message, unless the host has changed it since: pruned an image, say, or renamed a call. */
-function presentForm({ entry, original }: Shown): AgentMessage {
+function presentForms(state: LogState, { entry, original }: Shown): Forms {
   const form = (message: Message): unknown[] => [
     blocksOf(message),
     message.pinned,
     message.role === "toolResult" && message.toolCallId,
   ];
-  const known = [entry.message, variants.get(entry)].find(
-    (message) => message && isDeepStrictEqual(form(message), form(original)),
+  const known = [entry, variants.get(entry)].find(
+    (forms) => forms && isDeepStrictEqual(form(forms.source), form(original)),
   );
   if (known) return known;
-  const variant = toEngineMessage(copyOf(original), entry.message.id, Number(entry.message.timestamp));
+  const variant = state.formsOf(copyOf(original), entry.message.id, Number(entry.message.timestamp));
   variants.set(entry, variant);
   return variant;
 }
@@ -50,8 +50,10 @@ function activeHistory(state: LogState, shown: readonly Shown[]): ActiveHistory 
   const carried = roundsOf(older, ({ original }) => original).filter((round) => round.some(stays));
 
   const originals = new Map<AgentMessage, Message>();
-  for (const item of [...carried.flat(), ...shown.slice(cut)])
-    originals.set(presentForm(item), item.original);
+  for (const item of [...carried.flat(), ...shown.slice(cut)]) {
+    const { message, rewritten } = presentForms(state, item);
+    originals.set(message, rewritten ? copyOf(rewritten) : item.original);
+  }
   return { messages: [...(summary ? [summary] : []), ...originals.keys()], originals };
 }
 
@@ -59,7 +61,7 @@ function activeHistory(state: LogState, shown: readonly Shown[]): ActiveHistory 
 export function loggedHistory(state: LogState): ActiveHistory {
   return activeHistory(
     state,
-    state.branch.map((entry) => ({ entry, original: entry.message })),
+    state.branch.map((entry) => ({ entry, original: entry.source })),
   );
 }
 

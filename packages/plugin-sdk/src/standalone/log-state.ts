@@ -34,9 +34,20 @@ export type Change =
   | { type: "delivered"; seq: number }
   | { type: "storage"; changes: StorageChange[]; unlessExists?: string };
 
-export interface Entry extends LoggedMessage {
-  /** The message as the host first gave it. */
+/** The engine's `rewrite`. It gives back the same object for a message that it leaves alone. */
+export type Rewriter = (message: Message, timestamp: number) => Message;
+
+export interface Forms {
+  /** As the host gave it. */
   readonly source: Message;
+  /** What the host is to send in the place of `source`, if `rewrite` changed it. */
+  readonly rewritten?: Message;
+  /** As an engine gets it. */
+  readonly message: LoggedMessage["message"];
+}
+
+export interface Entry extends Forms {
+  readonly seq: number;
   turn: "committed" | "failed" | "open";
   /** On the last entry of a turn that has ended. */
   advancementKey?: string;
@@ -45,11 +56,6 @@ export interface Entry extends LoggedMessage {
 export interface Compaction {
   firstKeptSeq: number;
   message: CompactionSummaryMessage | undefined;
-}
-
-/** A message as an engine gets it. It takes over `source`, which nobody may change afterwards. */
-export function toEngineMessage(source: Message, id: string, at: number): LoggedMessage["message"] {
-  return deepFreeze({ ...toAgentMessage(source, at), id });
 }
 
 export function isFailure(message: AgentMessage): boolean {
@@ -74,6 +80,15 @@ export class LogState {
   /** The last place that this layer has delivered to the engine. */
   delivered = 0;
   #compactions: Compaction[] = [];
+
+  constructor(private readonly rewriter?: Rewriter) {}
+
+  /** It takes over `source`, which nobody may change afterwards. */
+  formsOf(source: Message, id: string, at: number): Forms {
+    const shown = this.rewriter?.(deepFreeze(source), at) ?? source;
+    const message = deepFreeze({ ...toAgentMessage(shown, at), id });
+    return shown === source ? { source, message } : { source, message, rewritten: shown };
+  }
 
   get compaction(): Compaction | undefined {
     return this.#compactions.at(-1);
@@ -110,9 +125,10 @@ export class LogState {
 
     for (const source of messages) {
       const seq = this.entries.length + 1;
-      const message = toEngineMessage(source, source.id ?? `ctxengine-${seq}`, at);
+      const forms = this.formsOf(source, source.id ?? `ctxengine-${seq}`, at);
+      const { message } = forms;
       if (isUserRequest(message)) this.#endTurn();
-      const entry: Entry = { seq, source, message, turn: "open" };
+      const entry: Entry = { seq, ...forms, turn: "open" };
       this.entries.push(entry);
       this.branch.push(entry);
       this.seqById.set(message.id, seq);
@@ -158,16 +174,16 @@ export class LogState {
     if (firstKeptSeq < (this.compaction?.firstKeptSeq ?? 0)) return false;
     if (this.abandoned.some(([from, to]) => from <= firstKeptSeq && firstKeptSeq <= to)) return false;
 
-    const message: CompactionSummaryMessage = deepFreeze({
-      role: "compactionSummary",
-      id: `ctxengine-summary-${firstKeptSeq}-${this.#compactions.length}`,
-      timestamp: at,
+    const source = {
+      role: "compactionSummary" as const,
       summary,
       details,
       tokensBefore,
       tokensAfter,
       firstKeptEntryId: this.entries[firstKeptSeq - 1]?.message.id,
-    });
+    };
+    const id = `ctxengine-summary-${firstKeptSeq}-${this.#compactions.length}`;
+    const message = this.formsOf(source, id, at).message as CompactionSummaryMessage;
     const isEmpty = !summary.trim() && details === undefined;
     this.#compactions.push({ firstKeptSeq, message: isEmpty ? undefined : message });
     return true;

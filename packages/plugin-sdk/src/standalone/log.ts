@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { Queue } from "../helpers/timing.js";
 import type { Logger } from "../contract/services.js";
 import type { Lines } from "./line-file.js";
-import { type Change, LogState, type MessagesChange } from "./log-state.js";
+import { type Change, LogState, type MessagesChange, type Rewriter } from "./log-state.js";
 
 const FORMAT_VERSION = 1;
 
@@ -13,7 +13,7 @@ type LogRecord = Change & { version: number; id: string };
  * two writers that race, both learn that the first one won.
  */
 export class SessionLog {
-  state = new LogState();
+  state: LogState;
   /** Counts the changes that this process's turns did not lead to. */
   revision = 0;
   readonly #inOrder = new Queue();
@@ -22,7 +22,10 @@ export class SessionLog {
   constructor(
     private readonly file: Lines,
     readonly logger: Logger,
-  ) {}
+    private readonly rewriter?: Rewriter,
+  ) {
+    this.state = new LogState(rewriter);
+  }
 
   /** Takes in what other processes wrote. */
   async refresh(): Promise<void> {
@@ -52,7 +55,7 @@ export class SessionLog {
   async #readOn(ownId?: string): Promise<boolean> {
     const { lines, restarted } = await this.file.read();
     if (restarted) {
-      this.state = new LogState();
+      this.state = new LogState(this.rewriter);
       this.#unreadable = undefined;
       this.revision++;
     }

@@ -2,9 +2,12 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { Queue } from "../helpers/timing.js";
 import { mergeRequests } from "../hosting/compaction-requests.js";
+import { rewriteMessage } from "../hosting/rewrite.js";
+import type { AssembleParams, Rewrite } from "../contract/engine.js";
 import type { CompactionRequest, Logger } from "../contract/services.js";
 import { linesInFile, linesInMemory } from "./line-file.js";
 import { SessionLog } from "./log.js";
+import type { Rewriter } from "./log-state.js";
 import { OwnOutput } from "./own-output.js";
 
 /** Past these the session that was used least recently is freed. One with no file starts again from its history. */
@@ -17,6 +20,8 @@ export class Session {
   readonly deliveries = new Queue();
   /** Of the last `assemble`, for the calls that come without one. */
   tokenBudget: number | undefined;
+  /** What the engine was last asked to assemble. */
+  lastAssembly: AssembleParams | undefined;
   readonly #cache = new Map<string, unknown>();
   request: CompactionRequest | undefined;
 
@@ -59,7 +64,10 @@ function fileNameOf(id: string): string {
 export function sessionOpener(
   engineId: string,
   logger: Logger,
+  rewrite: Rewrite | undefined,
 ): (agentDir: string | undefined, sessionId: string) => Promise<Session> {
+  const rewriter: Rewriter | undefined =
+    rewrite && ((message, at) => rewriteMessage(message, at, rewrite, (reason) => logger.warn(reason)));
   const sessions = { onDisk: new Map<string, Session>(), inMemory: new Map<string, Session>() };
   return async (agentDir, sessionId) => {
     if (typeof sessionId !== "string") throw new TypeError(`Engine "${engineId}" needs a sessionId.`);
@@ -68,7 +76,8 @@ export function sessionOpener(
     const kind = path ? "onDisk" : "inMemory";
     const [open, key] = [sessions[kind], path || sessionId];
     const session =
-      open.get(key) ?? new Session(new SessionLog(path ? linesInFile(path) : linesInMemory(), logger));
+      open.get(key) ??
+      new Session(new SessionLog(path ? linesInFile(path) : linesInMemory(), logger, rewriter));
     // A map keeps the order of insertion, so its first key is the one used least recently.
     open.delete(key);
     open.set(key, session);

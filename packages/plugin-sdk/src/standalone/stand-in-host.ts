@@ -1,4 +1,5 @@
 import { assembleAndCompact, holdsPrompt } from "../hosting/compaction-requests.js";
+import { rewriteRequest } from "../hosting/rewrite.js";
 import type {
   AfterTurnParams,
   AssembleParams,
@@ -21,6 +22,7 @@ import { isUserRequest, textOf } from "../helpers/content.js";
 import { compactHistory } from "./compaction.js";
 import { deliver } from "./delivery.js";
 import { type ActiveHistory, followHistory, loggedHistory, receive } from "./history.js";
+import type { TurnNeeds } from "./openclaw/current-turn.js";
 import type { Session } from "./session.js";
 import { toHostResult } from "./view.js";
 
@@ -31,7 +33,10 @@ export type RuntimeParams = Pick<
 
 /** Does for one engine what our host would, on the calls of a host that has none of its services. */
 export class StandInHost {
-  constructor(private readonly engine: ContextEngine) {}
+  constructor(
+    protected readonly engine: ContextEngine,
+    protected readonly needs: TurnNeeds,
+  ) {}
 
   /** The host's parameters as the engine should get them. */
   translate<Params extends RuntimeParams>(_session: Session, params: Params): Params {
@@ -90,11 +95,14 @@ export class StandInHost {
 
     session.tokenBudget = params.tokenBudget;
     const request = history.findLast(isUserRequest);
-    const prompt = params.prompt ?? (request && textOf(request));
+    const { rewrite } = this.needs;
+    let prompt = params.prompt ?? (request && textOf(request));
+    if (prompt && rewrite) prompt = rewriteRequest(prompt, rewrite, (reason) => log.logger.warn(reason));
     const result = await assembleAndCompact<AssembleResult, undefined>(
       async (mayCompact) => {
         const earlier = session.request;
-        const ready = await this.engine.assemble({ ...params, messages: active.messages, prompt });
+        session.lastAssembly = { ...params, messages: active.messages, prompt };
+        const ready = await this.engine.assemble({ ...session.lastAssembly, messages: [...active.messages] });
         const asked = session.request === earlier ? undefined : session.request;
         return mayCompact && asked && this.holdsPrompt(asked) ? { job: undefined } : { ready };
       },

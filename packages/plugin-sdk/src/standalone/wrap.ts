@@ -4,15 +4,15 @@ import type {
   ContextEngineFactoryContext,
   ContextEngineInfo,
   EngineTool,
-  Rewrite,
   SessionParams,
 } from "../contract/engine.js";
 import type { PluginApi } from "../contract/plugin.js";
 import { SESSION_METHODS } from "../contract/schemas.js";
 import { DURABLE_TURNS } from "../helpers/durable-turns.js";
 import { callContext } from "../runtime/call-context.js";
+import { registerTurnHooks, type TurnNeeds } from "./openclaw/current-turn.js";
 import { OpenClawHost } from "./openclaw/host.js";
-import { isOpenClaw, registerTools } from "./openclaw/tools.js";
+import { isOpenClaw, isSelected, registerTools } from "./openclaw/tools.js";
 import { withServices } from "./services.js";
 import { type Session, sessionOpener } from "./session.js";
 import { StandInHost } from "./stand-in-host.js";
@@ -39,10 +39,10 @@ function requiringRewrite(info: ContextEngineInfo): ContextEngineInfo {
 function wrapEngine(
   engine: ContextEngine,
   inOpenClaw: boolean,
-  rewrite: Rewrite | undefined,
+  needs: TurnNeeds,
   openSession: (sessionId: string) => Promise<Session>,
 ): ContextEngine {
-  const host = inOpenClaw ? new OpenClawHost(engine) : new StandInHost(engine);
+  const host = inOpenClaw ? new OpenClawHost(engine, needs) : new StandInHost(engine, needs);
 
   function route<Result>(
     about: SessionParams,
@@ -68,7 +68,7 @@ function wrapEngine(
   const wrapped = {
     get info() {
       if (inOpenClaw) return infoForOpenClaw(engine.info);
-      return rewrite ? requiringRewrite(engine.info) : engine.info;
+      return needs.rewrite ? requiringRewrite(engine.info) : engine.info;
     },
     ...(engine.tools && { tools: engine.tools.map(wrapTool) }),
   } as ContextEngine;
@@ -91,7 +91,12 @@ function wrapEngine(
     wrapped.onSubagentEnded = (params) =>
       route({ sessionId: params.childSessionKey }, () => engine.onSubagentEnded!(params));
   }
-  if (engine.dispose) wrapped.dispose = () => engine.dispose!();
+  if (engine.dispose || inOpenClaw) {
+    wrapped.dispose = async () => {
+      if (host instanceof OpenClawHost) host.closeTurns();
+      await engine.dispose?.();
+    };
+  }
   return wrapped;
 }
 
@@ -100,16 +105,18 @@ export function registerAnywhere(
   api: PluginApi,
   id: string,
   createEngine: ContextEngineFactory,
-  rewrite?: Rewrite,
+  needs: TurnNeeds,
 ): void {
-  const open = sessionOpener(id, api.logger ?? console);
+  const open = sessionOpener(id, api.logger ?? console, needs.rewrite);
   const inOpenClaw = isOpenClaw(api);
   const factory = (context: ContextEngineFactoryContext = {}): ReturnType<ContextEngineFactory> => {
     const wrap = (engine: ContextEngine): ContextEngine =>
-      wrapEngine(engine, inOpenClaw, rewrite, (sessionId) => open(context.agentDir, sessionId));
+      wrapEngine(engine, inOpenClaw, needs, (sessionId) => open(context.agentDir, sessionId));
     const engine = createEngine(context);
     return engine instanceof Promise ? engine.then(wrap) : wrap(engine);
   };
-  api.registerContextEngine(id, Object.assign(factory, { rewrite }));
-  if (inOpenClaw) registerTools(api, id, factory);
+  api.registerContextEngine(id, Object.assign(factory, { rewrite: needs.rewrite }));
+  if (!inOpenClaw || !isSelected(api, id)) return;
+  registerTurnHooks(api, needs);
+  registerTools(api, id, factory);
 }

@@ -103,6 +103,7 @@ export function windowEngine<Schema extends z.ZodType = z.ZodObject<{}>>(
     configSchema,
     createEngine: (config) => createEngine({ id, stages: stagesOf(config) }, name),
     createRewrite: (config) => rewriteOf(stagesOf(config)),
+    addsRoundNotes: (config) => stagesOf(config).some((stage) => stage.afterRound !== undefined),
     createMemory: (config) => stagesOf(config).find((stage) => stage.memory)?.memory,
   });
   return { ...plugin, stages: (config) => stagesOf(parseConfig(configSchema, config, id)) };

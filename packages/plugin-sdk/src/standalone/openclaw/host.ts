@@ -7,15 +7,26 @@ import type {
   CompactParams,
   CompactResult,
 } from "../../contract/engine.js";
+import type { AgentMessage } from "../../contract/messages.js";
 import type { Llm } from "../../contract/runtime.js";
 import type { CompactionRequest } from "../../contract/services.js";
+import { textOf } from "../../helpers/content.js";
+import { Queue } from "../../helpers/timing.js";
 import { callContext } from "../../runtime/call-context.js";
 import { compactInOpenClaw } from "../../runtime/delegate.js";
 import { type ActiveHistory, loggedHistory, startOver } from "../history.js";
+import { withServices } from "../services.js";
 import type { Session } from "../session.js";
 import { type RuntimeParams, StandInHost } from "../stand-in-host.js";
 import { Budget, opensAttempt } from "./budget.js";
+import { noteRewritten, type OpenTurn, openTurns, withoutNotes } from "./current-turn.js";
 import { withDeadline } from "./llm.js";
+
+const READS_ORIGINALS: CompactResult = {
+  ok: true,
+  compacted: false,
+  reason: "Nothing to compact. OpenClaw's own compaction would read the messages without their rewrite.",
+};
 
 interface TurnMemory {
   budget: Budget;
@@ -31,6 +42,8 @@ function memoryOf(session: Session): TurnMemory {
 export class OpenClawHost extends StandInHost {
   /** OpenClaw offers it to `bootstrap` and `maintain`, which come first; an urgent compaction needs it later. */
   #llm: Llm | undefined;
+  /** The turns that this instance serves, by session id. */
+  readonly #turns = new Map<string, OpenTurn>();
 
   /** Puts the room for messages wherever OpenClaw put its window. */
   override translate<Params extends RuntimeParams>(session: Session, params: Params): Params {
@@ -62,16 +75,57 @@ export class OpenClawHost extends StandInHost {
     const tokenBudget = memory.budget.forAssemble(params);
     const view = await super.assemble(
       session,
-      { ...params, tokenBudget, prompt: memory.openingPrompt ?? params.prompt },
+      {
+        ...params,
+        messages: params.messages.map(withoutNotes),
+        tokenBudget,
+        prompt: memory.openingPrompt ?? params.prompt,
+      },
       tokenBudget && Math.min(tokenBudget, params.tokenBudget ?? Infinity),
     );
     memory.budget.viewTokens = view.estimatedTokens;
+    if (opensAttempt(params) || !this.#turns.has(params.sessionId)) this.#openTurn(session, params);
+    if (this.needs.rewrite)
+      for (const message of view.messages) noteRewritten(this.#turns.get(params.sessionId), message);
     return view;
+  }
+
+  closeTurns(): void {
+    for (const [sessionId, turn] of this.#turns)
+      if (openTurns().get(sessionId) === turn) openTurns().delete(sessionId);
+  }
+
+  #openTurn(session: Session, params: AssembleParams): void {
+    const turn: OpenTurn = { rewritten: new Set() };
+    if (this.needs.roundNotes && opensAttempt(params)) turn.notesAfter = this.#roundNotes(session);
+    this.#turns.set(params.sessionId, turn);
+    openTurns().set(params.sessionId, turn);
+  }
+
+  /** Shows the engine the turn so far, and takes only the notes that it puts after the newest round. */
+  #roundNotes(session: Session): OpenTurn["notesAfter"] {
+    const { sessionId, sessionKey = sessionId, prompt = "", tokenBudget } = session.lastAssembly!;
+    const turn: AgentMessage[] = [Object.freeze({ role: "user", content: prompt, timestamp: Date.now() })];
+    const inOrder = new Queue();
+    const ask = async (round: AgentMessage[]): Promise<string[]> => {
+      const { lastAssembly, request } = session;
+      turn.push(...round);
+      const messages = [...lastAssembly!.messages, ...turn];
+      const view = await this.engine.assemble({ ...lastAssembly!, messages, tokenBudget });
+      // The `assemble` that comes next decides on a cut.
+      session.request = request;
+      const end = view.messages.findLastIndex(({ synthetic }) => !synthetic);
+      return view.messages.slice(end + 1).map(textOf);
+    };
+    return (round) => inOrder.run(() => withServices(session, sessionKey, () => ask(round)));
   }
 
   /** OpenClaw calls no `afterTurn` where it commits. */
   override async commitTurn(session: Session, params: CommitTurnParams): Promise<CommitTurnResult> {
-    const result = await super.commitTurn(session, params);
+    const result = await super.commitTurn(session, {
+      ...params,
+      messages: params.messages.map(withoutNotes),
+    });
     if (result.status === "committed") {
       const { sessionId, sessionKey, sessionTarget, runtimeContext, isHeartbeat } = params;
       const occasion = { sessionId, sessionKey, sessionTarget, runtimeContext, isHeartbeat };
@@ -89,10 +143,10 @@ export class OpenClawHost extends StandInHost {
     const viewShrinks = isOverflow && budget.noteOverflow();
     // Right after an install, only OpenClaw knows the history.
     const isUnknown = !params.messages && session.log.state.entries.length === 0;
-    if (isUnknown && !viewShrinks) return compactInOpenClaw(params);
+    const compactNatively = async ({ customInstructions }: CompactParams): Promise<CompactResult> =>
+      this.needs.rewrite ? READS_ORIGINALS : compactInOpenClaw({ ...params, customInstructions });
+    if (isUnknown && !viewShrinks) return compactNatively(params);
 
-    const compactNatively = ({ customInstructions }: CompactParams): Promise<CompactResult> =>
-      compactInOpenClaw({ ...params, customInstructions });
     const outcome = await callContext().run({ ...callContext().getStore(), compactNatively }, () =>
       super.compact(session, params),
     );

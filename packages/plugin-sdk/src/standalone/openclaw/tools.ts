@@ -4,13 +4,14 @@ import type {
   ContextEngineFactoryContext,
 } from "../../contract/engine.js";
 import type { PluginApi } from "../../contract/plugin.js";
+import type { TurnHooks } from "./current-turn.js";
 
 interface ToolContext extends ContextEngineFactoryContext {
   sessionId?: string;
   sessionKey?: string;
 }
 
-interface OpenClawApi extends PluginApi {
+interface OpenClawApi extends PluginApi, TurnHooks {
   config: { plugins?: { slots?: { contextEngine?: string } } } | undefined;
   registerTool(factory: (context: ToolContext) => object[], options: { names: string[] }): void;
 }
@@ -18,6 +19,10 @@ interface OpenClawApi extends PluginApi {
 /** Our host takes tools from the engine, and has no `registerTool`. */
 export function isOpenClaw(api: PluginApi): api is OpenClawApi {
   return "registerTool" in api;
+}
+
+export function isSelected({ config }: OpenClawApi, engineId: string): boolean {
+  return !config?.plugins || config.plugins.slots?.contextEngine === engineId;
 }
 
 async function useOnce<Result>(
@@ -34,9 +39,6 @@ async function useOnce<Result>(
 
 /** OpenClaw takes tools only while a plugin registers, so an engine is made just to list them. */
 export function registerTools(api: OpenClawApi, engineId: string, factory: ContextEngineFactory): void {
-  const plugins = api.config?.plugins;
-  if (plugins && plugins.slots?.contextEngine !== engineId) return;
-
   const sample = factory({ config: api.config });
   const tools = sample instanceof Promise ? [] : (sample.tools ?? []);
   useOnce(sample, async (engine) => {
