@@ -48,10 +48,14 @@ it.each(LONG ? ["npm", "pnpm"] : ["npm"])(
   },
 );
 
-it.runIf(LONG)("it installs in OpenClaw, and serves an overflow there", async () => {
+it.runIf(LONG)("its README's command installs it in OpenClaw, and it serves an overflow there", async () => {
   const openClaw = await startOpenClaw(NEWER);
   onTestFinished(() => openClaw.close());
-  await openClaw.install("by-pnpm", join(root, "by-pnpm"));
+  const folder = join(root, "by-npm");
+  await run(folder, "npm", "pack");
+  const [, command] = /^openclaw (.*)/m.exec(readFileSync(join(folder, "README.md"), "utf8"));
+  openClaw.serveDependenciesOf(folder);
+  await openClaw.run(...command.replace("./*", join(folder, "me-by-npm-0.1.0")).split(" "));
   await openClaw.say(longMessage("first"));
 
   const [refused, retry] = await openClaw.say(QUESTION, OVERFLOW);

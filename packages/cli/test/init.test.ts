@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, it } from "vitest";
+import { ownTarballs } from "../src/commands/init/own-tarballs.js";
 import { scaffold } from "../src/commands/init/scaffold.js";
 
 let root;
@@ -30,6 +31,15 @@ it("takes the newest tarball of each package, and names one that is missing", as
   writeFileSync(join(root, "ctxengine-legacy-engine-1.0.0.tgz"), "");
   const { devDependencies } = packageOf(await scaffold(target, { packages: root }));
   expect(devDependencies["@ctxengine/core"]).toBe(`file:${join(root, "ctxengine-core-0.10.0.tgz")}`);
+});
+
+it.each([
+  [{ "@ctxengine/cli": "file:packed/ctxengine-cli-0.1.0.tgz" }, () => join(root, "packed")],
+  [{ ctxengine: "git+file:///src/my%20checkout#main" }, () => "/src/my checkout/tarballs"],
+  [{ "@ctxengine/cli": "^0.1.0" }, () => undefined],
+])("takes our packages from where the command came from: %j", (devDependencies, expected) => {
+  writeFileSync(join(root, "package.json"), `\ufeff${JSON.stringify({ devDependencies })}`);
+  expect(ownTarballs(join(root, "node_modules/@ctxengine/cli/dist/bin.js"))).toBe(expected());
 });
 
 it.each(["My Engine", 'a";b', "legacy"])("refuses the name %s", async (name) => {

@@ -2,6 +2,7 @@ import { createContextHost } from "@ctxengine/core";
 import { expect, it } from "vitest";
 import { loadEngine } from "../src/load-engine.js";
 import { loadPluginsOf } from "../src/setup.js";
+import { brittlePlugin, ctxengine, scratch } from "./support/command.js";
 
 async function toolsOf(options) {
   const host = createContextHost({ strict: true, ...options });
@@ -38,3 +39,16 @@ it.each([
   ["rag+rag", 'two stages have the id "rag"'],
   ["rag+nothing-here", 'Cannot load the engine "nothing-here"'],
 ])("refuses %s", (spec, complaint) => expect(loadEngine(spec)).rejects.toThrow(complaint));
+
+it("keeps what a plugin prints out of a command's JSON", () => {
+  const printing = `console.log("loaded");\n${brittlePlugin(0).replace(/throw .*/, 'process.stdout.write("called");')}`;
+  const cwd = scratch({
+    "plugin.mjs": printing,
+    "chat.json": JSON.stringify(["user", "assistant"].map((role) => ({ role, content: "Hello." }))),
+  });
+  for (const command of ["replay chat.json --engine", "doctor --engine", "check --runs 1"]) {
+    const { stdout, stderr } = ctxengine([...command.split(" "), "./plugin.mjs", "--json"], { cwd });
+    expect(JSON.parse(stdout), command).toBeTypeOf("object");
+    expect(stderr, command).toContain("loaded");
+  }
+});

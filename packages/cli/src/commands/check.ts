@@ -1,5 +1,6 @@
 import { InvalidArgumentError, type Command } from "commander";
 import { describeError } from "../describe-error.js";
+import { divertStdout } from "../divert-stdout.js";
 import { engineIdOf, loadEngine } from "../load-engine.js";
 
 interface CheckOptions {
@@ -24,9 +25,11 @@ function parseJson(text: string): unknown {
 }
 
 async function check(spec: string, { engineConfig, seed, runs, timeout, json }: CheckOptions): Promise<void> {
-  const engine = await loadEngine(spec);
+  const engine = await divertStdout(() => loadEngine(spec));
   const { checkEngine, formatEngineReport } = await import("@ctxengine/conformance");
-  const report = await checkEngine(engine, { engineConfig, seed, runs, timeoutMs: timeout });
+  const report = await divertStdout(() =>
+    checkEngine(engine, { engineConfig, seed, runs, timeoutMs: timeout }),
+  );
   const id = engineIdOf(engine);
   console.log(
     json ? JSON.stringify({ engine: id, ...report }, null, 2) : `${id}\n\n${formatEngineReport(report)}`,

@@ -2,6 +2,7 @@ import { Option, type Command } from "commander";
 import { parseTokenCount } from "../arguments.js";
 import { formatOutcome } from "../compact/print.js";
 import type { CompactOptions } from "../compact/run.js";
+import { divertStdout } from "../divert-stdout.js";
 import { addModelFlags } from "../model-flags.js";
 
 const EXAMPLES = `
@@ -33,7 +34,7 @@ export function registerCompact(program: Command): void {
     .addHelpText("after", EXAMPLES)
     .action(async (id: string, options: CompactOptions & { json?: boolean }) => {
       const { runCompact } = await import("../compact/run.js");
-      const outcome = await runCompact(id, options);
+      const outcome = await divertStdout(() => runCompact(id, options));
       console.log(options.json ? JSON.stringify(outcome, null, 2) : formatOutcome(outcome));
     });
 }

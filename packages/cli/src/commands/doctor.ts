@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { divertStdout } from "../divert-stdout.js";
 import { oneLine } from "../describe-error.js";
 import type { Finding } from "../doctor/finding.js";
 
@@ -18,7 +19,9 @@ async function doctor(
     import("../doctor/store.js"),
   ]);
   const findings: Finding[] = [];
-  for await (const finding of examineConfig(config, engine)) findings.push(finding);
+  await divertStdout(async () => {
+    for await (const finding of examineConfig(config, engine)) findings.push(finding);
+  });
   if (store !== undefined) findings.push(...(await examineStore(store)));
 
   const ok = findings.every(({ status }) => status !== "problem");

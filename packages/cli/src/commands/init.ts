@@ -5,12 +5,25 @@ export function registerInit(program: Command): void {
     .command("init")
     .description("write a package with one stage, which runs in a ctxengine host and in OpenClaw")
     .argument("<name>", "the package's name, or a folder that ends in it")
-    .option("--packages <folder>", "take the @ctxengine packages from the packed tarballs in this folder")
+    .option(
+      "--packages <folder>",
+      "a folder with tarballs of the @ctxengine packages (default: where this command came from)",
+    )
     .action(async (name: string, options: { packages?: string }) => {
-      const { scaffold } = await import("./init/scaffold.js");
-      const folder = await scaffold(name, options);
+      const { findTarballs, scaffold } = await import("./init/scaffold.js");
+      const own = (await import("./init/own-tarballs.js")).ownTarballs();
+      const packages =
+        options.packages ??
+        (own &&
+          (await findTarballs(own).then(
+            () => own,
+            () => undefined,
+          )));
+      const folder = await scaffold(name, { packages });
       console.log(
         `Wrote ${folder}. Next, in that folder:\n\n  npm install\n  npm test\n\nThe stage is in src/index.ts.`,
       );
+      if (!packages)
+        console.log("The @ctxengine packages come from your registry. For tarballs, use --packages.");
     });
 }

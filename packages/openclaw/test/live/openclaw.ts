@@ -130,6 +130,8 @@ export async function startOpenClaw(release, { tools = [] } = {}) {
     folder,
     model,
     stopGateway,
+    run,
+    serveDependenciesOf: (packageFolder) => void (registry = localRegistry(packageFolder, network.url)),
 
     /** Packs the package and installs the tarball, as a user would. */
     async install(id, packageFolder) {

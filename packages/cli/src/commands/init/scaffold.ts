@@ -11,7 +11,7 @@ const TARBALL = /^ctxengine-([a-z-]+)-\d+\.\d+\.\d+.*\.tgz$/;
 const NEEDED = ["conformance", "core", "legacy-engine", "plugin-sdk"];
 
 /** Maps each needed package's name to the address of its newest tarball. */
-async function findTarballs(folder: string): Promise<Record<string, string>> {
+export async function findTarballs(folder: string): Promise<Record<string, string>> {
   const files = (await readdir(folder)).sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
   const entries = NEEDED.map((name) => {
     const file = files.findLast((candidate) => TARBALL.exec(candidate)?.[1] === name);

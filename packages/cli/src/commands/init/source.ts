@@ -46,7 +46,13 @@ const host = createContextHost({ engine });
 | \`npm run build\` | Writes \`dist/\` and \`openclaw.plugin.json\` |
 | \`ctxengine replay FILE --engine .\` | Plays a transcript through the built engine |
 | \`ctxengine replay FILE --engine summarizing+.\` | The same, combined with another engine |
-| \`npm pack\`, then \`openclaw plugins install ./*.tgz\` | Installs it in OpenClaw |
+
+To install it in OpenClaw 2026.9, which also selects it:
+
+\`\`\`sh
+npm pack
+openclaw plugins install ./*.tgz --force --accept-capabilities
+\`\`\`
 `;
 }
 
