@@ -18,7 +18,34 @@ const packedVocabulary: Plugin = {
     })),
 };
 
+/** The worker is handed the vocabulary, so that the package holds it once. */
+const handedVocabulary: Plugin = {
+  name: "handed-vocabulary",
+  setup: (build) =>
+    build.onLoad({ filter: /o200k.spellings\.ts$/ }, () => ({
+      contents: 'export const { lengths, spellings } = require("node:worker_threads").workerData;',
+    })),
+};
+
+const workerAsText: Plugin = {
+  name: "worker-as-text",
+  setup: (build) =>
+    build.onLoad({ filter: /worker.script\.ts$/ }, async () => {
+      const { outputFiles } = await build.esbuild.build({
+        entryPoints: ["src/compaction/worker/main.ts"],
+        bundle: true,
+        platform: "node",
+        target: "node20",
+        write: false,
+        // From the SDK's source, so that its schemas and their library stay out.
+        tsconfig: "../../tsconfig.json",
+        plugins: [handedVocabulary],
+      });
+      return { contents: `export const script = ${JSON.stringify(outputFiles[0]!.text)};` };
+    }),
+};
+
 export default packageBuild({
   entry: { index: "src/index.ts" },
-  esbuildPlugins: [packedVocabulary],
+  esbuildPlugins: [packedVocabulary, workerAsText],
 });

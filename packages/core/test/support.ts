@@ -60,7 +60,7 @@ const ANSWERS = {
   dispose() {},
 };
 
-/** An engine with every method but `ingestBatch`, which notes its calls. */
+/** An engine with every method but `ingestBatch`, and `commitTurn` only if it declares that, which notes its calls. */
 export function spy({ info = {}, tools, durable = false, ...methods } = {}) {
   const log = [];
   const engine = {
@@ -68,6 +68,7 @@ export function spy({ info = {}, tools, durable = false, ...methods } = {}) {
     tools,
   };
   for (const [name, answer] of Object.entries({ ...ANSWERS, ...methods })) {
+    if (name === "commitTurn" && !durable && !info.transcriptSemantics && !methods.commitTurn) continue;
     engine[name] = async (params) => {
       log.push({ name, params });
       return answer(params);

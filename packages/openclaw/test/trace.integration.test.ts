@@ -121,3 +121,19 @@ it.each([[NEWER, []], ...(LONG ? [[OLDER, ["commitTurn"]]] : [])])(
       expect(runOf(ours)[field]).toBe(runOf(theirs)[field]);
   },
 );
+
+it.runIf(LONG)("both hosts pass over an engine that has commitTurn and declares no semantics", async () => {
+  const config = { file: join(tempFolder(), "calls.jsonl"), info: { transcriptSemantics: {} } };
+  const openClaw = await startOpenClaw(NEWER);
+  onTestFinished(() => openClaw.close());
+  openClaw.link("tracer", TRACER, config);
+  const [request] = await openClaw.say("Hello.");
+  expect(request.text).not.toContain("TRACED");
+
+  const engine = await loadOpenClawPlugin(TRACER);
+  const { host } = strictHost(engine, { engineConfig: config, strict: false });
+  const session = await host.session("s");
+  const prompt = await session.turn({ role: "user", content: "Hello." }, () => session.assemble());
+  expect([prompt.engine, host.health().quarantined]).toEqual(["legacy", []]);
+  expect(new Set(readLines(config.file).map(({ call }) => call))).toEqual(new Set(["factory", "dispose"]));
+});

@@ -97,7 +97,7 @@ export class Instance {
     try {
       const { info } = this.engine;
       const { currentTurnFence, turnAdvancementIdempotency } = info.transcriptSemantics ?? {};
-      if (!currentTurnFence && !turnAdvancementIdempotency) return "none";
+      if (!currentTurnFence && !turnAdvancementIdempotency && !this.has("commitTurn")) return "none";
       return declaresDurableTurns(info) && this.has("commitTurn") ? "full" : "half";
     } catch {
       return "half";

@@ -1,4 +1,9 @@
-import type { CompactParams, CompactResult, ContextEngine } from "@ctxengine/plugin-sdk";
+import {
+  type CompactParams,
+  type CompactResult,
+  type ContextEngine,
+  delegateCompactionToRuntime,
+} from "@ctxengine/plugin-sdk";
 import { callContext, type CallContext } from "@ctxengine/plugin-sdk/internal";
 import { EngineCall } from "./call.js";
 import { boundLlm } from "./llm.js";
@@ -38,6 +43,11 @@ export function withNativeCompaction<T>(work: () => T, compactMs: number = DEFAU
   return context?.compactNatively
     ? work()
     : callContext().run({ ...context, ...sessionlessContext(compactMs) }, work);
+}
+
+/** Native compaction itself. Inside an engine's call it compacts that session, and elsewhere `params.messages`. */
+export function compactEmbeddedAgentSessionDirect(params: CompactParams): Promise<CompactResult> {
+  return withNativeCompaction(() => delegateCompactionToRuntime(params));
 }
 
 /** Runs `compact`. After `timeoutMs` it aborts the engine's signal and fails with `DEADLINE_EXCEEDED`. */

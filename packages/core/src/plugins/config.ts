@@ -101,10 +101,21 @@ export function isEnabled(config: HostConfig, pluginId: string): boolean {
   return !isSwitchedOff(config, pluginId) && (allow.length === 0 || allow.includes(pluginId));
 }
 
+const SLOT_DEFAULTS = { contextEngine: DEFAULT_CONTEXT_ENGINE_ID, memory: NO_MEMORY };
+
+/** What fills a slot of `plugins.slots` that names no plugin. */
+export function defaultSlotIdForKey(key: keyof typeof SLOT_DEFAULTS): string {
+  if (Object.hasOwn(SLOT_DEFAULTS, key)) return SLOT_DEFAULTS[key];
+  throw new ContextError(
+    "CONFIG_INVALID",
+    `There is no slot "${key}". The slots are contextEngine and memory.`,
+  );
+}
+
 /** The slot's engine. An empty slot, or one whose plugin is switched off, selects legacy. */
 export function selectedEngineId(config: HostConfig = {}): string {
   const slot = config.plugins?.slots?.contextEngine?.trim();
-  return slot && !isSwitchedOff(config, slot) ? slot : DEFAULT_CONTEXT_ENGINE_ID;
+  return slot && !isSwitchedOff(config, slot) ? slot : defaultSlotIdForKey("contextEngine");
 }
 
 /** The config without a plugin. A slot that it filled goes back to its default. */
@@ -120,7 +131,7 @@ export function removePlugin(
     plugins.allow = plugins.allow.filter((id) => id !== pluginId);
   const { slots = {} } = plugins;
   if (slots.contextEngine && engineIds.includes(slots.contextEngine))
-    slots.contextEngine = DEFAULT_CONTEXT_ENGINE_ID;
-  if (slots.memory === pluginId) slots.memory = NO_MEMORY;
+    slots.contextEngine = defaultSlotIdForKey("contextEngine");
+  if (slots.memory === pluginId) slots.memory = defaultSlotIdForKey("memory");
   return { ...config, plugins };
 }

@@ -73,7 +73,7 @@ export default function register(api) {
       };
     }
     if (engine.commitTurn) {
-      engine.info.transcriptSemantics = {
+      engine.info.transcriptSemantics ??= {
         currentTurnFence: "before-current-turn-entry-v1",
         turnAdvancementIdempotency: "atomic-idempotent-v1",
       };

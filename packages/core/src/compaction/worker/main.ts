@@ -1,0 +1,14 @@
+import { parentPort, workerData } from "node:worker_threads";
+import type { AgentMessage } from "@ctxengine/plugin-sdk";
+import { createTokenCounter, sliceUp } from "@ctxengine/plugin-sdk/internal";
+import { countO200k } from "../../tokens/o200k/count.js";
+
+const { slicing, length } = workerData as { slicing: Parameters<typeof sliceUp>[1]; length: number };
+const messages: AgentMessage[] = [];
+
+parentPort!.on("message", (message: AgentMessage) => {
+  if (messages.push(message) < length) return;
+  void sliceUp(messages, slicing, createTokenCounter(countO200k)).then((slices) =>
+    parentPort!.postMessage(slices),
+  );
+});

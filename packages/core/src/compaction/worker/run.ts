@@ -1,0 +1,61 @@
+import { once } from "node:events";
+import type { AgentMessage } from "@ctxengine/plugin-sdk";
+import { mapPaced, reasonOf, type Slice, sliceUp } from "@ctxengine/plugin-sdk/internal";
+import { ContextError } from "../../errors.js";
+import { createCounter } from "../../tokens/counter.js";
+import { lengths, spellings } from "../../tokens/o200k/spellings.js";
+
+export interface PlanningParams {
+  messages: readonly AgentMessage[];
+  /** The most text for one call of the summarizer. */
+  sliceTokens: number;
+  /** Of a tool result, at most four times this is read. Default: all of it. */
+  budget?: number;
+  signal?: AbortSignal;
+}
+
+export interface Planning {
+  slices: Slice[];
+  /** Why the calling thread did the work, if it had to. */
+  fallbackReason?: string;
+}
+
+const SMALLEST_SLICE_TOKENS = 8;
+
+async function sliceInWorker(
+  messages: readonly AgentMessage[],
+  slicing: Parameters<typeof sliceUp>[1],
+  signal: AbortSignal | undefined,
+): Promise<Slice[]> {
+  const [{ Worker }, { script }] = await Promise.all([import("node:worker_threads"), import("./script.js")]);
+  const workerData = { slicing, length: messages.length, lengths, spellings };
+  const worker = new Worker(script, { eval: true, workerData, execArgv: [] });
+  try {
+    // One at a time, since copying a long transcript at once would stall this thread too.
+    const [[slices]] = await Promise.all([
+      once(worker, "message", { signal }),
+      mapPaced(messages, (message) => worker.postMessage(message)),
+    ]);
+    return slices as Slice[];
+  } finally {
+    void worker.terminate();
+  }
+}
+
+/** Slices a transcript for summaries that can be written side by side: in a worker thread, or else in this one. */
+export async function runCompactionPlanningWorker(params: PlanningParams): Promise<Planning> {
+  const { messages, sliceTokens, budget = Infinity, signal } = params;
+  if (!Array.isArray(messages as unknown) || !(sliceTokens >= SMALLEST_SLICE_TOKENS)) {
+    const expected = `expected messages, and sliceTokens of ${SMALLEST_SLICE_TOKENS} or more`;
+    throw new ContextError("CONFIG_INVALID", `runCompactionPlanningWorker: ${expected}.`);
+  }
+  signal?.throwIfAborted();
+  if (messages.length === 0) return { slices: [] };
+  const slicing = { sliceTokens, budget, withText: true };
+  try {
+    return { slices: await sliceInWorker(messages, slicing, signal) };
+  } catch (error) {
+    signal?.throwIfAborted();
+    return { slices: await sliceUp(messages, slicing, createCounter()), fallbackReason: reasonOf(error) };
+  }
+}
