@@ -1,20 +1,28 @@
 import { setImmediate } from "node:timers/promises";
 
-/** A few milliseconds' worth of converting, copying or counting messages. */
+/** A few milliseconds' worth of converting, copying or counting ordinary messages. */
 const ITEMS_AT_ONCE = 200;
+const MS_AT_ONCE = 15;
 
-/** Like `items.map`, but a long list gives the event loop its turns: before, in between and after. */
+/** Like `items.map`, but many or slow items give the event loop its turns, the last of them after the work. */
 export async function mapPaced<Item, Result>(
   items: readonly Item[],
   work: (item: Item, index: number) => Result,
   atOnce: number = ITEMS_AT_ONCE,
 ): Promise<Result[]> {
-  if (items.length <= atOnce) return items.map(work);
   const results: Result[] = [];
+  const isLong = items.length > atOnce;
+  let since = performance.now();
   for (const [index, item] of items.entries()) {
-    if (index % atOnce === 0) await setImmediate();
+    if (isLong && index % atOnce === 0) since = await pause();
     results.push(work(item, index));
+    if (performance.now() - since > MS_AT_ONCE) since = await pause();
   }
-  await setImmediate();
+  if (isLong) await pause();
   return results;
+}
+
+async function pause(): Promise<number> {
+  await setImmediate();
+  return performance.now();
 }
