@@ -104,9 +104,9 @@ describe("what rewrite returns", () => {
     const factory = () => spy({ assemble: fail() }).engine;
     registerContextEngine("own-loop", Object.assign(factory, { rewrite: hide }));
     const config = { plugins: { slots: { contextEngine: "own-loop" } } };
-    for (const _ of ["as it fails", "once it is quarantined"]) {
+    for (const when of ["as it fails", "once it is quarantined"]) {
       const engine = await resolveContextEngine(config, { logger: quiet });
-      expectHidden(await engine.assemble({ sessionId: "s", messages: TURN }));
+      expectHidden(await engine.assemble({ sessionId: when, messages: TURN }));
     }
   });
 

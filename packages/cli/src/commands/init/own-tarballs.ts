@@ -13,6 +13,6 @@ export function ownTarballs(file: string = fileURLToPath(import.meta.url)): stri
   const { dependencies, devDependencies } = JSON.parse(readFileSync(manifest, "utf8").trim());
   const { "@ctxengine/cli": tarball, ctxengine: checkout } = { ...dependencies, ...devDependencies };
   if (/^file:.*\.tgz$/.test(tarball)) return dirname(resolve(project, tarball.slice("file:".length)));
-  if (!/^git\+file:/.test(checkout)) return undefined;
+  if (!checkout?.startsWith("git+file:")) return undefined;
   return join(fileURLToPath(checkout.slice("git+".length)), "tarballs");
 }
