@@ -322,6 +322,9 @@ importers:
       env-paths:
         specifier: ^3.0.0
         version: 3.0.0
+      json5:
+        specifier: ^2.2.3
+        version: 2.2.3
       node-sqlite3-wasm:
         specifier: ^0.8.62
         version: 0.8.62
@@ -468,6 +471,15 @@ importers:
       zod:
         specifier: ^4.1.0
         version: 4.6.7
+
+  packages/ctxengine:
+    devDependencies:
+      '@ctxengine/cli':
+        specifier: workspace:^
+        version: link:../cli
+      esbuild:
+        specifier: ^0.27.0
+        version: 0.27.7
 
   packages/formats:
     dependencies:

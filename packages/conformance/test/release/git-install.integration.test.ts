@@ -1,19 +1,41 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, it, onTestFinished } from "vitest";
 import { ROOT, run } from "./workspace.js";
 
-it("installs from git as a command that replays on every engine", async () => {
-  const folder = mkdtempSync(join(tmpdir(), "ctxengine-git-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  writeFileSync(join(folder, "package.json"), "{}");
-  await run(folder, "npm", "install", `git+${pathToFileURL(ROOT).href}`);
+const SOURCES = {
+  git: async () => `git+${pathToFileURL(ROOT).href}`,
+  async "its package"(folder) {
+    await run(join(ROOT, "packages/ctxengine"), "pnpm", "pack", "--pack-destination", folder);
+    return join(folder, readdirSync(folder)[0]);
+  },
+};
 
-  for (const engine of ["legacy", "rolling-window", "summarizing", "rag", "working-set"]) {
-    await run(folder, "npx", "--no", "ctxengine", "replay", "--engine", engine, "--prompts", "out.jsonl");
-    const lines = readFileSync(join(folder, "out.jsonl"), "utf8").trim().split("\n");
-    expect(new Set(lines.map((line) => JSON.parse(line).engine))).toEqual(new Set([engine]));
-  }
-});
+it.each(Object.keys(SOURCES))(
+  "installs globally from %s, in under 30 MB, as a whole command",
+  async (source) => {
+    const folder = mkdtempSync(join(tmpdir(), "ctxengine-install-"));
+    onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+    await run(folder, "npm", "install", "--global", "--prefix", folder, await SOURCES[source](folder));
+    const command = join(folder, "bin/ctxengine");
+    expect(Number.parseInt(await run(folder, "du", "-sm", "lib"))).toBeLessThan(30);
+
+    for (const engine of ["legacy", "rolling-window", "summarizing", "rag", "working-set"]) {
+      await run(folder, command, "replay", "--engine", engine, "--prompts", "out.jsonl");
+      const lines = readFileSync(join(folder, "out.jsonl"), "utf8").trim().split("\n");
+      expect(new Set(lines.map((line) => JSON.parse(line).engine))).toEqual(new Set([engine]));
+    }
+    const behindProxy = [
+      "run",
+      "--no-store",
+      "--upstream",
+      "http://127.0.0.1:1",
+      command,
+      "status",
+      "--line",
+    ];
+    expect(await run(folder, command, ...behindProxy)).toMatch(/^ctxengine: (?!off)/);
+  },
+);

@@ -19,7 +19,8 @@ export const PUBLISHED = ["packages", "engines"]
   .flatMap((parent) => readdirSync(join(ROOT, parent)).map((name) => join(parent, name)))
   .filter((folder) => existsSync(join(ROOT, folder, "package.json")))
   .map((folder) => ({ folder, manifest: JSON.parse(read(folder, "package.json")) }))
-  .filter(({ manifest }) => !manifest.private)
+  // The package named ctxengine is only a bundle of these.
+  .filter(({ manifest }) => !manifest.private && manifest.name.startsWith("@ctxengine/"))
   .map((each) => ({ ...each, name: each.manifest.name.replace("@ctxengine/", "") }));
 
 export const PAGES = [
