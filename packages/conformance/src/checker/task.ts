@@ -1,4 +1,4 @@
-import type { Message, ToolCallBlock } from "@ctxengine/plugin-sdk";
+import { isUserRequest, type Message, type ToolCallBlock } from "@ctxengine/plugin-sdk";
 import { countPrompt } from "./count.js";
 import { blocksIn, callsIn, isWholeCall, saysSomething, textIn } from "./read.js";
 import type { CheckedPrompt, CheckOptions, Violation, ViolationRule } from "./types.js";
@@ -19,19 +19,13 @@ interface Task {
 
 type Presence = "whole" | "clipped" | "lost";
 
-function isRequest(message: Message): boolean {
-  return (
-    message.role === "user" && !message.synthetic && !message.runtimeContextCarrier && saysSomething(message)
-  );
-}
-
 function isWholeReply(message: Message): boolean {
   if (message.role !== "assistant") return false;
   return saysSomething(message) && message.stopReason !== "aborted" && message.stopReason !== "error";
 }
 
 function findTask(history: readonly Message[]): Task {
-  const start = history.findLastIndex(isRequest);
+  const start = history.findLastIndex((message) => isUserRequest(message) && saysSomething(message));
   const turn = history.slice(start + 1);
   const last = turn.findLastIndex((message) => callsIn(message).length > 0);
   const caller = turn[last];

@@ -1,5 +1,6 @@
 import { type Message, toolCallsOf } from "@ctxengine/plugin-sdk";
 import { isRecord, stringOf, type Wire } from "./json.js";
+import { withSpeakers } from "./speakers.js";
 
 /** What every `from…` function gives and every `to…` function takes. A host's prompt is one. */
 export interface Conversation {
@@ -23,11 +24,10 @@ function systemText(value: unknown): string {
 
 export function conversationOf(format: string, system: unknown, messages: Message[]): Conversation {
   const names = new Map<string, string>();
-  const named = messages.map((message) => {
+  const named = messages.map((message, index) => {
     for (const call of toolCallsOf(message)) names.set(call.id, call.name);
-    if (message.role !== "toolResult" || message.toolName !== undefined) return message;
-    const toolName = names.get(message.toolCallId);
-    return toolName === undefined ? message : { ...message, toolName };
+    const toolName = message.role === "toolResult" && !message.toolName && names.get(message.toolCallId);
+    return withSpeakers(toolName ? { ...message, toolName } : message, messages[index - 1]);
   });
   if (system === undefined) return { messages: named };
   const text = systemText(system);

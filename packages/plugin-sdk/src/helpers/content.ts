@@ -1,4 +1,5 @@
 import type { ContentBlock, Message, ToolCallBlock, UserMessage, Synthetic } from "../contract/messages.js";
+import { rulesOf } from "./rules.js";
 
 /** A message's content as blocks, whatever its role. */
 export function blocksOf(message: Message): readonly ContentBlock[] {
@@ -27,9 +28,15 @@ export function toolCallsOf(message: Message): ToolCallBlock[] {
   return message.content.filter((block) => block.type === "toolCall");
 }
 
-/** Something that the user said, and so the start of a turn. */
+/** Something that the user said, and so the start of a turn. A notice or a report in the user's role is none. */
 export function isUserRequest(message: Message): boolean {
-  return message.role === "user" && !message.synthetic && !message.runtimeContextCarrier;
+  if (message.role !== "user" || message.synthetic || message.runtimeContextCarrier) return false;
+  return rulesOf(message).speakers?.some(([speaker]) => speaker === "user") ?? true;
+}
+
+/** A reply that calls no tool, and so the end of a turn. */
+export function endsTurn(message: Message | undefined): boolean {
+  return message?.role === "assistant" && toolCallsOf(message).length === 0;
 }
 
 /**
