@@ -441,6 +441,9 @@ importers:
       '@pydantic/genai-prices':
         specifier: ^0.1.13
         version: 0.1.13
+      dequal:
+        specifier: ^2.0.3
+        version: 2.0.3
       gpt-tokenizer:
         specifier: ^4.1.2
         version: 4.1.2
@@ -551,6 +554,9 @@ importers:
       '@ctxengine/engine-working-set':
         specifier: workspace:^
         version: link:../../engines/working-set
+      '@ctxengine/formats':
+        specifier: workspace:^
+        version: link:../formats
       '@ctxengine/plugin-sdk':
         specifier: workspace:^
         version: link:../plugin-sdk
