@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { type Stats, statSync } from "node:fs";
 import { mkdir, open, rename, rm, writeFile, type FileHandle } from "node:fs/promises";
 import { dirname } from "node:path";
 import pLimit from "p-limit";
@@ -33,6 +34,11 @@ export async function unlessMissing<Result>(attempt: Promise<Result>): Promise<R
     if (hasCode(error, "ENOENT")) return undefined;
     throw error;
   }
+}
+
+/** The kernel answers from its cache in a fifth of the time that a trip to Node's thread pool takes. */
+export function statsOf(path: string): Stats | undefined {
+  return statSync(path, { throwIfNoEntry: false });
 }
 
 /** A folder name for any string: a readable start, then a hash that keeps case and lone surrogates apart. */

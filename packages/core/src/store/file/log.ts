@@ -1,11 +1,11 @@
-import { readdir, stat } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { LRUCache } from "lru-cache";
 import type { LogEntry } from "../entries.js";
 import { firstWhere } from "../key-index.js";
 import { checkContinues } from "../rules.js";
 import type { LogQuery } from "../store.js";
-import { type Fence, unlessMissing } from "./disk.js";
+import { type Fence, statsOf, unlessMissing } from "./disk.js";
 import type { RecordFileOptions } from "./record-file.js";
 import { encodeBatch } from "./records.js";
 import { Segment, type Stretch } from "./segment.js";
@@ -29,6 +29,8 @@ export class LogFiles {
   readonly #segments = new LRUCache<number, Segment>({ max: 16 });
   #firstSeqs: number[] = [];
   #newest: { segment: Segment; lineage: object } | undefined;
+  /** A writer reads its own last entry back with each lease. It holds while the file has this extent. */
+  #lastWritten: { entry: LogEntry; extent: object } | undefined;
 
   constructor(folder: string, options: LogOptions) {
     this.#folder = folder;
@@ -72,6 +74,14 @@ export class LogFiles {
     LogEntry[]
   > {
     let [first, last] = [Math.max(after, 0) + 1, Math.min(before - 1, this.head)];
+    const written = this.#lastWritten;
+    if (
+      first === last &&
+      limit >= 1 &&
+      written?.entry.seq === last &&
+      written.extent === (await this.#newest?.segment.extent())
+    )
+      return [written.entry];
     let entries: LogEntry[] = [];
     // More than one pass only where damage left gaps.
     while (first <= last && entries.length < limit) {
@@ -107,7 +117,11 @@ export class LogFiles {
     const rotates = entries.some((entry) => entry.type === "compaction" && entry.rotates);
     const newest = this.#newest?.segment;
     if (newest && (!rotates || newest.firstSeq === firstSeq)) {
-      await newest.extend(fence, { sessionKey }, (file) => file.append(batch, lastSeq));
+      await newest.extend(fence, { sessionKey }, async (file) => {
+        await file.append(batch, lastSeq);
+        const entry = entries.at(-1)!;
+        this.#lastWritten = Object.isFrozen(entry) ? { entry, extent: file.extent } : undefined;
+      });
       this.head = lastSeq;
       return;
     }
@@ -126,7 +140,7 @@ export class LogFiles {
       // With its end damaged, a file does not tell its successor's name.
       if (extent?.lineage !== lineage || extent.endsDamaged) return false;
       this.head = Math.max(extent.seq, segment.firstSeq - 1);
-      if (extent.seq === 0 || !(await unlessMissing(stat(this.#pathOf(this.head + 1))))) return true;
+      if (extent.seq === 0 || !statsOf(this.#pathOf(this.head + 1))) return true;
       this.#firstSeqs.push(this.head + 1);
       await this.#openNewest();
     }

@@ -1,8 +1,8 @@
-import { constants, type Stats } from "node:fs";
-import { open, stat, type FileHandle } from "node:fs/promises";
+import { constants, fstatSync, type Stats } from "node:fs";
+import { open, type FileHandle } from "node:fs/promises";
 import { ContextError } from "../../errors.js";
 import type { DamageSink } from "./damage.js";
-import { replaceFile, unlessMissing, type Fence } from "./disk.js";
+import { replaceFile, statsOf, unlessMissing, type Fence } from "./disk.js";
 import { LineReader, NEWLINE, type Line } from "./lines.js";
 import { frameOf, isBlank } from "./records.js";
 
@@ -73,9 +73,9 @@ export class RecordFile {
     protected readonly options: RecordFileOptions,
   ) {}
 
-  /** Undefined if there is no file. */
+  /** The same object for as long as the file is unchanged. Undefined if there is no file. */
   async extent(): Promise<Extent | undefined> {
-    const stats = await unlessMissing(stat(this.path));
+    const stats = statsOf(this.path);
     if (!stats) return undefined;
     return isCurrent(this.#extent, stats) ? this.#extent : this.read(async ({ extent }) => extent);
   }
@@ -113,7 +113,7 @@ export class RecordFile {
             await handle.truncate(end);
             throw error;
           }
-          const stats = await handle.stat();
+          const stats = fstatSync(handle.fd);
           file.reader = new LineReader(handle, stats.size);
           file.extent = this.#extent = {
             ...file.extent,
@@ -164,7 +164,7 @@ export class RecordFile {
     const handle = await unlessMissing(open(this.path, flags));
     if (!handle) return undefined;
     try {
-      const stats = await handle.stat();
+      const stats = fstatSync(handle.fd);
       const reader = new LineReader(handle, stats.size);
       const known = this.#extent;
       const extent = (this.#extent = isCurrent(known, stats) ? known : await this.#survey(reader, stats));

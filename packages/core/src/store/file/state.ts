@@ -13,6 +13,7 @@ import { BrokenIndex, type Checkpoint, membersAt, type Row, StateIndex } from ".
 const BACKLOG = { records: 256, bytes: 512 * 1024 };
 /** The file is rewritten when it is this much larger than twice what is live in it. */
 const SLACK_BYTES = 256 * 1024;
+const RECENT_VALUES = 8;
 /** It cannot occur inside a JSON string, where quotes are escaped. */
 const VALUE_MEMBER = Buffer.from(',"value":');
 
@@ -61,17 +62,26 @@ export class StateFile {
   #view: { index: StateIndex; lineage: object; end: number } | undefined;
   /** A file of this lineage has a broken index, and is read in full until it is rewritten. */
   #distrusted: object | undefined;
+  /** Plain values that were read since the file last changed. A session's scope is read with every request. */
+  #recent: { extent: object; values: Map<string, unknown> } | undefined;
 
   constructor(folder: string, options: Omit<RecordFileOptions, "format">) {
     this.#journal = new RecordFile(join(folder, "state.jsonl"), { ...options, format: "ctxengine-state" });
   }
 
   async get(key: string): Promise<unknown> {
+    const extent = await this.#journal.extent();
+    if (!extent) return undefined;
+    if (this.#recent?.extent !== extent) this.#recent = { extent, values: new Map() };
+    const { values } = this.#recent;
+    if (values.has(key)) return values.get(key);
     const rows = await this.#readRows(async (index, { reader }) => {
       const row = await index.get(reader, key);
       return row ? [row] : [];
     });
-    return rows[0]?.value;
+    const value = rows[0]?.value;
+    if (typeof value !== "object" && values.size < RECENT_VALUES) values.set(key, value);
+    return value;
   }
 
   list(query?: StorageQuery): Promise<{ key: string; value: unknown }[]> {
