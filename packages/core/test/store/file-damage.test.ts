@@ -161,7 +161,7 @@ it.each([logName(1), "state.jsonl"])(
         await lease.writeState([{ key: "k", value: seq }]);
       });
     await use(1);
-    edit(path(name), (text) => `${text.replace('"version":1', '"version":2')}something new`);
+    edit(path(name), (text) => `${text.replace(/"version":\d/, '"version":3')}something new`);
     const before = readFileSync(path(name));
     await expectCode(use(2), "STORE_VERSION_UNSUPPORTED");
     expect(readFileSync(path(name))).toEqual(before);

@@ -30,6 +30,7 @@ export class IdIndex {
     this.#log = log;
     this.#journal = new RecordFile(join(folder, "ids.index"), {
       format: "ctxengine-ids",
+      version: 1,
       damage: IGNORE_DAMAGE,
       mayBeWritten: async () => true,
     });

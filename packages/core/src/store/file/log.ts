@@ -8,7 +8,7 @@ import type { LogQuery } from "../store.js";
 import { type Fence, statsOf, unlessMissing } from "./disk.js";
 import type { RecordFileOptions } from "./record-file.js";
 import { encodeBatch } from "./records.js";
-import { Segment, type Stretch } from "./segment.js";
+import { encodeEntry, LOG_VERSION, Segment, type Stretch } from "./segment.js";
 import pLimit from "p-limit";
 
 const SEGMENT_NAME = /^log-(\d{12})\.jsonl$/;
@@ -113,12 +113,13 @@ export class LogFiles {
     if (entries.length === 0) return;
     checkContinues(sessionKey, this.head, entries);
     const [firstSeq, lastSeq] = [this.head + 1, this.head + entries.length];
-    const batch = await encodeBatch(firstSeq, entries, (entry) => `"entry":${JSON.stringify(entry)}`);
+    const batchFor = (version: unknown): Promise<Buffer> =>
+      encodeBatch(firstSeq, entries, (entry) => encodeEntry(entry, version));
     const rotates = entries.some((entry) => entry.type === "compaction" && entry.rotates);
     const newest = this.#newest?.segment;
     if (newest && (!rotates || newest.firstSeq === firstSeq)) {
       await newest.extend(fence, { sessionKey }, async (file) => {
-        await file.append(batch, lastSeq);
+        await file.append(await batchFor(file.extent.header?.version), lastSeq);
         const entry = entries.at(-1)!;
         this.#lastWritten = Object.isFrozen(entry) ? { entry, extent: file.extent } : undefined;
       });
@@ -127,7 +128,7 @@ export class LogFiles {
     }
     // Leaves no unfinished write at the end of the file that is closed.
     await newest?.extend(fence, { sessionKey }, async () => {});
-    await this.#segment(firstSeq).replace({ sessionKey }, [batch], fence);
+    await this.#segment(firstSeq).replace({ sessionKey }, [await batchFor(LOG_VERSION)], fence);
     this.#firstSeqs.push(firstSeq);
     await this.#openNewest();
   }
@@ -178,6 +179,7 @@ export class LogFiles {
       this.#segments.get(firstSeq) ??
       new Segment(this.#pathOf(firstSeq), firstSeq, {
         format: "ctxengine-log",
+        version: LOG_VERSION,
         damage: this.#options.damage,
         mayBeWritten: async () => firstSeq === this.#firstSeqs.at(-1) && this.#options.mayBeWritten(),
       });

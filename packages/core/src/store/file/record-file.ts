@@ -6,7 +6,6 @@ import { replaceFile, statsOf, unlessMissing, type Fence } from "./disk.js";
 import { LineReader, NEWLINE, type Line } from "./lines.js";
 import { frameOf, isBlank } from "./records.js";
 
-const VERSION = 1;
 const MARK_BYTES = 24;
 const READ = constants.O_RDONLY;
 const APPEND = constants.O_RDWR | constants.O_APPEND;
@@ -14,6 +13,8 @@ const UNFINISHED = "a write that did not finish";
 
 export interface RecordFileOptions {
   format: string;
+  /** Of new files. Older ones are read and extended as they are. */
+  version: number;
   damage: DamageSink;
   /** Whether an unfinished batch may be a write in progress. */
   mayBeWritten(): Promise<boolean>;
@@ -149,8 +150,8 @@ export class RecordFile {
   }
 
   headerLine(subject: Subject): Buffer {
-    const { format } = this.options;
-    return Buffer.from(`${JSON.stringify({ format, version: VERSION, ...subject })}\n`);
+    const { format, version } = this.options;
+    return Buffer.from(`${JSON.stringify({ format, version, ...subject })}\n`);
   }
 
   async setAside(line: Line, reason = "a line that is not a record with a right checksum"): Promise<void> {
@@ -209,10 +210,11 @@ export class RecordFile {
     const line = ((await reader.forward(0, size).next()).value as Line[] | undefined)?.[0];
     const header = line && parseHeader(line.bytes);
     if (!header) return { header, start: 0 };
-    if (header.version !== VERSION) {
+    const { version } = this.options;
+    if (!Number.isInteger(header.version) || Number(header.version) > version) {
       throw new ContextError(
         "STORE_VERSION_UNSUPPORTED",
-        `${this.path} has format version ${JSON.stringify(header.version)}, and this release reads version ${VERSION}. Upgrade @ctxengine/core.`,
+        `${this.path} has format version ${JSON.stringify(header.version)}, and this release reads up to version ${version}. Upgrade @ctxengine/core.`,
       );
     }
     return { header, start: line.bytes.length };

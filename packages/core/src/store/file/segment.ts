@@ -1,9 +1,14 @@
+import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import type { LogEntry } from "../entries.js";
 import { firstWhere } from "../key-index.js";
 import { RecordFile, type RecordFileOptions, type OpenJournal } from "./record-file.js";
 import type { LineReader } from "./lines.js";
 import { frameOf, parseMembers } from "./records.js";
 
+/** Version 2 may hold compressed entries. */
+export const LOG_VERSION = 2;
+const WORTH_COMPRESSING = 8 * 1024;
+const QUICKLY = { params: { [constants.BROTLI_PARAM_QUALITY]: 4, [constants.BROTLI_PARAM_LGWIN]: 20 } };
 /** A search stops this close to its aim, and the rest is read through. */
 const NEAR_ENTRIES = 32;
 const NEAR_BYTES = 16 * 1024;
@@ -20,6 +25,19 @@ export interface Stretch {
   first: number;
   last: number;
   wanted?: ReadonlySet<number>;
+}
+
+/** Compactions repeat their messages and each other, and would take most of a log. Messages stay readable as text. */
+export function encodeEntry(entry: LogEntry, version: unknown): string {
+  const json = JSON.stringify(entry);
+  return version === LOG_VERSION && entry.type === "compaction" && json.length >= WORTH_COMPRESSING
+    ? `"brotli":"${brotliCompressSync(json, QUICKLY).toString("base64")}"`
+    : `"entry":${json}`;
+}
+
+function decodeEntry(members: Buffer): LogEntry {
+  const { entry, brotli } = parseMembers<{ entry?: LogEntry; brotli: string }>(members);
+  return entry ?? (JSON.parse(brotliDecompressSync(Buffer.from(brotli, "base64")).toString()) as LogEntry);
 }
 
 /** The first record that starts after `offset` and before `ceiling`. */
@@ -82,7 +100,7 @@ export class Segment extends RecordFile {
         skipTo(frame.seq);
         [next, explained] = [frame.seq + 1, false];
         if (frame.seq >= first && frame.seq <= last && (wanted?.has(frame.seq) ?? true)) {
-          entries.push(parseMembers<{ entry: LogEntry }>(frame.members).entry);
+          entries.push(decodeEntry(frame.members));
         }
         if (frame.seq >= last) {
           this.#remember({ seq: frame.seq, offset: line.offset });

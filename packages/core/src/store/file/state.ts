@@ -65,8 +65,12 @@ export class StateFile {
   /** Plain values that were read since the file last changed. A session's scope is read with every request. */
   #recent: { extent: object; values: Map<string, unknown> } | undefined;
 
-  constructor(folder: string, options: Omit<RecordFileOptions, "format">) {
-    this.#journal = new RecordFile(join(folder, "state.jsonl"), { ...options, format: "ctxengine-state" });
+  constructor(folder: string, options: Omit<RecordFileOptions, "format" | "version">) {
+    this.#journal = new RecordFile(join(folder, "state.jsonl"), {
+      ...options,
+      format: "ctxengine-state",
+      version: 1,
+    });
   }
 
   async get(key: string): Promise<unknown> {
