@@ -2,13 +2,14 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { ContextError, createContextHost, type HostOptions } from "@ctxengine/core";
-import { SESSION_PREFIX } from "./conversation.js";
+import { ContextError, createContextHost, type HostOptions, memoryStore } from "@ctxengine/core";
+import { expire } from "./expiry.js";
 import { dialectOf, Fitter } from "./fit.js";
 import { admit, isLoopback, Rejection } from "./http/access.js";
 import { readBody, textOfBody } from "./http/body.js";
 import { type Answer, type Forwarded, relay, Upstream } from "./http/upstream.js";
 import { INSPECTOR_PATH, inspectorPage, type RenderSession } from "./inspector.js";
+import { unreadApiOf } from "./routes.js";
 import type { Totals } from "./usage.js";
 import workingSet from "@ctxengine/engine-working-set";
 const DAY_MS = 86_400_000;
@@ -28,23 +29,27 @@ export interface ProxyOptions extends Pick<
   patienceMs?: number;
   /** Gives the inspector's page for a stored session. Without it there is no inspector. */
   inspect?: RenderSession;
+  /** Where the client works, if there is only one. It names conversations in the inspector. */
+  folder?: string;
 }
 
 export interface ListenOptions {
-  /** The provider's address. A request's path is added to it. */
-  upstream: string;
+  /** The provider's address. A request's path is added to it. Without one, only the inspector is served. */
+  upstream?: string;
   /** Default: any free one. */
   port?: number;
   /** Default 127.0.0.1. Any but a loopback address needs `token`. */
   address?: string;
-  /** Asked of every request, as `/t/TOKEN` before its path or in the header `x-ctxengine-token`. */
+  /** Asked of every client, as `/t/TOKEN` before its path or in the header `x-ctxengine-token`. */
   token?: string;
+  /** Opens the inspector, and with it everyone's conversations. Default: a random one. */
+  inspectorToken?: string;
 }
 
 export interface Listening {
   /** With no token in it. */
   url: string;
-  /** The inspector always needs a token. Where none was given, this holds one that was made up. */
+  /** With the inspector's token in it. */
   inspectorUrl: string;
 }
 
@@ -52,6 +57,8 @@ export interface Proxy {
   /** It may be called once for each upstream. */
   listen(options: ListenOptions): Promise<Listening>;
   readonly totals: Readonly<Totals>;
+  /** Resolves when all that has passed through is stored and counted. */
+  idle(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -74,27 +81,28 @@ export function createProxy(options: ProxyOptions = {}): Proxy {
     keepDays = DEFAULTS.keepDays,
     maxBodyBytes = DEFAULTS.maxBodyBytes,
     inspect,
+    folder,
+    store = memoryStore(),
     patienceMs = options.llm ? 200_000 : 20_000,
     ...hostOptions
   } = options;
   const { logger = console, engine = options.config?.plugins?.slots?.contextEngine ?? workingSet } = options;
   const host = createContextHost({
     ...hostOptions,
+    store,
     engine,
     tokenBudget: budget,
     maxOpenSessions: DEFAULTS.maxOpenSessions,
     timeouts: { leaseMs: DEFAULTS.leaseMs },
   });
   const fitter = new Fitter(host, logger, patienceMs);
+  const reported = new Set<string | undefined>();
   const closers: (() => Promise<unknown>)[] = [];
 
-  async function expire(): Promise<void> {
-    for (const { sessionKey, updatedAt } of await host.listSessions())
-      if (sessionKey.startsWith(SESSION_PREFIX) && updatedAt < Date.now() - keepDays * DAY_MS)
-        await host.deleteSession(sessionKey);
-  }
   const sweep = (): Promise<void> =>
-    expire().catch((error: unknown) => logger.warn(`Old conversations were not deleted: ${String(error)}`));
+    expire(host, store, Date.now() - keepDays * DAY_MS).catch((error: unknown) =>
+      logger.warn(`Old conversations were not deleted: ${String(error)}`),
+    );
   let sweeping = sweep();
   const timer = setInterval(() => (sweeping = sweep()), DAY_MS / 4).unref();
 
@@ -103,7 +111,13 @@ export function createProxy(options: ProxyOptions = {}): Proxy {
     // Other routes carry messages too, such as the one that counts tokens.
     if (!dialect && host.rewritesMessages && request.body.length > 0)
       throw new Rejection(400, "The engine rewrites messages, and cannot read this route. Nothing was sent.");
-    if (!dialect) return upstream.send(request);
+    if (!dialect) {
+      const unread = unreadApiOf(request.path);
+      if (unread && !reported.has(unread))
+        logger.warn(`Requests to ${unread} are passed on, and not fitted.`);
+      reported.add(unread);
+      return upstream.send(request);
+    }
     try {
       const text = await textOfBody(request.body, request.headers["content-encoding"], maxBodyBytes);
       return await fitter.fit(request, text, dialect, upstream);
@@ -126,24 +140,32 @@ export function createProxy(options: ProxyOptions = {}): Proxy {
   async function listen({
     port = 0,
     address = "127.0.0.1",
-    token: given,
+    token,
+    inspectorToken,
     ...rest
   }: ListenOptions): Promise<Listening> {
-    if (!given && !isLoopback(address)) throw new Error(`To listen on ${address}, the proxy needs a token.`);
-    const token = given || randomBytes(16).toString("base64url");
-    const upstream = new Upstream(rest.upstream);
+    if (!token && !isLoopback(address)) throw new Error(`To listen on ${address}, the proxy needs a token.`);
+    const tokens = {
+      client: token || undefined,
+      inspector: inspectorToken || randomBytes(16).toString("base64url"),
+    };
+    if (tokens.client === tokens.inspector)
+      throw new Error("The inspector's token must differ from the clients'.");
+    const upstream = rest.upstream === undefined ? undefined : new Upstream(rest.upstream);
 
     async function answer(request: IncomingMessage, signal: AbortSignal): Promise<Answer> {
-      const { path, hasToken } = admit(request, token, Boolean(given));
-      const { method = "GET", headers } = request;
+      const { path, headers, role } = admit(request, tokens);
+      const { method = "GET" } = request;
       if (inspect && path.startsWith(INSPECTOR_PATH)) {
-        if (!hasToken) throw new Rejection(401, "Open the inspector by the address that the proxy printed.");
+        if (role !== "inspector")
+          throw new Rejection(401, "Open the inspector by the address that the proxy printed.");
         return inspectorPage(path, host, inspect);
       }
+      if (!upstream || role === "inspector") throw new Rejection(404, "There is no such page.");
       if (headers.upgrade?.toLowerCase() === "websocket")
         throw new Rejection(426, "WebSockets are not served.");
       return forward(
-        { method, path, headers, body: await readBody(request, maxBodyBytes), signal },
+        { method, path, headers, body: await readBody(request, maxBodyBytes), signal, folder },
         upstream,
       );
     }
@@ -161,15 +183,16 @@ export function createProxy(options: ProxyOptions = {}): Proxy {
     await once(server.listen(port, address), "listening");
     closers.push(async () => {
       server.close().closeAllConnections();
-      await upstream.close();
+      await upstream?.close();
     });
     const url = `http://${address.includes(":") ? `[${address}]` : address}:${(server.address() as AddressInfo).port}`;
-    return { url, inspectorUrl: `${url}/t/${encodeURIComponent(token)}${INSPECTOR_PATH}` };
+    return { url, inspectorUrl: `${url}/t/${encodeURIComponent(tokens.inspector)}${INSPECTOR_PATH}` };
   }
 
   return {
     listen,
     totals: fitter.totals,
+    idle: () => host.idle(),
     async close() {
       clearInterval(timer);
       await Promise.all([sweeping, ...closers.map((close) => close())]);

@@ -196,7 +196,68 @@ describe("a conversation", () => {
   });
 });
 
+it("expires only its own conversations in a store that it shares with an app", async () => {
+  const store = memoryStore();
+  const host = createContextHost({ store });
+  const kept = [["proxy/chat-42"], ["proxy/chat-43", "proxy"], [`proxy/${"a".repeat(32)}`, "proxy"]];
+  for (const [id, scope] of [...kept, [`proxy/${"b".repeat(32)}`]])
+    await (await host.session(id, { scope })).append(HELLO[0]);
+  await host.dispose();
+  await (await proxyTo(undefined, { store, keepDays: -1 })).proxy.close();
+  expect((await store.list()).map(({ sessionKey }) => sessionKey).sort()).toEqual(
+    kept.map(([id]) => id).sort(),
+  );
+});
+
+it("says once of each API that it passes on unread", async () => {
+  const upstream = await recorder();
+  const { url, log } = await proxyTo(upstream.origin);
+  const paths = [
+    "/model/m/invoke",
+    "/model/m/converse-stream",
+    "/v1beta/models/m:streamGenerateContent?alt=sse",
+  ];
+  for (const path of [...paths, "/v1/embeddings"]) await send(url, path, "{}");
+  expect(upstream.requests).toHaveLength(4);
+  expect(log).toEqual([
+    expect.stringMatching(/Bedrock.* not fitted/),
+    expect.stringMatching(/Gemini.* not fitted/),
+  ]);
+});
+
 describe("the door", () => {
+  it("opens the inspector by its own token alone, and the upstream by the clients' alone", async () => {
+    const upstream = await recorder();
+    const tokens = { token: "team", inspectorToken: "admin" };
+    const { url } = await proxyTo(upstream.origin, { inspect: async () => "" }, tokens);
+    const statusOf = async (path, headers) => (await send(url, path, undefined, headers)).status;
+    expect(await statusOf("/t/team/_ctxengine/")).toBe(401);
+    expect(await statusOf("/_ctxengine/", { "x-ctxengine-token": "team" })).toBe(401);
+    expect(await statusOf("/t/admin/_ctxengine/")).toBe(200);
+    expect(await statusOf("/t/admin/v1/models")).toBe(404);
+    expect(upstream.requests).toEqual([]);
+    await expect(proxyTo(upstream.origin, {}, { token: "a", inspectorToken: "a" })).rejects.toThrow(
+      "must differ",
+    );
+  });
+
+  it("passes on no address that holds a token", async () => {
+    const upstream = await recorder();
+    const { url } = await proxyTo(upstream.origin, {}, { token: "sesame 1", inspectorToken: "sesame-2" });
+    const own = "/t/sesame%201";
+    for (const address of [`${url}${own}`, `${url}/t/sesame-2/_ctxengine/`]) {
+      await send(url, `${own}/v1/models`, undefined, { referer: address, "x-original-uri": address });
+      await send(url, `${own}/v1/models?from=${encodeURIComponent(address)}`);
+    }
+    await send(url, `${own}?a=1`, undefined, {
+      referer: "https://app.example/",
+      "x-ctxengine-token": "sesame 1",
+    });
+    expect(upstream.requests.map((request) => request.url)).toEqual(["/v1/models", "/v1/models", "/?a=1"]);
+    expect(upstream.requests.at(-1).headers.referer).toBe("https://app.example/");
+    expect(JSON.stringify(upstream.requests)).not.toContain("sesame");
+  });
+
   it.each([
     ["a foreign Host", CHAT, "{}", { host: "rebound.example" }, 403],
     ["a foreign Origin", CHAT, "{}", { origin: "https://page.example" }, 403],

@@ -1,8 +1,9 @@
 import type { IncomingHttpHeaders, ServerResponse } from "node:http";
+import { BlockList, isIPv4 } from "node:net";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
-import { isLoopback, Rejection, TOKEN_HEADER } from "./access.js";
+import { isLoopback, Rejection } from "./access.js";
 
 const HOP_BY_HOP = `connection keep-alive proxy-authenticate proxy-authorization proxy-connection te trailer
   transfer-encoding upgrade expect host`.split(/\s+/);
@@ -15,6 +16,8 @@ export interface Forwarded {
   headers: IncomingHttpHeaders;
   body: Buffer | string;
   signal: AbortSignal;
+  /** Where the client works, if that is known. */
+  folder?: string;
 }
 
 export interface Answer {
@@ -31,7 +34,7 @@ function endToEnd(headers: IncomingHttpHeaders): IncomingHttpHeaders {
   const named = String(headers.connection ?? "")
     .toLowerCase()
     .split(/\s*,\s*/);
-  return without(headers, ...HOP_BY_HOP, ...named, TOKEN_HEADER);
+  return without(headers, ...HOP_BY_HOP, ...named);
 }
 
 /** The upstream's answer with a status of failure. The host reads `status` and `body`. */
@@ -57,6 +60,26 @@ export async function* unbroken(body: Readable, signal: AbortSignal): AsyncGener
   }
 }
 
+/** undici reads names and single addresses in `NO_PROXY`, but no ranges such as `10.0.0.0/8`. */
+function isInExemptRange(hostname: string, noProxy = ""): boolean {
+  const ranges = new BlockList();
+  for (const [, network = "", bits] of noProxy.matchAll(/([\d.]+)\/(\d+)/g))
+    if (isIPv4(network) && Number(bits) <= 32) ranges.addSubnet(network, Number(bits));
+  return isIPv4(hostname) && ranges.check(hostname);
+}
+
+/** Leaves the machine as the client would have: through the HTTP proxy that the environment names, if any. */
+function agentFor({ hostname }: URL): Dispatcher {
+  const variable = (name: string): string | undefined => process.env[name] || process.env[name.toUpperCase()];
+  if (isLoopback(hostname) || isInExemptRange(hostname, variable("no_proxy"))) return new Agent(PATIENCE);
+  return new EnvHttpProxyAgent({
+    ...PATIENCE,
+    httpProxy: variable("http_proxy") || variable("all_proxy")?.replace(/^socks5h:/, "socks5:"),
+    // Most proxies open a tunnel to port 443 only.
+    proxyTunnel: false,
+  });
+}
+
 /** The one server that requests go to. A redirect is the client's to follow. */
 export class Upstream {
   private readonly url: URL;
@@ -67,8 +90,7 @@ export class Upstream {
     if (!url || !/^https?:$/.test(url.protocol) || url.username || url.search)
       throw new Error("upstream: expected an http:// or https:// address with no password or query.");
     this.url = url;
-    const viaProxy = !isLoopback(url.hostname) && (process.env.HTTPS_PROXY ?? process.env.https_proxy);
-    this.agent = viaProxy ? new EnvHttpProxyAgent(PATIENCE) : new Agent(PATIENCE);
+    this.agent = agentFor(url);
   }
 
   async send({ method, path, headers, body, signal }: Forwarded): Promise<Answer & { body: Readable }> {
