@@ -27,6 +27,11 @@ const inspectorPage: Plugin = {
 };
 
 export default packageBuild({
-  entry: { bin: "src/bin.ts", measure: "src/measure.ts" },
+  entry: {
+    bin: "src/bin.ts",
+    measure: "src/measure.ts",
+    background: "src/proxy/background/main.ts",
+    "pi-extension": "src/proxy/clients/pi-extension.ts",
+  },
   esbuildPlugins: [inspectorPage],
 });

@@ -8,9 +8,10 @@ import type { ContextStore, Damage } from "@ctxengine/core";
 import type { Command } from "commander";
 import { oneLine } from "../describe-error.js";
 import { openStore } from "../open-store.js";
+import { DEFAULT_STORE, settingsFor } from "../proxy/settings.js";
 
 interface StoreOption {
-  store: string;
+  store?: string;
 }
 
 function onDamage({ place, reason, setAsideAt }: Damage): void {
@@ -110,31 +111,33 @@ export function registerSessions(program: Command): void {
     sessions
       .command(usage, { isDefault })
       .description(description)
-      .requiredOption("--store <store>", "a folder, or a postgres:// URL");
+      .option("--store <store>", "a folder, or a postgres:// URL (default: the proxy's)");
+  // The proxy's folder is not there until its first conversation.
+  const storeOf = ({ store }: StoreOption, { create = store === undefined } = {}): Promise<ContextStore> =>
+    openStore(store ?? (settingsFor(program).store || DEFAULT_STORE), { create });
 
   subcommand("list", "list the sessions, newest first", true)
     .option("--json", "print JSON", false)
     .option("--scope <scope>", "only those of this user or tenant")
     .action((options: StoreOption & { json: boolean; scope?: string }) =>
-      using(openStore(options.store), (store) => list(store, options)),
+      using(storeOf(options), (store) => list(store, options)),
     );
   subcommand("export <session>", "write a session and its engine state as JSONL")
     .option("-o, --output <file>", "where to write; default: standard output")
     .action((id: string, options: StoreOption & { output?: string }) =>
-      using(openStore(options.store), (store) => exportTo(store, id, options.output)),
+      using(storeOf(options), (store) => exportTo(store, id, options.output)),
     );
   subcommand("import <file>", "make a session from an export; - reads standard input")
     .option("--as <session>", "the new session's id; default: the exported one")
     .action((file: string, options: StoreOption & { as?: string }) =>
-      using(openStore(options.store, { create: true }), (store) => importFrom(store, file, options.as)),
+      using(storeOf(options, { create: true }), (store) => importFrom(store, file, options.as)),
     );
   subcommand("delete <session...>", "delete sessions with their engine state").action(
-    (ids: string[], options: StoreOption) =>
-      using(openStore(options.store), (store) => deleteAll(store, ids)),
+    (ids: string[], options: StoreOption) => using(storeOf(options), (store) => deleteAll(store, ids)),
   );
   subcommand("delete-scope <scope>", "delete all that is stored for a user or tenant")
     .option("-c, --config <file>", "a host config, so that its plugins delete their own files too")
     .action((scope: string, options: StoreOption & { config?: string }) =>
-      using(openStore(options.store), (store) => deleteScope(store, scope, options.config)),
+      using(storeOf(options), (store) => deleteScope(store, scope, options.config)),
     );
 }

@@ -1,50 +1,41 @@
-import { join } from "node:path";
-import type { Logger } from "@ctxengine/plugin-sdk";
-import { createProxy, type Proxy, type Totals } from "@ctxengine/proxy";
-import { type ModelFlags, summaryModel } from "../model-flags.js";
+import { memoryStore } from "@ctxengine/core";
+import { createProxy, type Proxy } from "@ctxengine/proxy";
+import { summaryModel } from "../model-flags.js";
 import { openStore } from "../open-store.js";
 import { engineOf, loadSetup } from "../setup.js";
-import envPaths from "env-paths";
+import type { ProxySettings } from "./settings.js";
 
-export interface ProxyFlags extends ModelFlags {
-  upstream?: string;
-  store?: string;
-  budget?: number;
-  engine?: string;
-  config?: string;
-  keepDays?: number;
+interface Surroundings {
+  warn: (text: string) => void;
+  /** Where the client works, if there is only one. */
+  folder?: string;
+  onInspect?: () => void;
 }
 
-export async function proxyFor(flags: ProxyFlags, logger: Logger): Promise<Proxy> {
-  const { budget, keepDays } = flags;
-  const setup = await loadSetup(flags.config);
+export async function proxyFor(
+  settings: ProxySettings,
+  { warn, folder, onInspect }: Surroundings,
+): Promise<Proxy> {
+  const { budget, keepDays } = settings;
+  const setup = await loadSetup(settings.config);
   const engine = await engineOf(
     setup,
-    flags.engine ?? setup.config?.plugins?.slots?.contextEngine ?? "working-set",
+    settings.engine ?? setup.config?.plugins?.slots?.contextEngine ?? "working-set",
   );
-  const store = await openStore(flags.store ?? join(envPaths("ctxengine", { suffix: "" }).data, "proxy"), {
-    create: true,
-  });
+  const store = settings.store === false ? memoryStore() : await openStore(settings.store, { create: true });
   return createProxy({
     ...setup,
     engine,
     store,
     budget,
     keepDays,
-    logger,
-    llm: await summaryModel(flags),
+    folder,
+    logger: { info() {}, warn, error: warn },
+    llm: await summaryModel(settings),
     async inspect(id) {
+      onInspect?.();
       const { renderStoredSession } = await import("../inspector/stored.js");
       return renderStoredSession(store, id, { engine, budget });
     },
   });
-}
-
-export function describeTotals({ requests, sent, spared, billed, cached }: Totals): string {
-  const count = (value: number): string => value.toLocaleString("en-US");
-  const cache =
-    billed > 0
-      ? `${Math.round((100 * cached) / billed)}% read from the provider's cache`
-      : "no cache figures";
-  return `ctxengine: ${count(requests)} ${requests === 1 ? "request" : "requests"}, ${count(sent)} tokens sent, about ${count(spared)} spared, ${cache}`;
 }

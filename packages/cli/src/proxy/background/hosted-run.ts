@@ -1,0 +1,108 @@
+import type { Proxy } from "@ctxengine/proxy";
+import { proxyFor } from "../start.js";
+import type { Notice, RunRequest, RunStatus } from "./channel.js";
+import { isStillUsed, retireSettings } from "./leftovers.js";
+
+const MOST_WARNINGS = 20;
+/** Time for a command to hand its work to another process. */
+const HANDOVER_MS = 5_000;
+/** After a request from a process that we cannot find, or a visit to the inspector. */
+const IN_USE_MS = 30 * 60_000;
+
+/** One run inside the background process. It has a proxy of its own, with a port for each upstream. */
+export class HostedRun {
+  private readonly startedAt = Date.now();
+  private readonly warnings = new Set<string>();
+  private readonly listeners = new Map<string, Promise<string>>();
+  private state: RunStatus["state"] = "running";
+  private keepUntil = 0;
+  private requestsSeen = 0;
+  private proxy!: Proxy;
+  private inspectorUrl!: string;
+
+  constructor(
+    private readonly request: RunRequest,
+    private readonly notify: (notice: Notice) => void,
+  ) {}
+
+  /** Gives the inspector's address. */
+  async start(): Promise<string> {
+    const { settings, folder, ports = {} } = this.request;
+    const warn = (warning: string): void => {
+      if (this.warnings.has(warning) || this.warnings.size >= MOST_WARNINGS) return;
+      this.warnings.add(warning);
+      this.notify({ warning });
+    };
+    this.proxy = await proxyFor(settings, { warn, folder, onInspect: () => this.inspect() });
+    try {
+      await Promise.all(Object.keys(ports).map((upstream) => this.listenFor(upstream)));
+      this.inspectorUrl = (await this.proxy.listen({})).inspectorUrl;
+    } catch (error) {
+      await this.close();
+      throw error;
+    }
+    return this.inspectorUrl;
+  }
+
+  private listenFor(upstream: string): Promise<string> {
+    if (!this.listeners.has(upstream)) {
+      const { token, ports } = this.request;
+      const listening = this.proxy.listen({ upstream, token, port: ports?.[upstream] }).then(({ url }) => {
+        this.notify({ upstream, port: Number(new URL(url).port) });
+        return url;
+      });
+      this.listeners.set(upstream, listening);
+    }
+    return this.listeners.get(upstream)!;
+  }
+
+  /** The address that stands in for a provider's. One that is a template for the client to fill in is left alone. */
+  async route(address: string): Promise<string> {
+    const { settings, token } = this.request;
+    const given = URL.parse(address);
+    if (!given || !/^https?:$/.test(given.protocol) || address.includes("{")) {
+      this.notify({ warning: "Not covered: a provider whose address is no plain URL." });
+      return address;
+    }
+    const path = given.pathname.replace(/\/$/, "");
+    const routed = new URL(await this.listenFor(settings.upstream ?? given.origin));
+    if (settings.upstream) return `${routed.origin}/t/${token}${path.endsWith("/v1") ? "/v1" : ""}`;
+    const { username, password, search } = given;
+    return Object.assign(routed, { username, password, search, pathname: `/t/${token}${path}` }).href;
+  }
+
+  inspect(): string {
+    this.keepUntil = Date.now() + IN_USE_MS;
+    return this.inspectorUrl;
+  }
+
+  status(): RunStatus {
+    const { id, client, folder } = this.request;
+    const { startedAt, state, proxy } = this;
+    const warnings = [...this.warnings];
+    return { id, client, folder, startedAt, pid: process.pid, state, totals: proxy.totals, warnings };
+  }
+
+  /** The command that was started has ended. */
+  async finish(): Promise<void> {
+    if (this.state !== "running") return;
+    this.keepUntil = Math.max(this.keepUntil, Date.now() + HANDOVER_MS);
+    await this.proxy.idle();
+    this.requestsSeen = this.proxy.totals.requests;
+    this.state = (await isStillUsed(this.request)) ? "background" : "closing";
+  }
+
+  async isOver(): Promise<boolean> {
+    if (this.state === "running") return false;
+    const { requests } = this.proxy.totals;
+    const wasFound = this.state === "background";
+    this.state = (await isStillUsed(this.request)) ? "background" : "closing";
+    if (requests > this.requestsSeen && !wasFound) this.keepUntil = Date.now() + IN_USE_MS;
+    this.requestsSeen = requests;
+    return this.state === "closing" && Date.now() > this.keepUntil;
+  }
+
+  async close(): Promise<void> {
+    await retireSettings(this.request).finally(() => this.proxy.close());
+  }
+}

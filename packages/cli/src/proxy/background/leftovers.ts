@@ -1,0 +1,55 @@
+import { execFile } from "node:child_process";
+import { readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { type ClaudeHandover, readSettings } from "../clients/client.js";
+import type { RunRequest } from "./channel.js";
+
+const textOf = (path: string): Promise<string> => readFile(path, "latin1").catch(() => "");
+
+/** Whether the command line or the environment of one of this user's processes holds any of these words. */
+async function anyProcessHolds(words: string[]): Promise<boolean> {
+  const holds = (text: string): boolean => words.some((word) => text.includes(word));
+  if (process.platform === "win32") return false;
+  if (process.platform !== "linux")
+    return holds((await promisify(execFile)("/bin/ps", ["xeww"], { maxBuffer: Infinity })).stdout);
+  for (const pid of (await readdir("/proc")).filter((name) => /^\d+$/.test(name))) {
+    // Only the user's own processes have an environment that can be read.
+    const environment = await textOf(`/proc/${pid}/environ`);
+    if (environment && holds(environment + (await textOf(`/proc/${pid}/cmdline`)))) return true;
+  }
+  return false;
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+/** Claude Code's background sessions get their arguments over a socket, so only its roster shows them. */
+function hasClaudeWorker({ configDir }: ClaudeHandover, runId: string): boolean {
+  type Roster = { workers: Record<string, { pid: number }> };
+  const { workers = {} } = readSettings<Roster>(join(configDir, "daemon", "roster.json"));
+  return Object.values(workers).some(
+    (worker) => JSON.stringify(worker).includes(runId) && isAlive(worker.pid),
+  );
+}
+
+/** While anything has a run's address, its port must stay ours: whoever took it next would be sent the key. */
+export async function isStillUsed({ id, token, claude }: RunRequest): Promise<boolean> {
+  return (claude && hasClaudeWorker(claude, id)) || anyProcessHolds([id, token]);
+}
+
+/** Claude Code may restart a background session at any time, with the same file, which must then name no dead port. */
+export async function retireSettings({ id, claude }: RunRequest): Promise<void> {
+  if (!claude) return;
+  const jobs = join(claude.configDir, "jobs");
+  const names = await readdir(jobs).catch(() => []);
+  const states = await Promise.all(names.map((name) => textOf(join(jobs, name, "state.json"))));
+  if (states.some((state) => state.includes(id)))
+    await writeFile(claude.settingsFile, JSON.stringify(claude.ownSettings));
+  else await rm(claude.settingsFile, { force: true });
+}

@@ -1,0 +1,60 @@
+// The process that `run` and `open` start on demand. It serves all their runs, and leaves when none is left.
+import { once } from "node:events";
+import { createServer, type Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Methods, send, serve } from "./channel.js";
+import { HostedRun } from "./hosted-run.js";
+
+const SWEEP_MS = 3_000;
+const runs = new Map<string, HostedRun>();
+let starting = 0;
+
+function runOf(id: string): HostedRun {
+  const run = runs.get(id);
+  if (!run) throw new Error("That run is over.");
+  return run;
+}
+
+function methodsFor(socket: Socket): Methods {
+  const hungUp = new Promise((resolve) => socket.once("close", resolve));
+  return {
+    async start(request) {
+      const run = new HostedRun(request, (notice) => send(socket, notice));
+      starting++;
+      const inspectorUrl = await run.start().finally(() => starting--);
+      runs.set(request.id, run);
+      hungUp.then(() => run.finish()).catch(() => {});
+      return inspectorUrl;
+    },
+    route: (id, address) => runOf(id).route(address),
+    async finish(id) {
+      await runOf(id).finish();
+      return runOf(id).status();
+    },
+    list: async () => Array.from(runs.values(), (run) => run.status()),
+    inspect: async (id) => runOf(id).inspect(),
+  };
+}
+
+async function closeRun(id: string): Promise<void> {
+  const run = runOf(id);
+  runs.delete(id);
+  await run.close().catch(() => {});
+}
+
+process.title = "ctxengine proxy";
+// One run's stray failure must not end the others.
+process.on("unhandledRejection", () => {});
+const server = createServer((socket) => serve(socket, methodsFor(socket)));
+await once(server.listen(process.argv[2]), "listening");
+process.disconnect?.();
+
+const stop = new AbortController();
+for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stop.abort());
+do {
+  await sleep(SWEEP_MS, undefined, { signal: stop.signal }).catch(() => {});
+  for (const [id, run] of runs) if (await run.isOver().catch(() => false)) await closeRun(id);
+} while (!stop.signal.aborted && runs.size + starting > 0);
+server.close();
+await Promise.all([...runs.keys()].map(closeRun));
+process.exit();
