@@ -7,20 +7,29 @@ import { promisify } from "node:util";
 import { startStrictProvider } from "@ctxengine/conformance/providers";
 import { createO200kCounter, fileStore } from "@ctxengine/core";
 import { expect, it, onTestFinished } from "vitest";
+import { AGAIN, objectsIn, ROUNDS, RULE, scriptedModel, TASK } from "./agent-model.js";
 
 const CLI = fileURLToPath(new URL("../../cli/dist/bin.js", import.meta.url));
 const AGENT = fileURLToPath(new URL("agent.py", import.meta.url));
 const { CTXENGINE_CLIENTS: CLIENTS = "", CI } = process.env;
-const [ROUNDS, WINDOW] = [40, 32_000];
-const RULE = "Leave the folder vault-9 alone.";
+const WINDOW = 32_000;
 const INSTRUCTIONS = "Indent with three spaces.";
-const TASK = `Go through every module. ${RULE}`;
-const AGAIN = "And what is left?";
 
-/** For each agent, its command lines and its environment, as a user with a gateway at `origin` has them. */
+/** It asks a package registry for its plugin kit in any case, so that is the provider too. */
+function offlineOpencode(origin) {
+  const off = ["MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS"].map((part) => [
+    `OPENCODE_DISABLE_${part}`,
+    "1",
+  ]);
+  return { ...Object.fromEntries(off), npm_config_registry: origin };
+}
+
+/** For each agent, its command lines and its environment, as a user with a gateway at `origin` has them. The model is its default. */
 const AGENTS = {
   claude: (origin) => ({
-    runs: [[TASK], [AGAIN, "--continue"]].map((args) => [
+    effort: "max",
+    loads: ["NotebookEdit", "WebFetch"],
+    runs: [[TASK], [AGAIN, "--continue", "--effort", "max"]].map((args) => [
       "claude",
       "-p",
       ...args,
@@ -35,13 +44,15 @@ const AGENTS = {
   }),
   codex(origin, home) {
     mkdirSync(join(home, ".codex"));
-    const provider = `[model_providers.gateway]\nname = "gateway"\nbase_url = "${origin}/v1"\nwire_api = "responses"\n`;
+    // Only to a provider of this name does it send a change of effort as an item.
+    const provider = `[model_providers.gateway]\nname = "OpenAI"\nbase_url = "${origin}/v1"\nwire_api = "responses"\n`;
     writeFileSync(
       join(home, ".codex/config.toml"),
-      `model = "gpt-5"\nmodel_provider = "gateway"\n${provider}`,
+      `model_provider = "gateway"\ncheck_for_update_on_startup = false\nanalytics.enabled = false\nfeatures.plugins = false\n${provider}`,
     );
     return {
-      runs: [[TASK], ["resume", "--last", AGAIN]].map((args) => [
+      effort: "xhigh",
+      runs: [[TASK], ["-c", "model_reasoning_effort=xhigh", "resume", "--last", AGAIN]].map((args) => [
         "codex",
         "exec",
         "--skip-git-repo-check",
@@ -52,6 +63,16 @@ const AGENTS = {
     };
   },
   opencode(origin, home) {
+    const anthropic = { options: { baseURL: `${origin}/v1`, apiKey: "none" } };
+    const config = { enabled_providers: ["anthropic"], provider: { anthropic } };
+    writeFileSync(join(home, "shop/opencode.json"), JSON.stringify(config));
+    return {
+      flags: ["--upstream", origin],
+      runs: [[TASK], ["--continue", AGAIN]].map((args) => ["opencode", "run", "--variant", "high", ...args]),
+      env: offlineOpencode(origin),
+    };
+  },
+  "opencode on Chat Completions"(origin, home) {
     const gateway = {
       npm: "@ai-sdk/openai-compatible",
       options: { baseURL: `${origin}/v1`, apiKey: "none" },
@@ -63,9 +84,7 @@ const AGENTS = {
     );
     return {
       runs: [[TASK], ["--continue", AGAIN]].map((args) => ["opencode", "run", ...args]),
-      env: Object.fromEntries(
-        ["MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS"].map((part) => [`OPENCODE_DISABLE_${part}`, "1"]),
-      ),
+      env: offlineOpencode(origin),
     };
   },
   "Python's anthropic": (origin) => ({
@@ -90,48 +109,32 @@ function makeProject(folder) {
   }
 }
 
-const shellOf = ({ tools = [] }) =>
-  tools.map((tool) => tool.name ?? tool.function?.name).find((name) => /^(bash|exec_command)$/i.test(name));
-
-function printing(api, name, round) {
-  const command = `cat module${round}.py`;
-  const input = name === "exec_command" ? { cmd: command } : { command, description: "Prints a module" };
-  const [id, json] = [`call_${round}`, JSON.stringify(input)];
-  if (api === "messages") return [{ type: "tool_use", id, name, input }];
-  if (api === "responses")
-    return [{ type: "function_call", id: `fc_${round}`, call_id: id, name, arguments: json }];
-  return [
-    {
-      role: "assistant",
-      content: null,
-      tool_calls: [{ id, type: "function", function: { name, arguments: json } }],
-    },
-  ];
-}
+/** Codex's notes for the server are not shown to the model. */
+const METADATA = /^(client_metadata|internal_\w+)$/;
 
 function textsIn(value) {
   if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [];
+  if (typeof value !== "object" || value === null) return [];
+  return Object.entries(value).flatMap(([field, child]) => (METADATA.test(field) ? [] : textsIn(child)));
 }
 
 it.skipIf(!CLIENTS && !CI).each(Object.keys(AGENTS))(
-  "lets %s go on for 40 rounds and a resumed turn in a 32k window",
+  "lets %s think, search for tools, run a subagent and resume, for 40 rounds in a 32k window",
   async (name) => {
     const home = realpathSync(mkdtempSync(join(tmpdir(), "ctxengine-agent-")));
     const [cwd, store] = [join(home, "shop"), join(home, "store")];
-    let round = 0;
+    const isCodingAgent = !name.startsWith("Python");
     const provider = await startStrictProvider({
       // What the agents send beyond the SDKs' types.
-      extensions: /^(client_metadata|internal_\w+|external_web_access)$/,
-      answer: ({ api, body }) =>
-        shellOf(body) && round < ROUNDS ? printing(api, shellOf(body), ++round) : "Finished.",
+      extensions: /^(client_metadata|internal_\w+|external_web_access|agent_message)$/,
+      answer: scriptedModel(isCodingAgent ? 2 : 1),
     });
     onTestFinished(() => {
       provider.close();
       rmSync(home, { recursive: true, force: true, maxRetries: 3 });
     });
     makeProject(cwd);
-    const { runs, env } = AGENTS[name](provider.origin, home);
+    const { runs, env, effort, loads = [], flags = [] } = AGENTS[name](provider.origin, home);
     const PATH = [
       `${CLIENTS}/node_modules/.bin`,
       `${CLIENTS}/python/bin`,
@@ -141,7 +144,7 @@ it.skipIf(!CLIENTS && !CI).each(Object.keys(AGENTS))(
     ].join(":");
     const reports = [];
     for (const command of runs) {
-      const args = [CLI, "run", "--budget", String(WINDOW), "--store", store, "--", ...command];
+      const args = [CLI, "run", ...flags, "--budget", String(WINDOW), "--store", store, "--", ...command];
       const running = promisify(execFile)(process.execPath, args, {
         cwd,
         env: { PATH, HOME: home, ...env },
@@ -156,8 +159,23 @@ it.skipIf(!CLIENTS && !CI).each(Object.keys(AGENTS))(
     }
 
     expect(reports).toEqual(runs.map(() => expect.stringMatching(/tokens sent, about [1-9][\d,]+ spared/)));
-    const steps = provider.requests.filter(({ body }) => shellOf(body));
-    expect(steps).toHaveLength(ROUNDS + 2);
+    const steps = provider.requests.filter(({ round }) => round !== undefined);
+    expect(new Set(steps.map(({ round }) => round)).size).toBe(ROUNDS + 1);
+    expect(provider.requests.some(({ isSubagent }) => isSubagent)).toBe(isCodingAgent);
+    const objectsAfter = (round) => objectsIn(steps.findLast((step) => step.round === round).body);
+    // The model gets what it asked of the engine's tool, alone and beside one of the agent's.
+    for (const round of [30, 34]) {
+      const asked = objectsAfter(round).filter(
+        (each) => each.name === "open_result" && (each.input ?? each.arguments),
+      );
+      expect(asked).toHaveLength(1);
+    }
+    const { messages, input } = steps.at(-1).body;
+    const last = objectsIn(messages ?? input);
+    if (effort) expect(last.findLast((each) => each.effort).effort).toBe(effort);
+    expect(last.flatMap((each) => each.tool_name ?? [])).toEqual(loads);
+    if (isCodingAgent && steps[0].api !== "chat")
+      expect(last.some(({ type }) => type === "thinking" || type === "reasoning")).toBe(true);
     const { countText } = createO200kCounter();
     for (const { text, body } of steps) {
       for (const standing of [RULE, INSTRUCTIONS, cwd]) expect(text).toContain(standing);
@@ -174,6 +192,8 @@ it.skipIf(!CLIENTS && !CI).each(Object.keys(AGENTS))(
     expect(breaks).toBeLessThan(ROUNDS / 3);
     const entries = (await fileStore(store).list()).reduce((total, session) => total + session.entries, 0);
     expect(entries).toBeLessThan(ROUNDS * 4);
-    console.log(`${name}: the prefix changed ${breaks} times; ${entries} entries; ${reports.join("; ")}`);
+    console.log(
+      `${name} on ${steps[0].body.model}: the prefix changed ${breaks} times; ${entries} entries; ${reports.join("; ")}`,
+    );
   },
 );

@@ -21,6 +21,19 @@ export const messagesRules: Record<string, Rule> = {
       }
     },
   },
+  "system-placement": {
+    source: `${DOCS}/build-with-claude/mid-conversation-system-messages`,
+    *breaches({ body }) {
+      const turns = turnsOf(body);
+      for (const [index, { role, blocks }] of turns.entries()) {
+        if (role !== "system" || blocks.length === 0) continue;
+        const [before, after] = [turns[index - 1], turns[index + 1]];
+        if (before?.role !== "user" && !before?.blocks.at(-1)?.type.endsWith("_tool_result"))
+          yield "A system message follows neither a user's nor the result of a server tool.";
+        if (after?.role === "user") yield "A system message precedes a user's.";
+      }
+    },
+  },
   "compaction-first": {
     source: `${SDK}: CompactionBlockMisplacedErrorDetails`,
     *breaches({ body }) {
@@ -114,9 +127,9 @@ export const messagesRules: Record<string, Rule> = {
     source: `${SDK}: ToolReferenceUnresolvedErrorDetails`,
     *breaches({ body }) {
       const defined = new Set(body.tools?.map(({ name }: Json) => name));
-      for (const { tool } of ofType([...objectsIn(body.messages)], /^tool_(addition|removal)$/)) {
-        if (tool.definition) defined.add(tool.definition.name);
-        if (tool.type === "tool_reference" && !defined.has(tool.name)) yield `${tool.name} is not defined.`;
+      for (const { type, definition, name, tool_name: tool = name } of objectsIn(body.messages)) {
+        if (type === "tool_definition") defined.add(definition.name);
+        if (type === "tool_reference" && !defined.has(tool)) yield `${tool} is not defined.`;
       }
     },
   },
@@ -125,6 +138,14 @@ export const messagesRules: Record<string, Rule> = {
     *breaches({ body }) {
       const marks = [...objectsIn(body)].filter((holder) => holder.cache_control).length;
       if (marks > MOST_CACHE_MARKS) yield `The request has ${marks} cache marks.`;
+    },
+  },
+  "long-lived-marks-first": {
+    source: `${DOCS}/build-with-claude/prompt-caching`,
+    *breaches({ body }) {
+      const holders = [...objectsIn([body.tools, body.system, body.messages]), body];
+      const lives = holders.flatMap(({ cache_control: mark }) => (mark ? (mark.ttl ?? "5m") : [])).join(" ");
+      if (/5m.*1h/.test(lives)) yield `A 1-hour cache mark follows a 5-minute one: ${lives}.`;
     },
   },
   "thinking-signature": {

@@ -22,7 +22,7 @@ export function turnsOf({ messages }: Json): Turn[] {
 }
 
 export function bindsThinking(model: string): boolean {
-  return /claude-(fable|mythos)-(?!5$)/.test(model);
+  return /claude-((fable|mythos)-(?!5$)|(opus|sonnet|haiku)-5-\d\b)/.test(model);
 }
 
 /** The order of fields and the place of cache marks are no change to a prompt. */
@@ -38,7 +38,9 @@ function canonical(value: unknown): string {
 export function* signaturesOf({ model, body }: Request, turns: Turn[]): Iterable<[Json, string]> {
   const isBound = bindsThinking(model);
   const prefix = createHash("sha256");
-  if (isBound) prefix.update(canonical([blocksIn(body.system), body.tools]));
+  // Claude Code's billing line and deferred tools are no part of the prefix.
+  const system = blocksIn(body.system).filter(({ text }) => !text.startsWith("x-anthropic-billing-header"));
+  if (isBound) prefix.update(canonical([system, body.tools?.filter((tool: Json) => !tool.defer_loading)]));
   for (const { role, blocks } of turns) {
     for (const block of blocks) {
       if (block.type === "thinking") yield [block, prefix.copy().update(block.thinking).digest("base64")];

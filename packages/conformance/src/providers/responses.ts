@@ -89,6 +89,14 @@ const rules: Record<string, Rule> = {
         yield "A compaction_trigger is not last.";
     },
   },
+  "updates-apart": {
+    source: '@ai-sdk/openai: "Configuration updates cannot be consecutive"',
+    *breaches(request) {
+      const updates = itemsOf(request).map(({ type }) => type === "configuration_update");
+      if (updates.some((isUpdate, index) => isUpdate && updates[index + 1]))
+        yield "Two configuration updates are adjacent.";
+    },
+  },
   ids: {
     source: 'The API\'s "Duplicate item found with id" and "string too long", as users quote them',
     *breaches(request) {
@@ -106,6 +114,7 @@ export const responses: Api = {
   name: "responses",
   path: /\/responses$/,
   // Codex and the Agents SDK send earlier replies with no id, and Codex gives its own messages one.
+  // It also sends reasoning with a null `content`.
   inItsTypes(body) {
     if (!Array.isArray(body.input)) return body;
     const typed = ({ id, ...message }: Json): Json => {
@@ -113,7 +122,11 @@ export const responses: Api = {
       if (id) return { id, ...message };
       return typeof message.content === "string" ? message : { role: "assistant", content: "" };
     };
-    return { ...body, input: body.input.map((item: Json) => (item.type === "message" ? typed(item) : item)) };
+    const input = body.input.map((item: Json) => {
+      if (item.type === "reasoning") return { ...item, content: item.content ?? undefined };
+      return item.type === "message" ? typed(item) : item;
+    });
+    return { ...body, input };
   },
   rules,
   say: (text) => [
@@ -129,6 +142,8 @@ export const responses: Api = {
     let reasoning: string | undefined;
     for (const item of output.filter(({ id }) => id)) {
       issued.items.set(item.id, item);
+      // What one of Codex's agents tells another comes back as `encrypted_content`.
+      if (item.namespace === "collaboration") issued.sealed.add(JSON.parse(item.arguments).message);
       if (item.type === "reasoning") reasoning = item.id;
       else if (reasoning) issued.reasoningFor.set(item.id, reasoning);
     }

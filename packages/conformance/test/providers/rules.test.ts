@@ -46,6 +46,10 @@ const BROKEN = {
   messages: {
     schema: claude([user([{ type: "text" }])]),
     "opens-on-user": claude([assistant("Yes."), user()]),
+    "system-placement": claude([user(), { role: "system", content: "Be brief." }, user()]),
+    "long-lived-marks-first": claude([
+      user([marked, text({ cache_control: { type: "ephemeral", ttl: "1h" } })]),
+    ]),
     "compaction-first": reply({ type: "compaction", content: "So far.", signature: "signed" }),
     "no-empty-content": claude([user(" ")]),
     "results-follow-calls": reply(use()),
@@ -78,6 +82,10 @@ const BROKEN = {
     "approval-needs-request": gpt({ type: "mcp_approval_response", approval_request_id: "a", approve: true }),
     "caller-needs-program": gpt(call("a", { caller: { type: "program", caller_id: "p" } }), output()),
     "trigger-last": gpt({ type: "compaction_trigger" }, user()),
+    "updates-apart": gpt(
+      user(),
+      ...["low", "high"].map((effort) => ({ type: "configuration_update", reasoning: { effort } })),
+    ),
     ids: gpt(call("a", { id: "fc" }), call("b", { id: "fc" }), output("a"), output("b")),
     "sealed-unchanged": gpt(reasoning({ encrypted_content: "forged" }), assistant("Yes.")),
   },

@@ -101,6 +101,7 @@ export class Sampler extends Dice {
   #text(field) {
     if (/^(encrypted_|fingerprint)/.test(field))
       return this.id("sealed") + "Ab0+".repeat(this.between(2, 200));
+    if (field === "tool_name") return "lookup";
     if (field === "data") return PNG;
     if (field === "image_url") return `data:image/png;base64,${PNG}`;
     if (field === "file_data") return `data:application/pdf;base64,${PNG}`;

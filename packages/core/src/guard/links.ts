@@ -12,17 +12,18 @@ import { sourceOf } from "../history/view.js";
 import type { Part, Parts } from "./part.js";
 import type { Preamble } from "./preamble.js";
 
-/** The earlier rounds without which the task could not be sent. */
+/** The earlier rounds without which the task could not be sent, or would have other settings. */
 export function roundsNeededBy(
   tail: readonly Part[],
   history: readonly AgentMessage[],
   parts: Parts,
 ): Part[] {
-  if (!tail.some(({ linked, role }) => linked || role === "toolResult")) return [];
+  const mayRefer = tail.some(({ linked, role }) => linked || role === "toolResult");
+  if (!mayRefer && !history.some((message) => linksOf(message, "sets").length > 0)) return [];
   const rounds = roundsOf(history, (message) => message);
   const first = tail[0]?.provenance.seq;
   const start = rounds.findLastIndex((round) => round.some((message) => sourceOf(message)?.seq === first));
-  const needed = new Set(linkedRounds(rounds, rounds.slice(start)));
+  const needed = new Set(linkedRounds(rounds, tail.length === 0 ? [] : rounds.slice(start)));
   return rounds.flatMap((round) =>
     needed.has(round) ? round.flatMap((message) => parts.prepare(message).part ?? []) : [],
   );

@@ -43,7 +43,8 @@ export function measurePreamble(
   return {
     systemPrompt,
     systemTokens: systemTokensOf(systemPrompt, counter),
-    toolsText: texts.join(),
+    // A deferred tool is no part of the prefix, so a client may list it late without invalidating thinking.
+    toolsText: texts.filter((_, index) => !tools![index]!.deferred).join(),
     toolNames: tools?.map(({ name }) => name) ?? [],
     toolTokens: loaded.reduce((total, text) => total + MESSAGE_FRAMING_TOKENS + counter.countText(text), 0),
   };

@@ -1,3 +1,5 @@
+import { type BilledTokens, promptTokensOf } from "@ctxengine/plugin-sdk/cost";
+
 /** What a reply tells of its prompt, besides its usage. */
 export interface ReplyFacts {
   /** In the provider's own words. */
@@ -23,14 +25,7 @@ function usedServerTools(usage: Fields): boolean {
 }
 
 /** The tokens of one call. A count that the provider did not give is zero. */
-export interface TokenUsage {
-  /** Neither read from the cache nor written to it. */
-  input: number;
-  cacheRead: number;
-  cacheWrite: number;
-  /** The part of `cacheWrite` that was written for an hour. */
-  cacheWrite1h: number;
-  output: number;
+export interface TokenUsage extends Required<BilledTokens> {
   /** The part of `output` that was reasoning, where the provider bills it again when it is sent back. */
   reasoning: number;
 }
@@ -87,8 +82,7 @@ export function readUsage(usage: unknown): TokenUsage {
 /** The size of a call's prompt by the provider's count, if its usage tells that. */
 export function inputTokensOf(usage: unknown): number | undefined {
   if (!isFields(usage) || usedServerTools(usage)) return undefined;
-  const { input, cacheRead, cacheWrite } = readUsage(usage);
-  return input + cacheRead + cacheWrite || undefined;
+  return promptTokensOf(readUsage(usage)) || undefined;
 }
 
 /** What any provider's reply, or a message of ours, says of its prompt. */

@@ -71,5 +71,7 @@ export function leadingSystem(format: string, conversation: Conversation, textTy
   if (!original) return added ? [{ role: "system", content: added }] : [];
   const wires = original as Wire[];
   const last = wires.at(-1)!;
+  // A list of tools has a role too, but no content.
+  if (added && !("content" in last)) return [...wires, { role: last.role, content: added.trimStart() }];
   return wires.with(-1, { ...last, content: extendContent(last.content, added, textType) });
 }

@@ -20,6 +20,8 @@ export interface Native {
   outcome?: unknown;
   /** Of a step's first call, which the others may outlast. */
   signature?: string;
+  /** Of a later system message: its content lasts, or lasts for one turn, or it has only settings. */
+  system?: "lasting" | "turn" | "settings";
   rules?: Rules;
 }
 
@@ -103,7 +105,20 @@ export class Format {
 
   /** A later system message, or one of a role that we do not know. Its role comes back as an edit. */
   aside(role: string, content: string | ContentBlock[]): Message {
-    return this.mark<Message>({ role: "custom", customType: role, content }, { form: "aside" });
+    const marks: Marks = { form: "aside", ...(role === "system" && { system: "lasting" }) };
+    return this.mark<Message>({ role: "custom", customType: role, content }, marks);
+  }
+
+  /** A message or an item that has no content to read, and goes back whole. */
+  item(kind: string, wire: Wire, rules: Rules | undefined): Message {
+    const aside = this.aside(kind, [this.ruled(this.opaque(wire), rules)]);
+    return this.mark(aside, { form: "item", ...(kind === "system" && { system: "settings" }) });
+  }
+
+  /** What `item` was given. */
+  wireOfItem(message: Message): Wire | undefined {
+    const [block] = this.marksOf(message).form === "item" ? blocksOf(message) : [];
+    return block && "part" in block ? (structuredClone(block.part) as Wire) : undefined;
   }
 
   /** A part that we keep and price but do not read. */

@@ -34,6 +34,7 @@ export function readTurn(shape: TurnShape, wire: Wire): Message[] {
 }
 
 function partsOf(content: unknown): unknown[] {
+  if (!content) return [];
   return Array.isArray(content) ? content : [{ type: "text", text: content }];
 }
 
@@ -53,8 +54,11 @@ export function joinTurns(
       previous &&
       last?.role === wire.role &&
       (shape.mustJoin?.(previous, message) || (format.marksOf(message).joins ?? followsResult));
-    if (last && joins) last[field] = [...partsOf(last[field]), ...partsOf(wire[field])];
-    else wires.push(wire);
+    if (last && joins) {
+      const parts = [...partsOf(last[field]), ...partsOf(wire[field])];
+      // Of two system messages, the later one's settings hold.
+      Object.assign(last, wire.role === "system" && wire, { [field]: parts });
+    } else wires.push(wire);
   });
   return wires;
 }

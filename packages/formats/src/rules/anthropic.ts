@@ -2,21 +2,37 @@ import { type Rules, rulesOf } from "@ctxengine/plugin-sdk/internal";
 import type { BlockCodec } from "../codec/format.js";
 import { recordOf, stringOf, type Wire } from "../codec/json.js";
 import { calledBy, hostedCall, hostedResult } from "./links.js";
+import { SETTING, setting } from "./settings.js";
 
 /** The rules of the Messages API, for its own blocks and for frameworks that pass them on. */
 const BLOCKS: [type: RegExp, rules: (block: Wire) => Rules | undefined][] = [
   [/^(server|mcp)_tool_use$/, ({ id }) => hostedCall(id)],
+  [/^tool_reference$/, (block) => setting([SETTING.loaded(block.tool_name)])],
+  [
+    /^tool_search_tool_result$/,
+    (block) => ({ ...hostedResult(block.tool_use_id), ...setting(foundBy(block)) }),
+  ],
+  // One with no content has failed, and stands for nothing.
+  [/^compaction$/, ({ content, signature }) => setting(content || signature ? [SETTING.compaction] : [])],
   [/._tool_result$/, (block) => hostedResult(block.tool_use_id)],
   [/^text$/, ({ citations }) => (citesByPlace(citations) ? { positional: true } : undefined)],
   [
     /^tool_(addition|removal)$/,
     ({ tool }) => {
-      const { type, name, definition } = recordOf(tool);
-      if (definition) return { gives: [`tool:${stringOf(recordOf(definition).name)}`] };
-      return type === "tool_reference" ? { needs: [`tool:${stringOf(name)}`] } : undefined;
+      const { type, definition } = recordOf(tool);
+      const { name, server_name: server, mcp_server_name: ofToolset } = recordOf(definition ?? tool);
+      const sets = [SETTING.offered([server ?? ofToolset ?? [], name ?? []].flat().map(stringOf).join("."))];
+      if (definition) return { sets, gives: [`tool:${stringOf(name)}`] };
+      return type === "tool_reference" ? { sets, needs: [`tool:${stringOf(name)}`] } : { sets };
     },
   ],
 ];
+
+function foundBy({ content }: Wire): string[] {
+  return [recordOf(content).tool_references ?? []]
+    .flat()
+    .map((found) => SETTING.loaded(recordOf(found).tool_name));
+}
 
 function isByPlace(citation: unknown): boolean {
   return ["document_index", "search_result_index"].some((field) => field in recordOf(citation));
@@ -34,16 +50,6 @@ export function anthropicRules(block: Wire): Rules | undefined {
 /** A result that is `running` leaves its call open for more. */
 export function anthropicResultRules({ status, tool_use_id: id }: Wire): Rules | undefined {
   return status === "running" ? { gives: [`call:${stringOf(id)}`] } : undefined;
-}
-
-/** A signed compaction block stands for all that came before it, and must open the request. */
-export function mustComeFirst(block: unknown): boolean {
-  return recordOf(block).type === "compaction" && Boolean(recordOf(block).signature);
-}
-
-/** The request's tools are those that it lists, as changed by such blocks. */
-export function changesTools(block: unknown): boolean {
-  return /^tool_(addition|removal)$/.test(stringOf(recordOf(block).type));
 }
 
 /** The same codec, which leaves out citations by place once the places may have moved. */

@@ -1,5 +1,7 @@
+import { blocksOf, type PromptMessage } from "@ctxengine/plugin-sdk";
+import { rulesOf } from "@ctxengine/plugin-sdk/internal";
 import type { Conversation } from "../codec/conversation.js";
-import { isRecord, type Wire } from "../codec/json.js";
+import { isRecord, recordOf, type Wire } from "../codec/json.js";
 import type { WriteOptions } from "./sequence.js";
 
 /** Anthropic refuses a request with more. */
@@ -46,4 +48,26 @@ export function withinCacheMarks(wires: Wire[], taken: number): Wire[] {
     return copy;
   }
   return strip(wires) as Wire[];
+}
+
+/**
+ * The same, with a mark where the part of a summary ends that the next cut will keep, so that it is then read from
+ * the cache. `wires` has one item for each message. The mark is a copy of the caller's next one: a caller with no
+ * marks gets none, and no short-lived mark comes before a long-lived one.
+ */
+export function withStableMark(wires: Wire[], messages: readonly PromptMessage[], taken: number): Wire[] {
+  const stableIn = (message: PromptMessage): number =>
+    blocksOf(message).findIndex((block) => rulesOf(block).stable);
+  const index = messages.findIndex((message) => message.synthetic && stableIn(message) >= 0);
+  if (index < 0) return withinCacheMarks(wires, taken);
+  const freed = withinCacheMarks(wires, taken + 1);
+  const next = freed
+    .slice(index + 1)
+    .flatMap((wire) => [wire.content, wire].flat())
+    .find((holder) => recordOf(holder).cache_control);
+  const { content } = freed[index]!;
+  if (!next || !Array.isArray(content)) return withinCacheMarks(wires, taken);
+  const place = stableIn(messages[index]!);
+  const marked = { ...content[place], cache_control: recordOf(next).cache_control };
+  return freed.with(index, { ...freed[index], content: content.with(place, marked) });
 }

@@ -1,6 +1,7 @@
 import type { Rules } from "@ctxengine/plugin-sdk/internal";
 import { recordOf, requiredString, spellingOf, stringOf, type Wire } from "../codec/json.js";
 import { calledBy, hostedCall, hostedResult, openAIReasoning } from "./links.js";
+import { loadedBy, optionsIn, SETTING, setting } from "./settings.js";
 
 /** The rules of the Responses API, for its own items and those of the Agents SDK. */
 
@@ -10,7 +11,10 @@ const NO_SCREENSHOT =
 const CALL = /^(function|custom_tool|computer|shell|local_shell|apply_patch)_call$/;
 const RESULT = /^(function|custom_tool|computer|shell|local_shell|apply_patch)_call_(output|result)$/;
 /** Other items that only the caller writes. Any item that we do not know is kept with the reply beside it. */
-const CALLERS_OWN = /^(mcp_approval_response|configuration_update|compaction_trigger|additional_tools)$/;
+const CALLERS_OWN =
+  /^(mcp_approval_response|configuration_update|compaction_trigger|additional_tools|agent_message)$/;
+/** How Codex opens the message that gives a subagent its work. */
+const NEW_TASK = /^Message Type: NEW_TASK\b/;
 /** Their `id` is required, and is refused without its reasoning. */
 const NEEDS_ITS_ID = /^(computer|local_shell)_call$/;
 
@@ -76,12 +80,22 @@ function ownRules(item: Wire): Rules | undefined {
   };
 }
 
+export function settingsOfItem({ type, tools, reasoning, text, content }: Wire): Rules | undefined {
+  if (type === "agent_message")
+    return setting(NEW_TASK.test(stringOf(recordOf([content].flat()[0]).text)) ? [SETTING.task] : []);
+  if (type === "compaction") return setting([SETTING.compaction]);
+  if (type === "additional_tools" || type === "tool_search_output") return setting(loadedBy(tools));
+  if (type !== "configuration_update") return undefined;
+  return setting([...optionsIn(reasoning, "reasoning."), ...optionsIn(text, "text.")]);
+}
+
 export function itemRules(given: Wire): Rules | undefined {
   const own = recordOf(given.providerData);
   // The Agents SDK wraps an item that it does not know.
   const item = given.type === "unknown" ? { ...given, ...own } : { ...own, ...given };
   const { caller_id: snake, callerId = snake } = recordOf(item.caller);
-  return calledBy(callerId, ownRules(item));
+  const [rules, settings] = [ownRules(item), settingsOfItem(item)];
+  return calledBy(callerId, settings ? { ...rules, ...settings } : rules);
 }
 
 /** The text of a result whose output has a shape of its own. */

@@ -1,8 +1,10 @@
 import { blocksOf, type Message, type PromptMessage, textOf } from "@ctxengine/plugin-sdk";
-import { rulesOf, toPromptMessage } from "@ctxengine/plugin-sdk/internal";
+import { linksOf, toPromptMessage } from "@ctxengine/plugin-sdk/internal";
 import type { Conversation } from "../codec/conversation.js";
 import { type Native, thinkingIn } from "../codec/format.js";
 import { digest } from "../codec/json.js";
+import { withSystemBeforeReplies, withUpdatesApart } from "./placement.js";
+import { SETTING } from "./settings.js";
 
 /** Whose sequence rules apply. `compatible` is a server that has none beyond those the host keeps. */
 export type Target = "openai" | "openai-responses" | "anthropic" | "bedrock" | "mistral" | "compatible";
@@ -29,20 +31,32 @@ interface Sequence {
   callIds?: { valid: RegExp; length: number };
   /** Its chat template wants the user and the model to take turns, or often does. */
   alternates?: "always" | "often";
+  /** Its cache can end after any block, or only after a message. Others match tokens, or are not known to cache. */
+  cacheUnit?: "block" | "message";
+  /** Puts right the places of messages that outlasted a cut. */
+  place?(sequence: readonly PromptMessage[]): PromptMessage[];
   /** The host's repairs that it has no need of. */
   tolerates: readonly string[];
 }
 
 const ANY_RESULTS = ["empty-result", "reordered-result"];
 const LENIENT = [...ANY_RESULTS, "empty-block", "empty-message", "opening-message"];
+const OPENAI = { cacheUnit: "message", place: withUpdatesApart } as const;
+const CLAUDE = { cacheUnit: "block", place: withSystemBeforeReplies } as const;
 const SEQUENCES: Record<Target, Sequence> = {
-  openai: { callIds: { valid: /^.{1,40}$/s, length: 24 }, tolerates: [...LENIENT, "renamed-call"] },
-  "openai-responses": {
-    callIds: { valid: /^.{1,64}$/s, length: 24 },
-    tolerates: [...LENIENT, "moved-result"],
+  openai: {
+    ...OPENAI,
+    callIds: { valid: /^.{1,40}$/s, length: 24 },
+    tolerates: [...LENIENT, "renamed-call"],
   },
-  anthropic: { callIds: { valid: /^[\w-]+$/, length: 24 }, tolerates: ANY_RESULTS },
-  bedrock: { callIds: { valid: /^[\w-]{1,64}$/, length: 24 }, tolerates: [] },
+  "openai-responses": {
+    ...OPENAI,
+    callIds: { valid: /^.{1,64}$/s, length: 24 },
+    // It refuses a reply that is only reasoning, which the host takes for an empty one.
+    tolerates: [...LENIENT.filter((repair) => repair !== "empty-message"), "moved-result"],
+  },
+  anthropic: { ...CLAUDE, callIds: { valid: /^[\w-]+$/, length: 24 }, tolerates: ANY_RESULTS },
+  bedrock: { ...CLAUDE, callIds: { valid: /^[\w-]{1,64}$/, length: 24 }, tolerates: [] },
   mistral: {
     callIds: { valid: /^[a-zA-Z0-9]{9}$/, length: 9 },
     alternates: "always",
@@ -51,11 +65,11 @@ const SEQUENCES: Record<Target, Sequence> = {
   compatible: { alternates: "often", tolerates: [...LENIENT, "renamed-call"] },
 };
 
-/** Claude's newer models check signed thinking against all that precedes it. No other is known to. */
+const UNBOUND_CLAUDE = /claude-(?:3|(?:opus|sonnet|haiku)-4|(?:opus|sonnet|fable)-5(?![-.]\d(?!\d)))/i;
+
+/** Claude's models after the first of version 5 check signed thinking against all that precedes it. No other is known to. */
 export function bindsThinking(model: string | undefined): boolean {
-  return (
-    model === undefined || (/claude/i.test(model) && !/claude-(?:3|(?:opus|sonnet|haiku)-4)/i.test(model))
-  );
+  return model === undefined || (/claude/i.test(model) && !UNBOUND_CLAUDE.test(model));
 }
 
 export function tolerates(target: Target, repair: string): boolean {
@@ -69,9 +83,11 @@ export function takesAsItIs(
   repairs: readonly { kind: string }[],
 ): boolean {
   const { callIds, alternates } = SEQUENCES[target];
-  const isOpenedInVain = messages[1] !== undefined && rulesOf(messages[1]).standing;
+  // A provider's compaction may open a request, though it is no message of the user's.
+  const needsNoOpener =
+    messages[1] !== undefined && linksOf(messages[1], "sets").includes(SETTING.compaction);
   return (
-    repairs.every(({ kind }) => tolerates(target, kind) || (kind === "opening-message" && isOpenedInVain)) &&
+    repairs.every(({ kind }) => tolerates(target, kind) || (kind === "opening-message" && needsNoOpener)) &&
     messages.every(
       (message) => message.role !== "toolResult" || (callIds?.valid.test(message.toolCallId) ?? true),
     ) &&
@@ -140,12 +156,23 @@ export function inTurnsFor<Given extends Conversation>(
     : conversation;
 }
 
+/** A summary comes in parts, of which the first outlast the next cut. The cache has to be able to end between them. */
+function inCacheUnits(message: PromptMessage, unit: Sequence["cacheUnit"]): PromptMessage[] {
+  if (message.synthetic?.kind !== "summary" || unit === "block" || !Array.isArray(message.content))
+    return [message];
+  const blocks = blocksOf(message);
+  if (!blocks.every((block) => block.type === "text")) return [message];
+  const texts = unit === "message" ? blocks.map(({ text }) => text) : [textOf(message)];
+  return texts.map((content) => ({ ...message, content }));
+}
+
 /** The messages in the three roles that reach a model, with the ids and the order that `target` needs. */
 export function sequenceFor(messages: readonly Message[], target: Target, mayJoin = true): PromptMessage[] {
-  const { callIds, alternates } = SEQUENCES[target];
-  const sequence = messages
+  const { callIds, alternates, cacheUnit, place } = SEQUENCES[target];
+  const given = messages
     .flatMap((message) => toPromptMessage(message) ?? [])
-    .map((message) => (callIds ? withValidIds(message, callIds) : message));
+    .flatMap((message) => inCacheUnits(callIds ? withValidIds(message, callIds) : message, cacheUnit));
+  const sequence = place?.(given) ?? given;
   // An unknown server has taken the caller's own order, so only a prompt with additions of ours is changed.
   const joins = alternates === "always" || (alternates && sequence.some(({ synthetic }) => synthetic));
   return joins && mayJoin ? takingTurns(sequence) : sequence;

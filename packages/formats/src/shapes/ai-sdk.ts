@@ -16,7 +16,7 @@ import {
 import { mediaBlock, mediaOf } from "../codec/media.js";
 import { joinTurns, readTurn, type TurnShape } from "../codec/turns.js";
 import { marksBeside, withinCacheMarks } from "../rules/cache-marks.js";
-import { aiSdkRules, providerOption } from "../rules/frameworks.js";
+import { aiSdkLoads, aiSdkRules, aiSdkSettings, providerOption } from "../rules/frameworks.js";
 import { sequenceFor, type WriteOptions } from "../rules/sequence.js";
 
 const NAME = "ai-sdk/1";
@@ -108,7 +108,7 @@ function readResult(part: Wire): Message {
     content,
     ...(form !== type && { isError: true }),
   };
-  return format.mark(result, { form });
+  return format.ruled(format.mark(result, { form }), aiSdkLoads(part));
 }
 
 function writeOutput(result: Extract<Message, { role: "toolResult" }>): Wire {
@@ -144,7 +144,16 @@ const codec = format.exact<Message, Wire>({
     const first = recordOf(Array.isArray(wire.content) && wire.content[0]);
     if (role === "tool" && isResult(first)) return readResult(first);
     const content = readContent(wire.content, parts);
-    if (role !== "user" && role !== "assistant") return format.aside(role, content);
+    if (role !== "user" && role !== "assistant") {
+      const settings = aiSdkSettings(wire);
+      const aside =
+        settings && !content
+          ? format.item(role, wire, settings)
+          : format.ruled(format.aside(role, content), settings);
+      if (providerOption(wire, "clearAt") === "next_user_message")
+        return format.mark(aside, { system: "turn" });
+      return providerOption(wire, "toolChanges") ? format.mark(aside, { system: "lasting" }) : aside;
+    }
     const message = format.countReasoning({
       role,
       content: typeof content === "string" ? content : content.map(sealed),
@@ -152,6 +161,8 @@ const codec = format.exact<Message, Wire>({
     return typeof content === "string" ? format.mark(message, { form: "string" }) : message;
   },
   write(message) {
+    const whole = format.wireOfItem(message);
+    if (whole) return whole;
     if (message.role === "toolResult") {
       const { toolCallId, toolName = "unknown" } = message;
       return {

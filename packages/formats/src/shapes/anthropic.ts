@@ -1,18 +1,15 @@
-import { blocksOf, type ContentBlock, type Message, type PromptMessage } from "@ctxengine/plugin-sdk";
+import type { ContentBlock, Message, PromptMessage } from "@ctxengine/plugin-sdk";
+import { linksOf, toPromptMessage } from "@ctxengine/plugin-sdk/internal";
 import { type Conversation, conversationOf, extendContent, systemOf } from "../codec/conversation.js";
 import { Format, readContent, writeContent } from "../codec/format.js";
 import { argumentsOf, readEach, recordOf, requiredString, stringOf, type Wire } from "../codec/json.js";
 import { ANY_IMAGE, isImage, mediaBlock, mediaOf } from "../codec/media.js";
 import { joinTurns, readTurn, type TurnShape } from "../codec/turns.js";
-import {
-  anthropicResultRules,
-  anthropicRules,
-  changesTools,
-  mustComeFirst,
-  withLiveCitations,
-} from "../rules/anthropic.js";
-import { countCacheMarks, marksBeside, withinCacheMarks } from "../rules/cache-marks.js";
+import { anthropicResultRules, anthropicRules, withLiveCitations } from "../rules/anthropic.js";
+import { countCacheMarks, marksBeside, withStableMark } from "../rules/cache-marks.js";
+import { areOneSystemMessage } from "../rules/placement.js";
 import { sequenceFor, type WriteOptions } from "../rules/sequence.js";
+import { optionsIn, SETTING, setting } from "../rules/settings.js";
 import { stableEnds, withBreakpoint } from "./anthropic-cache.js";
 
 const NAME = "anthropic/1";
@@ -109,15 +106,15 @@ const codec = format.exact<Message, Wire>({
       return format.ruled(result, anthropicResultRules(first));
     }
     const content = readContent(wire.content, parts);
-    if (role === "assistant" && mustComeFirst(first))
-      return format.ruled<Message>({ role, content, pinned: true }, { standing: true });
     if (role === "user" || role === "assistant") return { role, content };
-    const aside = format.aside(role, content);
-    return [wire.content].flat().some(changesTools)
-      ? format.ruled<Message>({ ...aside, pinned: true }, { standing: true })
-      : aside;
+    const settings = setting(optionsIn(wire.output_config));
+    if (settings && content.length === 0) return format.item(role, wire, settings);
+    const aside = format.ruled(format.aside(role, content), settings);
+    return wire.clear_at === "next_user_message" ? format.mark(aside, { system: "turn" }) : aside;
   },
   write(message) {
+    const whole = format.wireOfItem(message);
+    if (whole) return whole;
     const content = writeContent(message, parts);
     if (message.role !== "toolResult")
       return { role: message.role === "assistant" ? "assistant" : "user", content };
@@ -128,16 +125,17 @@ const codec = format.exact<Message, Wire>({
 
 const turns: TurnShape = { format, codec, partsField: "content", isResult };
 
+/** The API ignores all that precedes a compaction block, and refuses a signed one that is not first. */
 function withCompactionFirst(sequence: PromptMessage[]): PromptMessage[] {
-  const opens = (message: PromptMessage): boolean =>
-    blocksOf(message).some((block) => "part" in block && mustComeFirst(block.part));
-  const place = sequence.findIndex(opens);
-  // Only what the host adds can have come before it. The opener is not needed.
-  const added = sequence.slice(0, Math.max(0, place)).filter(({ synthetic }) => synthetic?.kind !== "repair");
-  if (place <= 0 || added.some(({ synthetic }) => !synthetic)) return sequence;
-  const end = sequence.findIndex(({ role }, index) => index > place && role !== "toolResult");
-  const round = sequence.slice(place, end < 0 ? undefined : end);
-  return [...round, ...added, ...sequence.slice(place + round.length)];
+  const start = sequence.findIndex(({ role }) => role === "assistant");
+  if (start <= 0 || !linksOf(sequence[start]!, "sets").includes(SETTING.compaction)) return sequence;
+  const before = sequence.slice(0, start);
+  const end = sequence.findIndex(({ role }, index) => index > start && role !== "toolResult");
+  const round = sequence.slice(start, end < 0 ? undefined : end);
+  // The host's opener is not needed.
+  const added = before.filter(({ synthetic }) => synthetic && synthetic.kind !== "repair");
+  const own = before.filter(({ synthetic }) => !synthetic);
+  return [...own, ...round, ...added, ...sequence.slice(start + round.length)];
 }
 
 /** Reads the `messages`, and the `system` if given, of a Messages request. */
@@ -156,7 +154,11 @@ export function toAnthropic<Written = Wire>(
   { target = "anthropic", cache = false, cacheMarks }: AnthropicWriteOptions = {},
 ): { system?: string | { type: "text"; text: string }[]; messages: Written[] } {
   const { original, added } = systemOf(NAME, conversation);
-  const sequence = withCompactionFirst(sequenceFor(conversation.messages, target, false));
+  const sequence = sequenceFor(
+    withCompactionFirst(conversation.messages.flatMap((message) => toPromptMessage(message) ?? [])),
+    target,
+    false,
+  );
   let system = extendContent(original, added);
   let wires = sequence.map((message) => codec.write(message));
 
@@ -168,7 +170,10 @@ export function toAnthropic<Written = Wire>(
       stable.includes(index) ? { ...wire, content: withBreakpoint(wire.content, control) } : wire,
     );
   }
-  wires = withinCacheMarks(wires, marksBeside(conversation, { cacheMarks }, system));
-  const messages = joinTurns({ ...turns, mustJoin: () => target === "bedrock" }, sequence, wires);
+  wires = withStableMark(wires, sequence, marksBeside(conversation, { cacheMarks }, system));
+  const isEdited = sequence.some(({ synthetic }) => synthetic);
+  const mustJoin = (first: PromptMessage, second: PromptMessage): boolean =>
+    target === "bedrock" || (isEdited && areOneSystemMessage(first, second));
+  const messages = joinTurns({ ...turns, mustJoin }, sequence, wires);
   return { ...(system !== undefined && { system: system as string }), messages: messages as Written[] };
 }

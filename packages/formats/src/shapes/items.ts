@@ -28,6 +28,7 @@ import {
   isResult,
   itemRules,
   RESULT_SHAPES,
+  settingsOfItem,
   textOfResult,
 } from "../rules/items.js";
 import { sequenceFor, type Target } from "../rules/sequence.js";
@@ -163,10 +164,9 @@ function callersItems(format: Format, dialect: ItemDialect): Codec<Message> {
       if (item.role === "user") return { role: "user", content: readContent(item.content, parts) };
       if (item.role !== undefined && "content" in item)
         return format.aside(requiredString(item.role, "role"), readContent(item.content, parts));
-      if (!isResult(item)) {
-        const whole = format.aside(stringOf(item.type), [format.ruled(format.opaque(item), itemRules(item))]);
-        return format.mark(whole, { form: "item" });
-      }
+      if (item.type === "agent_message")
+        return format.ruled(format.aside(item.type, readContent(item.content, parts)), settingsOfItem(item));
+      if (!isResult(item)) return format.item(stringOf(item.type), item, itemRules(item));
       const output = textOfResult(item) ?? item.output;
       let result: Message = {
         role: "toolResult",
@@ -178,13 +178,14 @@ function callersItems(format: Format, dialect: ItemDialect): Codec<Message> {
         const { outcome } = recordOf([item.output].flat().at(-1));
         result = format.mark(result, { intact: digestOf(result), ...(outcome !== undefined && { outcome }) });
       }
+      result = format.ruled(result, settingsOfItem(item));
       return typeof output === "string"
         ? result
         : format.mark(result, { form: isRecord(output) ? "single" : "parts" });
     },
     write(message) {
-      const [whole] = format.marksOf(message).form === "item" ? blocksOf(message) : [];
-      if (whole?.type === "opaque") return parts.write(whole)!;
+      const whole = format.wireOfItem(message);
+      if (whole) return whole;
       if (message.role !== "toolResult") return { role: "user", content: writeContent(message, parts) };
       return {
         type: dialect.resultType("function_call"),

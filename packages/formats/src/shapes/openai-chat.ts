@@ -22,7 +22,7 @@ import {
   writeArguments,
 } from "../codec/json.js";
 import { ANY_IMAGE, isImage, mediaAt, mediaBlock, mediaOf, urlOf } from "../codec/media.js";
-import { marksBeside, withinCacheMarks } from "../rules/cache-marks.js";
+import { marksBeside, withStableMark } from "../rules/cache-marks.js";
 import { sequenceFor, type WriteOptions } from "../rules/sequence.js";
 
 const NAME = "openai-chat/1";
@@ -242,6 +242,6 @@ export function toOpenAIChat<Written = Wire>(
   );
   return [
     ...system,
-    ...withinCacheMarks(wires, marksBeside(conversation, { cacheMarks }, system)),
+    ...withStableMark(wires, messages, marksBeside(conversation, { cacheMarks }, system)),
   ] as Written[];
 }

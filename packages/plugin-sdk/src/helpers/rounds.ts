@@ -12,7 +12,15 @@ export function roundsOf<Item>(items: readonly Item[], messageOf: (item: Item) =
   return rounds;
 }
 
-/** The rounds that those in `kept` refer to, directly or through one another, and that are not among them. */
+/** For each setting, such as the effort or a loaded tool, the newest of these rounds that sets it. */
+function newestSetters<Item extends Message>(rounds: readonly Item[][]): Iterable<Item[]> {
+  const setters = new Map<string, Item[]>();
+  for (const round of rounds)
+    for (const message of round) for (const name of linksOf(message, "sets")) setters.set(name, round);
+  return setters.values();
+}
+
+/** The other rounds that those in `kept` depend on: for a setting, or by a reference, also an indirect one. */
 export function linkedRounds<Item extends Message>(
   rounds: readonly Item[][],
   kept: Iterable<Item[]>,
@@ -21,10 +29,11 @@ export function linkedRounds<Item extends Message>(
   for (const round of rounds)
     for (const message of round)
       for (const name of linksOf(message, "gives")) if (!givers.has(name)) givers.set(name, round);
-  if (givers.size === 0) return [];
-  const hidden = hiddenNeeds(rounds.flat());
   const all = new Set(kept);
   const known = all.size;
+  for (const round of newestSetters(rounds.filter((each) => !all.has(each)))) all.add(round);
+  if (givers.size === 0) return [...all].slice(known);
+  const hidden = hiddenNeeds(rounds.flat());
   for (const round of all) {
     for (const message of round) {
       const answered = message.role === "toolResult" ? [`call:${message.toolCallId}`] : [];

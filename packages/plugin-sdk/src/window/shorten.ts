@@ -3,7 +3,7 @@ import type { TokenCounter } from "../contract/services.js";
 import { clipText } from "../helpers/clip.js";
 import { textOf, toolCallsOf } from "../helpers/content.js";
 import { roundsOf } from "../helpers/rounds.js";
-import { rulesOf, withRules } from "../helpers/rules.js";
+import { linksOf, rulesOf, withRules } from "../helpers/rules.js";
 import { sum } from "../helpers/shares.js";
 import { deepFreeze } from "../helpers/values.js";
 import { checkTokens, type Hooks } from "./hooks.js";
@@ -20,7 +20,9 @@ export type Limit = number | string | ArgumentsByCall;
 export type Limits = ReadonlyMap<string, Limit>;
 
 export function limitOf(message: AgentMessage, limits: Limits): Limit | undefined {
-  return message.pinned ? undefined : limits.get(message.id ?? "");
+  const limit = message.pinned ? undefined : limits.get(message.id ?? "");
+  // A shortened tool search would no longer load its tools.
+  return limit === undefined || linksOf(message, "sets").length > 0 ? undefined : limit;
 }
 
 export function withArguments(call: ToolCallBlock, given: unknown): ToolCallBlock {

@@ -1,0 +1,109 @@
+// A scripted model that works through a project with the tools of whichever agent asks it.
+
+export const ROUNDS = 40;
+export const RULE = "Leave the folder vault-9 alone.";
+export const TASK = `Go through every module. ${RULE}`;
+export const AGAIN = "And what is left?";
+const ERRAND = "Count the prices in the last module.";
+/** What the model does in a round, besides printing a module. The first turn ends half way. */
+const PLAN = { 2: "search", 4: "subagent", 26: "search", 30: "recall", 34: "recallBeside" };
+
+export function objectsIn(value) {
+  if (typeof value !== "object" || value === null) return [];
+  return [...(Array.isArray(value) ? [] : [value]), ...Object.values(value).flatMap(objectsIn)];
+}
+
+function toolsOf({ tools = [], input = [] }) {
+  const listed = [...tools, ...[input].flat().flatMap((item) => item.tools ?? [])];
+  return listed.flatMap((tool) => tool.tools ?? tool).map((tool) => tool.name ?? tool.function?.name);
+}
+
+const hasShell = (body) => toolsOf(body).some((name) => /^(bash|exec)$/i.test(name));
+
+/** For each thing that the model does, the call of each agent's tool for it. */
+const CALLS = {
+  print(round) {
+    const command = `cat module${round}.py`;
+    const input = { command, description: "Prints a module" };
+    return {
+      Bash: input,
+      bash: input,
+      exec: `text((await tools.exec_command({ cmd: "${command}" })).output);`,
+    };
+  },
+  search: (round) => ({
+    ToolSearch: { query: `select:${round === 2 ? "NotebookEdit" : "WebFetch"}`, max_results: 1 },
+    exec: "text(ALL_TOOLS.map(({ name }) => name).join());",
+  }),
+  subagent() {
+    const input = { description: "Count prices", prompt: ERRAND };
+    return {
+      Agent: { ...input, subagent_type: "general-purpose" },
+      task: { ...input, subagent_type: "general" },
+      spawn_agent: { task_name: "count", message: ERRAND, fork_turns: "none" },
+    };
+  },
+  recall: () => ({ open_result: { call: "module1.py" } }),
+};
+
+/** The calls of one reply, in each API's shape. */
+const REPLIES = {
+  messages: (calls, text, id, { thinking }) => [
+    ...(thinking && thinking.type !== "disabled" ? [{ type: "thinking", thinking: `Thought ${id}.` }] : []),
+    ...calls.map(([name, input], index) => ({ type: "tool_use", id: `toolu_${id}_${index}`, name, input })),
+    ...(text ? [{ type: "text", text }] : []),
+  ],
+  responses: (calls, text, id) => [
+    { type: "reasoning", id: `rs_${id}`, summary: [], encrypted_content: `sealed${id}` },
+    ...calls.map(([name, input], index) => ({
+      id: `fc_${id}_${index}`,
+      call_id: `call_${id}_${index}`,
+      name,
+      ...(name === "spawn_agent" && { namespace: "collaboration" }),
+      ...(name === "exec"
+        ? { type: "custom_tool_call", input }
+        : { type: "function_call", arguments: JSON.stringify(input) }),
+    })),
+    ...(text
+      ? [
+          {
+            type: "message",
+            id: `msg_${id}`,
+            role: "assistant",
+            status: "completed",
+            content: [{ type: "output_text", text, annotations: [] }],
+          },
+        ]
+      : []),
+  ],
+  chat(calls, text, id) {
+    const written = calls.map(([name, input], index) => ({
+      id: `call_${id}_${index}`,
+      type: "function",
+      function: { name, arguments: JSON.stringify(input) },
+    }));
+    return [{ role: "assistant", content: text ?? null, ...(written.length > 0 && { tool_calls: written }) }];
+  },
+};
+
+/** Gives a strict provider's `answer`. Each request that it sees gets the `round` that it follows, or `isSubagent`. */
+export function scriptedModel(turns) {
+  let [round, replies, subagentSteps] = [0, 0, 0];
+  function callsFor(request) {
+    const tools = toolsOf(request.body);
+    const call = (kind, number = round) =>
+      Object.entries(CALLS[kind](number)).filter(([name]) => tools.includes(name));
+    if (!hasShell(request.body)) return [];
+    request.isSubagent = !request.text.includes(RULE) && request.text.includes(ERRAND);
+    if (request.isSubagent) return subagentSteps++ === 0 ? call("print", ROUNDS) : [];
+    request.round = round;
+    if (round >= (turns > 1 && !request.text.includes(AGAIN) ? ROUNDS / 2 : ROUNDS)) return [];
+    const kind = PLAN[++round];
+    if (kind === "recallBeside") return [...call("print"), ...call("recall")];
+    return kind && call(kind).length > 0 ? call(kind) : call("print");
+  }
+  return (request) => {
+    const calls = callsFor(request);
+    return REPLIES[request.api](calls, calls.length > 0 ? undefined : "Finished.", ++replies, request.body);
+  };
+}
