@@ -11,7 +11,11 @@ export {
   resolveDefaultContextEngine,
   wrapContextEngineWithRuntimeQuarantine,
 } from "./engines/resolve.js";
-export { compactContextEngineWithSafetyTimeout } from "./engines/sessionless.js";
+export { type Planning, type PlanningParams, runCompactionPlanningWorker } from "./compaction/worker/run.js";
+export {
+  compactContextEngineWithSafetyTimeout,
+  compactEmbeddedAgentSessionDirect,
+} from "./engines/sessionless.js";
 export { ContextError, type ErrorCode } from "./errors.js";
 export { createContextHost } from "./host/create.js";
 export type {
@@ -37,6 +41,7 @@ export {
   type ProviderErrorRule,
 } from "./overflow/classify.js";
 export {
+  defaultSlotIdForKey,
   type HostConfig,
   hostConfigJsonSchema,
   loadHostConfig,

@@ -3,6 +3,9 @@ import { originalOf, rememberOriginal } from "../bridge/llm.js";
 import type { Api } from "./api.js";
 import { exchange } from "./exchange.js";
 
+/** Routes that take messages, and are no call of a model. */
+const CARRIES_MESSAGES = /\/(?:count_tokens|input_tokens|compact|batches|threads|conversations)\b/;
+
 interface RequestOptions {
   method?: string;
   path?: string;
@@ -50,6 +53,8 @@ export function routedClient<Client extends object>(
     const request = await pending;
     const { method, path = "", body } = request;
     const api = method === "post" && apis.find((each) => each.path.test(path.split("?")[0]!));
+    if (!api && body && session.rewritesMessages && CARRIES_MESSAGES.test(path))
+      session.reportBypass(`${path} does not pass through the session.`);
     if (!api || typeof body !== "object" || body === null || fitted.has(body))
       return makeRequest(request, ...rest);
     let sent: { response: Response } | undefined;

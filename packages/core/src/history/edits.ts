@@ -33,7 +33,7 @@ export function admitNewMessages(input: Message | readonly Message[]): NewMessag
   return input.map((value, index) => admitNew(value, `messages[${index}]`));
 }
 
-/** For a history from elsewhere, which may be too long to copy at once. */
+/** For a history that is too long to copy at once. */
 export function admitImport(input: readonly Message[]): Promise<NewMessage[]> {
   return mapPaced([...input], (value, index) => admitNew(value, `messages[${index}]`));
 }

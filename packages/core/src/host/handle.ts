@@ -50,7 +50,7 @@ export function createHandle(id: string, options: Opening, pool: SessionPool, sp
     messages: Message | readonly Message[],
     origin?: Parameters<Session["append"]>[1],
   ): Promise<string[]> {
-    const isLong = origin?.imported && Array.isArray(messages) && messages.length > LONG_BATCH;
+    const isLong = Array.isArray(messages) && messages.length > LONG_BATCH;
     const batch = isLong ? admitImport(messages) : admitNewMessages(messages);
     await Promise.all([batch, use((runtime) => runtime.append(batch, origin))]);
     return (await batch).map(({ message }) => message.id);

@@ -2,7 +2,7 @@ import type { CompactParams, CompactResult, MemoryNote, ToolDefinition } from "@
 import { EngineCall } from "../engines/call.js";
 import { ContextError } from "../errors.js";
 import { draftMessages, type NewMessage, unknownMessages } from "../history/edits.js";
-import { type Draft, LONG_BATCH } from "../history/journal.js";
+import type { Draft } from "../history/journal.js";
 import type { Environment } from "./environment.js";
 import type { Prompt, Session } from "./types.js";
 import type { LogEntry } from "../store/entries.js";
@@ -157,7 +157,7 @@ export class SessionRuntime {
       try {
         await this.runner.notify(async (instance) => {
           // An engine that cuts for itself would count a long import in one go.
-          if (entries.length > LONG_BATCH && instance.info.ownsCompaction)
+          if (instance.info.ownsCompaction)
             await state.environment.parts.countAhead(state.journal.active.messages(), Infinity);
           await this.lifecycle.announce(instance, entries);
         });
