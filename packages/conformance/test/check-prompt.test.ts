@@ -27,6 +27,8 @@ describe("checkPrompt", () => {
       "over-budget",
       [user(Array.from({ length: 20 }, () => ({ type: "image", data: "", mimeType: "image/png" })))],
     ],
+    ["over-budget", [ask, reply({ type: "opaque", part: { content: { stdout: long.repeat(3) } } })]],
+    ["over-budget", [user([{ type: "file", mimeType: "text/plain", data: btoa(long.repeat(3)) }])]],
     ["opening", []],
     ["opening", [reply(text("Hi")), ask]],
     ["role", [ask, { role: "compactionSummary", summary: "Before" }]],

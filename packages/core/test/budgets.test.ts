@@ -1,4 +1,4 @@
-import { classifyProviderError, createContextHost } from "@ctxengine/core";
+import { classifyProviderError, createContextHost, lookUpModel } from "@ctxengine/core";
 import rag from "@ctxengine/engine-rag";
 import rollingWindow from "@ctxengine/engine-rolling-window";
 import summarizing from "@ctxengine/engine-summarizing";
@@ -43,6 +43,19 @@ describe("the budget", () => {
     const { session, warnings } = await open();
     expect((await session.assemble({ model, maxOutputTokens })).report.budget).toBe(budget);
     expect(warnings).toEqual([]);
+  });
+
+  it.each([
+    ["claude-opus-4-6@default", 1_000_000],
+    ["claude-haiku-4-5@20251001", 200_000],
+    ["claude-sonnet-4-5[1m]", 1_000_000],
+    ["eu.anthropic.claude-haiku-4-5-20251001-v1:0", 200_000],
+    ["us.xai.grok-4.6", 500_000],
+    ["accounts/fireworks/models/kimi-k2p6", 262_144],
+    ["qwen3.7-plus", 1_048_576],
+    ["mistral-medium-latest", 262_144],
+  ])("is found for an id as a client sends it: %s", async (id, window) => {
+    expect((await lookUpModel(id))?.contextWindow).toBe(window);
   });
 
   it("says once what it assumes of an unknown model", async () => {
@@ -125,13 +138,56 @@ describe("an attachment", () => {
 
   it.each([
     ["an icon", png(32, 32), 85],
-    ["a screenshot", png(1_000, 750), 1_000],
-    ["a poster", png(8_000, 8_000), 1_600],
+    ["a screenshot", png(1_000, 750), 972],
+    ["a 4K screenshot", png(3_840, 2_160), 4_784],
+    ["a long page", png(1_000, 10_304), 828],
+    ["a poster", png(8_000, 8_000), 4_784],
     ["a large scan of three pages", pdf(3, 2_000_000), 6_900],
     ["a small file of twenty pages", pdf(20), 46_000],
     ["ten seconds of sound", wav(10), 320],
   ])("is priced by what is in it: %s", async (_name, block, tokens) => {
     expect(await priceOf(block)).toBe(tokens);
+  });
+
+  const ids = Array.from({ length: 2_000 }, (_, index) => `part_${index}`).join("\n");
+  const base64 = (text) => Buffer.from(text).toString("base64");
+  const hosted = (part) => ({ type: "opaque", part });
+  const noise = "UEsDB".padEnd(200_000, "x7Qp");
+
+  it.each([
+    ["a program's output", hosted({ type: "code_execution_result", stdout: ids })],
+    ["base64 that a program printed", hosted({ stdout: `iVBORw0KGg${base64(ids)}` })],
+    ["an MCP call's output", hosted({ type: "mcp_call", output: ids })],
+    ["a text document", hosted({ source: { type: "text", media_type: "text/plain", data: ids } })],
+    ["a text file", { type: "file", mimeType: "text/csv", data: base64(ids) }],
+    ["a resource", hosted({ resource: { mimeType: "application/ld+json", blob: base64(ids) } })],
+  ])("is priced as text: %s", async (_name, block) => {
+    expect(await priceOf(block)).toBeGreaterThan(7_000);
+  });
+
+  it.each([
+    [
+      "a sheet",
+      {
+        type: "file",
+        mimeType: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        data: noise,
+      },
+    ],
+    ["a generated image", hosted({ type: "image_generation_call", result: `iVBORw0KGg${noise}` })],
+    ["sound", hosted({ type: "input_audio", input_audio: { format: "mp3", data: noise } })],
+    ["a fetched file", hosted({ source: { type: "base64", media_type: "application/pdf", data: noise } })],
+  ])("is priced as a file: %s", async (_name, block) => {
+    expect(await priceOf(block)).toBeLessThan(1_700);
+  });
+
+  it("that is text and does not fit is clipped as text", async () => {
+    const { session } = await open({ tokenBudget: 2_000 });
+    const file = { type: "file", mimeType: "text/plain", data: base64(ids) };
+    await session.append({ role: "user", content: [file, { type: "text", text: "Count them." }] });
+    expect((await session.assemble()).messages.at(-1).content).toEqual([
+      { type: "text", text: expect.stringMatching(/^Count them.\npart_0\n[^]*clipped[^]*part_1999$/) },
+    ]);
   });
 
   it("of the current request goes only when the provider has refused it", async () => {
@@ -184,6 +240,10 @@ describe("a refusal", () => {
       (images) =>
         images.length > 20 && refusal(`Too much media: 0 document pages + ${images.length} images > 20`),
     ],
+    [
+      "a count before its limit",
+      (images) => images.length > 20 && refusal(`Found ${images.length} images, but the maximum is 20.`),
+    ],
     ["an unstated count", (images) => images.length > 20 && refusal("Too many images in the request.")],
     ["bytes", (images) => images.length * 4_000 > 80_000 && refusal("Request exceeds the maximum size", 413)],
   ])("teaches a limit on attachments by %s, and the newest always stays", async (_name, refuse) => {
@@ -208,6 +268,22 @@ describe("a refusal", () => {
     }
     expect(counts.refusals).toBe(1);
     expect(counts.brokenPrefixes).toBeLessThan(16);
+  });
+
+  it("of the number of images, in unknown words, costs the oldest and not the newest", async () => {
+    const { session } = await open();
+    for (let step = 0; step < 12; step++) {
+      const shot = image(String(step).padEnd(100 + step, "A"));
+      await session.append([
+        { role: "assistant", content: "And now?" },
+        { role: "user", content: [shot] },
+      ]);
+      const seen = await session.call((prompt) => {
+        if (imagesOf(prompt).length > 5) throw refusal("Images exceed what this deployment takes.");
+        return imagesOf(prompt);
+      });
+      expect(seen.at(-1)).toEqual(shot);
+    }
   });
 
   it.each([

@@ -81,6 +81,8 @@ export const WORDINGS = {
     [null, "Your input exceeds this model's context window"],
   ],
   output_cap: [
+    [400, "The input token count (20) plus the requested output count (262140) exceeds the model's maximum context length (262144)", 262144, 20],
+    [400, "Prompt length (900) + completion length (8000) exceeds the context window (8192)", 8192, 900],
     [400, "max_completion_tokens is too large: 200000. This model supports at most 128000 completion tokens, whereas you provided 200000.", 128000],
     [400, "input length and max_tokens exceed context limit: 86888 + 119866 > 204648, decrease input length or max_tokens and try again", 204648, 86888],
     [400, "max_tokens (40000) exceeds the model's maximum output tokens (32768)", 32768],

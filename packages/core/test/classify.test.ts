@@ -72,6 +72,7 @@ describe("structure", () => {
     [{ kind: "rate_limit" }, { status: 429, message: quote }],
     [{ kind: "quota" }, { status: 429, code: "insufficient_quota" }],
     [{ kind: "other" }, { role: "user", content: quote }],
+    [{ kind: "overflow", limit: 200000, used: 201130 }, failure(quote, { status: 200 })],
     [{ kind: "other" }, { status: 200, message: quote }],
     [{ kind: "other" }, { status: 400, code: "content_filter", message: `Refused: ${quote}` }],
     [{ kind: "other" }, { status: 422, body: { detail: [{ msg: "Field required", input: quote }] } }],

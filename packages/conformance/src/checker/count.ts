@@ -9,6 +9,8 @@ const IMAGE_TOKENS = 85;
 const SPECIAL_TOKENS_AS_TEXT = { disallowedSpecial: new Set<string>() };
 /** Fields beside the content that providers show the model. */
 const SHOWN_FIELDS = ["name", "reasoning_content"];
+const TEXT_FIELDS = new Set(["text", "content", "output", "stdout", "stderr", "logs", "code", "arguments"]);
+const TEXT_FILE = /^text\/|^application\/(?:json|xml)$/;
 
 const MOST_REMEMBERED_CHARACTERS = 8_000_000;
 const remembered = new Map<string, number>();
@@ -28,6 +30,23 @@ function countO200k(text: string): number {
   return tokens;
 }
 
+/** The text inside a block of a provider's own: a hosted tool's output, a search result, a text file. */
+function countShownText(value: unknown, count: (text: string) => number): number {
+  if (typeof value !== "object" || value === null) return 0;
+  const { type, mimeType, data, file_type: fileType = "text" } = value as Record<string, unknown>;
+  if (typeof data === "string") {
+    if (type === "text") return count(data);
+    return TEXT_FILE.test(String(mimeType)) ? count(Buffer.from(data, "base64").toString()) : 0;
+  }
+  if (fileType !== "text" || /image/.test(JSON.stringify([type, Reflect.get(value, "name")]))) return 0;
+  let tokens = 0;
+  for (const [field, inner] of Object.entries(value)) {
+    if (typeof inner === "string") tokens += TEXT_FIELDS.has(field) ? count(inner) : 0;
+    else if (field !== "native") tokens += countShownText(inner, count);
+  }
+  return tokens;
+}
+
 function countBlock(block: ContentBlock, pricing: Pricing): number {
   const count = pricing.countTokens ?? countO200k;
   switch (block.type) {
@@ -40,7 +59,7 @@ function countBlock(block: ContentBlock, pricing: Pricing): number {
     case "image":
       return pricing.imageTokens ?? IMAGE_TOKENS;
     default:
-      return 1;
+      return Math.max(1, countShownText(block, count));
   }
 }
 

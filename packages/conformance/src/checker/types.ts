@@ -10,7 +10,7 @@ export interface Pricing {
   tools?: readonly ToolDefinition[];
   /** Default: exact o200k. */
   countTokens?: (text: string) => number;
-  /** Default 1,600. */
+  /** Default 85. */
   imageTokens?: number;
 }
 

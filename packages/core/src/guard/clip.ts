@@ -16,6 +16,7 @@ import {
   rulesOf,
 } from "@ctxengine/plugin-sdk/internal";
 import type { Counter } from "../tokens/counter.js";
+import { textOfFile } from "../tokens/media.js";
 import { bareCall, clipCall } from "./clip-arguments.js";
 import type { Part } from "./part.js";
 
@@ -87,7 +88,10 @@ function clipMessage(part: Part, maxTokens: number): PromptMessage {
     if (fits) room -= tokens;
     return fits;
   });
-  const lost = allMedia.length - media.length;
+  // A text file that does not fit is clipped as text.
+  const fileTexts = allMedia.flatMap((block) => (media.includes(block) ? [] : (textOfFile(block) ?? [])));
+  text = [text, ...fileTexts].filter(Boolean).join("\n");
+  const lost = allMedia.length - media.length - fileTexts.length;
   if (lost > 0) text = `${text}\n[${lost} attachment(s) clipped]`.trim();
 
   const [textShare = 0, ...argumentShares] = fairShares(

@@ -1,6 +1,6 @@
 import type { AgentMessage } from "@ctxengine/plugin-sdk";
 import type { Clip, PromptReport, Repair } from "../events/events.js";
-import { isFile } from "../tokens/media.js";
+import { isFile, textOfFile } from "../tokens/media.js";
 import { fit } from "./fit.js";
 import { dropBrokenLinks, markStalePlaces } from "./links.js";
 import { pairCalls } from "./pairing.js";
@@ -68,12 +68,12 @@ function soundParts(proposal: readonly AgentMessage[], parts: Parts, repairs: Re
   return sound;
 }
 
-/** Providers' prices for a file differ tenfold, so it is for the provider to refuse the one that was just sent. */
+/** Providers' prices for a binary file differ tenfold, so it is for the provider to refuse the one that was just sent. */
 function withDoubtedFiles(part: Part, room: number): Part {
   const most = Math.floor(room * DOUBTED.roomShare);
   if (part.tokens <= most) return part;
   const files = part.attachments
-    .filter(isFile)
+    .filter((block) => isFile(block) && textOfFile(block) === undefined)
     .reduce((total, block) => total + part.counter.countBlock(block), 0);
   if (part.tokens - files * (1 - DOUBTED.priceShare) > most) return part;
   const doubted = part.variant(`doubted:${most}`, (message) => message);

@@ -1,8 +1,9 @@
 import { blocksOf, type ContentBlock } from "@ctxengine/plugin-sdk";
+import { firstFileIn } from "@ctxengine/plugin-sdk/internal";
 import type { Repair } from "../events/events.js";
 import type { Part } from "../guard/part.js";
 import type { Budget } from "../tokens/budget.js";
-import { encodedIn, fingerprintOf } from "../tokens/media.js";
+import { fingerprintOf } from "../tokens/media.js";
 import type { Particulars } from "./classify.js";
 
 const NOTE = "[An attachment was removed: the provider does not take it.]";
@@ -33,7 +34,7 @@ function attachmentsIn(parts: readonly Part[]): Attachment[] {
     part.attachments.map((block) => ({
       key: keyOf(part, block),
       url: "url" in block && typeof block.url === "string" ? block.url : undefined,
-      size: encodedIn(block)?.length ?? 0,
+      size: firstFileIn(block)?.base64.length ?? 0,
       isNew: index > lastReply,
     })),
   );
@@ -90,7 +91,11 @@ export class Attachments {
     const [old, fresh] = [untried.filter(({ isNew }) => !isNew), untried.filter(({ isNew }) => isNew)];
     const named = all.filter(({ url }) => url && reason.includes(url.split("?")[0]!));
     const alone = old.slice(0, MOST_TRIED_ALONE).map((one) => [one]);
-    const sets = [named, ...alone, old, fresh.slice(0, 1), untried, all.filter(({ isNew }) => !isNew), all];
+    const earlier = all.filter(({ isNew }) => !isNew);
+    // The refusal may be of their number, in words that we do not know. Then the newest is not to blame.
+    const added = all.length - this.accepted.size;
+    const oldest = added > 0 ? earlier.slice(0, Math.max(added, Math.ceil(earlier.length * STEP_SHARE))) : [];
+    const sets = [named, ...alone, old, oldest, fresh.slice(0, 1), untried, earlier, all];
     const keySets = sets.map((set) => set.map(({ key }) => key));
     const distinct = new Map(keySets.map((keys) => [keys.toSorted().join(), keys]));
     distinct.delete("");

@@ -2,7 +2,7 @@
 export interface Evidence {
   /** The innermost HTTP error status: a gateway's own says less than the provider's. */
   status?: number;
-  /** It has a status of success and no error inside: it is a reply, whatever it says. */
+  /** It has a status of success, is no error and holds none: it is a reply, whatever it says. */
   succeeded: boolean;
   /** Class names, codes and types, in lower case without separators. */
   codes: string[];
@@ -114,6 +114,8 @@ export function gatherEvidence(error: unknown): Evidence {
   }
 
   visit(error);
-  const succeeded = isObject(error) && field(error, "status") === 200 && !field(error, "error");
+  // An error in the middle of a stream is thrown with the status that the stream began with.
+  const isReply = isObject(error) && !(error instanceof Error) && !field(error, "error");
+  const succeeded = isReply && field(error, "status") === 200;
   return { succeeded, status: status ?? statusInText, codes, text: [...lines].join("\n") };
 }

@@ -39,6 +39,7 @@ const PHRASES = [
   // The output.
   String.raw`{output} (?:tokens )?(?:in|for) the (?:completion|output)`,
   String.raw`{output} (?:output|completion) tokens`,
+  String.raw`(?:requested|plus|and|\+) (?:the )?(?:output|completion)(?:[ _](?:tokens?|count|length|size))*(?: of)?[ :=(]{1,3}{output}`,
   String.raw`(?<!<= |than |limit |of ){output} {cap}`,
   String.raw`(?<!input and ){cap}(?: is too large| value of| of| is)?[ :=(]{1,3}{output}`,
 

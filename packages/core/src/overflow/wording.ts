@@ -66,6 +66,8 @@ export const WORDING = {
     String.raw`(?:images?|pages|documents?) > (\d+)`,
     String.raw`(?:maximum of|at most|up to|more than|limit of|only) (\d+) (?:input )?(?:image|document|file|attachment)`,
     String.raw`(?:number of|too many) (?:images|documents|files|attachments)[^\n]{0,50}?(?:\d+ > |(?:max|limit|allowed)[a-z ]{0,20}\W{1,3}|\((?=\d+\) allowed))(\d+)`,
+    String.raw`(?:\d+ (?:input )?(?:images|documents|files|attachments)|(?:image|document|file|attachment) count)[^\n]{0,60}?(?:max|limit|allowed|at most|up to)[a-z ]{0,20}\W{1,3}(\d+)(?![\dx.]*\d| ?(?:[kmg]i?b|bytes|px|pixels))`,
+    String.raw`最多(?:支持|允许)? ?(\d+) ?[个张]图`,
     String.raw`too (?:many (?:images|documents|files|attachments)|much media)(?![^\n]*\d)|many.image requests`,
   ),
   staleThinking:

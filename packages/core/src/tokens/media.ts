@@ -1,15 +1,16 @@
 import { createHash } from "node:crypto";
 import { blocksOf, type ContentBlock, type Message } from "@ctxengine/plugin-sdk";
-import { ENCODED_MEDIA } from "@ctxengine/plugin-sdk/internal";
+import { decodedText, firstFileIn } from "@ctxengine/plugin-sdk/internal";
 import { imageMeta } from "image-meta";
 import { LRUCache } from "lru-cache";
-const PIXELS_PER_TOKEN = 750;
-/** Providers scale a larger image down. */
-const IMAGE_TOKENS = { least: 85, most: 1_600 };
+
+// Claude's prices from 4.7 on, which are the highest. It scales a larger image down.
+const PATCH_PIXELS = 28;
+const LONGEST_EDGE_PIXELS = 2_576;
+const IMAGE_TOKENS = { least: 85, most: 4_784 };
 /** Anthropic reads each page as text and as an image. Others charge less. */
 const PAGE_TOKENS = 2_300;
 const AUDIO_TOKENS_PER_SECOND = 32;
-const TEXT_TYPE = /^text\/|json|xml|yaml|csv/;
 const SAMPLED_CHARACTERS = 4_096;
 
 /** By fingerprint. Null for data that could not be read. */
@@ -24,20 +25,16 @@ export function isFile({ type }: ContentBlock): boolean {
   return type === "file" || type === "audio" || type === "video" || type === "document";
 }
 
-/** An attachment's bytes in base64, wherever its shape keeps them. One that is given by address has none. */
-export function encodedIn(value: unknown): string | undefined {
-  if (typeof value === "string") return ENCODED_MEDIA.test(value) ? value : undefined;
-  if (typeof value !== "object" || value === null) return undefined;
-  const { native: _marks, data, ...rest } = value as Record<string, unknown>;
-  if (typeof data === "string" && "mimeType" in rest) return data;
-  return [data, ...Object.values(rest)].map(encodedIn).find(Boolean);
+/** Undefined unless the block is a file whose media type says that it is text. */
+export function textOfFile(block: ContentBlock): string | undefined {
+  return isFile(block) ? decodedText(firstFileIn(block)) : undefined;
 }
 
 /** The same for every copy of an attachment. */
 export function fingerprintOf(block: ContentBlock): string {
   let fingerprint = fingerprints.get(block);
   if (!fingerprint) {
-    const text = encodedIn(block) ?? JSON.stringify({ ...block, native: undefined });
+    const text = firstFileIn(block)?.base64 ?? JSON.stringify({ ...block, native: undefined });
     const hash = createHash("sha256").update(`${text.length} `);
     for (const start of [0, text.length / 2, text.length - SAMPLED_CHARACTERS])
       hash.update(text.substring(start, start + SAMPLED_CHARACTERS));
@@ -47,14 +44,16 @@ export function fingerprintOf(block: ContentBlock): string {
 }
 
 function bytesOf(block: ContentBlock): Buffer {
-  return Buffer.from(encodedIn(block)?.replace(/^data:[^,]*,/, "") ?? "", "base64");
+  return Buffer.from(firstFileIn(block)?.base64 ?? "", "base64");
 }
 
 function priceImage(block: ContentBlock): number | null {
   try {
     const { width, height } = imageMeta(bytesOf(block));
     if (!width || !height) return null;
-    const tokens = Math.ceil((width * height) / PIXELS_PER_TOKEN);
+    const scale = Math.min(1, LONGEST_EDGE_PIXELS / Math.max(width, height));
+    const patches = (pixels: number): number => Math.ceil(Math.round(pixels * scale) / PATCH_PIXELS);
+    const tokens = patches(width) * patches(height);
     return Math.min(IMAGE_TOKENS.most, Math.max(IMAGE_TOKENS.least, tokens));
   } catch {
     return null;
@@ -62,9 +61,10 @@ function priceImage(block: ContentBlock): number | null {
 }
 
 async function priceFile(block: ContentBlock, countText: (text: string) => number): Promise<number | null> {
+  const text = textOfFile(block);
+  if (text !== undefined) return countText(text);
   const bytes = bytesOf(block);
   if (bytes.length === 0) return null;
-  if ("mimeType" in block && TEXT_TYPE.test(String(block.mimeType))) return countText(bytes.toString());
   const asImage = priceImage(block);
   if (asImage) return asImage;
   if (bytes.subarray(0, 1_024).includes("%PDF-")) {

@@ -1,19 +1,19 @@
 import type { ContentBlock, Message } from "../contract/messages.js";
 import type { TokenCounter } from "../contract/services.js";
 import { blocksOf } from "./content.js";
+import { decodedText, fileIn } from "./encoded.js";
 import { toPromptMessage } from "./normalize.js";
 import { rulesOf } from "./rules.js";
 
 export const MESSAGE_FRAMING_TOKENS = 4;
 const CALL_FRAMING_TOKENS = 3;
-/** About the most that providers charge for one image after they scale it. */
+/** For an image whose size is not known: about the price of a screenshot. */
 const DEFAULT_IMAGE_TOKENS = 1_600;
 /** Encrypted text is at least as long as the text, of which a token is about four characters. */
 const SEALED_CHARACTERS_PER_TOKEN = 4;
 /** A shorter signature is a digest or an id, and hides no text. */
 const LONGEST_PLAIN_SIGNATURE = 1_000;
 const SEALED_FIELD = /encrypted|signature/i;
-export const ENCODED_MEDIA = /^(?:data:[^,]{0,200};base64,|[\w+/=\r\n-]{512})/;
 
 /** Fields that are priced as content, or that no provider shows the model. */
 const KNOWN_FIELDS = new Set(
@@ -40,15 +40,19 @@ export function createTokenCounter(
 ): TokenCounter & { countBlock(block: ContentBlock): number; forget(message: Message): void } {
   const remembered = new WeakMap<Message, number>();
 
-  function countUnknown(value: unknown, field = ""): number {
-    if (typeof value === "string") {
-      if (SEALED_FIELD.test(field)) return Math.ceil(value.length / SEALED_CHARACTERS_PER_TOKEN);
-      return ENCODED_MEDIA.test(value) ? imageTokens : countText(value);
-    }
+  function countField(holder: object, field: string, value: unknown): number {
+    if (typeof value !== "string") return countUnknown(value);
+    if (SEALED_FIELD.test(field)) return Math.ceil(value.length / SEALED_CHARACTERS_PER_TOKEN);
+    const file = fileIn(holder, field);
+    const text = file ? decodedText(file) : value;
+    return text === undefined ? imageTokens : countText(text);
+  }
+
+  function countUnknown(value: unknown): number {
     if (typeof value !== "object" || value === null) return value === undefined ? 0 : 1;
     let total = 0;
-    for (const [key, inner] of Object.entries(value))
-      if (key !== "native") total += 1 + countUnknown(inner, key);
+    for (const [field, inner] of Object.entries(value))
+      if (field !== "native") total += 1 + countField(value, field, inner);
     return total;
   }
 
@@ -84,7 +88,7 @@ export function createTokenCounter(
     let total = MESSAGE_FRAMING_TOKENS + Math.max(0, blocks.length - 1);
     for (const block of blocks) total += countBlock(block);
     for (const field in message) {
-      if (isPricedField(field)) total += countUnknown(message[field as keyof typeof message]);
+      if (isPricedField(field)) total += countField(message, field, message[field as keyof typeof message]);
     }
     return total;
   }
