@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { fileStore } from "@ctxengine/core";
-import { textOf } from "@ctxengine/plugin-sdk";
+import { fileStore, memoryStore } from "@ctxengine/core";
+import { DURABLE_TURNS, textOf } from "@ctxengine/plugin-sdk";
 import { describe, expect, it } from "vitest";
 import { loadOpenClawPlugin } from "../src/index.js";
 import { ARCHIVIST, playTurn, readLines, strictHost, tempFolder, TOOL_ROUND, TRACER } from "./support.js";
@@ -107,6 +107,56 @@ describe("an engine with a store of its own", () => {
     const { host } = strictHost(await loadOpenClawPlugin(ARCHIVIST), { store: fileStore(folder) });
     const prompt = await playTurn(await host.session("chat/1"), "two");
     expect(prompt.messages.map(textOf)).toEqual(["one", "", "A note.", "Re: one", "two"]);
+  });
+});
+
+describe.each(["ingest", "afterTurn", "commitTurn"])("an engine that keeps its own copy by %s", (method) => {
+  // It finds a conversation by its key, and builds every prompt from its own file.
+  const KEEPER = {
+    "openclaw.plugin.json": { id: "keeper", configSchema: {} },
+    "index.mjs": `
+      import { existsSync, readFileSync, writeFileSync } from "node:fs";
+      export default (api) => api.registerContextEngine("keeper", ({ agentDir }) => {
+        const file = (key) => agentDir + "/" + encodeURIComponent(key);
+        const load = (key) => (existsSync(file(key)) ? JSON.parse(readFileSync(file(key), "utf8")) : []);
+        return {
+          info: { id: "keeper", name: "Keeper", transcriptSemantics: ${JSON.stringify(method === "commitTurn" ? DURABLE_TURNS : undefined)} },
+          ingest() {},
+          ${method}({ sessionKey, message, messages = [message], prePromptMessageCount }) {
+            writeFileSync(file(sessionKey), JSON.stringify([...load(sessionKey), ...messages.slice(prePromptMessageCount)]));
+            return { status: "committed" };
+          },
+          assemble: ({ sessionKey }) => ({ messages: [], systemPromptAddition: load(sessionKey).map((m) => m.content[0].text ?? m.content).join() }),
+          compact: ({ legacyParams }) => ({ ok: true, compacted: false, reason: legacyParams.provider }),
+        };
+      });`,
+  };
+  const recalled = async (session, text) => (await playTurn(session, text)).systemPrompt;
+
+  it("is given no abandoned message, also after a restart, and goes on with a branch that is returned to", async () => {
+    const [folder, stateDir, store] = [tempFolder(KEEPER), tempFolder(), memoryStore()];
+    const open = async () =>
+      strictHost(await loadOpenClawPlugin(folder, { stateDir }), { store }).host.session("s");
+    const first = await open();
+    await playTurn(first, "one");
+    await playTurn(first, "secret");
+    const history = await first.history();
+    await first.rewind(history[1].id);
+
+    const second = await open();
+    expect(await recalled(second, "two")).toBe("one,Re: one");
+    expect(await recalled(first, "three")).toBe("one,Re: one,two,Re: two");
+    await second.exclusive((tree) => tree.checkOut(history[3].id));
+    expect(await recalled(second, "four")).toBe("one,Re: one,secret,Re: secret");
+  });
+
+  it("gets the history again when its files are gone, and legacyParams in compact", async () => {
+    const [folder, store] = [tempFolder(KEEPER), memoryStore()];
+    const open = async () => strictHost(await loadOpenClawPlugin(folder), { store }).host.session("s");
+    await playTurn(await open(), "one");
+    const session = await open();
+    expect(await recalled(session, "two")).toBe("one,Re: one");
+    expect(await session.compact()).toMatchObject({ reason: "ctxengine" });
   });
 });
 

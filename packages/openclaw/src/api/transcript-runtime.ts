@@ -37,7 +37,9 @@ type Delta =
 /** A plugin can read only the session of the engine call or tool call that is running. */
 function transcriptOf({ sessionId, sessionKey }: SessionTarget): TranscriptReader | undefined {
   const services = callContext().getStore()?.services;
-  const isCurrent = sessionKey === services?.sessionKey || sessionId === currentCall.getStore()?.sessionId;
+  const call = currentCall.getStore();
+  const isCurrent =
+    sessionKey === (call?.sessionKey ?? services?.sessionKey) || sessionId === call?.sessionId;
   return isCurrent ? services?.transcript : undefined;
 }
 

@@ -11,7 +11,9 @@ export interface LastRun {
 
 /** What OpenClaw's helpers, which take no engine and no host, must know of the call that they run in. */
 export interface PluginCall extends LastRun {
+  /** As the plugin knows them. */
   sessionId?: string;
+  sessionKey?: string;
   subagentDepth?: number;
   /** OpenClaw hides the current turn from what a plugin reads while a prompt is prepared. */
   isBeforeTurn?: boolean;

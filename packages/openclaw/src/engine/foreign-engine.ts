@@ -14,16 +14,18 @@ import type {
   ContextEngine,
   MaintainParams,
   MaintenanceResult,
-  SessionParams,
 } from "@ctxengine/plugin-sdk";
 import { hostServices } from "@ctxengine/plugin-sdk";
+import { Queue } from "@ctxengine/plugin-sdk/internal";
+import { branchesOf } from "./branches.js";
 import { currentCall, lastRun, type PluginCall } from "./call.js";
 import { budgetBefore, withTurn } from "./long-turn.js";
 import { lend, plainCopy } from "./messages.js";
+import { commitParamsOf, earlierTurns } from "./replay.js";
 import { filledFields, toCompactResult, withKnownRoles } from "./results.js";
 import { withRuntime, type RunParams, type Surroundings } from "./runtime-context.js";
-import { forgottenMark, SessionFile } from "./session-file.js";
-import { withPlainIds } from "./session-ids.js";
+import { SessionFile } from "./session-file.js";
+import { withPluginIds } from "./session-ids.js";
 
 const OPTIONAL_PARAMS = [
   "sessionKey",
@@ -43,11 +45,11 @@ interface SessionState {
   file: SessionFile;
   /** Where the settled history ended at the last `bootstrap`. */
   bootstrappedAt: number;
-  /** The place of the last message that the engine was given within its turn. */
+  /** The seq of the last message that the engine was given ahead of the host's own delivery. */
   fedThrough: number;
   /** The last view that the engine made, with the turn. */
   view?: AgentMessage[];
-  isOpen?: boolean;
+  branch: number;
 }
 
 /** Without it an engine takes the whole history, which the host never cuts for it, for the prompt's size. */
@@ -62,17 +64,22 @@ function withPromptSize<Params extends RunParams>(params: Params, { view }: Sess
 export class ForeignEngine {
   readonly #engine: ContextEngine;
   readonly #surroundings: Surroundings;
-  readonly isDurable: boolean;
 
   constructor(engine: ContextEngine, surroundings: Surroundings) {
     this.#engine = engine;
     this.#surroundings = surroundings;
-    const { currentTurnFence, turnAdvancementIdempotency } = engine.info.transcriptSemantics ?? {};
-    this.isDurable = Boolean(engine.commitTurn && currentTurnFence && turnAdvancementIdempotency);
+  }
+
+  get isDurable(): boolean {
+    const { currentTurnFence, turnAdvancementIdempotency } = this.#engine.info.transcriptSemantics ?? {};
+    return Boolean(this.#engine.commitTurn && currentTurnFence && turnAdvancementIdempotency);
   }
 
   async bootstrap(params: Omit<BootstrapParams, "sessionFile">): Promise<BootstrapResult> {
-    const session = await this.#session(params, { withCurrentTurn: false });
+    return this.#bootstrap(params, await this.join(params));
+  }
+
+  async #bootstrap(params: RunParams, session: SessionState): Promise<BootstrapResult> {
     session.bootstrappedAt = session.file.settled;
     const result = await this.#call(
       "bootstrap",
@@ -83,7 +90,7 @@ export class ForeignEngine {
   }
 
   async maintain(params: MaintainParams): Promise<MaintenanceResult> {
-    const session = await this.#session(params, { withCurrentTurn: false });
+    const session = await this.join(params);
     const result = await this.#call("maintain", {
       ...withPromptSize(params, session),
       sessionFile: session.file.path,
@@ -92,27 +99,31 @@ export class ForeignEngine {
   }
 
   async commitTurn(params: CommitTurnParams): Promise<CommitTurnResult> {
-    await this.#session(params, { withCurrentTurn: false });
+    const { fedThrough } = await this.join(params);
+    if (params.terminal.rawSeq <= fedThrough) return { status: "duplicate" };
     return (await this.#call("commitTurn", { ...params, messages: params.messages.map(plainCopy) }))!;
   }
 
-  /** With no commit step a turn arrives by `afterTurn`, or else by `ingestBatch`, or else by `ingest`. */
   async afterTurn(params: AfterTurnParams): Promise<void> {
-    const { sessionId, sessionKey, isHeartbeat } = params;
-    const session = await this.#session(params, { withCurrentTurn: true, active: params.messages });
+    const session = await this.join(params, { withCurrentTurn: true, active: params.messages });
     const { transcript } = hostServices();
     const places = params.messages.map((message) => transcript.seqOf(message) ?? 0);
     const fed = places.findLastIndex((place) => place <= session.fedThrough) + 1;
     const prePromptMessageCount = Math.max(params.prePromptMessageCount, fed);
     if (prePromptMessageCount >= places.length) return;
+    await this.#deliver({ ...params, prePromptMessageCount }, session);
+    session.fedThrough = places.at(-1)!;
+  }
 
+  /** With no commit step a turn arrives by `afterTurn`, or else by `ingestBatch`, or else by `ingest`. */
+  async #deliver(params: Omit<AfterTurnParams, "sessionFile">, session: SessionState): Promise<void> {
+    const { sessionId, sessionKey, isHeartbeat, prePromptMessageCount } = params;
     if (this.#engine.afterTurn) {
       const messages = params.messages.map(plainCopy);
       await this.#call("afterTurn", {
         ...withPromptSize(params, session),
         sessionFile: session.file.path,
         messages,
-        prePromptMessageCount,
       });
     } else {
       const messages = params.messages.slice(prePromptMessageCount).map(plainCopy);
@@ -122,13 +133,12 @@ export class ForeignEngine {
         for (const message of messages)
           await this.#call("ingest", { sessionId, sessionKey, isHeartbeat, message });
     }
-    session.fedThrough = places.at(-1)!;
   }
 
   async assemble(params: AssembleParams): Promise<AssembleResult> {
     const { sessionId, sessionKey, runtimeSettings, runtimeContext, messages } = params;
     const services = hostServices();
-    const session = await this.#session(params, { withCurrentTurn: false, active: messages });
+    const session = await this.join(params, { active: messages });
     const { settled, path: sessionFile } = session.file;
     const common = { sessionId, sessionKey, runtimeSettings, runtimeContext };
     if (settled > session.bootstrappedAt)
@@ -167,7 +177,7 @@ export class ForeignEngine {
 
   async compact(params: CompactParams): Promise<CompactResult> {
     const { messages: active, ...rest } = params;
-    const session = await this.#session(params, { withCurrentTurn: true, active });
+    const session = await this.join(params, { withCurrentTurn: true, active });
     const answer = await this.#call(
       "compact",
       { ...rest, sessionFile: session.file.path },
@@ -204,45 +214,55 @@ export class ForeignEngine {
     };
   }
 
-  async #session(
-    params: SessionParams,
-    options: Parameters<SessionFile["update"]>[2],
-  ): Promise<SessionState> {
+  /** Brings the session file up to date, and makes sure that the plugin has the current branch and no other. */
+  join(params: RunParams, options: Parameters<SessionFile["update"]>[2] = {}): Promise<SessionState> {
     const services = hostServices();
-    const held = services.sessionCache<{ session?: SessionState }>("openclaw", () => ({}));
-    // The file goes with the plugin's own when a session of the scope is deleted.
-    if (!held.session || (held.session.isOpen && !existsSync(held.session.file.path)))
-      held.session = {
-        file: new SessionFile(this.#surroundings.folders, services.sessionKey),
-        bootstrappedAt: 0,
-        fedThrough: 0,
-      };
-    const { session } = held;
-    await session.file.update(services, params.sessionId, options);
-    if (!session.isOpen) {
-      session.isOpen = true;
-      await this.#remind(params, session);
-    }
-    return session;
+    const held = services.sessionCache<{ queue: Queue; session?: SessionState }>("openclaw", () => ({
+      queue: new Queue(),
+    }));
+    // Background maintenance may come here while a turn does.
+    return held.queue.run(async () => {
+      const file = new SessionFile(this.#surroundings.folders, services.sessionKey);
+      const branches = branchesOf(services);
+      // The file goes with the plugin's own, as when another session of the scope is deleted.
+      const lostFiles = !existsSync(file.path);
+      const lacksHistory = await branches.follow(services, lostFiles);
+      if (lostFiles || held.session?.branch !== branches.current)
+        held.session = { file, branch: branches.current, bootstrappedAt: 0, fedThrough: 0 };
+      const { session } = held;
+      try {
+        await session.file.update(services, params.sessionId, options);
+        if (lacksHistory && session.file.settled > 0) await this.#replay(params, session);
+      } catch (error) {
+        // Without the file, the next call starts again.
+        if (lacksHistory) await rm(file.path, { force: true });
+        throw error;
+      }
+      return session;
+    });
   }
 
-  /** Gives the history again to an engine that lost it. */
-  async #remind(
-    { sessionId, sessionKey, runtimeContext, runtimeSettings }: RunParams,
-    { file }: SessionState,
+  /** Gives the plugin the history before the open turn: by `bootstrap` if it imports it, or else turn by turn. */
+  async #replay(
+    { sessionId, runtimeContext, runtimeSettings }: RunParams,
+    session: SessionState,
   ): Promise<void> {
-    const mark = forgottenMark(file.path);
-    if (!existsSync(mark)) return;
-    const sessionTarget = { agentId: "main", sessionId, sessionKey, storePath: file.path };
-    if (this.#engine.bootstrap)
-      await this.bootstrap({ sessionId, sessionKey, sessionTarget, runtimeContext, runtimeSettings });
-    for (let after = 0, hasMore = !this.#engine.bootstrap; hasMore;) {
-      const page = await hostServices().transcript.read({ after });
-      for (const { message } of page.entries)
-        await this.#call("ingest", { sessionId, sessionKey, message: plainCopy(message) });
-      ({ cursor: after, hasMore } = page);
+    const { transcript, sessionKey } = hostServices();
+    const sessionTarget = { agentId: "main", sessionId, sessionKey, storePath: session.file.path };
+    const common = { sessionId, sessionKey, sessionTarget, runtimeContext, runtimeSettings };
+    const { importedMessages } = await this.#bootstrap(common, session);
+    let position = 0;
+    for await (const turn of importedMessages ? [] : earlierTurns(transcript)) {
+      if (this.isDurable) {
+        const commit = commitParamsOf(turn, position, sessionTarget, String(session.branch));
+        await this.#call("commitTurn", { ...common, ...commit });
+      } else {
+        const messages = turn.map(({ message }) => message);
+        await this.#deliver({ ...common, messages, prePromptMessageCount: 0 }, session);
+      }
+      position += turn.length;
     }
-    await rm(mark, { force: true });
+    session.fedThrough = session.file.settled;
   }
 
   async #call<Name extends Method>(
@@ -255,14 +275,16 @@ export class ForeignEngine {
     const run = lastRun();
     run.tokenBudget = params.runtimeSettings?.limits.promptTokenBudget ?? run.tokenBudget;
     run.model = params.runtimeSettings?.model.resolved ?? run.model;
-    const plain = withRuntime(withPlainIds(params), this.#surroundings, run);
+    const plain = withRuntime(withPluginIds(params), this.#surroundings, run);
+    // The name that `runtimeContext` had in the first version of the contract, which some plugins still read.
+    if (name === "compact") Object.assign(plain, { legacyParams: plain.runtimeContext });
     const given = Object.entries(plain).filter(
       ([key]) =>
         !OPTIONAL_PARAMS.includes(key) ||
         accepted.includes(key) ||
         (name === "compact" && key === "abortSignal"),
     );
-    const context = { ...call, ...run, sessionId: plain.sessionId };
+    const context = { ...call, ...run, sessionId: plain.sessionId, sessionKey: plain.sessionKey };
     return currentCall.run(context, () => engine[name]?.(Object.fromEntries(given) as never)) as Promise<
       ResultOf<Name>
     >;

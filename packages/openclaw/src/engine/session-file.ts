@@ -13,11 +13,6 @@ export function sessionFileOf({ agentDir }: Folders, sessionKey: string): string
   return join(agentDir, "sessions", `${plainId(sessionKey)}.jsonl`);
 }
 
-/** An empty file that says: the plugin knew this session, and lost it when another was deleted. */
-export function forgottenMark(sessionFile: string): string {
-  return `${sessionFile.replace(/\.(jsonl|forgotten)$/, "")}.forgotten`;
-}
-
 /** A copy of the session's current branch in OpenClaw's JSONL, for plugins that read their `sessionFile`. */
 export class SessionFile {
   readonly path: string;
@@ -28,31 +23,30 @@ export class SessionFile {
   #parentId: string | null = null;
   #compaction: AgentMessage | undefined;
   #revision: number | undefined;
-  #updates: Promise<unknown> = Promise.resolve();
 
   constructor(folders: Folders, sessionKey: string) {
     this.path = sessionFileOf(folders, sessionKey);
     this.#cwd = folders.workspaceDir;
   }
 
-  /** Appends what is new. Background maintenance may call it while a turn does. */
-  update(
+  /** Appends what is new. Calls must not overlap. */
+  async update(
     services: HostServices,
     sessionId: string,
-    options: { withCurrentTurn: boolean; active?: readonly AgentMessage[] },
+    options: { withCurrentTurn?: boolean; active?: readonly AgentMessage[] },
   ): Promise<void> {
-    const update = this.#updates.then(async () => {
-      if (this.#revision !== services.revision) await this.#start(services, plainId(sessionId));
-      this.settled = await this.#copy(services, this.settled, false);
-      if (options.withCurrentTurn) await this.#copy(services, this.#written, true);
-      await this.#noteCompaction(options.active?.[0]);
-    });
+    const { revision } = services;
+    const isCurrent = this.#revision === revision;
     // After a failed write the file is made anew.
-    this.#updates = update.catch(() => (this.#revision = undefined));
-    return update;
+    this.#revision = undefined;
+    if (!isCurrent) await this.#start(services, plainId(sessionId));
+    this.settled = await this.#copy(services, this.settled, false);
+    if (options.withCurrentTurn) await this.#copy(services, this.#written, true);
+    await this.#noteCompaction(options.active?.[0]);
+    this.#revision = revision;
   }
 
-  async #start({ revision, transcript }: HostServices, id: string): Promise<void> {
+  async #start({ transcript }: HostServices, id: string): Promise<void> {
     const [first] = (await transcript.read({ limit: 1, includeCurrentTurn: true })).entries;
     const timestamp = timeOf(first?.message ?? { timestamp: Date.now() });
     const header = { type: "session", version: TRANSCRIPT_VERSION, id, timestamp, cwd: this.#cwd };
@@ -61,7 +55,6 @@ export class SessionFile {
     this.settled = this.#written = 0;
     this.#parentId = null;
     this.#compaction = undefined;
-    this.#revision = revision;
   }
 
   /** Returns the place of the last message that it read. */

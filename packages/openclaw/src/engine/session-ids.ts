@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
+import { callContext } from "@ctxengine/plugin-sdk/internal";
+import { branchesOf } from "./branches.js";
 
-const ID_KEYS = ["sessionId", "parentSessionId", "childSessionId"];
 const HOLDER_KEYS = ["sessionTarget", "admission", "terminal"];
 
 /** OpenClaw's session ids are UUIDs, so plugins use them as file names. Ours may be any string. */
@@ -9,10 +10,17 @@ export function plainId(id: string): string {
   return isPlain ? id : createHash("sha256").update(id, "utf16le").digest("hex");
 }
 
-export function withPlainIds<Params extends object>(params: Params): Params {
+/** A call's parameters with the ids under which the plugin knows the running session's current branch. */
+export function withPluginIds<Params extends object>(params: Params): Params {
+  const services = callContext().getStore()?.services;
+  const branch = services ? branchesOf(services).current : 0;
+  const onBranch = (id: string): string => (branch === 0 ? id : `${id}:branch:${branch}`);
   const entries = Object.entries(params).map(([key, value]: [string, unknown]) => {
-    if (ID_KEYS.includes(key) && typeof value === "string") return [key, plainId(value)];
-    return [key, HOLDER_KEYS.includes(key) && value ? withPlainIds(value) : value];
+    if (typeof value !== "string")
+      return [key, HOLDER_KEYS.includes(key) && value ? withPluginIds(value) : value];
+    if (key === "sessionKey" || key === "parentSessionKey") return [key, onBranch(value)];
+    if (key === "sessionId" || key === "parentSessionId") return [key, plainId(onBranch(value))];
+    return [key, key === "childSessionId" ? plainId(value) : value];
   });
   return Object.fromEntries(entries) as Params;
 }

@@ -3,7 +3,7 @@ import type { ContextEngineFactoryContext, EngineTool, Logger, SessionParams } f
 import { lacking } from "../api/lacking.js";
 import { HOST_MODEL } from "../api/model.js";
 import { currentCall, lastRun } from "./call.js";
-import { withPlainIds } from "./session-ids.js";
+import { withPluginIds } from "./session-ids.js";
 
 interface OpenClawTool {
   name: string;
@@ -75,9 +75,14 @@ export function toEngineTools(
       // TypeBox schemas carry symbols.
       parameters: JSON.parse(JSON.stringify(parameters ?? { type: "object" })) as Record<string, unknown>,
       execute(args, { abortSignal, ...given }) {
-        const session = withPlainIds(given);
+        const session = withPluginIds(given);
         return currentCall.run(
-          { ...currentCall.getStore(), sessionId: session.sessionId, ...lastRun() },
+          {
+            ...currentCall.getStore(),
+            sessionId: session.sessionId,
+            sessionKey: session.sessionKey,
+            ...lastRun(),
+          },
           async () => {
             const tool = toolsOf(registration, { ...context, ...session }).find((made) => made.name === name);
             if (!tool) throw new Error(`The plugin does not offer ${name} in this session.`);

@@ -3,7 +3,7 @@ import { ContextError } from "@ctxengine/core";
 import { createApi } from "../api/api.js";
 import { createSdk } from "../api/sdk.js";
 import { Subagents } from "../api/subagents.js";
-import { adaptEngine } from "../engine/adapt.js";
+import { ForeignEngine } from "../engine/foreign-engine.js";
 import { toEngineTools, type ToolRegistration } from "../engine/tools.js";
 import type { PluginEntry } from "../package/import.js";
 import type { PluginPackage } from "../package/locate.js";
@@ -20,6 +20,13 @@ export interface Setting {
   llm: Llm | undefined;
 }
 
+export interface RunningEngine {
+  /** As the plugin made it. */
+  engine: ContextEngine;
+  foreign: ForeignEngine;
+  tools: EngineTool[];
+}
+
 /** Plugins share one connection for each folder, so what closes it waits for the last host that uses it. */
 const inUse = new Map<string, { homes: number; stops: (() => unknown)[] }>();
 
@@ -30,9 +37,9 @@ export class Home {
   readonly subagents: Subagents;
   /** Runs the plugin's code. */
   readonly enter: <Result>(work: () => Result) => Result;
-  private readonly engines = new Map<string, Promise<ContextEngine>>();
+  private readonly engines = new Map<string, Promise<RunningEngine>>();
   private readonly registrations: ToolRegistration[] = [];
-  private listed: EngineTool[] | undefined;
+  private listed: EngineTool[] = [];
 
   constructor(
     private readonly setting: Setting,
@@ -41,11 +48,11 @@ export class Home {
     makeFolders(folders);
     this.enter = environmentFor(folders.stateDir);
     this.subagents = new Subagents({
-      tools: () => this.tools(),
+      tools: () => this.listed,
       llm: setting.llm,
       onDeleted: async (childSessionKey) => {
-        for (const engine of this.engines.values())
-          await (await engine).onSubagentEnded?.({ childSessionKey, reason: "deleted" });
+        for (const running of this.engines.values())
+          await (await running).engine.onSubagentEnded?.({ childSessionKey, reason: "deleted" });
       },
     });
     const use = inUse.get(folders.stateDir) ?? { homes: 0, stops: [] };
@@ -71,7 +78,7 @@ export class Home {
   }
 
   /** The host's workspace, if it has one, takes the place of ours. */
-  engine(id: string, workspaceDir = this.folders.workspaceDir): Promise<ContextEngine> {
+  engine(id: string, workspaceDir = this.folders.workspaceDir): Promise<RunningEngine> {
     let engine = this.engines.get(id);
     if (!engine) {
       this.engines.set(id, (engine = this.create(id, { ...this.folders, workspaceDir })));
@@ -86,7 +93,9 @@ export class Home {
     const isLast = --use.homes === 0;
     if (isLast) inUse.delete(stateDir);
     this.subagents.forget();
-    const disposals = [...this.engines.values()].map((engine) => async () => (await engine).dispose?.());
+    const disposals = [...this.engines.values()].map(
+      (running) => async () => (await running).engine.dispose?.(),
+    );
     for (const stop of [...disposals, ...(isLast ? use.stops : [])]) {
       try {
         await this.enter(stop);
@@ -96,7 +105,7 @@ export class Home {
     }
   }
 
-  private async create(id: string, folders: Folders): Promise<ContextEngine> {
+  private async create(id: string, folders: Folders): Promise<RunningEngine> {
     const { config, logger, llm } = this.setting;
     const factory = this.factories.get(id);
     if (!factory) throw new ContextError("CONFIG_INVALID", `The plugin did not register "${id}" this time.`);
@@ -104,11 +113,7 @@ export class Home {
     return this.enter(async () => {
       const engine = await factory(context);
       this.listed = toEngineTools(this.registrations, context, logger);
-      return adaptEngine(engine, this.listed, { folders, config, llm });
+      return { engine, foreign: new ForeignEngine(engine, { folders, config, llm }), tools: this.listed };
     });
-  }
-
-  private tools(): EngineTool[] {
-    return this.listed ?? [];
   }
 }

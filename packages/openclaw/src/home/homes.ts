@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
-import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
-import { forgottenMark, sessionFileOf } from "../engine/session-file.js";
+import { rm } from "node:fs/promises";
+import { sessionFileOf } from "../engine/session-file.js";
 import { within } from "../within.js";
 import { foldersOf } from "./folders.js";
 import { Home, type Setting } from "./home.js";
@@ -53,22 +52,11 @@ export class Homes {
   }
 
   /** A plugin cannot be asked to forget one session, so all its files of the scope go. */
-  delete({ scope, sessionKey }: { scope?: string; sessionKey?: string }): Promise<void> {
+  async delete({ scope, sessionKey }: { scope?: string; sessionKey?: string }): Promise<void> {
     const folders = foldersOf(this.root, this.setting.found.manifest.id, scope);
-    const removeAll = (): Promise<void> => rm(folders.stateDir, { recursive: true, force: true });
-    if (sessionKey === undefined)
-      return scope === undefined ? Promise.resolve() : this.close(scope, removeAll);
-
-    const file = sessionFileOf(folders, sessionKey);
-    if (!existsSync(file)) return rm(forgottenMark(file), { force: true });
-    return this.close(scope, async () => {
-      const names = await readdir(dirname(file)).catch(() => []);
-      const marks = new Set(names.map((name) => forgottenMark(join(dirname(file), name))));
-      marks.delete(forgottenMark(file));
-      await removeAll();
-      if (marks.size > 0) await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-      for (const mark of marks) await writeFile(mark, "");
-    });
+    const isKnown =
+      sessionKey === undefined ? scope !== undefined : existsSync(sessionFileOf(folders, sessionKey));
+    if (isKnown) await this.close(scope, () => rm(folders.stateDir, { recursive: true, force: true }));
   }
 
   async stopAll(): Promise<void> {
