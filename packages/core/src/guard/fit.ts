@@ -1,3 +1,4 @@
+import { isUserRequest } from "@ctxengine/plugin-sdk";
 import { clipPart, soundTokens } from "./clip.js";
 import { type Part, totalTokens } from "./part.js";
 import { squeeze } from "./squeeze.js";
@@ -7,7 +8,7 @@ import type { Task } from "./task.js";
 const OVERSIZED_SHARE = 0.5;
 /** Dropping goes by whole steps of this share, so that the cut, and the provider's cache, last. */
 const DROP_STEP_SHARE = 0.25;
-/** What pins and summaries may take from a task that is clipped anyway. */
+/** What earlier messages may take from a task that is clipped anyway. */
 const KEPT_SHARE = 0.25;
 const SMALLEST_USEFUL_CLIP = 64;
 
@@ -80,7 +81,10 @@ function opened(parts: Part[], opener: Part): Part[] {
   return parts.length === 0 || parts[0]!.role === "user" ? parts : [opener, ...parts];
 }
 
-/** The pinned messages and summaries before the task, within `room`. */
+/**
+ * What comes before a very large task, within `room`: pins and summaries, and then the rest of a short chat.
+ * Of a longer one it keeps the user's messages, oldest first, since standing instructions come early.
+ */
 function keptBefore(units: readonly Unit[], room: number): Part[] {
   const before = units.slice(
     0,
@@ -88,10 +92,18 @@ function keptBefore(units: readonly Unit[], room: number): Part[] {
   );
   const kept = before.filter(({ rank }) => rank !== "ordinary");
   shrinkKept(kept, totalTokens(kept.flatMap((unit) => unit.parts)) - room);
-  return kept.flatMap((unit) => unit.parts);
+  const all = before.flatMap((unit) => unit.parts);
+  if (totalTokens(all) <= room) return all;
+  let left = room - totalTokens(kept.flatMap((unit) => unit.parts));
+  return before.flatMap(({ rank, parts }) => {
+    if (rank !== "ordinary") return parts;
+    if (!isUserRequest(parts[0]!.message) || totalTokens(parts) > left) return [];
+    left -= totalTokens(parts);
+    return parts;
+  });
 }
 
-/** For a task that cannot fit whole. It is clipped a little more, so that a long paste does not push out the pins. */
+/** For a task that cannot fit whole. It is clipped a little more, so that a long paste does not push out all else. */
 function fitTask(
   units: readonly Unit[],
   required: readonly Part[],
@@ -140,6 +152,10 @@ export function fit(parts: Part[], task: Task, room: number, opener: Part): Part
   const required = units.flatMap((unit) => (unit.rank === "task" ? unit.parts : []));
   if (totalTokens(opened(required, opener)) <= room) {
     if (totalTokens(remaining()) <= room) return remaining();
+    const spare = room - totalTokens(required) - opener.tokens;
+    const isPaste = required.length === 1 && units.at(-1)!.rank === "task" && required[0]!.role === "user";
+    if (isPaste && spare > 0 && spare < room * KEPT_SHARE)
+      return opened([...keptBefore(units, spare), ...required], opener);
     const needed = opener.tokens + totalTokens(units.flatMap((unit) => unit.parts)) - room;
     const freed = dropOldest(units, needed, room);
     if (totalTokens(remaining()) > room) shrinkKept(units, needed - freed);
