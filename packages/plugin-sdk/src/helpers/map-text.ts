@@ -1,5 +1,5 @@
 import type { Message } from "../contract/messages.js";
-import { ENCODED_MEDIA } from "./pricing.js";
+import { fileIn } from "./encoded.js";
 
 /** Fields that say what a message or block is, or tie it to another. */
 const STRUCTURAL_FIELD =
@@ -22,9 +22,9 @@ function zoneOf(field: string, holder: Record<string, unknown>, zone: Zone): Zon
   return field === "native" ? "native" : zone;
 }
 
-function isText(value: string, field: string, zone: Zone): boolean {
+function isText(holder: object, field: string, zone: Zone): boolean {
   if (zone === "state") return field === "text";
-  return zone === "arguments" || !(MEDIA_FIELD.test(field) && ENCODED_MEDIA.test(value));
+  return zone === "arguments" || !(MEDIA_FIELD.test(field) && fileIn(holder, field));
 }
 
 /**
@@ -32,17 +32,17 @@ function isText(value: string, field: string, zone: Zone): boolean {
  * arguments, and a provider's own fields. Ids, signatures and media stay. With no change it is the same object.
  */
 export function mapText<Item extends Message>(message: Item, change: (text: string) => string): Item {
-  function visit(value: unknown, field: string, zone: Zone): unknown {
-    if (typeof value === "string") return isText(value, field, zone) ? change(value) : value;
+  function visit(value: unknown, field: string, zone: Zone, parent: object): unknown {
+    if (typeof value === "string") return isText(parent, field, zone) ? change(value) : value;
     if (typeof value !== "object" || value === null) return value;
     const holder = value as Record<string, unknown>;
     const isList = Array.isArray(value);
     const entries = Object.entries(holder).map(([key, inner]): [string, unknown] => {
       const innerZone = isList ? zone : zoneOf(key, holder, zone);
-      return [key, innerZone ? visit(inner, isList ? field : key, innerZone) : inner];
+      return [key, innerZone ? visit(inner, isList ? field : key, innerZone, holder) : inner];
     });
     if (entries.every(([key, inner]) => inner === holder[key])) return value;
     return isList ? entries.map(([, inner]) => inner) : Object.fromEntries(entries);
   }
-  return visit(message, "", "message") as Item;
+  return visit(message, "", "message", {}) as Item;
 }
