@@ -17,9 +17,14 @@ export {
   resultSchemas,
   SESSION_METHODS,
 } from "./contract/schemas.js";
-export { decodedText, firstFileIn } from "./helpers/encoded.js";
 export { toAgentMessage, toPromptMessage } from "./helpers/normalize.js";
-export { createTokenCounter, isMedia, isPricedField, MESSAGE_FRAMING_TOKENS } from "./helpers/pricing.js";
+export {
+  createTokenCounter,
+  ENCODED_MEDIA,
+  isMedia,
+  isPricedField,
+  MESSAGE_FRAMING_TOKENS,
+} from "./helpers/pricing.js";
 export { linkedRounds, roundsOf } from "./helpers/rounds.js";
 export { hiddenNeeds, linksOf, type Rules, rulesOf, withRules } from "./helpers/rules.js";
 export { callContext, type CallContext } from "./runtime/call-context.js";

@@ -1,5 +1,5 @@
 import { blocksOf, type ContentBlock } from "@ctxengine/plugin-sdk";
-import { firstFileIn } from "@ctxengine/plugin-sdk/internal";
+import { firstFileIn } from "@ctxengine/plugin-sdk/host";
 import type { Repair } from "../events/events.js";
 import type { Part } from "../guard/part.js";
 import type { Budget } from "../tokens/budget.js";

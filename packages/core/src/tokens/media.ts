@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { blocksOf, type ContentBlock, type Message } from "@ctxengine/plugin-sdk";
-import { decodedText, firstFileIn } from "@ctxengine/plugin-sdk/internal";
+import { decodedText, firstFileIn } from "@ctxengine/plugin-sdk/host";
 import { imageMeta } from "image-meta";
 import { LRUCache } from "lru-cache";
 
