@@ -11,14 +11,28 @@ export function parseTokenCount(text: string): number {
   return count;
 }
 
+export type Budget = number | "auto" | "window";
+
+export function parseBudget(text: string): Budget {
+  const word = text.trim().toLowerCase();
+  if (word === "auto" || word === "window") return word;
+  try {
+    return parseTokenCount(text);
+  } catch {
+    throw new InvalidArgumentError(
+      "Expected auto, window, or a positive number of tokens, such as 8000 or 8k.",
+    );
+  }
+}
+
 /** A comma is part of a number only where it groups thousands, as in `8,000,16,000`. */
 const BUDGET_SEPARATOR = /(?<!(?:^|[,\s])\d{1,3}),|,(?!\d{3}(?:[,\s]|$))/;
 const LARGEST_BUDGET = 100e6;
 
 /** Parses a `--budget` that may be repeated, or given as a list. */
-export function collectBudgets(text: string, earlier: number[] = []): number[] {
-  const budgets = text.split(BUDGET_SEPARATOR).map(parseTokenCount);
-  if (budgets.some((budget) => budget > LARGEST_BUDGET))
+export function collectBudgets(text: string, earlier: Budget[] = []): Budget[] {
+  const budgets = text.split(BUDGET_SEPARATOR).map(parseBudget);
+  if (budgets.some((budget) => typeof budget === "number" && budget > LARGEST_BUDGET))
     throw new InvalidArgumentError("No window is that large. Write a list as 64k,128k.");
   return [...new Set([...earlier, ...budgets])];
 }

@@ -10,4 +10,14 @@ export function percent(part: number, whole: number, digits = 0): string {
   return whole > 0 ? `${((100 * part) / whole).toFixed(digits)}%` : "–";
 }
 
-export const budgetName = (tokens: number): string => (tokens % 1000 ? count(tokens) : `${tokens / 1000}k`);
+export function budgetName(budget: number | string): string {
+  if (typeof budget === "string") return budget;
+  return budget % 1000 ? count(budget) : `${budget / 1000}k`;
+}
+
+export const dollars = (value: number): string =>
+  value.toLocaleString("en", {
+    style: "currency",
+    currency: "USD",
+    maximumFractionDigits: value < 0.1 ? 4 : 2,
+  });

@@ -7,6 +7,7 @@ import { registerInit } from "./commands/init.js";
 import { registerInspect } from "./commands/inspect.js";
 import { registerProxy } from "./commands/proxy.js";
 import { registerReplay } from "./commands/replay.js";
+import { registerSavings } from "./commands/savings.js";
 import { registerSessions } from "./commands/sessions.js";
 import manifest from "../package.json" with { type: "json" };
 
@@ -18,6 +19,7 @@ export function createProgram(): Command {
     .showHelpAfterError("(add --help for usage)");
 
   registerProxy(program);
+  registerSavings(program);
   registerReplay(program);
   registerInspect(program);
   registerCompact(program);

@@ -1,3 +1,4 @@
+import { bill } from "../agents/bill.js";
 import { blind, support } from "../agents/blind.js";
 import { likelihood } from "../agents/likelihood.js";
 import { sizeName, table } from "../page.js";
@@ -114,6 +115,7 @@ async function phrases(): Promise<Section> {
 }
 
 export const PARTS: Record<string, () => Promise<Section>> = {
+  bill,
   blind,
   support,
   likelihood,

@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import { parseTokenCount } from "../arguments.js";
+import { parseBudget } from "../arguments.js";
 import { formatOutcome } from "../compact/print.js";
 import type { CompactOptions } from "../compact/run.js";
 import { divertStdout } from "../divert-stdout.js";
@@ -24,8 +24,8 @@ export function registerCompact(program: Command): void {
     )
     .option(
       "-b, --budget <tokens>",
-      "the most that a prompt may take (default: what a 128k window leaves)",
-      parseTokenCount,
+      "the most that a prompt may take; auto, to cut as deep as the proxy does; or window (default: what a 128k window leaves)",
+      parseBudget,
     )
     .option("-c, --config <file>", "a host config, for the engine and its settings")
     .option("--instructions <text>", "what the summary should dwell on")

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
-import { collectBudgets, collectList, DEFAULT_REPLAY_BUDGET } from "../arguments.js";
+import { type Budget, collectBudgets, collectList } from "../arguments.js";
 import { BUILT_IN_ENGINES } from "../load-engine.js";
 import { addModelFlags, type ModelFlags } from "../model-flags.js";
 
 interface Options extends ModelFlags {
   last?: boolean;
   engine?: string[];
-  budget?: number[];
+  budget?: Budget[];
   config?: string;
   prompts?: string;
   report?: string;
@@ -16,14 +16,14 @@ interface Options extends ModelFlags {
 const EXAMPLES = `
 Examples:
   ctxengine replay
-  ctxengine replay --last
+  ctxengine replay --last --engine working-set --budget auto
   ctxengine replay session.jsonl --budget 16k,32k,64k
   ctxengine replay session.jsonl --budget 32k --report report.html
   ctxengine replay session.jsonl --engine rag --engine ./my-engine`;
 
 async function replay(
   file: string | undefined,
-  { engine, budget = [DEFAULT_REPLAY_BUDGET], json, ...options }: Options,
+  { engine, budget, json, ...options }: Options,
 ): Promise<void> {
   const [{ runReplay }, { formatResult }, { formatGuide }] = await Promise.all([
     import("../replay/run.js"),
@@ -54,7 +54,7 @@ export function registerReplay(program: Command): void {
     )
     .option(
       "-b, --budget <tokens>",
-      "the most that a prompt may take, such as 32k, or a list to compare (default: 8k)",
+      "the most that a prompt may take, such as 32k; auto or window; or a list to compare (default: 8k)",
       collectBudgets,
     )
     .option("-c, --config <file>", "a host config, for plugins and their settings")

@@ -7,6 +7,8 @@ import {
   type ContextStore,
   type Session,
 } from "@ctxengine/core";
+import { AUTO } from "@ctxengine/plugin-sdk/cost";
+import type { Budget } from "../arguments.js";
 import { engineIdOf } from "../load-engine.js";
 import { summaryModel, type ModelFlags } from "../model-flags.js";
 import { openStore } from "../open-store.js";
@@ -16,7 +18,7 @@ import { engineFor, loadLog } from "../stored-session.js";
 export interface CompactOptions extends ModelFlags {
   store: string;
   engine?: string;
-  budget?: number;
+  budget?: Budget;
   config?: string;
   instructions?: string;
   dryRun?: boolean;
@@ -57,7 +59,7 @@ export async function runCompact(id: string, options: CompactOptions): Promise<C
       engine,
       llm,
       store: dryRun ? await copyInMemory(source, id) : source,
-      tokenBudget: options.budget,
+      tokenBudget: options.budget === "auto" ? AUTO.budget : options.budget,
       // The user asked for this engine's compaction, and legacy's would be stored in its place.
       strict: true,
       logger: { info() {}, warn, error: warn },

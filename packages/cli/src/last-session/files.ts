@@ -1,7 +1,14 @@
 import { open, readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 
-/** A session that may be this folder's. */
+export interface Search {
+  /** Only the main sessions of this folder. Default: all, subagents' too. */
+  folder?: string;
+  /** Only those that have changed since then. */
+  since?: number;
+}
+
+/** A session that may be one of those searched for. */
 export interface Candidate {
   agent: string;
   path: string;

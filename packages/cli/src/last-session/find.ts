@@ -3,29 +3,43 @@ import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { readTranscript, TranscriptError, type Transcript } from "@ctxengine/formats";
 import { causeOf } from "../describe-error.js";
-import { filesIn, headOf, timeOf, type Candidate } from "./files.js";
+import { filesIn, headOf, timeOf, type Candidate, type Search } from "./files.js";
 import { opencodeSessions } from "./opencode.js";
 
 /** Claude Code cuts a longer folder name here, and adds a hash. */
 const LONGEST_CLAUDE_NAME = 200;
 const JSONL = /\.jsonl$/;
 
-/** The newest session that Claude Code, Codex, opencode or pi had in a folder. */
-export async function findLastSession(folder: string): Promise<{ path: string; transcript: Transcript }> {
-  const { env } = process;
-  const claude = join(env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "projects");
-  const codex = join(env.CODEX_HOME || join(homedir(), ".codex"), "sessions");
-  const pi = join(env.PI_CODING_AGENT_DIR || join(homedir(), ".pi", "agent"), "sessions");
-  const opencode = join(env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "opencode");
-  const piName = `--${folder.replace(/^[/\\]/, "").replace(/[/\\:]/g, "-")}--`;
+function homesOf({ env }: NodeJS.Process): Record<"claude" | "codex" | "opencode" | "pi", string> {
+  return {
+    claude: join(env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "projects"),
+    codex: join(env.CODEX_HOME || join(homedir(), ".codex"), "sessions"),
+    opencode: join(env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "opencode"),
+    pi: join(env.PI_CODING_AGENT_DIR || join(homedir(), ".pi", "agent"), "sessions"),
+  };
+}
 
+/** The sessions of Claude Code, Codex, opencode and pi, the newest first. */
+export async function findSessions(search: Search): Promise<Candidate[]> {
+  const { folder, since = 0 } = search;
+  const { claude, codex, opencode, pi } = homesOf(process);
+  const piName = folder ? `--${folder.replace(/^[/\\]/, "").replace(/[/\\:]/g, "-")}--` : "";
   const candidates = [
-    ...(await inFiles("Claude Code", await claudeFiles(claude, folder), folder)),
+    ...(await inFiles(
+      "Claude Code",
+      await (folder ? claudeFiles(claude, folder) : filesIn(claude, JSONL, true)),
+      folder,
+    )),
     ...(await inFiles("Codex", await filesIn(codex, /^rollout-.*\.jsonl$/, true), folder)),
-    ...(await inFiles("pi", await filesIn(join(pi, piName), JSONL), folder)),
-    ...(await opencodeSessions(opencode, folder)),
+    ...(await inFiles("pi", await filesIn(join(pi, piName), JSONL, !folder), folder)),
+    ...(await opencodeSessions(opencode, search)),
   ];
-  for (const candidate of candidates.sort((one, other) => other.time - one.time)) {
+  return candidates.filter(({ time }) => time >= since).sort((one, other) => other.time - one.time);
+}
+
+/** The newest session that an agent had in a folder. */
+export async function findLastSession(folder: string): Promise<{ path: string; transcript: Transcript }> {
+  for (const candidate of await findSessions({ folder })) {
     const { agent, path } = candidate;
     try {
       const text = await candidate.read();
@@ -47,7 +61,7 @@ export async function findLastSession(folder: string): Promise<{ path: string; t
     }
   }
   throw new Error(
-    `No session of Claude Code, Codex, opencode or pi was found for ${folder}. Looked in ${[claude, codex, opencode, pi].join(", ")}.`,
+    `No session of Claude Code, Codex, opencode or pi was found for ${folder}. Looked in ${Object.values(homesOf(process)).join(", ")}.`,
   );
 }
 
@@ -59,8 +73,9 @@ async function claudeFiles(projects: string, folder: string): Promise<string[]> 
   return files.flat().filter((path) => !basename(path).startsWith("agent-"));
 }
 
-function inFiles(agent: string, paths: string[], folder: string): Promise<Candidate[]> {
+function inFiles(agent: string, paths: string[], folder?: string): Promise<Candidate[]> {
   const read = async (path: string): Promise<string | undefined> => {
+    if (!folder) return readFile(path, "utf8");
     const head = await headOf(path);
     const [, named] = /"cwd":\s*("(?:[^"\\]|\\.)*")/.exec(head) ?? [];
     // Codex keeps all folders' sessions together. The others name a folder after it, but `a-b` like `a/b`.

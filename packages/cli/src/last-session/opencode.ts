@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { causeOf } from "../describe-error.js";
-import { filesIn, type Candidate } from "./files.js";
+import { filesIn, type Candidate, type Search } from "./files.js";
 import { withDatabase, type Query } from "./sqlite.js";
 
 interface Stored {
@@ -13,23 +13,25 @@ interface Stored {
 }
 
 /** opencode keeps its sessions in SQLite, and before version 1.2 in a file for each part. Each is read as its export. */
-export async function opencodeSessions(home: string, folder: string): Promise<Candidate[]> {
+export async function opencodeSessions(home: string, search: Search): Promise<Candidate[]> {
   const path = join(home, "opencode.db");
-  if (!existsSync(path)) return inStorage(join(home, "storage"), folder);
+  if (!existsSync(path)) return inStorage(join(home, "storage"), search);
   try {
-    return await withDatabase(path, (query) => inDatabase(path, folder, query));
+    return await withDatabase(path, (query) => inDatabase(path, search, query));
   } catch (cause) {
     throw new Error(`${path}: ${causeOf(cause)}`, { cause });
   }
 }
 
-function inDatabase(path: string, folder: string, query: Query): Candidate[] {
-  const [session] = query(
-    `select * from session where directory = ? and parent_id is null
-     and exists (select 1 from message where session_id = session.id) order by time_updated desc limit 1`,
-    folder,
-  );
-  if (!session) return [];
+function inDatabase(path: string, { folder, since = 0 }: Search, query: Query): Candidate[] {
+  const used = "select * from session where exists (select 1 from message where session_id = session.id)";
+  const sessions = folder
+    ? query(`${used} and directory = ? and parent_id is null order by time_updated desc limit 1`, folder)
+    : query(`${used} and time_updated >= cast(? as integer)`, String(since));
+  return sessions.map((session) => exported(path, session, query));
+}
+
+function exported(path: string, session: Record<string, unknown>, query: Query): Candidate {
   const id = String(session.id);
   const parsed = (json: unknown): object => JSON.parse(typeof json === "string" ? json : "{}") as object;
   const messages = query(
@@ -42,7 +44,7 @@ function inDatabase(path: string, folder: string, query: Query): Candidate[] {
     ),
   }));
   const text = JSON.stringify({ info: { revert: parsed(session.revert) }, messages });
-  return [{ agent: "opencode", path, time: Number(session.time_updated), read: async () => text }];
+  return { agent: "opencode", path, time: Number(session.time_updated), read: async () => text };
 }
 
 async function readAll(folder: string, recursive = false): Promise<(Stored & { path: string })[]> {
@@ -52,10 +54,10 @@ async function readAll(folder: string, recursive = false): Promise<(Stored & { p
   return records;
 }
 
-async function inStorage(storage: string, folder: string): Promise<Candidate[]> {
+async function inStorage(storage: string, { folder }: Search): Promise<Candidate[]> {
   const sessions = await readAll(join(storage, "session"), true);
   return sessions
-    .filter(({ directory, parentID }) => directory === folder && !parentID)
+    .filter(({ directory, parentID }) => !folder || (directory === folder && !parentID))
     .map((info) => ({
       agent: "opencode",
       path: info.path,

@@ -1,6 +1,7 @@
 import type { Prompt, Session, StoredMessage } from "@ctxengine/core";
 import type { RecordedConversation } from "@ctxengine/formats";
 import type { Message, TokenCounter } from "@ctxengine/plugin-sdk";
+import type { RecordedClient } from "./client.js";
 import { fixedTokens, reusedTokens, type ModelCall } from "./model-call.js";
 
 export interface IdentifiedConversation extends RecordedConversation {
@@ -31,6 +32,7 @@ export async function* replayConversation(
   { systemPrompt, tools, messages }: IdentifiedConversation,
   session: Session,
   counter: TokenCounter,
+  client?: RecordedClient,
 ): AsyncGenerator<ModelCall> {
   let historyTokens = 0;
   let firstKeptId: string | undefined;
@@ -39,7 +41,8 @@ export async function* replayConversation(
   for (const [historyLength, message] of messages.entries()) {
     if (message.role === "assistant") {
       const pending = historyLength === 0 ? [OPENER] : [];
-      const prompt = await session.assemble({ systemPrompt, tools, pending });
+      const options = { systemPrompt, tools, pending };
+      const prompt = await (client ? client.ask(session, options, historyLength) : session.assemble(options));
       const applied = prompt.report.compactions.findLast(({ status }) => status === "applied");
       firstKeptId = applied?.firstKeptEntryId ?? firstKeptId;
       yield {

@@ -1,14 +1,20 @@
 import { createContextHost } from "@ctxengine/core";
 import type { Llm, TokenCounter } from "@ctxengine/plugin-sdk";
+import type { Budget } from "../arguments.js";
+import { inputSpending, recordedCalls, spendingOf, sumSpending } from "../bill/recorded.js";
+import { ReplayedProvider } from "../bill/replayed.js";
 import { engineIdOf, type LoadedEngine } from "../load-engine.js";
 import { requireEnabled, type Setup } from "../setup.js";
+import { RecordedClient } from "./client.js";
 import { replayConversation, type IdentifiedConversation } from "./conversation.js";
 import { measuring, type MeasuredCall } from "./model-call.js";
 import { Tally, type EngineTotals } from "./totals.js";
 
 export interface EngineReplay {
   engine: LoadedEngine;
-  budget: number;
+  budget: Budget;
+  /** Of the transcript, which tells the client that wrote it. */
+  format?: string;
   setup: Setup;
   counter: TokenCounter;
   llm?: Llm;
@@ -23,11 +29,13 @@ export async function replayEngine(
   const { engine, budget, setup, counter, llm } = replay;
   const tally = new Tally(engineIdOf(engine), budget);
   const warn = (message: string): void => void tally.warnings.add(message);
+  let client: RecordedClient | undefined;
   const host = createContextHost({
     ...setup,
     engine,
     llm,
     tokenBudget: budget,
+    now: () => client?.now ?? Date.now(),
     logger: { info() {}, warn, error: (message) => warn(`It logged an error: ${message}`) },
   });
 
@@ -38,11 +46,18 @@ export async function replayEngine(
     requireEnabled(host, engine);
     for (const [index, conversation] of conversations.entries()) {
       const session = await host.session(ids[index]!);
-      const measure = measuring(conversation, counter);
-      for await (const made of replayConversation(conversation, session, counter)) {
+      const { messages } = conversation;
+      const measure = measuring(conversation);
+      const provider = new ReplayedProvider(messages, await recordedCalls(messages), counter);
+      const charge = provider.startBill();
+      tally.dollars.recorded += inputSpending(sumSpending(spendingOf(provider.calls)));
+      client =
+        typeof budget === "number" ? undefined : new RecordedClient(conversation, replay.format, provider);
+      for await (const made of replayConversation(conversation, session, counter, client)) {
         const paused = performance.now();
         const call = measure(made);
         tally.add(call, index);
+        tally.dollars.withEngine += charge(call.prompt.messages, call.historyLength, call.lacked.length > 0);
         await replay.onCall?.(call, index);
         observingMs += performance.now() - paused;
       }

@@ -1,7 +1,8 @@
-import { isDeepStrictEqual } from "node:util";
 import { createO200kCounter, type Prompt } from "@ctxengine/core";
-import { blocksOf, type Message, type TokenCounter } from "@ctxengine/plugin-sdk";
-import { createTokenCounter, MESSAGE_FRAMING_TOKENS } from "@ctxengine/plugin-sdk/internal";
+import type { Message, TokenCounter } from "@ctxengine/plugin-sdk";
+import { billedPrompt, costOf, TYPICAL_PRICES } from "@ctxengine/plugin-sdk/cost";
+import { createTokenCounter, MESSAGE_FRAMING_TOKENS, sum } from "@ctxengine/plugin-sdk/internal";
+import { sharedPrefix } from "../bill/prefix.js";
 import { Meter, type Score } from "../measure/meter.js";
 import type { Need } from "../measure/needs.js";
 
@@ -30,17 +31,24 @@ export interface MeasuredCall extends ModelCall {
 /** Gives the function that measures one engine's calls, in order. */
 export function measuring(
   conversation: { systemPrompt?: string; messages: readonly Message[] },
-  counter: TokenCounter,
+  _counter?: TokenCounter,
 ): (call: ModelCall) => MeasuredCall {
   let meter: Meter | undefined;
+  let [bill, rawBill, rawBefore] = [0, 0, 0];
+  const billOf = (tokens: number, cached: number): number =>
+    1e6 * costOf(billedPrompt(tokens, cached), TYPICAL_PRICES);
   return (call) => {
-    meter ??= new Meter(conversation, (text) => counter.countText(text));
+    meter ??= new Meter(conversation);
+    bill += billOf(call.prompt.tokens, call.reusedTokens);
+    rawBill += billOf(call.rawTokens, Math.min(call.rawTokens, rawBefore));
+    rawBefore = call.rawTokens;
     const abandoned = new Set<string | undefined>(call.abandonedIds);
     if (abandoned.size > 0)
       meter.abandon(
         new Set(conversation.messages.flatMap(({ id }, place) => (abandoned.has(id) ? place : []))),
       );
-    return { ...call, lacked: meter.add(call.prompt, call.historyLength), score: { ...meter.score } };
+    const lacked = meter.add(call.prompt, call.historyLength);
+    return { ...call, lacked, score: { ...meter.blindness, bill, rawBill } };
   };
 }
 
@@ -61,24 +69,12 @@ export function fixedTokens(systemPrompt: string | undefined, prompt: Prompt, co
   return system + prompt.report.breakdown.tools;
 }
 
-/** Providers cache a prefix in the order tools, system prompt, messages. Only whole messages count here. */
+/** Providers cache a prefix in the order tools, system prompt, messages. */
 export function reusedTokens(before: Prompt | undefined, prompt: Prompt, counter: TokenCounter): number {
   if (!before) return 0;
   if (before.systemPrompt !== prompt.systemPrompt) return prompt.report.breakdown.tools;
-  const fresh = prompt.messages.slice(sharedPrefixLength(before.messages, prompt.messages));
-  return fresh.reduce((reused, message) => reused - counter.countMessage(message), prompt.tokens);
+  const tokensOf = (messages: readonly Message[]): number => sum(messages, counter.countMessage);
+  return prompt.tokens - tokensOf(prompt.messages) + tokensOf(sharedPrefix(before.messages, prompt.messages));
 }
 
-export function sharedPrefixLength(before: readonly Message[], after: readonly Message[]): number {
-  const firstChange = after.findIndex((message, index) => !readsTheSame(message, before[index]));
-  return firstChange < 0 ? after.length : firstChange;
-}
-
-/** Whether a model could tell the two apart. */
-export function readsTheSame(one: Message, other: Message | undefined): boolean {
-  if (one === other) return true;
-  if (one.role !== other?.role || one.name !== other.name) return false;
-  if (one.role === "toolResult" && other.role === "toolResult" && one.toolCallId !== other.toolCallId)
-    return false;
-  return isDeepStrictEqual(blocksOf(one), blocksOf(other));
-}
+export { readsTheSame, sharedPrefixLength } from "../bill/prefix.js";

@@ -1,6 +1,6 @@
-import Table from "cli-table3";
 import { oneLine } from "../describe-error.js";
-import { budgetName, count, counted, percent } from "../format.js";
+import { budgetName, count, counted, dollars, percent } from "../format.js";
+import { plainTable } from "../table.js";
 import type { ReplayResult } from "./run.js";
 import type { EngineTotals } from "./totals.js";
 
@@ -16,7 +16,11 @@ const ENGINE: Column = [
 const BUDGET: Column = ["budget", ({ budget }) => budgetName(budget)];
 const FIGURES: Column[] = [
   ["blind\nsteps", ({ blindSteps, steps }) => percent(blindSteps, steps, 1)],
-  ["bill", ({ bill, rawBill }) => percent(bill, rawBill)],
+  [
+    "bill",
+    ({ dollars: real, bill, rawBill }) =>
+      real ? percent(real.withEngine, real.recorded) : percent(bill, rawBill),
+  ],
   ["tokens\nsent", ({ tokensSent }) => count(tokensSent)],
   ["cache\nreuse", ({ cacheReuse }) => percent(cacheReuse, 1)],
   ["repairs", ({ repairs }) => count(repairs)],
@@ -26,18 +30,11 @@ const FIGURES: Column[] = [
 ];
 
 function tableOf(engines: EngineTotals[], columns: Column[]): string {
-  const edges =
-    "top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid";
-  const table = new Table({
-    chars: { ...Object.fromEntries(edges.split(" ").map((edge) => [edge, ""])), middle: "  " },
-    style: { border: [], "padding-left": 0, "padding-right": 0 },
-    colAligns: columns.map((_, index) => (index === 0 ? "left" : "right")),
-  });
-  table.push(
-    columns.map(([content]) => ({ content, vAlign: "bottom" as const })),
-    ...engines.map((totals) => columns.map(([, cell]) => cell(totals))),
+  const rows = engines.map((totals) => columns.map(([, cell]) => cell(totals)));
+  return plainTable(
+    columns.map(([head]) => head),
+    rows,
   );
-  return table.toString().replace(/ +$/gm, "");
 }
 
 function troublesOf(totals: EngineTotals, engine: string): string[] {
@@ -64,7 +61,7 @@ export function formatResult({
   engines,
 }: ReplayResult): string {
   const spread = conversations > 1 ? ` in ${count(conversations)} conversations` : "";
-  const { prompts = 0, steps = 0, tokensRaw = 0, largestRaw = 0 } = engines[0] ?? {};
+  const { prompts = 0, steps = 0, tokensRaw = 0, largestRaw = 0, dollars: real } = engines[0] ?? {};
   const largest = Math.max(...engines.map(({ largestPrompt }) => largestPrompt));
   const heading = [
     `${oneLine(source)}: ${counted(messages, "message")}${spread} (${format} format)`,
@@ -74,7 +71,9 @@ export function formatResult({
     return [...heading, "No prompt was made, since no message is the assistant's."].join("\n");
   const budgets = [...new Set(engines.map(({ budget }) => budget))];
   const isCompared = budgets.length > 1;
-  const limit = isCompared ? "at each budget" : `of at most ${count(budgets[0]!)} tokens`;
+  const [budget] = budgets;
+  const only = typeof budget === "number" ? `of at most ${count(budget)} tokens` : `at the budget ${budget}`;
+  const limit = isCompared ? "at each budget" : only;
   const troubles = engines.flatMap((totals) =>
     troublesOf(totals, isCompared ? `${totals.engine} at ${budgetName(totals.budget)}` : totals.engine),
   );
@@ -85,7 +84,9 @@ export function formatResult({
       steps > 0
         ? `A step is a reply whose calls repeat earlier names or lines; there ${steps === 1 ? "is" : "are"} ${count(steps)}.\nIt is blind if its prompt lacks any of them.`
         : "No step can be blind: no tool call repeats an earlier name or line.",
-      "The bill is for input with prompt caching, against sending the whole history.",
+      real
+        ? `The bill is for input, with one more call for each blind step, against the ${dollars(real.recorded)}\nthat the agent really paid for it, at list prices.`
+        : "The file has no usage, so the bill is against sending the whole history, which agents\ndo not do. It compares engines, and is no saving.",
       `With no engine, these calls send ${count(tokensRaw)} tokens, up to ${count(largestRaw)} at once.`,
       `The largest prompt of an engine took ${count(largest)}.`,
       ...new Set(troubles),

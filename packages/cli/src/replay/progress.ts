@@ -6,7 +6,7 @@ export async function withProgress<Result>(
   total: number,
   work: (step: () => void) => Promise<Result>,
 ): Promise<Result> {
-  const format = "{label} {bar} {value}/{total} prompts";
+  const format = "{label} {bar} {value}/{total}";
   const bar = new SingleBar(
     { format, barsize: 30, clearOnComplete: true, linewrap: true },
     Presets.shades_classic,

@@ -1,5 +1,8 @@
 import { basename, resolve } from "node:path";
 import type { Transcript } from "@ctxengine/formats";
+import type { TokenCounter } from "@ctxengine/plugin-sdk";
+import { type Budget, DEFAULT_REPLAY_BUDGET } from "../arguments.js";
+import { count } from "../format.js";
 import type { InspectorData } from "../inspector/data.js";
 import { Recorder } from "../inspector/recorder.js";
 import { engineIdOf } from "../load-engine.js";
@@ -21,7 +24,7 @@ export interface ReplayOptions extends ModelFlags {
   last?: boolean;
   /** Default: legacy and the config's engine, or else every built-in one. */
   engines?: readonly string[];
-  budgets: readonly number[];
+  budgets?: readonly Budget[];
   config?: string;
   /** The file that takes each prompt as a line. */
   prompts?: string;
@@ -37,14 +40,13 @@ export interface ReplayResult {
   conversations: number;
   messages: number;
   /** The first one, where several are compared. */
-  budget: number;
+  budget: Budget;
   notes: string[];
   /** Every engine at the first budget, then at the next. */
   engines: EngineTotals[];
 }
 
 export async function runReplay(options: ReplayOptions): Promise<ReplayResult> {
-  const { budgets } = options;
   const llm = await summaryModel(options);
   const { path: file, transcript } = await chosenTranscript(options);
   const setup = await loadSetup(options.config);
@@ -59,6 +61,12 @@ export async function runReplay(options: ReplayOptions): Promise<ReplayResult> {
   const counter = createSharedCounter();
   // Counting first also spares the first engine's time the tokenizer's warm-up.
   for (const message of messages) counter.countMessage(message);
+  const { format, notes } = transcript;
+  const budgets = options.budgets ?? [defaultBudget(transcript, counter)];
+  if (!options.budgets && budgets[0] !== DEFAULT_REPLAY_BUDGET)
+    notes.push(
+      `The system prompt is long, so the budget has ${count(DEFAULT_REPLAY_BUDGET)} tokens besides it.`,
+    );
 
   if (options.prompts && options.report && resolve(options.prompts) === resolve(options.report))
     throw new Error("--prompts and --report name the same file.");
@@ -70,11 +78,14 @@ export async function runReplay(options: ReplayOptions): Promise<ReplayResult> {
   for (const { engine, budget } of budgets.flatMap((budget) =>
     engines.map((engine) => ({ engine, budget })),
   )) {
-    const runs = recorders.map((recorder) => recorder.startRun(engineIdOf(engine), budget));
+    const runs = recorders.map((recorder) =>
+      recorder.startRun(engineIdOf(engine), typeof budget === "number" ? budget : undefined),
+    );
     const replayed = await withProgress(engineIdOf(engine), replies, (step) =>
       replayEngine(conversations, {
         engine,
         budget,
+        format,
         setup,
         counter,
         llm,
@@ -92,7 +103,6 @@ export async function runReplay(options: ReplayOptions): Promise<ReplayResult> {
   // With no prompt, the file must not keep an earlier run's.
   await prompts?.write("");
 
-  const { format, notes } = transcript;
   if (report) {
     const { renderPage } = await import("../inspector/html.js");
     const data: InspectorData = {
@@ -112,6 +122,15 @@ export async function runReplay(options: ReplayOptions): Promise<ReplayResult> {
     notes,
     engines: totals,
   };
+}
+
+function defaultBudget({ conversations }: Transcript, { countText }: TokenCounter): number {
+  const fixed = conversations.reduce(
+    (most, { systemPrompt = "", tools = [] }) =>
+      Math.max(most, countText(systemPrompt + JSON.stringify(tools))),
+    0,
+  );
+  return DEFAULT_REPLAY_BUDGET + (fixed > DEFAULT_REPLAY_BUDGET / 2 ? fixed : 0);
 }
 
 async function chosenTranscript({

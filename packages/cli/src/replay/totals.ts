@@ -1,11 +1,14 @@
 import type { Health } from "@ctxengine/core";
+import type { Budget } from "../arguments.js";
 import { sumScores, type Score } from "../measure/meter.js";
 import type { MeasuredCall } from "./model-call.js";
 
 /** One engine's figures at one budget over a transcript, as `--json` prints them. */
 export interface EngineTotals extends Score {
   engine: string;
-  budget: number;
+  budget: Budget;
+  /** Where the log has usage: the input that was paid for, and the same with this engine. In US dollars. */
+  dollars?: { recorded: number; withEngine: number };
   prompts: number;
   tokensSent: number;
   /** What the same calls would have sent with the whole history. */
@@ -32,6 +35,7 @@ export interface EngineTotals extends Score {
 
 export class Tally {
   readonly warnings = new Set<string>();
+  readonly dollars = { recorded: 0, withEngine: 0 };
   private readonly sums = {
     prompts: 0,
     sent: 0,
@@ -49,7 +53,7 @@ export class Tally {
 
   constructor(
     private readonly engine: string,
-    private readonly budget: number,
+    private readonly budget: Budget,
   ) {}
 
   add({ prompt, rawTokens, reusedTokens, score }: MeasuredCall, conversation: number): void {
@@ -80,6 +84,7 @@ export class Tally {
     return {
       engine: this.engine,
       budget: this.budget,
+      ...(this.dollars.recorded > 0 && { dollars: this.dollars }),
       prompts: sums.prompts,
       steps,
       blindSteps,

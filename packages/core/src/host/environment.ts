@@ -25,7 +25,12 @@ const optionsSchema = z.looseObject({
   engine: z.union([z.string().min(1), z.looseObject({})], "expected a plugin or an engine's id").optional(),
   plugins: z.array(z.unknown()).optional(),
   model: z.preprocess((model) => (typeof model === "string" ? { id: model } : model), modelSchema.optional()),
-  tokenBudget: positive,
+  tokenBudget: z
+    .union(
+      [z.number().positive(), z.enum(["auto", "window"])],
+      'expected a positive number, "auto" or "window"',
+    )
+    .optional(),
   store: z.object({ open: callable }).optional(),
   llm: z.object({ complete: callable }).optional(),
   timeouts: z.strictObject({ callMs: duration, compactMs: duration, leaseMs: duration }).optional(),
@@ -96,9 +101,7 @@ export function createEnvironment(options: HostOptions): Environment<HostOptions
     }),
     memory,
     deletions,
-    budgets: new Budgets(options.model, tokenBudget && Math.floor(tokenBudget), (text) =>
-      emitter.logger.warn(text),
-    ),
+    budgets: new Budgets(options.model, tokenBudget, (text) => emitter.logger.warn(text)),
     parts: new Parts(createCounter(options.countTokens, options.imageTokens)),
     emitter,
     now,

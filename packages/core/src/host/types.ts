@@ -13,8 +13,11 @@ export interface HostOptions<EngineConfig = unknown> extends PluginOptions<Engin
   config?: HostConfig;
   /** A model's id, or its limits. Default: the model that each call names, or else a window of 128,000. */
   model?: string | ModelLimits;
-  /** The most that a prompt may take, with nothing taken off for the reply. It overrides what `model` gives. */
-  tokenBudget?: number;
+  /**
+   * A number is the most that a prompt may take, with nothing taken off for the reply, whatever `model` gives.
+   * `window`, the default, cuts when the model's window is full, and `auto` as soon as that lowers the bill.
+   */
+  tokenBudget?: number | "auto" | "window";
   /** Default: `memoryStore()`. */
   store?: ContextStore;
   llm?: Llm;

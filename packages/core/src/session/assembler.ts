@@ -19,6 +19,7 @@ import { rewritten, sourceOf, viewOf } from "../history/view.js";
 import type { AssembleOptions, Prompt } from "./types.js";
 import { Attachments } from "../overflow/attachments.js";
 import type { Budget } from "../tokens/budget.js";
+import { autoTerms } from "./billing.js";
 import type { CompactionJob } from "./compactor.js";
 import { LastModel, type LastModelNeeds } from "./last-model.js";
 import type { Lifecycle } from "./lifecycle.js";
@@ -29,7 +30,10 @@ import type { Runner } from "./runner.js";
 import type { Run, Needs } from "./state.js";
 import type { Upkeep } from "./upkeep.js";
 
-type AssemblerNeeds = Needs<"journal" | "steps" | "lastRun" | "budgetOf", "budgets" | "parts" | "now"> &
+type AssemblerNeeds = Needs<
+  "journal" | "steps" | "lastRun" | "budgetOf" | "growth",
+  "budgets" | "parts" | "now"
+> &
   ParamsNeeds &
   LastModelNeeds &
   PrecheckNeeds;
@@ -92,12 +96,17 @@ export class Assembler {
   }
 
   /** `ceiling` holds the whole prompt under the model's budget, while an overflow is recovered from. */
-  runFor({ model, maxOutputTokens, preamble }: Order, ceiling?: number): Run {
+  runFor({ model, maxOutputTokens, preamble, client = {} }: Order, ceiling?: number): Run {
     const budget = this.state.budgetOf(model, maxOutputTokens);
     const most = Math.min(budget.countable, ceiling ?? Infinity);
     const tokenBudget = most - preamble.systemTokens - preamble.toolTokens;
     if (tokenBudget <= 0) throw budgetTooSmall(preamble, most);
-    return { budget, tokenBudget, overflowed: ceiling !== undefined };
+    const run = { budget, tokenBudget, overflowed: ceiling !== undefined };
+    const { growth, environment } = this.state;
+    if (!environment.budgets.isAuto) return run;
+    const measured = { preambleTokens: most - tokenBudget, growth, now: environment.now() };
+    const { billing, mostTokens } = autoTerms(budget, client, measured);
+    return { ...run, billing, tokenBudget: Math.min(tokenBudget, mostTokens), guardTokens: tokenBudget };
   }
 
   assemble(order: Order, run?: Run): Promise<Prompt> {
@@ -236,7 +245,7 @@ export class Assembler {
   ): Prompt {
     const { journal, environment } = this.state;
     const { preamble } = order;
-    const budget = run.tokenBudget + preamble.systemTokens + preamble.toolTokens;
+    const budget = (run.guardTokens ?? run.tokenBudget) + preamble.systemTokens + preamble.toolTokens;
     const guarded: Guarded = guard(
       {
         proposal: messages,

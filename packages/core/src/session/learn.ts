@@ -13,7 +13,7 @@ import {
   type ReplyFacts,
 } from "../tokens/usage.js";
 
-export type LearnNeeds = Needs<"emit" | "noteDegraded", "emitter">;
+export type LearnNeeds = Needs<"emit" | "noteDegraded" | "growth", "emitter">;
 
 /** No tokenizer is this much thriftier than ours, so a smaller figure means that text was thrown away. */
 const TRUNCATED_SHARE = 0.6;
@@ -60,6 +60,7 @@ export function learnFromUsage(prompt: Prompt, usage: unknown, reply: ReplyFacts
   if (!state) return budget.learnCount(sent, reported);
   const last = lastUsage.get(state);
   lastUsage.set(state, { sent, reported });
+  if (last && budget.isAbout(sent, reported)) state.growth.add(sent - last.sent, reported - last.reported);
   const certain = reported < sent * CAPPED_SHARE ? sent - uncertainTokens(origin.parts) : sent;
   const isCapped = last?.reported === reported && sent > last.sent && reported < certain * CAPPED_SHARE;
   if (certain < SMALLEST_TELLING_PROMPT || (reported >= certain * TRUNCATED_SHARE && !isCapped)) {

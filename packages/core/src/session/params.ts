@@ -55,9 +55,13 @@ export function runtimeSettings(
 }
 
 /** With `call`, the engine is offered the host's model for that call. */
-export function runtimeContext(state: ParamsNeeds, { tokenBudget }: Run, call?: EngineCall): RuntimeContext {
+export function runtimeContext(
+  state: ParamsNeeds,
+  { tokenBudget, billing }: Run,
+  call?: EngineCall,
+): RuntimeContext {
   const { options, timeouts } = state.environment;
-  const context: RuntimeContext = { tokenBudget };
+  const context: RuntimeContext = { tokenBudget, ...(billing && { billing }) };
   if (options.workspaceDir !== undefined) context.cwd = options.workspaceDir;
   if (call && state.llm) context.llm = boundLlm(state.llm, call, timeouts.compactMs);
   return context;

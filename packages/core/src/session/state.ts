@@ -1,6 +1,8 @@
 import type { Llm } from "@ctxengine/plugin-sdk";
+import type { Billing } from "@ctxengine/plugin-sdk/cost";
 import { rewriteMessage } from "@ctxengine/plugin-sdk/host";
 import { Journal } from "../history/journal.js";
+import { Growth } from "./billing.js";
 import type { Environment } from "./environment.js";
 import type { CompactionRecord, Fallback, HostEvent, PromptReport } from "../events/events.js";
 import { observe } from "../events/telemetry.js";
@@ -20,6 +22,9 @@ export interface Run {
   budget: Budget;
   /** The room for messages, in our count. */
   tokenBudget: number;
+  /** What the guard allows, where the engine is asked for less so as to cut before the client does. */
+  guardTokens?: number;
+  billing?: Billing;
   /** Set while an overflow is recovered from. */
   overflowed?: boolean;
 }
@@ -36,6 +41,7 @@ export class SessionState {
   readonly activity = new Activity();
   /** Plugins' `sessionCache` values. */
   readonly caches = new Map<string, unknown>();
+  readonly growth = new Growth();
   readonly damageOptions: DamageOptions;
   scope: string | undefined;
   llm: Llm | undefined;

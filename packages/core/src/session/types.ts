@@ -9,6 +9,7 @@ import type { PromptReport } from "../events/events.js";
 import type { HistoryQuery, StoredMessage } from "../history/types.js";
 import type { ModelLimits } from "../tokens/budget.js";
 import type { ReplyFacts } from "../tokens/usage.js";
+import type { ClientFacts } from "./billing.js";
 import type { HistoryTree } from "./tree.js";
 
 export interface AssembleOptions {
@@ -21,6 +22,7 @@ export interface AssembleOptions {
   maxOutputTokens?: number;
   /** False for a model whose signed thinking holds after any prefix, which is then never left out. */
   bindsThinking?: boolean;
+  client?: ClientFacts;
   signal?: AbortSignal;
   /** Placed after the history for this prompt alone, and not stored. */
   pending?: readonly Message[];

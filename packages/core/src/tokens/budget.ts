@@ -1,3 +1,4 @@
+import type { Prices } from "@ctxengine/plugin-sdk/cost";
 import { describeIssues } from "@ctxengine/plugin-sdk/internal";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
@@ -71,6 +72,7 @@ interface Given extends ModelLimits {
   fixed?: number;
   /** The catalogue's limit on output. `maxOutputTokens` is the cap that the request carries. */
   outputLimit?: number;
+  prices?: Prices;
 }
 
 function outputReserve(window: number, wanted: number | undefined, limit?: number): number {
@@ -92,6 +94,10 @@ export class Budget {
     const { window, maxInputTokens = Infinity, ceiling } = this.lessons;
     const learnt = window === undefined ? Infinity : this.lessReserve(window);
     return Math.min(this.configured, learnt, maxInputTokens, ceiling?.tokens ?? Infinity);
+  }
+
+  get prices(): Prices | undefined {
+    return this.limits.prices;
   }
 
   get mark(): BudgetMark {
@@ -201,23 +207,28 @@ export class Budgets {
   private readonly lessons = new LRUCache<string, Lessons>({ max: 1_000 });
   private readonly facts = new LRUCache<string, Partial<ModelFacts>>({ max: 1_000 });
   private readonly limits: ModelLimits;
+  private readonly fixed: number | undefined;
+  readonly isAuto: boolean;
 
   constructor(
     model: string | ModelLimits | undefined,
-    private readonly fixed: number | undefined,
+    budget: number | "auto" | "window" | undefined,
     private readonly warn: (text: string) => void = () => {},
   ) {
     this.limits = typeof model === "string" ? { id: model } : (model ?? {});
+    this.fixed = typeof budget === "number" ? Math.floor(budget) : undefined;
+    this.isAuto = budget === "auto";
   }
 
   /** Reads the catalogue, if `of` will need it for this model. */
   async lookUp(model: string | ModelLimits | undefined): Promise<void> {
     const { id, fixed, contextWindow } = this.stated(model);
-    if (id === undefined || (fixed ?? contextWindow) !== undefined || this.facts.has(id)) return;
+    const isSized = (fixed ?? contextWindow) !== undefined;
+    if (id === undefined || (isSized && !this.isAuto) || this.facts.has(id)) return;
     const facts = await lookUpModel(id);
     if (this.facts.has(id)) return;
     this.facts.set(id, facts ?? {});
-    if (!facts?.like && (facts?.contextWindow ?? this.limits.contextWindow)) return;
+    if (isSized || (!facts?.like && (facts?.contextWindow ?? this.limits.contextWindow))) return;
     this.warn(
       `The window of the model ${JSON.stringify(id)} is not known, so ${facts?.contextWindow ?? DEFAULT_WINDOW} tokens are assumed. ` +
         "If it differs, set model.contextWindow or a budget.",
@@ -237,6 +248,7 @@ export class Budgets {
       maxInputTokens: stated.maxInputTokens ?? facts?.maxInputTokens,
       maxOutputTokens: cap ?? stated.maxOutputTokens,
       outputLimit: facts?.maxOutputTokens,
+      prices: this.facts.get(stated.id ?? "")?.prices,
     };
     return new Budget(stated.id, given, lessons, ratios);
   }

@@ -75,12 +75,39 @@ export interface MaintenanceResult {
   reason?: string;
 }
 
+/** US dollars for a million tokens. */
+export interface Prices {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+  /** Default: `cacheWrite`. */
+  cacheWrite1h?: number;
+  /** The prices of the whole call, once its prompt has more than `above` tokens. */
+  longPrompt?: Prices & { above: number };
+}
+
+/** What a prompt costs, for an engine that cuts when that pays. */
+export interface Billing {
+  prices: Prices;
+  /** How long the provider keeps a prompt that nobody reads. */
+  cacheLifeMs: number;
+  /** The system prompt and the tools, in the provider's tokens. */
+  fixedTokens: number;
+  /** The provider's tokens for one of ours in the history, with its hidden reasoning. */
+  historyRatio: number;
+  /** By the clock of the messages' timestamps. */
+  now: number;
+}
+
 /** An open record that may hold the host's whole config: never log it. */
 export interface RuntimeContext {
   [field: string]: unknown;
   cwd?: string;
   tokenBudget?: number;
   currentTokenCount?: number;
+  /** From a ctxengine host with `tokenBudget: "auto"`, where the model has a price. */
+  billing?: Billing;
   agentHarnessId?: string;
   allowDeferredCompactionExecution?: boolean;
   sessionTarget?: SessionTarget;

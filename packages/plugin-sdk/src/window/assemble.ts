@@ -2,7 +2,8 @@ import type { AssembleResult } from "../contract/engine.js";
 import type { AgentMessage } from "../contract/messages.js";
 import { sum } from "../helpers/shares.js";
 import { readTurn, turnNotes, viewWithRoundNotes } from "./notes.js";
-import { planCut } from "./plan.js";
+import { payingCut } from "./paying-cut.js";
+import { type Plan, planCut } from "./plan.js";
 import { roomsOf } from "./rooms.js";
 import type { Window } from "./window.js";
 
@@ -14,15 +15,15 @@ function askForCut({ host, memo }: Window, unseenTokens: number, urgent: boolean
 
 /**
  * The prompt is the head, the tail and the notes. The tail grows, also into room that notes leave
- * free, until they no longer fit together. Then the host is asked for a cut, and assembles again.
+ * free, until they no longer fit together, or a cut pays. Then the host is asked for a cut, and assembles again.
  */
 export async function assemble(window: Window, prompt: string | undefined): Promise<AssembleResult> {
-  const { host, budget, messages, stages } = window;
+  const { host, budget, limit, messages, stages } = window;
   const rooms = roomsOf(window);
   const turn = readTurn(window, prompt);
   const view = await viewWithRoundNotes(window, rooms);
   const used = window.count(view);
-  const free = budget - used;
+  const free = limit - used;
 
   const fixedTokens = window.count(turn.fixed ?? []);
   const wanted = turn.fixed
@@ -33,7 +34,8 @@ export async function assemble(window: Window, prompt: string | undefined): Prom
   const pending = messages.slice(firstPending);
   const pendingTokens = window.count(pending);
   const need = { extraTokens: pendingTokens + fixedTokens, fixedTokens };
-  const plan = isTight ? planCut(window, rooms, messages.slice(0, firstPending), need) : undefined;
+  const makePlan = (): Plan | undefined => planCut(window, rooms, messages.slice(0, firstPending), need);
+  const plan = isTight ? makePlan() : undefined;
 
   const placeIn = (shown: AgentMessage[]): number =>
     turn.message ? shown.lastIndexOf(turn.message) : shown.length;
@@ -59,10 +61,13 @@ export async function assemble(window: Window, prompt: string | undefined): Prom
   }
   const noteTokens = window.count(notes);
   if (plan && noteTokens > free) {
+    window.memo.reason = undefined;
     askForCut(window, pendingTokens + noteTokens, true);
     // This stands only if the cut fails.
     return resultOf([...window.head, ...[...plan.carried, ...plan.tail, ...pending].map(window.show)], notes);
   }
+  window.memo.reason = isTight ? undefined : payingCut(window, rooms, view, makePlan);
+  if (window.memo.reason) askForCut(window, pendingTokens + noteTokens, true);
   if (plan?.isWorthIt && free - noteTokens < rooms.headroom && stages.some((stage) => stage.background))
     askForCut(window, pendingTokens + noteTokens, false);
   if (free >= 0) return resultOf(view, notes, used);
@@ -72,10 +77,10 @@ export async function assemble(window: Window, prompt: string | undefined): Prom
 
 /** Cuts while the user reads the reply, and keeps the history bounded in a session that is never prompted. */
 export function cutAheadOfNeed(window: Window): void {
-  const { budget, messages, memo } = window;
+  const { limit, messages, memo } = window;
   const rooms = roomsOf(window);
   const noteTokens = rooms.headroom > 0 ? window.count(memo.turn?.notes ?? []) : 0;
-  if (window.count(window.head) + window.countShown(messages) + noteTokens <= budget - rooms.headroom) return;
+  if (window.count(window.head) + window.countShown(messages) + noteTokens <= limit - rooms.headroom) return;
   if (planCut(window, rooms, messages, { extraTokens: noteTokens, fixedTokens: 0 })?.isWorthIt)
     askForCut(window, noteTokens, false);
 }

@@ -103,7 +103,8 @@ export async function compact(window: Window, params: CompactParams): Promise<Co
   const { message: request, fixed } = readTurn(window);
   const fixedTokens = window.count(fixed ?? []);
   const extraTokens = Math.max(memo.unseenTokens, fixedTokens);
-  memo.unseenTokens = 0;
+  const { reason = force ? "It was asked for." : "The prompt had reached its limit." } = memo;
+  Object.assign(memo, { unseenTokens: 0, reason: undefined });
   const tokensBefore = window.count(window.head) + window.countShown(messages);
   const mark = compactionTarget === "budget" ? budget : budget - rooms.headroom;
   if (!force && tokensBefore + extraTokens <= mark) return skipped("The window has room.");
@@ -131,5 +132,5 @@ export async function compact(window: Window, params: CompactParams): Promise<Co
   if (force && tokensAfter >= tokensBefore) return skipped("A cut would free nothing.");
   signal?.throwIfAborted();
   const result = { summary, details, tokensBefore, tokensAfter, firstKeptEntryId: plan.tail[0]?.id };
-  return { ok: true, compacted: true, result };
+  return { ok: true, compacted: true, reason, result };
 }

@@ -76,7 +76,10 @@ function createEngine(pipeline: Pipeline, name: string): ContextEngine {
     ingest: async () => ({ ingested: false }),
     commitTurn: async () => ({ status: "committed" }),
     async assemble(params) {
-      const window = new Window(pipeline, { ...params, runtimeContext: undefined });
+      const window = new Window(pipeline, {
+        ...params,
+        runtimeContext: { billing: params.runtimeContext?.billing },
+      });
       Object.assign(window.memo, { budget: params.tokenBudget, tools: params.availableTools ?? new Set() });
       return assemble(window, params.prompt);
     },

@@ -76,6 +76,7 @@ async function collect(
     const note = await hooks.wait(stage, hook, async (context) => {
       const given = await stage[hook]!([...view], own, {
         ...context,
+        budget: window.limit,
         digest: window.digestOf(stage),
         request,
       });
@@ -108,14 +109,14 @@ export async function turnNotes(
 
 /** The head and the messages as they are shown, each tool round since the last cut followed by its notes. */
 export async function viewWithRoundNotes(window: Window, rooms: Rooms): Promise<AgentMessage[]> {
-  const { host, messages, budget } = window;
+  const { host, messages, budget, limit } = window;
   const { roundNotes, checkpoint } = window.sinceCut;
   if (!window.stages.some((stage) => stage.afterRound !== undefined))
     return [...window.head, ...messages.map(window.show)];
 
   const view = [...window.head];
   // A long import is cut before any of its rounds needs a note.
-  const mayAsk = window.count(messages.map(window.show), budget) <= budget;
+  const mayAsk = window.count(messages.map(window.show), limit) <= limit;
   const room = Math.max(0, budget - rooms.digestTokens - rooms.requests - rooms.tail);
   let request: AgentMessage | undefined;
   for (const [index, message] of messages.entries()) {

@@ -1,8 +1,10 @@
 import type { AgentMessage, UserMessage } from "../contract/messages.js";
-import type { Llm } from "../contract/runtime.js";
+import type { Billing, Llm } from "../contract/runtime.js";
 import { sum } from "../helpers/shares.js";
 import { hostServices } from "../runtime/call-context.js";
+import { isChat } from "./chat.js";
 import { type Checkpoint, readCheckpoint } from "./checkpoint.js";
+import { AUTO } from "./cut-pays.js";
 import { Hooks } from "./hooks.js";
 import { type Limit, limitOf, type Limits, shorten } from "./shorten.js";
 import type { Digest, Stage } from "./stage.js";
@@ -21,6 +23,8 @@ interface Memo {
   tools: ReadonlySet<string>;
   /** What the prompt that asked for a cut held beyond the stored messages, which `compact` does not see. */
   unseenTokens: number;
+  /** Why that prompt asked for it, where the window had room. */
+  reason?: string;
   turn?: { text: string; requestSeq?: number; situation: string; notes: UserMessage[] };
   sinceCut?: SinceCut;
 }
@@ -38,7 +42,7 @@ interface Call {
   messages?: readonly AgentMessage[];
   tokenBudget?: number;
   availableTools?: ReadonlySet<string>;
-  runtimeContext?: { llm?: Llm };
+  runtimeContext?: { llm?: Llm; billing?: Billing };
   abortSignal?: AbortSignal;
 }
 
@@ -50,7 +54,11 @@ export class Window {
     unseenTokens: 0,
   }));
   readonly stages: readonly Stage[];
+  /** The most that the messages of a prompt may take. */
+  readonly limit: number;
+  /** What a cut divides among the stages: the limit, or much less where cuts are made to save money. */
   readonly budget: number;
+  readonly billing: Billing | undefined;
   readonly hooks: Hooks;
   readonly sinceCut: SinceCut;
   /** The last cut's text, if it has any. */
@@ -62,7 +70,10 @@ export class Window {
     const { host, memo } = this;
     const { messages = [], abortSignal: signal = NEVER } = call;
     this.stages = stages;
-    this.budget = Math.min(call.tokenBudget ?? memo.budget ?? ASSUMED_BUDGET, Number.MAX_SAFE_INTEGER);
+    this.limit = Math.min(call.tokenBudget ?? memo.budget ?? ASSUMED_BUDGET, Number.MAX_SAFE_INTEGER);
+    this.billing = call.runtimeContext?.billing;
+    const cutsDeep = this.billing && !isChat(messages.slice(1), host.countMessage);
+    this.budget = cutsDeep ? Math.min(this.limit, AUTO.budget) : this.limit;
     const tools = call.availableTools ?? memo.tools;
     this.hooks = new Hooks(id, { host, budget: this.budget, tools, llm: call.runtimeContext?.llm, signal });
 

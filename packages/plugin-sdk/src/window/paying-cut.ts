@@ -1,0 +1,45 @@
+import type { AgentMessage } from "../contract/messages.js";
+import { isUserRequest } from "../helpers/content.js";
+import { MOST_TOKENIZER_RATIO, whyCutPays } from "./cut-pays.js";
+import type { Plan } from "./plan.js";
+import type { Rooms } from "./rooms.js";
+import type { Window } from "./window.js";
+
+/** Where the host gives prices: why a cut pays before the window needs one, or nothing. `view` is the uncut prompt. */
+export function payingCut(
+  window: Window,
+  rooms: Rooms,
+  view: readonly AgentMessage[],
+  planCut: () => Plan | undefined,
+): string | undefined {
+  const { billing, host, sinceCut } = window;
+  if (!billing || window.budget === window.limit || window.count(view) <= window.budget) return undefined;
+  const { fixedTokens, historyRatio } = billing;
+  const writtenRatio = Math.min(historyRatio, MOST_TOKENIZER_RATIO);
+
+  // A reply that came after the last cut answered the prompt that stands before it.
+  const earlier: number[] = [];
+  let tokens = fixedTokens;
+  for (const message of view) {
+    const isCall = message.role === "assistant";
+    if (isCall && (host.transcript.seqOf(message) ?? 0) > (sinceCut.checkpoint.notesFrom ?? -1))
+      earlier.push(tokens);
+    const isWritten = message.synthetic !== undefined || message.role === "compactionSummary";
+    tokens += host.countMessage(message) * (isWritten ? writtenRatio : historyRatio);
+  }
+  const lastReply = view.findLast(({ role }) => role === "assistant");
+  const ask = (keptTokens: number): string | undefined =>
+    whyCutPays({
+      ...billing,
+      idleMs: billing.now - Number(lastReply?.timestamp),
+      earlier,
+      tokens,
+      tokensAfter:
+        fixedTokens + (rooms.digestTokens + rooms.requests) * writtenRatio + keptTokens * historyRatio,
+      stableTokens: fixedTokens,
+      isBetweenTasks: isUserRequest(view.at(-1)!),
+    });
+  // Planning takes longer than asking, and no cut pays if one that keeps nothing does not.
+  const plan = ask(0) === undefined ? undefined : planCut();
+  return plan?.isWorthIt ? ask(plan.tokens) : undefined;
+}
