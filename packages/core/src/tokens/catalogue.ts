@@ -1,17 +1,17 @@
+import type { Prices } from "@ctxengine/plugin-sdk/cost";
 import type { ModelPrice } from "@pydantic/genai-prices";
 
 /** What the catalogue says of a model. */
 export interface ModelFacts {
   /** The same for every spelling of the model's id. */
   id: string;
-  /** Set for a model that is newer than the catalogue: the one whose limits are assumed. */
+  /** Set for a model that is newer than the catalogue: the one whose limits and prices are assumed. */
   like?: string;
   contextWindow?: number;
   /** Where a prompt may not take the whole window, however short the reply. */
   maxInputTokens?: number;
   maxOutputTokens?: number;
-  /** US dollars for a million tokens, without the surcharge on long prompts. */
-  prices?: { input: number; output: number; cacheRead: number; cacheWrite: number };
+  prices?: Prices;
 }
 
 /** From GPT-5 on, OpenAI keeps this much of a large window for output alone. */
@@ -42,12 +42,20 @@ function spellingKey(name: string): string {
   return name.replace(/(?<=\d)[.p](?=\d)/g, "-");
 }
 
-function pricesOf(listed: ModelPrice): ModelFacts["prices"] {
-  const [input, output = 0, cacheRead, cacheWrite] = ["input", "output", "cache_read", "cache_write"]
-    .map((name) => listed[`${name}_mtok`])
-    .map((price) => (typeof price === "object" ? price.base : price));
+function pricesOf(listed: ModelPrice): Prices | undefined {
+  const all = ["input", "output", "cache_read", "cache_write", "cache_write_1h"].map(
+    (name) => listed[`${name}_mtok`],
+  );
+  const pricesAt = (isLong: boolean): Prices => {
+    const [input = 0, output = 0, cacheRead = input, cacheWrite = input, cacheWrite1h] = all.map((price) =>
+      typeof price === "object" ? ((isLong ? price.tiers[0]?.price : undefined) ?? price.base) : price,
+    );
+    return { input, output, cacheRead, cacheWrite, ...(cacheWrite1h !== undefined && { cacheWrite1h }) };
+  };
+  const [input] = all;
   if (input === undefined) return undefined;
-  return { input, output, cacheRead: cacheRead ?? input, cacheWrite: cacheWrite ?? input };
+  const above = typeof input === "object" ? input.tiers[0]?.start : undefined;
+  return { ...pricesAt(false), ...(above !== undefined && { longPrompt: { ...pricesAt(true), above } }) };
 }
 
 /**
@@ -101,7 +109,7 @@ async function load(): Promise<(id: string) => ModelFacts | undefined> {
         ...find(earlier),
         id,
         like: earlier,
-        prices: priced ? pricesOf(priced.model_price) : undefined,
+        ...(priced && { prices: pricesOf(priced.model_price) }),
       };
     if (!priced && !sized && !listed) return undefined;
     // A window that is too large is put right by the first refusal; one that is too small never is.
