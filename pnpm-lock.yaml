@@ -83,6 +83,9 @@ importers:
 
   engines/working-set:
     dependencies:
+      acorn:
+        specifier: ^8.19.2
+        version: 8.19.2
       zod:
         specifier: ^4.1.0
         version: 4.6.7
