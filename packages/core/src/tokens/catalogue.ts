@@ -17,6 +17,7 @@ export interface ModelFacts {
 /** From GPT-5 on, OpenAI keeps this much of a large window for output alone. */
 const GPT_5_OUTPUT_ROOM = 128_000;
 const GPT_5_SMALLEST_SPLIT_WINDOW = 400_000;
+const MAKERS = new Set(["anthropic", "openai", "google"]);
 /** What gateways, clouds and clients put around a maker's id. */
 const DECORATIONS = new RegExp(
   [
@@ -83,8 +84,11 @@ async function load(): Promise<(id: string) => ModelFacts | undefined> {
 
   // A maker's own entry often lacks the window that a reseller's states. This reads the bundled data, offline.
   const windows = new Map<string, number>();
-  for (const { id, context_window: window } of (await waitForUpdate())?.flatMap(({ models }) => models) ??
-    []) {
+  const providers = (await waitForUpdate()) ?? [];
+  const ofMakers = providers
+    .filter(({ id }) => MAKERS.has(id))
+    .flatMap(({ models }) => models.map(({ id }) => id));
+  for (const { id, context_window: window } of providers.flatMap(({ models }) => models)) {
     const key = spellingKey(bareName(id));
     if (window && window > (windows.get(key) ?? 0)) windows.set(key, window);
   }
@@ -102,7 +106,9 @@ async function load(): Promise<(id: string) => ModelFacts | undefined> {
     const id = priced?.model.id ?? name;
     const sized = zoo.find((model) => model.name === name) ?? zoo.find((model) => model.family === id);
     const listed = priced?.model.context_window ?? (sized ? undefined : listedWindow(name));
-    const known = name.endsWith("-latest") ? windows.keys() : zoo.map((model) => model.name);
+    const known = name.endsWith("-latest")
+      ? windows.keys()
+      : [...ofMakers, ...zoo.map((model) => model.name)];
     const earlier = sized || listed ? undefined : predecessorOf(name, known);
     if (earlier)
       return {
