@@ -20,7 +20,8 @@ export class Follower {
   }
 
   leadsTo(digest: Digest<State>, view: readonly AgentMessage[]): boolean {
-    const isSame = (message: AgentMessage, index: number): boolean => message === view[index];
+    const isSame = (message: AgentMessage, index: number): boolean =>
+      (message.id ?? message) === (view[index]!.id ?? view[index]);
     const isNewRound = view.length > this.#read.length && view[this.#read.length]!.role !== "toolResult";
     return digest.state === this.digest.state && isNewRound && this.#read.every(isSame);
   }

@@ -5,7 +5,7 @@ import type { AgentInputItem, Session as AgentSession } from "@openai/agents";
 import { endsTurn } from "./bridge/ledger.js";
 import type { ListShape } from "./bridge/list-reader.js";
 import { memoryOf } from "./bridge/memory.js";
-import { follow } from "./bridge/whole-history.js";
+
 /** Names the last message that the SDK has stored, while the model's wrapper has recorded more. */
 const UNCONFIRMED = "agents/unconfirmed/1";
 export const shape: ListShape = {
@@ -75,12 +75,11 @@ export function contextSession(session: Session): AgentSession {
       let rest: readonly Message[] = messages;
       await change(
         async (tree) => {
-          const match = await follow(
-            tree,
+          const match = await tree.follow(
             knownId === undefined ? await confirmedTip(tree) : knownId,
             messages,
           );
-          rest = match.rest;
+          rest = messages.slice(match.count);
           return match.id;
         },
         async () => {

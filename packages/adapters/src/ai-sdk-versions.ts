@@ -1,5 +1,5 @@
 import type { Outcome } from "./bridge/bridge.js";
-import { isObject } from "./bridge/identity.js";
+import { isObject } from "@ctxengine/plugin-sdk/internal";
 
 // `ai` 5, 6 and 7 call models by specifications v2, v3 and v4. Sessions are kept in v4's spelling
 // whichever it is, so that they go on after an upgrade.

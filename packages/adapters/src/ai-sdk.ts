@@ -66,9 +66,11 @@ function paramsFor(outgoing: Outgoing, params: CallOptions, model: Model): CallO
     ...(ctxengine && { providerOptions }),
     prompt: outgoing.isUnchanged
       ? params.prompt
-      : fromV4(
-          toAiSdk(outgoing, { target, cacheMarks: countCacheMarks(params.tools) }),
-          model.specificationVersion,
+      : outgoing.ownItems(
+          fromV4(
+            toAiSdk(outgoing, { target, cacheMarks: countCacheMarks(params.tools) }),
+            model.specificationVersion,
+          ),
         ),
     maxOutputTokens: outputCap(params.maxOutputTokens, outgoing),
   };
@@ -90,7 +92,11 @@ export function withContext(
   async function sessionFor({ providerOptions }: CallOptions): Promise<Session> {
     checkOptions(providerOptions?.ctxengine, ["sessionId", "scope"], OURS);
     const { sessionId: id, scope } = providerOptions?.ctxengine ?? {};
-    return sessionOf(source, { id: [id, `${OURS}.sessionId`], scope: [scope, `${OURS}.scope`] });
+    return sessionOf(
+      source,
+      { id: [id, `${OURS}.sessionId`], scope: [scope, `${OURS}.scope`] },
+      options.input !== "new",
+    );
   }
 
   const original =

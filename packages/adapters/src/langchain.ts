@@ -178,10 +178,14 @@ export function contextMiddleware(
       }).generate(
         async (outgoing) => {
           if (outgoing.isUnchanged) return handler({ ...request, tools: offered });
-          const messages = toLangChain<Fields>(outgoing, {
-            target,
-            cacheMarks: countCacheMarks(offered.map((each) => (each as Item).extras)),
-          }).map(messageOf);
+          const messages = outgoing
+            .ownItems(
+              toLangChain<Fields>(outgoing, {
+                target,
+                cacheMarks: countCacheMarks(offered.map((each) => (each as Item).extras)),
+              }),
+            )
+            .map(messageOf);
           const system = systemMessage.text ? (messages.shift() as SystemMessage) : systemMessage;
           return handler({ ...request, tools: offered, systemMessage: system, messages });
         },

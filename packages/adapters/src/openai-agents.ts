@@ -92,7 +92,7 @@ function requestFor(outgoing: Outgoing, request: ModelRequest, model: string | u
     systemInstructions: systemPrompt || undefined,
     input: isUnchanged
       ? request.input
-      : toOpenAIAgents<AgentInputItem>({ messages }, { target: targetFor(model) }),
+      : outgoing.ownItems(toOpenAIAgents<AgentInputItem>({ messages }, { target: targetFor(model) })),
     modelSettings: { ...modelSettings, maxTokens: outputCap(modelSettings.maxTokens, outgoing) },
   };
 }

@@ -5,6 +5,7 @@ import { ContextError } from "./errors.js";
 const MAX_CHARACTERS = 32 * 2 ** 20;
 const MAX_DEPTH = 200;
 const CHARACTERS_PER_VALUE = 4;
+const BYTES_PER_VALUE = 16;
 
 /** A deep, frozen copy that holds what JSON would, so that every store gives the same message back. */
 export function frozenCopy<T>(root: T, place: string): T {
@@ -57,6 +58,15 @@ export function frozenCopy<T>(root: T, place: string): T {
   }
 
   return copy(root) as T;
+}
+
+/** About the bytes that a JSON value takes in memory. */
+export function sizeOf(value: unknown): number {
+  if (typeof value === "string") return BYTES_PER_VALUE + value.length;
+  let size = BYTES_PER_VALUE;
+  if (typeof value === "object")
+    for (const key in value) size += sizeOf((value as Record<string, unknown>)[key]);
+  return size;
 }
 
 /** A checked, frozen copy of a message from outside. */

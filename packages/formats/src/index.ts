@@ -1,5 +1,7 @@
 export type { Conversation } from "./codec/conversation.js";
 export { parseJson } from "./codec/json.js";
+export { withStandingContext } from "./codec/speakers.js";
+export { MAX_NESTING, shallowEnough } from "./codec/nesting.js";
 export { countCacheMarks } from "./rules/cache-marks.js";
 export { opensReplyItems } from "./rules/items.js";
 export {

@@ -6,7 +6,7 @@ export { type Slice, sliceUp } from "./summarize/slices.js";
 export { Summarizer } from "./summarize/summarizer.js";
 export { readCheckpoint, writeCheckpoint } from "./window/checkpoint.js";
 export { Queue, startTimer, within } from "./helpers/timing.js";
-export { deepFreeze, reasonOf } from "./helpers/values.js";
+export { deepFreeze, isObject, reasonOf } from "./helpers/values.js";
 export { assembleAndCompact, holdsPrompt, mergeRequests } from "./hosting/compaction-requests.js";
 export { prefixed } from "./hosting/storage.js";
 export {
@@ -39,6 +39,8 @@ export {
   type Registration,
 } from "./runtime/registry.js";
 export { declaresDurableTurns } from "./helpers/durable-turns.js";
+export { canonicalForm, isEcho, isNote, isShortened, isWholeEcho } from "./helpers/echo.js";
+export { unsigned } from "./helpers/signed-urls.js";
 export { mapPaced } from "./helpers/pacing.js";
 
 export { pacedExtract } from "./summarize/extractive.js";

@@ -1,9 +1,12 @@
 import { createHash } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
-import { type ListShape, type ModelCall, openingOf } from "@ctxengine/adapters/wire";
-import { blocksOf, type Message } from "@ctxengine/plugin-sdk";
-import { withRules } from "@ctxengine/plugin-sdk/internal";
-import type { Json } from "./tools/dialect.js";
+import { isDeepStrictEqual } from "node:util";
+import { type Json, type ModelCall, openingOf } from "@ctxengine/adapters/wire";
+import type { ContextHost, HistoryTree, Session } from "@ctxengine/core";
+import { isWholeEcho } from "@ctxengine/plugin-sdk/internal";
+import { LRUCache } from "lru-cache";
+import { JsonBody } from "./http/json-body.js";
+
 export const SESSION_PREFIX = "proxy/";
 const CREDENTIALS = ["authorization", "x-api-key", "api-key", "x-goog-api-key"];
 const SESSION_HEADERS = [
@@ -14,54 +17,125 @@ const SESSION_HEADERS = [
   "x-opencode-session-id",
   "x-session-id",
 ];
-/** How Codex opens its messages about the project and the environment. */
-const STANDING_REQUEST =
-  /^\s*(?:# AGENTS\.md instructions|<(?:environment_context|user_instructions|INSTRUCTIONS)>)/;
-const REMINDER = "<system-reminder>";
 const BILLING_HEADER = "x-anthropic-billing-header";
-const shapes = new WeakMap<ListShape, ListShape>();
+/** A hash of the credentials that a conversation with a session header answers to. */
+const OWNER = "owner/1";
+/** How many of a conversation's last messages its next request may lack, as after a side call or an edit. */
+const MOST_UNSENT = 4;
+const RECENT = { conversations: 256, bytes: 32 * 2 ** 20, perCaller: 4 };
+/** A list that opens with this many items from further into the last one is that conversation's sliding window. */
+const WINDOW_OVERLAP = 3;
 
-/**
- * A conversation's session. Its first message tells it from title calls, subagents and what follows the
- * client's own compaction. Its key keeps users apart, whatever header they guess.
- */
-export function sessionIdOf(headers: IncomingHttpHeaders, route: string, call: ModelCall): string {
-  const named = [
-    SESSION_HEADERS.map((name) => headers[name]).find(Boolean),
-    headers["x-claude-code-agent-id"],
-  ];
-  const facts = [CREDENTIALS.map((name) => headers[name]), named, route, openingOf(call.shape, call.items)];
-  return SESSION_PREFIX + createHash("sha256").update(JSON.stringify(facts)).digest("hex").slice(0, 32);
+/** What a request's headers and route say of whose it is. */
+export type Caller = [credentials: unknown[], session: [id: unknown, agent: unknown], route: string];
+
+interface Recent {
+  caller: string;
+  id: string;
+  body: JsonBody;
+  items: readonly unknown[];
 }
 
-function isStanding(message: Message, opens: boolean): boolean {
-  if (message.role === "custom") return message.customType === "system" || message.customType === "developer";
-  if (message.role !== "user") return false;
-  return blocksOf(message).some(
-    (block) =>
-      block.type === "text" &&
-      (STANDING_REQUEST.test(block.text) || (opens && block.text.includes(REMINDER))),
-  );
+export function callerOf(headers: IncomingHttpHeaders, route: string): Caller {
+  const session = SESSION_HEADERS.map((name) => headers[name]).find(Boolean);
+  return [CREDENTIALS.map((name) => headers[name]), [session, headers["x-claude-code-agent-id"]], route];
 }
 
-/** The same shape, which pins the client's standing context so that it outlasts every cut. */
-export function withStandingContext(shape: ListShape): ListShape {
-  if (!shapes.has(shape)) {
-    shapes.set(shape, {
-      ...shape,
-      read(items) {
-        const read = shape.read(items);
-        const firstReply = read.messages.findIndex(({ role }) => role === "assistant");
-        const messages = read.messages.map((message, index) =>
-          isStanding(message, firstReply < 0 || index < firstReply)
-            ? withRules({ ...message, pinned: true }, { standing: true })
-            : message,
-        );
-        return { ...read, messages };
-      },
+function digest(facts: unknown[]): string {
+  return createHash("sha256").update(JSON.stringify(facts)).digest("hex").slice(0, 32);
+}
+
+/** A name that only this key can reach. The first message tells a conversation from title calls and subagents. */
+export function privateIdOf(caller: Caller, { shape, items }: ModelCall): string {
+  return SESSION_PREFIX + digest([...caller, openingOf(shape, items)]);
+}
+
+function isWindowOf(earlier: readonly unknown[], items: readonly unknown[]): boolean {
+  const moved = items.findIndex((item, index) => !isDeepStrictEqual(item, earlier[index]));
+  const opening = items.slice(moved, moved + WINDOW_OVERLAP);
+  const isAt = (start: number): boolean =>
+    start > moved && opening.every((item, index) => isDeepStrictEqual(item, earlier[start + index]));
+  return moved >= 0 && opening.length === WINDOW_OVERLAP && earlier.some((_, start) => isAt(start));
+}
+
+/** Leaves the session with nothing current that the list does not carry in full. False if that would be to lose the conversation. */
+async function keepOnlyCarried(
+  session: Session,
+  tree: HistoryTree,
+  { shape, items }: ModelCall,
+): Promise<boolean> {
+  const [stored, listed] = [await session.history({ branch: "current" }), shape.read(items).messages];
+  const lacking = stored.findIndex((message, index) => !isWholeEcho(message, listed[index]));
+  const carried = lacking < 0 ? stored : stored.slice(0, lacking);
+  if (stored.length - carried.length > MOST_UNSENT || !carried.some(({ role }) => role === "assistant"))
+    return false;
+  await tree.checkOut(carried.at(-1)!.id);
+  return true;
+}
+
+/** Finds each request's session, and keeps the last body of recent ones, which the next request mostly repeats. */
+export class Conversations {
+  /** By private id. */
+  private readonly recent = new LRUCache<string, Recent>({
+    max: RECENT.conversations,
+    maxSize: RECENT.bytes,
+    sizeCalculation: ({ body }) => body.bytes.length,
+  });
+
+  constructor(private readonly host: ContextHost) {}
+
+  parse(caller: Caller, bytes: Buffer): JsonBody {
+    return new JsonBody(
+      bytes,
+      this.recentOf(caller).map(([, { body }]) => body),
+    );
+  }
+
+  async open(caller: Caller, call: ModelCall, body: JsonBody): Promise<Session> {
+    const { items } = call;
+    const name = privateIdOf(caller, call);
+    const [earlierName, earlier] = this.recent.has(name)
+      ? [name, this.recent.get(name)]
+      : (this.recentOf(caller).find(([, recent]) => isWindowOf(recent.items, items)) ?? []);
+    const id = earlier?.id ?? (await this.findStored(caller, call, name));
+    if (earlierName) this.recent.delete(earlierName);
+    this.recent.set(name, { caller: digest(caller), id, body, items });
+    return this.host.session(id);
+  }
+
+  private recentOf(caller: Caller): [string, Recent][] {
+    const key = digest(caller);
+    return [...this.recent.entries()]
+      .filter(([, recent]) => recent.caller === key)
+      .slice(0, RECENT.perCaller);
+  }
+
+  /**
+   * A login's token changes while its session header stays. So a conversation with such a header is stored under a
+   * name without the key, and passes to another key only with a request that carries it.
+   */
+  private async findStored(
+    [credentials, named, route]: Caller,
+    call: ModelCall,
+    privateId: string,
+  ): Promise<string> {
+    if (!named[0] || (await this.hasHistory(privateId))) return privateId;
+    const id = privateIdOf([[], named, route], call);
+    const session = await this.host.session(id);
+    const claimant = digest([credentials, id]);
+    return session.exclusive(async (tree) => {
+      const owner = await tree.note(OWNER);
+      if (owner === claimant) return id;
+      if (owner !== undefined && !(await keepOnlyCarried(session, tree, call))) return privateId;
+      await tree.setNote(OWNER, claimant);
+      for (const [name, recent] of [...this.recent.entries()]) if (recent.id === id) this.recent.delete(name);
+      return id;
     });
   }
-  return shapes.get(shape)!;
+
+  private async hasHistory(id: string): Promise<boolean> {
+    return (await (await this.host.session(id)).history({ limit: 1 })).length > 0;
+  }
 }
 
 /** Claude Code's first system block changes with each request, and is no part of what the model sees. */

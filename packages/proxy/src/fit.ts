@@ -4,20 +4,24 @@ import {
   type Api,
   chatApi,
   exchange,
+  isStoreFault,
   type Json,
+  type ModelCall,
   messagesApi,
   responsesApi,
   runEngineTool,
 } from "@ctxengine/adapters/wire";
-import { type ContextHost, createO200kCounter } from "@ctxengine/core";
+import { type ContextHost, createO200kCounter, type Session } from "@ctxengine/core";
 import type { Logger, ToolCallBlock } from "@ctxengine/plugin-sdk";
-import { sessionIdOf, splitBilling, withStandingContext } from "./conversation.js";
+import { callerOf, Conversations, privateIdOf, splitBilling } from "./conversation.js";
 import { Rejection } from "./http/access.js";
 import { decoded } from "./http/body.js";
+import type { JsonBody } from "./http/json-body.js";
 import { type Answer, type Forwarded, Refusal, unbroken, type Upstream, without } from "./http/upstream.js";
 import { postWithTools, withLateRefusal } from "./tools/loop.js";
 import { addUsage, type Totals, withMore } from "./usage.js";
 
+const OUTAGE_MS = 60_000;
 const APIS: Api[] = [messagesApi, responsesApi, chatApi];
 /** Threads of OpenAI's Assistants API end alike. */
 const NO_CONVERSATION = /\/(?:threads|conversations)\//;
@@ -36,22 +40,53 @@ function mayOfferTools({ tools, input, tool_choice: choice = "auto", n = 1 }: Js
   return hasTools && (choice?.type ?? choice) === "auto" && n === 1;
 }
 
+type Open = (call: ModelCall) => Promise<Session>;
+
+class TooLate extends Error {}
+
 /** Fits the requests that carry a conversation. */
 export class Fitter {
   readonly totals: Totals = { requests: 0, sent: 0, spared: 0, billed: 0, cached: 0 };
   private readonly counter = createO200kCounter();
+  private readonly conversations: Conversations;
+  /** A store that has hung is not waited for again until then. */
+  private outage: { cause: unknown; until: number } | undefined;
 
   constructor(
     private readonly host: ContextHost,
     private readonly logger: Logger,
     private readonly patienceMs: number,
-  ) {}
+  ) {
+    this.conversations = new Conversations(host);
+  }
 
   /** Throws a `Rejection` or an abort for the client. After any other error nothing has been sent, and the request can go as it came. */
-  fit(request: Forwarded, text: string, api: Api, upstream: Upstream): Promise<Answer> {
+  async fit(request: Forwarded, bytes: Buffer, api: Api, upstream: Upstream): Promise<Answer> {
+    const caller = callerOf(request.headers, api.path.source);
+    const body = this.conversations.parse(caller, bytes);
+    const fitIn = (open: Open): Promise<Answer> => this.fitInTime(request, body, api, upstream, open);
+    const inMemory = (cause: unknown): Promise<Answer> =>
+      fitIn(async (call) => this.host.standby(privateIdOf(caller, call), cause));
+    if (this.outage && Date.now() < this.outage.until) return inMemory(this.outage.cause);
+    try {
+      return await fitIn((call) => this.conversations.open(caller, call, body));
+    } catch (error) {
+      if (error instanceof Rejection || request.signal.aborted || !isStoreFault(error)) throw error;
+      if (error instanceof TooLate) this.outage = { cause: error, until: Date.now() + OUTAGE_MS };
+      return inMemory(error);
+    }
+  }
+
+  private fitInTime(
+    request: Forwarded,
+    body: JsonBody,
+    api: Api,
+    upstream: Upstream,
+    open: Open,
+  ): Promise<Answer> {
     const late = new AbortController();
     const timer = setTimeout(
-      () => late.abort(new Error(`It was not fitted within ${this.patienceMs} ms.`)),
+      () => late.abort(new TooLate(`It was not fitted within ${this.patienceMs} ms.`)),
       this.patienceMs,
     );
     function send(forwarded: Forwarded): ReturnType<Upstream["send"]> {
@@ -60,9 +95,10 @@ export class Fitter {
     }
     const fitting = this.exchange(
       { ...request, signal: AbortSignal.any([request.signal, late.signal]) },
-      text,
+      body,
       api,
       { send },
+      open,
     );
     const giveUp = once(late.signal, "abort").then(() => Promise.reject(late.signal.reason));
     return Promise.race([fitting, giveUp]).finally(() => clearTimeout(timer));
@@ -70,17 +106,15 @@ export class Fitter {
 
   private async exchange(
     request: Forwarded,
-    text: string,
+    parsed: JsonBody,
     api: Api,
     upstream: Pick<Upstream, "send">,
+    open: Open,
   ): Promise<Answer> {
-    const body = JSON.parse(text) as Json;
+    const body = parsed.value as Json;
     const { rest, restore } = splitBilling(body);
     const read = api.callOf(rest);
-    const shape = withStandingContext(read.shape);
-    const session = await this.host.session(
-      sessionIdOf(request.headers, api.path.source, { ...read, shape }),
-    );
+    const session = await open(read);
     const offered = mayOfferTools(body) ? await session.tools() : [];
     const tools = offered.filter(({ name }) => !read.tools.some((own) => own.name === name));
     const { signal } = request;
@@ -100,7 +134,7 @@ export class Fitter {
       const headers = isChanged
         ? without(request.headers, "content-encoding", "accept-encoding")
         : request.headers;
-      const sent = isChanged ? JSON.stringify(restore(fitted)) : request.body;
+      const sent = isChanged ? parsed.encode(restore(fitted)) : request.body;
       size = isChanged ? sent.length : 0;
       const answer = await upstream.send({ ...request, headers, body: sent });
       fallback = answer;
@@ -120,7 +154,7 @@ export class Fitter {
         signal,
         adapt: (call) => ({
           ...call,
-          shape,
+          isImmutable: true,
           tools: [...call.tools, ...tools],
           trustsList: true,
           onUsage(usage) {
@@ -135,7 +169,7 @@ export class Fitter {
           tokens = Math.max(0, (fitting?.outgoing.tokens ?? 0) - unsent);
           if (!fitting || !isCut || tools.length === 0) return post(fitted);
           const run = ({ name, arguments: input }: ToolCallBlock): Promise<string> =>
-            fitting.within(() => runEngineTool(session, name, input, signal)).catch(String);
+            fitting.within((held) => runEngineTool(held.session, name, input, signal)).catch(String);
           const betas = String(request.headers["anthropic-beta"]);
           const loop = { api, fitting, sessionId: session.id, tools, betas, countText, post, run, onUsage };
           return postWithTools(loop, body.stream);
@@ -144,7 +178,7 @@ export class Fitter {
 
       this.totals.requests++;
       this.totals.sent += tokens;
-      if (size > 0) this.totals.spared += Math.max(0, Math.round(tokens * (text.length / size - 1)));
+      if (size > 0) this.totals.spared += Math.max(0, Math.round(tokens * (parsed.bytes.length / size - 1)));
       return { ...head, body: withLateRefusal(response.body ?? [], body.stream, this.logger) };
     } catch (error) {
       const refusal = [error, (error as Error).cause].find((each) => each instanceof Refusal);

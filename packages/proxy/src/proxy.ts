@@ -6,14 +6,20 @@ import { ContextError, createContextHost, type HostOptions, memoryStore } from "
 import { expire } from "./expiry.js";
 import { dialectOf, Fitter } from "./fit.js";
 import { admit, isLoopback, Rejection } from "./http/access.js";
-import { readBody, textOfBody } from "./http/body.js";
+import { decodedBody, readBody } from "./http/body.js";
 import { type Answer, type Forwarded, relay, Upstream } from "./http/upstream.js";
 import { INSPECTOR_PATH, inspectorPage, type RenderSession } from "./inspector.js";
 import { unreadApiOf } from "./routes.js";
 import type { Totals } from "./usage.js";
 import workingSet from "@ctxengine/engine-working-set";
 const DAY_MS = 86_400_000;
-const DEFAULTS = { maxBodyBytes: 64 * 2 ** 20, keepDays: 14, maxOpenSessions: 256, leaseMs: 10_000 };
+const DEFAULTS = {
+  maxBodyBytes: 64 * 2 ** 20,
+  keepDays: 14,
+  maxOpenSessions: 256,
+  maxOpenBytes: 16 * 2 ** 20,
+  leaseMs: 10_000,
+};
 
 export interface ProxyOptions extends Pick<
   HostOptions,
@@ -93,6 +99,7 @@ export function createProxy(options: ProxyOptions = {}): Proxy {
     engine,
     tokenBudget: budget,
     maxOpenSessions: DEFAULTS.maxOpenSessions,
+    maxOpenBytes: DEFAULTS.maxOpenBytes,
     timeouts: { leaseMs: DEFAULTS.leaseMs },
   });
   const fitter = new Fitter(host, logger, patienceMs);
@@ -119,8 +126,8 @@ export function createProxy(options: ProxyOptions = {}): Proxy {
       return upstream.send(request);
     }
     try {
-      const text = await textOfBody(request.body, request.headers["content-encoding"], maxBodyBytes);
-      return await fitter.fit(request, text, dialect, upstream);
+      const bytes = await decodedBody(request.body, request.headers["content-encoding"], maxBodyBytes);
+      return await fitter.fit(request, bytes, dialect, upstream);
     } catch (error) {
       if (error instanceof Rejection || request.signal.aborted) throw error;
       // A parser's message quotes the body.

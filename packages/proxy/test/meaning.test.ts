@@ -49,7 +49,7 @@ const turn = fc.record({
 });
 const conversation = fc.record({
   isCompacted: fc.boolean(),
-  hourMarks: fc.nat(20).map(() => 0),
+  hourMarks: fc.nat(20),
   turns: fc.array(turn, { minLength: 4, maxLength: 5 }),
 });
 

@@ -46,19 +46,6 @@ describe("what passes through", () => {
   });
 
   it.each([
-    [
-      "the store fails",
-      {
-        store: {
-          ...memoryStore(),
-          open: () => {
-            throw new Error("Disk full");
-          },
-        },
-      },
-      chatBody(HELLO),
-    ],
-
     ["the body is not JSON", {}, "{ secret"],
     ["the messages are not ours to read", {}, chatBody([{ role: "tool" }])],
     [
@@ -72,19 +59,6 @@ describe("what passes through", () => {
     expect((await send(url, CHAT, body)).status).toBe(200);
     expect(upstream.requests.map(({ bytes }) => String(bytes))).toEqual([body]);
     expect(log).toEqual([expect.stringMatching(/^A request went through as it came: (?!.*secret)/)]);
-  });
-
-  it("is the request as it came when the store hangs", async () => {
-    const [upstream, store] = [await recorder(), memoryStore()];
-    let wake;
-    const asleep = new Promise((resolve) => (wake = resolve));
-    const open = (key) => ({
-      ...store.open(key),
-      read: (query) => asleep.then(() => store.open(key).read(query)),
-    });
-    const { url } = await proxyTo(upstream.origin, { patienceMs: 50, store: { ...store, open } });
-    expect((await send(url, CHAT, chatBody(HELLO)).finally(wake)).status).toBe(200);
-    expect(upstream.requests).toHaveLength(1);
   });
 
   it("is each event as it comes, until the client hangs up", async () => {

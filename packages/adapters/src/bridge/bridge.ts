@@ -1,13 +1,28 @@
 import { createHash } from "node:crypto";
-import { type AssembleOptions, type Prompt, readUsage, type ReplyFacts, type Session } from "@ctxengine/core";
-import { bindsThinking, type Conversation, takesAsItIs, type Target } from "@ctxengine/formats";
+import {
+  type AssembleOptions,
+  ContextError,
+  type Prompt,
+  readUsage,
+  type ReplyFacts,
+  type Session,
+} from "@ctxengine/core";
+import {
+  bindsThinking,
+  type Conversation,
+  shallowEnough,
+  takesAsItIs,
+  type Target,
+} from "@ctxengine/formats";
 import { blocksOf, type Message } from "@ctxengine/plugin-sdk";
 import { withRules } from "@ctxengine/plugin-sdk/internal";
 import { endsTurn, type Held, type Ledger } from "./ledger.js";
 import { ListReader, type ListShape } from "./list-reader.js";
-import { memoryOf } from "./memory.js";
+import { listsOf, memoryOf } from "./memory.js";
 import { NewInput } from "./new-input.js";
 import { ifReadable, openStream, type Progress, type StreamReader } from "./stream.js";
+import { isStoreFault } from "./store-fault.js";
+import { withoutNeedlessRepairs } from "./tolerated.js";
 import { WholeHistory } from "./whole-history.js";
 
 const SETTING_CHARACTERS = 2_000;
@@ -27,6 +42,8 @@ export interface InputOptions {
 export interface ModelCall extends InputOptions {
   shape: ListShape;
   items: readonly unknown[];
+  /** Nobody changes the items, and none is nested too deeply, so they need not be copied. */
+  isImmutable?: boolean;
   /** For a framework that keeps its system text apart from the list. */
   system?: Omit<Conversation, "messages">;
   tools: NonNullable<AssembleOptions["tools"]>;
@@ -48,8 +65,10 @@ export interface ModelCall extends InputOptions {
 
 /** What to send in the place of the framework's list. */
 export interface Outgoing extends Conversation {
-  /** The framework's own list and system text can go as they are. `messages` is then not yet in its spelling. */
+  /** The framework's own list and system text can go as they are. */
   isUnchanged: boolean;
+  /** Takes `messages` as written in the framework's format, and puts in the caller's own item for each that says the same. */
+  ownItems<Written>(this: void, written: readonly Written[]): Written[];
   /** How many more tokens the budget would take. */
   room: number;
   tokens: number;
@@ -74,20 +93,29 @@ function settingOf(systemPrompt = "", tools: ModelCall["tools"]): string {
 
 /** One call of a model, between a framework and a session. */
 export class Bridge {
-  private readonly ledger: Ledger;
-  private readonly system: Omit<Conversation, "messages">;
+  private list!: ListReader;
+  private ledger!: Ledger;
+  private system!: Omit<Conversation, "messages">;
 
   constructor(
-    private readonly session: Session,
+    private session: Session,
     private readonly call: ModelCall,
   ) {
-    const memory = memoryOf(session);
-    const list = new ListReader(call.shape, call.items, memory.list);
-    memory.list = { shape: list.shape, converted: list.converted };
+    this.readList();
+  }
+
+  private readList(): void {
+    const { session, call } = this;
+    const list = (this.list = new ListReader(
+      call.shape,
+      call.items,
+      listsOf(session).get(session.id),
+      call.isImmutable,
+    ));
     this.system = { ...list.system, ...call.system };
     this.ledger =
       call.input === "new"
-        ? new NewInput(list.from([0, 0]), memory.unanswered)
+        ? new NewInput(list.messages, memoryOf(session).unanswered)
         : new WholeHistory(list, settingOf(this.system.systemPrompt, call.tools));
   }
 
@@ -149,7 +177,23 @@ export class Bridge {
     );
   }
 
+  /** The list holds all that a prompt needs, so a store that fails does not keep it from being fitted. */
   private async ask<Value>(
+    send: (outgoing: Outgoing) => Promise<Omit<Answered<Value>, "prompt">>,
+  ): Promise<Answered<Value>> {
+    let wasSent = false;
+    try {
+      return await this.askSession((outgoing) => ((wasSent = true), send(outgoing)));
+    } catch (error) {
+      const isOurs = isStoreFault(error) && (!wasSent || ContextError.is(error));
+      if (!isOurs || this.call.input === "new" || this.call.signal?.aborted) throw error;
+      this.session = this.session.standby(error);
+      this.readList();
+      return this.askSession(send);
+    }
+  }
+
+  private async askSession<Value>(
     send: (outgoing: Outgoing) => Promise<Omit<Answered<Value>, "prompt">>,
   ): Promise<Answered<Value>> {
     const { tools, model, signal, maxOutputTokens, fixedOutputCap } = this.call;
@@ -194,7 +238,8 @@ export class Bridge {
     return {
       nativeSystem: this.system.nativeSystem,
       systemPrompt,
-      messages: isUnchanged ? messages : ledger.spell(held, messages, call.target),
+      messages: ledger.arrange(held, withoutNeedlessRepairs(prompt, call.target, held.tree)),
+      ownItems: (written) => this.list.ownItems(written),
       maxOutputTokens,
       isUnchanged,
       tokens: prompt.tokens,
@@ -210,7 +255,8 @@ export class Bridge {
   }
 
   private replyOf({ reply = [], usage }: Outcome): Message[] {
-    const messages = ifReadable(() => this.call.shape.read(reply).messages) ?? [];
+    const messages =
+      ifReadable(() => this.call.shape.read(reply.map((item) => shallowEnough(item))).messages) ?? [];
     return messages.filter(saysSomething).map((message) => withReasoningPrice(message, usage));
   }
 
@@ -224,7 +270,8 @@ export class Bridge {
       .exclusive((tree) => this.ledger.answer({ session, tree }, reply, prompt), { signal })
       .catch((error: unknown) => {
         if (isOnlyCopy) throw error;
-        session.reportBypass(`A reply was passed on but not stored: ${String(error)}`);
+        if (!session.rewritesMessages)
+          session.reportBypass(`A reply was passed on but not stored: ${String(error)}`);
       });
   }
 

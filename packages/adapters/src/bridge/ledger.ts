@@ -1,5 +1,4 @@
 import type { HistoryTree, Prompt, Session } from "@ctxengine/core";
-import type { Target } from "@ctxengine/formats";
 import { type Message, type PromptMessage, toolCallsOf } from "@ctxengine/plugin-sdk";
 
 /** A session while no other call can move its current branch. */
@@ -14,8 +13,8 @@ export interface Ledger {
   enter(held: Held): Promise<void>;
   /** Whether the current branch holds just what the caller listed. */
   isAsListed(held: Held): boolean;
-  /** The messages of a prompt that was just assembled, as they are to be sent. */
-  spell(held: Held, messages: readonly PromptMessage[], target: Target): Message[];
+  /** The messages of a prompt that was just assembled, in the order in which they are to be sent. */
+  arrange(held: Held, messages: PromptMessage[]): PromptMessage[];
   answer(held: Held, reply: readonly Message[], prompt: Prompt): Promise<void>;
   /** The call has ended with no reply to store. */
   leave(session: Session): Promise<void>;

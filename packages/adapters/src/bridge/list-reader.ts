@@ -1,14 +1,13 @@
-import { setImmediate } from "node:timers/promises";
-import type { Conversation } from "@ctxengine/formats";
+import type { MessageList } from "@ctxengine/core";
+import { type Conversation, shallowEnough, withStandingContext } from "@ctxengine/formats";
 import type { Message } from "@ctxengine/plugin-sdk";
-import { mapPaced } from "@ctxengine/plugin-sdk/internal";
+import { canonicalForm, mapPaced } from "@ctxengine/plugin-sdk/internal";
 import { dequal } from "dequal";
-import { klona } from "klona/json";
-import { Landmark } from "./landmarks.js";
+import { canonicalText, chainId, openingName } from "./hash-chain.js";
 
 export type Item = Record<string, unknown>;
 
-/** How a framework spells its list of messages. */
+/** A framework's format for its list of messages. */
 export interface ListShape {
   read(items: readonly unknown[]): Conversation;
   /** Whether a reply starts at `item`. What comes before it then reads the same without it. */
@@ -17,59 +16,57 @@ export interface ListShape {
   incidental?: readonly string[];
 }
 
-/** A reply and all that follows it up to the next. The first stretch is what precedes any reply. */
-export interface Stretch {
-  /** A copy, since a caller may change its messages in place. It shares their strings. */
-  items: unknown[];
-  read: Conversation;
-}
-
-/** The start of a list with its digest. Comparing the next list with it takes a tenth as long as digesting that. */
-export interface Digested {
+/** What a list leaves for the session's next one, which mostly repeats it. */
+export interface KnownList {
   shape: ListShape;
-  /** A copy of the items before stretch `next`. */
-  items: unknown[];
-  next: number;
-  landmark: Landmark;
+  rounds: readonly Round[];
+  ids: readonly string[];
+  /** Only the rounds that were asked for. */
+  converted: ReadonlyMap<number, Conversation>;
+  characters: number;
 }
 
-/** Where a message stands in a list: in which stretch, and after how many of its messages. */
-export type Position = readonly [stretch: number, offset: number];
+/** A reply and all that follows it up to the next. The first is what precedes any reply. */
+interface Round {
+  /** Made when it is first needed, since a caller may change its items in place. It shares their strings. */
+  copy?: readonly unknown[];
+  characters?: number;
+}
 
-/** How many of a list's last stretches are looked for. An edit further back is found from the first. */
-const LANDMARKS = 12;
-const STRETCHES_AT_ONCE = 32;
-const CHARACTERS_AT_ONCE = 500_000;
+const ROUNDS_AT_ONCE = 500;
+/** How many of the caller's items may be missing from a prompt in a row before the rest is no longer looked for. */
+const LONGEST_GAP = 64;
 
 export function opensWithAssistant(item: Item): boolean {
   return item.role === "assistant";
 }
 
-/** The list that a framework sends with a call. Only the stretches that are asked for are converted. */
-export class ListReader {
-  /** The stretches that were asked for, which the session's next list can use again. */
-  readonly converted = new Map<number, Stretch>();
-  /** Set by `landmarks`, for the session's next list. */
-  digested: Digested | undefined;
+/** The list that a framework sends with a call. What repeats the last one is not hashed or converted again. */
+export class ListReader implements MessageList {
+  readonly ids: string[] = [];
   private readonly items: readonly unknown[];
   private readonly starts = [0];
-  private known: ReadonlyMap<number, Stretch> | undefined;
+  private readonly rounds: Round[] = [];
+  private readonly converted = new Map<number, Conversation>();
+  private readonly previous: KnownList | undefined;
 
+  /** `isImmutable` says that nobody changes these items, and that none is nested too deeply. They are then not copied. */
   constructor(
     readonly shape: ListShape,
     items: readonly unknown[],
-    previous?: Pick<ListReader, "shape" | "converted">,
+    previous?: KnownList,
+    private readonly isImmutable = false,
   ) {
     this.items = items = [...items];
     if (items.some((item) => typeof item !== "object" || item === null)) shape.read(items);
-    if (previous?.shape === shape) this.known = previous.converted;
+    if (previous?.shape === shape) this.previous = previous;
     for (let index = 1; index < items.length; index++)
       if (shape.opensReply(items[index] as Item, items[index - 1] as Item)) this.starts.push(index);
   }
 
   /** The system text that the list opens with. */
   get system(): Omit<Conversation, "messages"> {
-    const { messages: _first, ...system } = this.stretch(0);
+    const { messages: _first, ...system } = this.read(0);
     return system;
   }
 
@@ -78,89 +75,86 @@ export class ListReader {
     return this.starts.length === 1;
   }
 
-  get openingMessages(): readonly Message[] {
-    return this.stretch(0).messages;
+  get messages(): Message[] {
+    return this.starts.flatMap((_, index) => this.round(index));
   }
 
-  get first(): Message | undefined {
-    return this.stretch(0).messages[0] ?? (this.starts.length > 1 ? this.stretch(1).messages[0] : undefined);
+  round(index: number): readonly Message[] {
+    return this.read(index).messages;
   }
 
-  from([stretch, offset]: Position): Message[] {
-    const rest = this.starts.slice(stretch).flatMap((_, index) => this.stretch(stretch + index).messages);
-    return rest.slice(offset);
-  }
-
-  /** Like `from`, without holding the event loop. */
-  async read(position: Position): Promise<Message[]> {
-    const [first] = position;
-    await mapPaced(this.starts.slice(first), (_, index) => this.stretch(first + index));
-    return this.from(position);
-  }
-
-  *backwards(): Generator<Message, undefined> {
-    for (let index = this.starts.length - 1; index >= 0; index--)
-      yield* this.stretch(index).messages.toReversed();
-  }
-
-  /** The landmark of the first message, which conversations that open alike share. */
-  opening(): string | undefined {
-    const { first } = this;
-    return first && new Landmark().addMessage(first).id;
-  }
-
-  /** The landmarks of the whole list and of its longest prefixes, each with the position after it. */
-  async landmarks(known?: Digested): Promise<Map<string, Position>> {
-    const { starts, items, shape } = this;
-    let landmark = new Landmark();
-    const found: [string, Position][] = [];
-    // By its messages, which leaves out the system text.
-    const opening = this.stretch(0).messages;
-    for (const message of opening) landmark.addMessage(message);
-    if (opening.length > 0) found.push([landmark.id, [1, 0]]);
-
-    const near = Math.max(1, starts.length - LANDMARKS);
-    const isKnown =
-      known?.shape === shape && known.next <= near && dequal(known.items, items.slice(0, starts[known.next]));
-    if (isKnown) landmark = known.landmark.copy();
-    let paused = -Infinity;
-    for (let index = isKnown ? known.next : 1; index < near; index += STRETCHES_AT_ONCE) {
-      if (near - index > STRETCHES_AT_ONCE && landmark.characters > paused + CHARACTERS_AT_ONCE) {
-        paused = landmark.characters;
-        await setImmediate();
+  /** Fills `ids`, and returns what the session's next list can use again. */
+  async hash(): Promise<KnownList> {
+    const { ids, previous, shape, rounds, converted } = this;
+    let characters = 0;
+    const hashRound = (_start: number, index: number): void => {
+      const round = this.roundAt(index);
+      const before = ids[index - 1];
+      if (round === previous?.rounds[index] && before === previous.ids[index - 1]) {
+        ids[index] = previous.ids[index]!;
+      } else {
+        // A host that is made for one request would have no use for a copy.
+        const items = previous || this.isImmutable ? this.copyOf(index) : this.itemsOf(index);
+        // The opening goes by its messages, which leaves out the system text.
+        const text = canonicalText(index > 0 ? items : this.round(0).map(canonicalForm), shape.incidental);
+        ids[index] = chainId(before ?? "", text);
+        round.characters = text.length;
       }
-      landmark.addItems(
-        items.slice(starts[index], starts[Math.min(near, index + STRETCHES_AT_ONCE)]),
-        shape.incidental,
-      );
-    }
-    // A host that is made for one request would have no use for the copy.
-    if (this.known && near > STRETCHES_AT_ONCE) {
-      const kept = isKnown ? known.items : [];
-      const copy = kept.concat(klona(items.slice(kept.length, starts[near])));
-      this.digested = { shape, items: copy, next: near, landmark: landmark.copy() };
-    }
-    for (let index = near; index < starts.length; index++) {
-      landmark.addItems(items.slice(starts[index], starts[index + 1]), shape.incidental);
-      found.push([landmark.id, [index + 1, 0]]);
-    }
-    return new Map(found.reverse());
+      characters += round.characters!;
+    };
+    await mapPaced(this.starts, hashRound, ROUNDS_AT_ONCE);
+    return { shape, rounds, ids, converted, characters };
   }
 
-  private stretch(index: number): Conversation {
-    let stretch = this.converted.get(index);
-    if (!stretch) {
-      const given = this.items.slice(this.starts[index], this.starts[index + 1]);
-      const known = this.known?.get(index);
-      stretch = known && dequal(known.items, given) ? known : this.convert(klona(given));
-      this.converted.set(index, stretch);
-    }
-    return stretch.read;
+  /** The items of a prompt, with the caller's own object in the place of each that says the same. */
+  ownItems<Written>(written: readonly Written[]): Written[] {
+    const indexes = [...this.converted.keys()].sort((a, b) => a - b);
+    const copies = indexes.flatMap((index) => this.copyOf(index));
+    const own = indexes.flatMap((index) => this.itemsOf(index)) as Written[];
+    let end = copies.length;
+    const matched = written.toReversed().map((item) => {
+      const isSame = (index: number): boolean => dequal(item, copies[index]);
+      for (let index = end - 1; index >= Math.max(0, end - LONGEST_GAP); index--)
+        if (isSame(index)) return own[(end = index)]!;
+      // What a cut carries over lies near the start.
+      for (let index = 0; index < Math.min(end - LONGEST_GAP, LONGEST_GAP); index++)
+        if (isSame(index)) return own[index]!;
+      return item;
+    });
+    return matched.reverse();
   }
 
-  private convert(items: unknown[]): Stretch {
+  private itemsOf(index: number): unknown[] {
+    return this.items.slice(this.starts[index], this.starts[index + 1]);
+  }
+
+  private roundAt(index: number): Round {
+    if (this.rounds[index]) return this.rounds[index];
+    const known = this.previous?.rounds[index];
+    return (this.rounds[index] = known?.copy && dequal(known.copy, this.itemsOf(index)) ? known : {});
+  }
+
+  private copyOf(index: number): readonly unknown[] {
+    const round = this.roundAt(index);
+    return (round.copy ??= this.isImmutable
+      ? this.itemsOf(index)
+      : this.itemsOf(index).map((item) => shallowEnough(item)));
+  }
+
+  private read(index: number): Conversation {
+    let read = this.converted.get(index);
+    if (!read) {
+      const isKnown = this.roundAt(index) === this.previous?.rounds[index];
+      read = (isKnown ? this.previous!.converted.get(index) : undefined) ?? this.convert(index);
+      this.converted.set(index, read);
+    }
+    return read;
+  }
+
+  private convert(index: number): Conversation {
     try {
-      return { items, read: this.shape.read(items) };
+      const read = this.shape.read(this.copyOf(index));
+      return { ...read, messages: withStandingContext(read.messages, index === 0) };
     } catch (error) {
       // Read whole, the list fails with the bad message's true place.
       this.shape.read(this.items);
@@ -171,5 +165,7 @@ export class ListReader {
 
 /** A name for the conversations that open with this list's first message, whatever its cache marks. */
 export function openingOf(shape: ListShape, items: readonly unknown[]): string {
-  return new ListReader(shape, items).opening() ?? "";
+  const list = new ListReader(shape, items);
+  const first = list.round(0)[0] ?? (list.isOpening ? undefined : list.round(1)[0]);
+  return first ? openingName(first) : "";
 }

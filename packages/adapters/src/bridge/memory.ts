@@ -1,10 +1,9 @@
 import type { Session } from "@ctxengine/core";
 import { LRUCache } from "lru-cache";
-import type { Digested, ListReader } from "./list-reader.js";
+import type { KnownList } from "./list-reader.js";
 
-/** What this process recalls of a session's last calls. It grows with the window, not with the history. */
+/** What this process recalls of a session's last calls. */
 export interface Memory {
-  list?: Pick<ListReader, "shape" | "converted">;
   /** Of the system prompt and tools of the conversation, by which a side call is told from it. */
   setting?: string;
   /** As the provider last named it, for a framework that does not tell. */
@@ -19,18 +18,22 @@ const RECENT_SESSIONS = 100;
 
 const hosts = new WeakMap<object, LRUCache<string, Memory>>();
 
-const DIGESTED_CHARACTERS = 32_000_000;
+const LIST_CHARACTERS = 32_000_000;
 
-const digests = new WeakMap<object, LRUCache<string, Digested>>();
+const lists = new WeakMap<object, LRUCache<string, KnownList>>();
 
-/** By session. These do grow with the history, so a host keeps only so much of them. */
-export function digestsOf({ hostKey }: Session): LRUCache<string, Digested> {
-  if (!digests.has(hostKey))
-    digests.set(
+/** Each session's last list. These grow with the history, so a host keeps only so much of them. */
+export function listsOf({ hostKey }: Session): LRUCache<string, KnownList> {
+  if (!lists.has(hostKey))
+    lists.set(
       hostKey,
-      new LRUCache({ maxSize: DIGESTED_CHARACTERS, sizeCalculation: ({ landmark }) => landmark.characters }),
+      new LRUCache({
+        max: RECENT_SESSIONS,
+        maxSize: LIST_CHARACTERS,
+        sizeCalculation: ({ characters }) => characters,
+      }),
     );
-  return digests.get(hostKey)!;
+  return lists.get(hostKey)!;
 }
 
 export function memoryOf({ hostKey, id }: Session): Memory {

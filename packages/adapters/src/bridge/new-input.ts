@@ -1,10 +1,8 @@
 import type { Prompt, Session, StoredMessage } from "@ctxengine/core";
-import type { Target } from "@ctxengine/formats";
 import { type Message, type PromptMessage, toolCallsOf } from "@ctxengine/plugin-sdk";
-import { isEcho } from "./identity.js";
+import { isEcho } from "@ctxengine/plugin-sdk/internal";
 import { appendReply, type Held, type Ledger } from "./ledger.js";
 import { memoryOf } from "./memory.js";
-import { type Entry, inCurrentSpelling } from "./spelling.js";
 
 /** How many messages of other runs may have come between those of one. */
 const OVERLAP = 64;
@@ -55,7 +53,8 @@ function placesOf(
 
 /** For a caller that sends only its run's messages. The session is the one copy, and all runs go on its one line. */
 export class NewInput implements Ledger {
-  private entries: Map<string | undefined, Entry> | undefined;
+  /** The run's messages, by the ids that they are stored under. */
+  private entries: Map<string | undefined, Message> | undefined;
   private lastId: string | undefined;
   /** Another call had stored the whole request. */
   private isRepeat = false;
@@ -65,8 +64,12 @@ export class NewInput implements Ledger {
     private readonly unanswered: Set<string>,
   ) {}
 
-  async enter({ session }: Held): Promise<void> {
-    if (this.entries) return;
+  async enter({ session, tree }: Held): Promise<void> {
+    this.entries ??= await this.store(session);
+    for (const [id, listed] of this.entries) tree.show(id!, listed);
+  }
+
+  private async store(session: Session): Promise<Map<string, Message>> {
     const { messages, unanswered } = this;
     const limit = messages.length + OVERLAP;
     const tail = await session.history({ branch: "current", fromEnd: true, limit });
@@ -74,13 +77,11 @@ export class NewInput implements Ledger {
     const rest = messages.slice(known.length);
     const ids = known.map(({ id }) => id);
     if (rest.length > 0) ids.push(...(await session.append(rest, { imported: true })));
-    this.entries = new Map(
-      messages.map((listed, index) => [ids[index], { stored: known[index] ?? listed, listed, place: index }]),
-    );
     this.lastId = ids.at(-1);
     this.isRepeat = rest.length === 0 && !unanswered.has(this.lastId!);
     // Once the conversation has gone on and this text is said anew, it is no retry.
     unanswered.delete(this.lastId!);
+    return new Map(messages.map((listed, index) => [ids[index]!, listed]));
   }
 
   isAsListed(): boolean {
@@ -88,7 +89,7 @@ export class NewInput implements Ledger {
   }
 
   /** What other runs stored during this one goes before it, so that the model answers this one's request. */
-  spell({ tree }: Held, messages: readonly PromptMessage[], target: Target): Message[] {
+  arrange({ tree }: Held, messages: PromptMessage[]): PromptMessage[] {
     const entries = this.entries!;
     const active = tree.active().map(({ id }) => id);
     const start = active.findIndex((id) => entries.has(id));
@@ -102,16 +103,14 @@ export class NewInput implements Ledger {
         run = others.has(message.id) ? foreign! : own!;
       run.push(message);
     }
-    const ordered = [...before!, ...foreign!, ...own!];
-    return inCurrentSpelling(ordered, entries, target);
+    return [...before!, ...foreign!, ...own!];
   }
 
   async answer({ session, tree }: Held, reply: readonly Message[], prompt: Prompt): Promise<void> {
     const { lastId } = this;
     if (lastId !== undefined && tree.tip !== lastId) {
-      if (!(await tree.firstHeld([lastId]))) return;
-      const next = (await tree.below(lastId))[0]?.message;
-      if (next && this.isRepeat && isEcho(next, reply[0])) return;
+      if (!(await tree.holds(lastId))) return;
+      if (this.isRepeat && (await tree.follow(lastId, reply.slice(0, 1))).count > 0) return;
     }
     await appendReply(session, reply, prompt);
   }

@@ -1,4 +1,5 @@
 import { ContextError, type ContextHost, type Session } from "@ctxengine/core";
+import { isStoreFault } from "./store-fault.js";
 
 function invalid(message: string): ContextError {
   return new ContextError("CONFIG_INVALID", message);
@@ -41,12 +42,19 @@ export interface Naming {
   scope: [value: unknown, where: string];
 }
 
-/** The session that the call names. A call through a given session may name only that one. */
-export async function sessionOf(source: Session | ContextHost, naming: Naming): Promise<Session> {
+/** The session that the call names. A call through a given session may name only that one. `mayStandBy` is for a caller that sends its whole history. */
+export async function sessionOf(
+  source: Session | ContextHost,
+  naming: Naming,
+  mayStandBy = false,
+): Promise<Session> {
   const [id, scope] = [nameOf(...naming.id), nameOf(...naming.scope)];
   if ("session" in source) {
     if (!id) throw new ContextError("SESSION_NOT_FOUND", `The call names no session: set ${naming.id[1]}.`);
-    return source.session(id, { scope });
+    return source.session(id, { scope }).catch((error: unknown) => {
+      if (mayStandBy && isStoreFault(error)) return source.standby(id, error, { scope });
+      throw error;
+    });
   }
   if (id !== undefined && id !== source.id)
     throw invalid(`${naming.id[1]} names another session than "${source.id}". Give the adapter the host.`);

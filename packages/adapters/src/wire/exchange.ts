@@ -2,9 +2,9 @@ import { buffer } from "node:stream/consumers";
 import type { Session } from "@ctxengine/core";
 import { bindsThinking, parseJson } from "@ctxengine/formats";
 import type { Message } from "@ctxengine/plugin-sdk";
+import { isObject } from "@ctxengine/plugin-sdk/internal";
 import { createParser } from "eventsource-parser";
 import { Bridge, type ModelCall, type Outgoing, outputCap } from "../bridge/bridge.js";
-import { isObject } from "../bridge/identity.js";
 import { ifReadable, type StreamReader } from "../bridge/stream.js";
 import type { Json } from "../streams/splice.js";
 import type { Api } from "./api.js";
@@ -18,7 +18,7 @@ export interface Fitting<Body = Json> {
   /** The fitted body with these messages in the place of the prompt's. */
   bodyWith(messages: Message[]): Body;
   /** Runs `work` with the request's conversation as the session's current one. */
-  within<Result>(work: () => Promise<Result>): Promise<Result>;
+  within<Result>(work: (held: { session: Session }) => Promise<Result>): Promise<Result>;
 }
 
 export interface Exchange<Body> {
@@ -105,7 +105,11 @@ export async function exchange<Body>(api: Api<Body>, body: Body, options: Exchan
   async function send(outgoing: Outgoing): Promise<Response> {
     const cap = outputCap(call.maxOutputTokens, outgoing);
     const capped = cap && cap !== call.maxOutputTokens ? api.withOutputCap(body, cap) : body;
-    const bodyWith = (messages: Message[]): Body => api.withPrompt(capped, { ...outgoing, messages });
+    function bodyWith(messages: Message[]): Body {
+      const fitted = api.withPrompt(capped, { ...outgoing, messages }) as Json;
+      const list = "messages" in fitted ? "messages" : "input";
+      return { ...fitted, [list]: outgoing.ownItems(fitted[list]) } as Body;
+    }
     return (response = await options.send(outgoing.isUnchanged ? capped : bodyWith(outgoing.messages), {
       outgoing,
       bindsThinking: bindsThinking(call.model),

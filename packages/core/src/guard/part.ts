@@ -24,6 +24,8 @@ export function isSignedThinking(block: ContentBlock): boolean {
   );
 }
 
+const withoutNative = (block: ContentBlock): object => ({ ...block, native: undefined });
+
 interface Provenance {
   /** Its place in the log, if it is a stored message. */
   seq?: number;
@@ -66,12 +68,16 @@ export class Part {
     this.origin = origin ?? this;
   }
 
-  /** Of what a provider sees. */
+  /** Of what a model sees. Cache marks, which move with each request, are no part of it. */
   get hash(): Buffer {
     const { message } = this;
     return (this.digest ??= createHash("sha256")
       .update(
-        JSON.stringify([message.role, blocksOf(message), "toolCallId" in message && message.toolCallId]),
+        JSON.stringify([
+          message.role,
+          blocksOf(message).map(withoutNative),
+          "toolCallId" in message && message.toolCallId,
+        ]),
       )
       .digest());
   }

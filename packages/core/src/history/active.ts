@@ -1,6 +1,7 @@
-import type { AgentMessage } from "@ctxengine/plugin-sdk";
-import type { CompactionEntry, LogEntry, MessageEntry, SeqRange } from "../store/entries.js";
+import type { AgentMessage, Message } from "@ctxengine/plugin-sdk";
+import type { BranchEntry, CompactionEntry, LogEntry, MessageEntry, SeqRange } from "../store/entries.js";
 import { deepFreeze } from "@ctxengine/plugin-sdk/internal";
+import { sizeOf } from "../frozen.js";
 import { type Rewriter, rewritten, type Source, viewOf } from "./view.js";
 
 interface Item extends Source {
@@ -8,6 +9,11 @@ interface Item extends Source {
   id: string;
   timestamp: number;
   view: AgentMessage;
+  /** The caller's own object that `message` was last compared with. */
+  listed?: Message;
+  /** The turns as they stood before it, for a rewind. */
+  turnFirstSeq: number | undefined;
+  lastTurnSeq: number;
 }
 
 function summaryOf({ summary = "", details, ...entry }: CompactionEntry): Source | undefined {
@@ -34,7 +40,13 @@ export class ActiveHistory {
   turnFirstSeq: number | undefined;
   /** No turn ends after this place. */
   lastTurnSeq = 0;
+  /** About the bytes of the messages and the last compaction. */
+  size = 0;
   private rewritten = false;
+  /** The last entry that changed earlier messages: a compaction, its undoing, a rewrite or a drop. */
+  private lastEditSeq = 0;
+  private checkpointSize = 0;
+  private lastDropSeq = 0;
   private byId = new Map<string, Item>();
   private summary: AgentMessage | undefined;
 
@@ -69,7 +81,18 @@ export class ActiveHistory {
 
   /** Differs once a compaction, a branch or an undo has changed what lies before the tail. */
   get epoch(): string {
-    return `${this.checkpoint?.seq}/${this.abandoned.at(-1)?.[1]}`;
+    return `${this.checkpoint?.seq}/${Math.max(this.lastDropSeq, this.abandoned.at(-1)?.[1] ?? 0)}`;
+  }
+
+  /** Whether the branch stands as it did after this message. */
+  endsWith(id: string | null): boolean {
+    const last = this.items.at(-1);
+    return (last?.id ?? null) === id && this.lastDropSeq <= (last?.seq ?? 0);
+  }
+
+  /** Whether the history as of this place is today's less its newer messages, so that a rewind need not read it. */
+  onlyGrewSince(seq: number): boolean {
+    return this.lastEditSeq <= seq && !this.isAbandoned(seq);
   }
 
   /** Whether the messages are the whole conversation as it was appended. */
@@ -82,6 +105,8 @@ export class ActiveHistory {
   }
 
   apply(entry: LogEntry): void {
+    if (entry.type === "compaction" || entry.type === "undo" || entry.type === "rewrite")
+      this.lastEditSeq = entry.seq;
     switch (entry.type) {
       case "message":
         if (entry.message.pinned) this.pins.set(entry.id, [entry.seq]);
@@ -107,8 +132,7 @@ export class ActiveHistory {
         }
         break;
       case "branch":
-        this.abandoned = deepFreeze(entry.abandoned);
-        this.replacePins(entry.pins);
+        this.branch(entry);
         break;
     }
     this.head = { seq: entry.seq, id: entry.id };
@@ -132,20 +156,28 @@ export class ActiveHistory {
   }
 
   private admit({ id, seq, timestamp, message, promptHash }: MessageEntry): Item {
-    const item = { id, seq, timestamp, promptHash, message: deepFreeze(message) } as Omit<
-      Item,
-      "view"
-    > as Item;
+    const { turnFirstSeq, lastTurnSeq } = this;
+    const item = {
+      id,
+      seq,
+      timestamp,
+      promptHash,
+      turnFirstSeq,
+      lastTurnSeq,
+      message: deepFreeze(message),
+    } as Omit<Item, "view"> as Item;
     item.view = this.view(item, timestamp, this.pins.has(id));
     this.byId.set(id, item);
+    this.size += sizeOf(message);
     return item;
   }
 
   /** Replaces the item, so that views already handed out keep their source. */
-  private refresh(id: string, change?: Partial<Source>): void {
+  refresh(id: string, change?: Partial<Source>): void {
     const old = this.byId.get(id);
     if (!old) return;
     const item = { ...old, ...change };
+    this.size += sizeOf(item.message) - sizeOf(old.message);
     item.view = this.view(item, item.timestamp, this.pins.has(id));
     this.items[this.items.lastIndexOf(old)] = item;
     this.byId.set(id, item);
@@ -159,11 +191,30 @@ export class ActiveHistory {
     }
   }
 
+  private branch(entry: BranchEntry): void {
+    const firstLeft = this.items[this.indexFrom(entry.toSeq + 1)];
+    if (firstLeft) ({ turnFirstSeq: this.turnFirstSeq, lastTurnSeq: this.lastTurnSeq } = firstLeft);
+    if (entry.drops) this.lastEditSeq = this.lastDropSeq = entry.seq;
+    this.abandoned = deepFreeze(entry.abandoned);
+    this.keep(({ seq }) => seq <= entry.toSeq && !(entry.drops && this.isAbandoned(seq)));
+    this.replacePins(entry.pins);
+  }
+
+  private keep(stays: (item: Item) => boolean): void {
+    this.items = this.items.filter((item) => {
+      if (stays(item)) return true;
+      this.byId.delete(item.id);
+      this.size -= sizeOf(item.message);
+      return false;
+    });
+  }
+
   private cut(entry: CompactionEntry): void {
     const carried = new Set(entry.carriedSeqs);
-    this.items = this.items.filter(({ seq }) => seq >= entry.firstKeptSeq || carried.has(seq));
-    this.byId = new Map(this.items.map((item) => [item.id, item]));
-    this.checkpoint = entry;
+    this.keep(({ seq }) => seq >= entry.firstKeptSeq || carried.has(seq));
+    const size = sizeOf(entry);
+    this.size += size - this.checkpointSize;
+    [this.checkpoint, this.checkpointSize] = [entry, size];
     const summary = summaryOf(entry);
     this.summary = summary && this.view(summary, entry.timestamp);
     this.turnFirstSeq = entry.turnFirstSeq;

@@ -1,69 +1,31 @@
 import { isUserRequest } from "@ctxengine/plugin-sdk";
-import { deepFreeze } from "@ctxengine/plugin-sdk/internal";
-import type { LogEntry, MessageEntry, SeqRange } from "../store/entries.js";
+import type { SeqRange } from "../store/entries.js";
 import type { ActiveHistory } from "./active.js";
-import { rewind } from "./edits.js";
+import { rewind, takeBack } from "./edits.js";
 import type { Draft, Journal } from "./journal.js";
 import { loadActiveHistory } from "./load.js";
+import type { Place } from "./match.js";
 import { findMessage } from "./read.js";
-import type { StoredMessage } from "./types.js";
 
 const PAGE = 1_024;
 
-type Place = Pick<MessageEntry, "id" | "seq">;
-
-/** A stored message, on whichever branch. */
-export interface TreeNode {
-  message: StoredMessage;
-  /** The message that it follows. */
-  parentId: string | null;
-  /** It is on the current branch. */
-  current: boolean;
-}
-
-/** Each entry that descends from `root`, with the last message before it on its own branch. */
-async function* descend(
-  journal: Journal,
-  root: Place | undefined,
-): AsyncGenerator<{ entry: LogEntry; follows: string | null }[]> {
-  const start = root?.seq ?? 0;
-  /** By `seq - start`, the last message as of that entry. Undefined outside of the subtree. */
-  const tips: (string | null | undefined)[] = [root?.id ?? null];
-  for (let after = start; after < journal.active.head.seq;) {
-    const page = await journal.readAfter(after, PAGE);
-    if (page.length === 0) return;
-    yield page.flatMap((entry) => {
-      const follows = tips[(entry.type === "branch" ? entry.toSeq : after) - start];
-      tips[entry.seq - start] = follows !== undefined && entry.type === "message" ? entry.id : follows;
-      after = entry.seq;
-      return follows === undefined ? [] : [{ entry, follows }];
-    });
-  }
-}
-
-async function entryOf({ active, log }: Journal, id: string | null): Promise<Place | undefined> {
+export async function placeOf({ active, log }: Journal, id: string | null): Promise<Place | undefined> {
   return id === null ? undefined : (active.find(id) ?? findMessage(log, id));
-}
-
-/** The messages that descend from one, each after its parent. It reads the log from that message on. */
-export async function nodesBelow(journal: Journal, id: string | null): Promise<TreeNode[]> {
-  const nodes: TreeNode[] = [];
-  for await (const page of descend(journal, await entryOf(journal, id))) {
-    for (const { entry, follows: parentId } of page) {
-      if (entry.type !== "message") continue;
-      const current = !journal.active.isAbandoned(entry.seq);
-      nodes.push({ message: deepFreeze(entry.message), parentId, current });
-    }
-  }
-  return nodes;
 }
 
 /** The last entry that was written while the branch ended at this message, so that its compactions count. */
 async function restingPlace(journal: Journal, target: Place): Promise<number> {
-  let place = target.seq;
-  for await (const page of descend(journal, target)) {
-    for (const { entry, follows } of page)
-      if (follows === target.id && entry.type !== "message" && entry.type !== "branch") place = entry.seq;
+  let [place, after] = [target.seq, target.seq];
+  const endsAtTarget = new Set([target.seq]);
+  for (let page; (page = await journal.readAfter(after, PAGE)).length > 0;) {
+    for (const entry of page) {
+      const isBranch = entry.type === "branch";
+      const stays = isBranch ? !entry.drops && endsAtTarget.has(entry.toSeq) : endsAtTarget.has(after);
+      after = entry.seq;
+      if (!stays || entry.type === "message") continue;
+      endsAtTarget.add(after);
+      if (!isBranch) place = after;
+    }
   }
   return place;
 }
@@ -117,11 +79,26 @@ async function fork(journal: Journal, target: Place): Promise<void> {
 
 /** Like `rewind`, but also to a message on a branch that was left. */
 export async function checkOut(journal: Journal, id: string | null): Promise<void> {
-  const target = await entryOf(journal, id);
+  if (journal.active.endsWith(id)) return;
+  const target = await placeOf(journal, id);
   if (!target) return rewind(journal, id);
   if (!journal.active.isAbandoned(target.seq)) return fork(journal, target);
   await journal.write(async (active) => {
     const toSeq = await restingPlace(journal, target);
     return [draftReturn(active, await loadActiveHistory(journal.log, toSeq + 1), toSeq)];
+  });
+}
+
+/** Takes ranges out of the current branch, with any summary of them. They stay in the log. */
+export async function dropRanges(journal: Journal, ranges: readonly SeqRange[]): Promise<void> {
+  if (ranges.length === 0) return;
+  for (let cut; (cut = journal.active.checkpoint) && cut.firstKeptSeq > ranges[0]![0];)
+    await takeBack(journal, [cut.seq]);
+  await journal.write((active) => {
+    const isDropped = (seq: number): boolean => ranges.some(([from, to]) => from <= seq && seq <= to);
+    const others = active.abandoned.filter(([from, to]) => !isDropped(from) || !isDropped(to));
+    const abandoned = [...others, ...ranges].sort(([a], [b]) => a - b);
+    const pins = [...active.pins].filter(([, seqs]) => !seqs.some(isDropped));
+    return [{ type: "branch", toSeq: active.head.seq, abandoned, pins, drops: true }];
   });
 }

@@ -6,7 +6,7 @@ import { admitMessage } from "../frozen.js";
 import type { MessageEntry, SeqRange } from "../store/entries.js";
 import type { ActiveHistory } from "./active.js";
 import type { Draft, Journal } from "./journal.js";
-import { findMessage, readBranch } from "./read.js";
+import { findMessage, readAbandoned, readBranch } from "./read.js";
 import { isFinishedReply, roundOf } from "./rounds.js";
 import type { StoredMessage } from "./types.js";
 
@@ -36,6 +36,11 @@ export function admitNewMessages(input: Message | readonly Message[]): NewMessag
 /** For a history that is too long to copy at once. */
 export function admitImport(input: readonly Message[]): Promise<NewMessage[]> {
   return mapPaced([...input], (value, index) => admitNew(value, `messages[${index}]`));
+}
+
+/** For messages whose ids are known not to be in the log. */
+export async function admitListed(input: readonly Message[]): Promise<NewMessage[]> {
+  return (await admitImport(input)).map(({ message }) => ({ message, named: false }));
 }
 
 /** Leaves out messages that the log or the batch already holds. */
@@ -75,8 +80,8 @@ export function draftMessages(
   return drafts;
 }
 
-async function findOnBranch(journal: Journal, id: string): Promise<MessageEntry> {
-  const entry = await findMessage(journal.log, id);
+async function findOnBranch(journal: Journal, id: string): Promise<Pick<MessageEntry, "seq">> {
+  const entry = journal.active.find(id) ?? (await findMessage(journal.log, id));
   if (!journal.active.isAbandoned(entry.seq)) return entry;
   throw new ContextError("MESSAGE_NOT_FOUND", `Message "${id}" is on a branch that was left.`);
 }
@@ -102,24 +107,32 @@ export async function setPin(journal: Journal, targetId: string, pinned: boolean
   });
 }
 
+/** Where the branch that ends at a message is left: after its turn's end and its compactions. Undefined if nothing follows. */
+async function forkPoint(journal: Journal, after: number): Promise<number | undefined> {
+  let toSeq = after;
+  for await (const entry of readBranch(journal, after)) {
+    if (entry.type === "message" || (entry.type === "branch" && entry.drops)) return toSeq;
+    if (entry.type !== "branch") toSeq = entry.seq;
+  }
+  return undefined;
+}
+
 export async function rewind(journal: Journal, id: string | null): Promise<void> {
   await journal.write(async (active) => {
-    const after = id === null ? 0 : (await findOnBranch(journal, id)).seq;
-    // The branch starts at the next message, so that a turn's end and a compaction before it still count.
-    for await (const entry of readBranch(journal, after)) {
-      if (entry.type !== "message") continue;
-      const toSeq = entry.seq - 1;
-      const abandoned: SeqRange[] = [
-        ...active.abandoned.filter(([from]) => from <= toSeq),
-        [entry.seq, active.head.seq],
-      ];
-      const pins = [...active.pins].flatMap(([pinId, seqs]): [string, number[]][] => {
-        const stays = (active.find(pinId)?.seq ?? Infinity) <= toSeq;
-        return stays ? [[pinId, seqs.filter((seq) => seq <= toSeq)]] : [];
-      });
-      return [{ type: "branch", toSeq, abandoned, pins }];
-    }
-    return [];
+    const toSeq = await forkPoint(journal, id === null ? 0 : (await findOnBranch(journal, id)).seq);
+    if (toSeq === undefined) return [];
+    const earlier = active.abandoned.filter(([from]) => from <= toSeq);
+    // What a sliding window has dropped since comes back.
+    const mayHaveDropped = earlier.length > 0 && !active.onlyGrewSince(toSeq);
+    const abandoned: SeqRange[] = [
+      ...(mayHaveDropped ? await readAbandoned(journal.log, undefined, toSeq + 1) : earlier),
+      [toSeq + 1, active.head.seq],
+    ];
+    const pins = [...active.pins].flatMap(([pinId, seqs]): [string, number[]][] => {
+      const stays = (active.find(pinId)?.seq ?? Infinity) <= toSeq;
+      return stays ? [[pinId, seqs.filter((seq) => seq <= toSeq)]] : [];
+    });
+    return [{ type: "branch", toSeq, abandoned, pins }];
   });
 }
 

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { StorageChange } from "@ctxengine/plugin-sdk";
 import { mapPaced, Queue } from "@ctxengine/plugin-sdk/internal";
 import { ContextError } from "../errors.js";
+import { sizeOf } from "../frozen.js";
 import type { LogEntry } from "../store/entries.js";
 import type { Lease, SessionLog, StateWriteOptions } from "../store/store.js";
 import { ActiveHistory } from "./active.js";
@@ -18,8 +19,11 @@ const MID_TURN_LINGER_MS = 2_000;
 const FINISHED_REPLY_LINGER_MS = 50;
 /** Delivery reads back what was just written; this many entries spare it a trip to the store. */
 const RECENT_ENTRIES = 128;
+const RECENT_BYTES = 2 ** 20;
 /** A write of more entries gives the event loop its turns. */
 export const LONG_BATCH = 1_000;
+
+const messageSizeOf = (entry: LogEntry): number => (entry.type === "message" ? sizeOf(entry) : 0);
 
 interface JournalOptions {
   sessionKey: string;
@@ -36,7 +40,12 @@ export class Journal {
   active: ActiveHistory;
   readonly rewriter: Rewriter | undefined;
   revision = 0;
+  /** By the id that a caller's list gives it, a message that is stored under another. */
+  readonly aliases = new Map<string, { id: string; seq: number }>();
+  /** Set while a caller's list stands in for the stored messages. */
+  onLoad: ((active: ActiveHistory) => void) | undefined;
   private recent: LogEntry[] = [];
+  private recentSize = 0;
   private stale = false;
   private readonly writes = new Queue();
   private readonly keeper: LeaseKeeper;
@@ -68,8 +77,9 @@ export class Journal {
     this.stale = true;
     this.active = await loadActiveHistory(this.log, undefined, this.rewriter);
     this.stale = false;
-    this.recent = [];
+    [this.recent, this.recentSize] = [[], 0];
     this.revision++;
+    this.onLoad?.(this.active);
   }
 
   /** Runs `work` as the only writer, with everything that others wrote already read. */
@@ -194,6 +204,7 @@ export class Journal {
     const entries = await this.log.read({ after: Math.max(0, seq - 1), limit: RECENT_ENTRIES });
     // Our last entry is read again, in case the session was deleted or replaced.
     const continues = seq === 0 || entries[0]?.id === id;
+    if (!continues) this.aliases.clear();
     if (!continues || (seq === 0 && entries.length > 0)) await this.options.onReplaced();
     if (this.stale || !continues || entries.length === RECENT_ENTRIES) return this.load();
     const news = entries.filter((entry) => entry.seq > seq);
@@ -204,13 +215,24 @@ export class Journal {
 
   private async absorb(entries: LogEntry[]): Promise<void> {
     const reachesBack = (entry: LogEntry): boolean =>
-      entry.type === "branch" ||
+      (entry.type === "branch" && !(entries.length === 1 && this.active.onlyGrewSince(entry.toSeq))) ||
       entry.type === "undo" ||
       (entry.type === "pin" && entry.pinned && !this.active.find(entry.targetId));
     if (entries.some(reachesBack) || entries.at(-1)!.seq !== this.active.head.seq + entries.length)
       return this.load();
-    this.recent = this.recent.concat(entries).slice(-RECENT_ENTRIES);
+    if (entries[0]!.type === "branch") this.revision++;
+    this.remember(entries);
     await mapPaced(entries, (entry) => this.active.apply(entry));
+  }
+
+  private remember(entries: readonly LogEntry[]): void {
+    for (const entry of entries.slice(-RECENT_ENTRIES)) {
+      this.recentSize += messageSizeOf(entry);
+      this.recent.push(entry);
+    }
+    // What was cut or blanked since must not stay in memory here.
+    while (this.recent.length > RECENT_ENTRIES || (this.recentSize > RECENT_BYTES && this.recent.length > 4))
+      this.recentSize -= messageSizeOf(this.recent.shift()!);
   }
 
   private lingerMs(): number {

@@ -1,4 +1,4 @@
-import type { CompactionEntry, LogEntry } from "../store/entries.js";
+import type { CompactionEntry, LogEntry, SeqRange } from "../store/entries.js";
 import type { SessionLog } from "../store/store.js";
 import { ActiveHistory } from "./active.js";
 import type { Rewriter } from "./view.js";
@@ -15,6 +15,7 @@ async function walkBack(
   const undone = new Set<number>();
   let checkpoint: CompactionEntry | undefined;
   let floor = 1;
+  let abandoned: readonly SeqRange[] | undefined;
 
   for (
     let limit = FIRST_PAGE;
@@ -25,7 +26,10 @@ async function walkBack(
     if (page.length === 0) break;
     for (const entry of page.toReversed()) {
       if (before !== undefined && entry.seq >= before) continue;
-      before = entry.type === "branch" ? entry.toSeq + 1 : entry.seq;
+      if (entry.type === "branch" || entry.type === "compaction") abandoned ??= entry.abandoned;
+      const next = entry.type === "branch" ? entry.toSeq : entry.seq - 1;
+      // What a sliding window has dropped is not read.
+      before = abandoned?.findLast(([, to]) => to === next)?.[0] ?? next + 1;
       if (entry.seq < floor) break;
       if (entry.type === "undo") undone.add(entry.targetSeq);
       if (entry.type === "compaction") {

@@ -22,6 +22,7 @@ export async function* readBranch(journal: Journal, after: number): AsyncGenerat
   const { active } = journal;
   const head = active.head.seq;
   for (let limit = FIRST_PAGE; after < head; limit = Math.min(limit * 2, LARGEST_PAGE)) {
+    after = active.abandoned.findLast(([from, to]) => from <= after + 1 && after < to)?.[1] ?? after;
     const page = await journal.readAfter(after, limit);
     if (page.length === 0) return;
     for (const entry of page) if (entry.seq <= head && !active.isAbandoned(entry.seq)) yield entry;
@@ -34,7 +35,7 @@ export function loggedMessage(journal: Journal, entry: MessageEntry): LoggedMess
   const item = journal.active.find(entry.id);
   const { seq, timestamp } = entry;
   const view =
-    item && item.rewriteSeq === undefined
+    item && item.rewriteSeq === undefined && !item.differs
       ? item.view
       : viewOf(
           rewritten({ message: deepFreeze(entry.message), seq }, timestamp, journal.rewriter),
@@ -96,12 +97,13 @@ export async function readHistory(
   return fromEnd ? messages.reverse() : messages;
 }
 
-/** The ranges that the session has left behind by now. What was `known` as of some entry spares reading up to it. */
+/** The ranges that the session has left behind by now, or `before` a place. What was `known` as of some entry spares reading up to it. */
 export async function readAbandoned(
   log: SessionLog,
   known?: Pick<ActiveHistory, "head" | "abandoned">,
+  before?: number,
 ): Promise<readonly SeqRange[]> {
-  for (let before: number | undefined, limit = 1; ; limit = Math.min(limit * 8, LARGEST_PAGE)) {
+  for (let limit = 1; ; limit = Math.min(limit * 8, LARGEST_PAGE)) {
     const page = await log.read({ before, limit, fromEnd: true });
     for (const entry of page.toReversed()) {
       if (entry.type === "branch" || entry.type === "compaction") return entry.abandoned;

@@ -8,6 +8,8 @@ export interface Source {
   seq?: number;
   promptHash?: string;
   rewriteSeq?: number;
+  /** The caller now lists it with less than the log holds, as a blanked result or a reply without its reasoning. */
+  differs?: boolean;
   /** What the log holds, where the engine's `rewrite` has changed `message`. */
   original?: Message;
 }

@@ -6,6 +6,7 @@ import { scopeName, sessionsOfScope } from "../store/scopes.js";
 import { createEnvironment } from "./environment.js";
 import { checkSessionId, createHandle } from "./handle.js";
 import { SessionPool } from "./pool.js";
+import { Standby } from "./standby.js";
 import { Subagents } from "./subagents.js";
 import type { ContextHost, HostOptions } from "./types.js";
 
@@ -26,11 +27,13 @@ export function createContextHost<EngineConfig = unknown>(
   const { supervisor, emitter, store } = environment;
   const pool = new SessionPool(environment);
   const subagents = new Subagents(environment, pool);
+  let standby: Standby | undefined;
+  pool.standby = (...args) => (standby ??= new Standby(environment, subagents.spawn)).session(...args);
   let disposal: Promise<void> | undefined;
 
   async function dispose(): Promise<void> {
     await subagents.releaseAll();
-    await pool.dispose();
+    await Promise.all([pool.dispose(), standby?.pool.dispose()]);
     await supervisor.dispose();
     await store.close();
   }
@@ -50,6 +53,11 @@ export function createContextHost<EngineConfig = unknown>(
       // Another host may have given the session a scope since this one read it.
       await pool.use(id, opening, ({ state }) => settleScope(state, opening.scope));
       return createHandle(id, opening, pool, subagents.spawn);
+    },
+
+    standby(id, cause, { scope, llm } = {}) {
+      pool.throwIfDisposed();
+      return pool.standby!(id, cause, { scope: scope === undefined ? undefined : scopeName(scope), llm });
     },
 
     async listSessions(query) {

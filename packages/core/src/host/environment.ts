@@ -50,6 +50,7 @@ const optionsSchema = z.looseObject({
   retryAfterMs: duration,
   errorRules: z.array(callable).optional(),
   maxOpenSessions: positive,
+  maxOpenBytes: positive,
   hooks: z.looseObject({}).optional(),
   onEvent: callable.optional(),
   logger: z.looseObject({}).optional(),

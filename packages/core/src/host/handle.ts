@@ -120,10 +120,16 @@ export function createHandle(id: string, options: Opening, pool: SessionPool, sp
             signal?.throwIfAborted();
             const { journal } = runtime.state;
             // A serverless instance may be frozen as soon as it has answered.
-            return journal.hold(() => work(new HistoryTree(runtime)), signal).finally(() => journal.letGo());
+            return journal
+              .hold(() => work(new HistoryTree(runtime)), signal)
+              .finally(() => {
+                journal.onLoad = undefined;
+                return journal.letGo();
+              });
           }),
         signal,
       ),
+    standby: (cause) => pool.standby?.(id, cause, options) ?? session,
     compact: (request) => use((runtime) => runtime.compact(request), request?.signal),
     undoCompaction: () => use((runtime) => runtime.edit(() => undoCompaction(runtime.state.journal))),
     history: (query = {}) =>

@@ -1,12 +1,16 @@
+import { getHeapStatistics } from "node:v8";
 import type { Llm } from "@ctxengine/plugin-sdk";
 import type { HostOptions } from "./types.js";
 import { ContextError } from "../errors.js";
 import { SessionRuntime } from "../session/runtime.js";
 import { settleScope } from "../session/scope.js";
+import type { Session } from "../session/types.js";
 import { Activity } from "../timing.js";
 import type { Environment } from "../session/environment.js";
 
 const DEFAULT_MAX_OPEN_SESSIONS = 1_000;
+/** What engines derive from the messages takes several times as much. */
+const DEFAULT_MAX_OPEN_BYTES = getHeapStatistics().heap_size_limit / 16;
 
 /** A handle's options, once they are checked. */
 export interface Opening {
@@ -21,13 +25,18 @@ interface Slot {
   /** Operations in progress, the caller's own functions included. */
   users: number;
   closeWhenFree: boolean;
+  /** Of its active history, when it was last used. */
+  size: number;
 }
 
 /** The sessions in memory, least recently used first. One that has left is read again on its next use. */
 export class SessionPool {
   readonly hostKey = Object.freeze({});
+  /** Gives a session in memory alone. The pool of such sessions has none. */
+  standby: ((id: string, cause: unknown, opening: Opening) => Session) | undefined;
   private readonly slots = new Map<string, Slot>();
   private readonly closings = new Activity();
+  private size = 0;
   private disposed = false;
 
   constructor(readonly environment: Environment<HostOptions>) {}
@@ -95,7 +104,7 @@ export class SessionPool {
   private open(key: string, { scope, llm = this.environment.options.llm }: Opening): Slot {
     const runtime = new SessionRuntime(key, this.environment);
     runtime.state.llm = llm;
-    const slot: Slot = { runtime, opening: undefined, users: 0, closeWhenFree: false };
+    const slot: Slot = { runtime, opening: undefined, users: 0, closeWhenFree: false, size: 0 };
     slot.opening = runtime.open(scope).catch(async (error: unknown) => {
       await this.evict(key, slot);
       throw error;
@@ -114,15 +123,24 @@ export class SessionPool {
       slot.closeWhenFree = false;
       void this.close(key);
     }
-    const most = this.environment.options.maxOpenSessions ?? DEFAULT_MAX_OPEN_SESSIONS;
+    if (this.slots.get(key) === slot) this.resize(slot, slot.runtime.state.journal.active.size);
+    const { maxOpenSessions = DEFAULT_MAX_OPEN_SESSIONS, maxOpenBytes = DEFAULT_MAX_OPEN_BYTES } =
+      this.environment.options;
     for (const [oldKey, old] of this.slots) {
-      if (this.slots.size <= most) break;
+      // However large, the session in use is not read again between its own steps.
+      if (this.slots.size <= maxOpenSessions && (this.size <= maxOpenBytes || old === slot)) break;
       if (old.users === 0 && !old.runtime.state.activity.busy) void this.evict(oldKey, old);
     }
   }
 
+  private resize(slot: Slot, size: number): void {
+    this.size += size - slot.size;
+    slot.size = size;
+  }
+
   private evict(key: string, slot: Slot): Promise<void> {
     if (this.slots.get(key) === slot) this.slots.delete(key);
+    this.resize(slot, 0);
     const { state } = slot.runtime;
     return this.closings
       .track(() => state.journal.close())

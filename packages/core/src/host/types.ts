@@ -34,6 +34,8 @@ export interface HostOptions<EngineConfig = unknown> extends PluginOptions<Engin
   retryAfterMs?: number;
   /** Idle sessions past this many leave memory, and are read again on use. Default 1,000. */
   maxOpenSessions?: number;
+  /** So do those past this size of active history in all. Default: a sixteenth of Node's heap limit. */
+  maxOpenBytes?: number;
   onEvent?: (event: HostEvent) => void;
   /** Default: warnings and errors go to the console. */
   logger?: Logger;
@@ -62,6 +64,8 @@ export interface ContextHost {
   /** The engine has a `rewrite`, so no message may reach a provider but through a session's prompt. */
   readonly rewritesMessages: boolean;
   session(id: string, options?: SessionOptions): Promise<Session>;
+  /** For adapters: a stand-in for a session that cannot be opened. See `Session.standby`. */
+  standby(id: string, cause: unknown, options?: SessionOptions): Session;
   /** Deletes a session with its engine state. False if there was none. */
   deleteSession(id: string): Promise<boolean>;
   /** The sessions of a scope, or with no argument of every scope, the last written first. */

@@ -14,6 +14,7 @@ import { guard, type Guarded } from "../guard/guard.js";
 import { budgetTooSmall, measurePreamble, type Preamble } from "../guard/preamble.js";
 import { takeBack } from "../history/edits.js";
 import { admitMessage } from "../frozen.js";
+import { asListed } from "../history/listed.js";
 import { latestRequestIndex } from "../history/rounds.js";
 import { rewritten, sourceOf, viewOf } from "../history/view.js";
 import type { AssembleOptions, Prompt } from "./types.js";
@@ -203,7 +204,7 @@ export class Assembler {
 
     const { parts } = state.environment;
     const messages = instance.check("assemble", () =>
-      [...result.messages].map((message, index) => parts.adopt(message, "messages", index)),
+      [...result.messages].map((message, index) => asListed(active, parts.adopt(message, "messages", index))),
     );
     return { ...result, messages, instance, history, request };
   }

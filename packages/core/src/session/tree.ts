@@ -1,6 +1,10 @@
-import { checkOut, nodesBelow, type TreeNode } from "../history/branches.js";
+import type { Message } from "@ctxengine/plugin-sdk";
+import { checkOut, placeOf } from "../history/branches.js";
+import { type MessageList, showList, showListed } from "../history/listed.js";
+import { follow } from "../history/match.js";
 import type { StoredMessage } from "../history/types.js";
 import type { SessionRuntime } from "./runtime.js";
+import { type Synced, syncList } from "./sync.js";
 
 const NOTES = "adapter/";
 
@@ -34,24 +38,44 @@ export class HistoryTree {
     }));
   }
 
-  /** The first of these ids that the session holds, on any branch. */
-  async firstHeld(ids: readonly string[]): Promise<string | undefined> {
+  /**
+   * Makes the caller's list the current branch, and stores what is new in it. Prompts are then made of the
+   * list's own messages: the log gives only the cut, the pins and what was derived.
+   */
+  async sync(list: MessageList): Promise<Synced> {
+    const synced = await syncList(this.runtime, list);
+    await this.checkOut(synced.lastId, list);
+    return synced;
+  }
+
+  /** Has prompts hold this form of an active message, for a caller that lists only some. */
+  show(id: string, listed: Message): void {
+    showListed(this.runtime.state.journal.active, id, listed);
+  }
+
+  /** Whether the session holds this message, on any branch. */
+  async holds(id: string): Promise<boolean> {
     const { active, log } = this.runtime.state.journal;
-    const inView = ids.findIndex((id) => active.find(id));
-    const others = inView < 0 ? ids : ids.slice(0, inView);
-    const held = new Set(others.length > 0 ? (await log.find(others)).map(({ id }) => id) : []);
-    return others.find((id) => held.has(id)) ?? ids[inView];
+    return active.find(id) !== undefined || (await log.find([id])).length > 0;
   }
 
-  /** The messages that descend from one, or with `null` all, each after its parent. */
-  below(id: string | null): Promise<TreeNode[]> {
-    return nodesBelow(this.runtime.state.journal, id);
+  /** The last stored message that `messages` lead to from this one, on any branch, and how many of them do. */
+  async follow(
+    id: string | null,
+    messages: readonly Message[],
+  ): Promise<{ id: string | null; count: number }> {
+    const { journal } = this.runtime.state;
+    const { place, count } = await follow(journal, await placeOf(journal, id), messages);
+    return { id: place?.id ?? null, count };
   }
 
-  /** Goes on from this message, with the summary that its branch had. Unlike `rewind`, on any branch. */
-  async checkOut(id: string | null): Promise<void> {
+  /** Goes on from this message, on any branch, with the summary that it had. `list` is one that was synced to it. */
+  async checkOut(id: string | null, list?: MessageList): Promise<void> {
     const { runtime } = this;
-    if (id !== this.tip) await runtime.edit(() => checkOut(runtime.state.journal, id));
+    const { journal } = runtime.state;
+    if (!journal.active.endsWith(id)) await runtime.edit(() => checkOut(journal, id));
+    journal.onLoad = list && ((active) => active.endsWith(id) && showList(active, list));
+    journal.onLoad?.(journal.active);
   }
 
   /** Resolves once background work has ended. A summary that is half made when its branch is left is lost. */

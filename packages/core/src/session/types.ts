@@ -101,6 +101,11 @@ export interface Session {
     work: (tree: HistoryTree) => Promise<Result>,
     options?: { signal?: AbortSignal },
   ): Promise<Result>;
+  /**
+   * For adapters that are sent the whole conversation: a session in memory alone, to fit it with while the store
+   * fails. `cause` is reported as an `error` event.
+   */
+  standby(cause: unknown): Session;
   compact(options?: { customInstructions?: string; signal?: AbortSignal }): Promise<CompactResult>;
   /** Takes back the latest compaction. False if there is none. */
   undoCompaction(): Promise<boolean>;

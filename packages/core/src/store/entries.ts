@@ -77,6 +77,8 @@ export interface BranchEntry extends EntryBase {
   abandoned: SeqRange[];
   /** The pins that hold from here on, as in a compaction. */
   pins: [string, number[]][];
+  /** The branch goes on where it stood, less older messages that have left a caller's sliding window. */
+  drops?: true;
 }
 
 /** Takes back the compaction at `targetSeq`. */

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { ToolCallBlock } from "@ctxengine/plugin-sdk";
 import { type Rules, rulesOf } from "@ctxengine/plugin-sdk/internal";
+import { shallowEnough } from "./nesting.js";
 
 /** A provider's message, or a part of one. */
 export type Wire = Record<string, unknown>;
@@ -27,7 +28,7 @@ export function parseJson(text: string): unknown {
 
 /** A call's arguments. Those that are no JSON object, as when a reply was cut off, stay as `input`. */
 export function argumentsOf(given: unknown): Wire {
-  const value = typeof given === "string" ? parseJson(given) : given;
+  const value = typeof given === "string" ? shallowEnough(parseJson(given)) : given;
   if (isRecord(value)) return value;
   return given == null || given === "" ? {} : { input: given };
 }

@@ -7,6 +7,10 @@ export function deepFreeze<T>(value: T): T {
   return value;
 }
 
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null;
+}
+
 /** The message of anything thrown, even of a value that resists being read. */
 export function reasonOf(error: unknown): string {
   try {

@@ -124,11 +124,11 @@ export async function viewWithRoundNotes(window: Window, rooms: Rooms): Promise<
     if (isUserRequest(message)) request = message;
     if (message.role !== "toolResult" || messages[index + 1]?.role === "toolResult") continue;
     const isRecent = (host.transcript.seqOf(message) ?? Infinity) >= (checkpoint.notesFrom ?? 0);
-    if (mayAsk && isRecent && !roundNotes.has(message)) {
+    if (mayAsk && isRecent && !roundNotes.has(message.id ?? message)) {
       const asked = { message: request, text: request ? textOf(request) : "" };
-      roundNotes.set(message, await collect(window, "afterRound", rooms, room, view, asked));
+      roundNotes.set(message.id ?? message, await collect(window, "afterRound", rooms, room, view, asked));
     }
-    view.push(...(roundNotes.get(message) ?? []));
+    view.push(...(roundNotes.get(message.id ?? message) ?? []));
   }
   return view;
 }

@@ -34,8 +34,8 @@ interface SinceCut {
   checkpoint: Checkpoint;
   limits: Limits;
   shortened: WeakMap<AgentMessage, AgentMessage>;
-  /** By the last message of a round. */
-  roundNotes: WeakMap<AgentMessage, UserMessage[]>;
+  /** By the id of a round's last message, whose object changes when a caller moves its cache mark. */
+  roundNotes: Map<string | AgentMessage, UserMessage[]>;
 }
 
 interface Call {
@@ -87,7 +87,7 @@ export class Window {
         ...(checkpoint.limits ?? []),
         ...(checkpoint.replacements ?? []),
       ]);
-      this.sinceCut = { summary, checkpoint, limits, shortened: new WeakMap(), roundNotes: new WeakMap() };
+      this.sinceCut = { summary, checkpoint, limits, shortened: new WeakMap(), roundNotes: new Map() };
       if (call.messages) memo.sinceCut = this.sinceCut;
     }
   }
@@ -112,7 +112,7 @@ export class Window {
   /** The messages as they are shown, with the notes that their rounds have. */
   countShown(messages: readonly AgentMessage[]): number {
     const { roundNotes } = this.sinceCut;
-    return sum(messages, (one) => this.count([this.show(one), ...(roundNotes.get(one) ?? [])]));
+    return sum(messages, (one) => this.count([this.show(one), ...(roundNotes.get(one.id ?? one) ?? [])]));
   }
 
   digestOf({ id }: Stage): Digest | undefined {

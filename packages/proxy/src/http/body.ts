@@ -32,12 +32,12 @@ export function readBody(request: IncomingMessage, limit: number): Promise<Buffe
   return collect(request, limit, request.headers["content-length"]);
 }
 
-export async function textOfBody(
+export async function decodedBody(
   bytes: Buffer,
   encoding: string | undefined,
   limit: number,
-): Promise<string> {
-  if (encoding === undefined) return bytes.toString();
+): Promise<Buffer> {
+  if (encoding === undefined) return bytes;
   const source = decoded(Readable.from([bytes]), encoding);
-  return (await collect(source, limit).finally(() => source.destroy())).toString();
+  return collect(source, limit).finally(() => source.destroy());
 }

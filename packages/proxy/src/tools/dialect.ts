@@ -1,1 +1,0 @@
-export type { Json } from "@ctxengine/adapters/wire";
