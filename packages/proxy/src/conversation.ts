@@ -128,7 +128,8 @@ export class Conversations {
       if (owner === claimant) return id;
       if (owner !== undefined && !(await keepOnlyCarried(session, tree, call))) return privateId;
       await tree.setNote(OWNER, claimant);
-      for (const [name, recent] of [...this.recent.entries()]) if (recent.id === id) this.recent.delete(name);
+      const formerOwners = [...this.recent.entries()].filter(([, recent]) => recent.id === id);
+      for (const [name] of formerOwners) this.recent.delete(name);
       return id;
     });
   }
