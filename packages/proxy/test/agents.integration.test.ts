@@ -155,7 +155,9 @@ it.skipIf(!CLIENTS && !CI).each(Object.keys(AGENTS))(
       const { stderr } = await running.finally(() =>
         expect(provider.requests.flatMap(({ refusals }) => refusals)).toEqual([]),
       );
-      reports.push(...stderr.split("\n").filter((line) => /^ctxengine: (?!inspector)/.test(line)));
+      reports.push(
+        ...stderr.split("\n").filter((line) => /^ctxengine: (?!inspector|resume with)/.test(line)),
+      );
     }
 
     expect(reports).toEqual(runs.map(() => expect.stringMatching(/tokens sent, about [1-9][\d,]+ spared/)));

@@ -22,6 +22,8 @@ export const readMessageStream: StreamReader<RawMessageStreamEvent> = (progress)
   let usage = {};
   return (event) => {
     if ((event.type as string) === "error") progress.failure = event;
+    // Anthropic refuses a prompt by its status, so nothing is gained by holding a ping back.
+    if ((event.type as string) === "ping") progress.started = true;
     switch (event.type) {
       case "message_start":
         usage = { ...event.message.usage };

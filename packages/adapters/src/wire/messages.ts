@@ -86,6 +86,7 @@ export function messagesApiWith(
           target: targetFor(body.model),
           cache,
           cacheMarks,
+          cacheControl: body.cache_control,
         }),
       };
       return lacksItsThinking(fitted) ? { ...fitted, thinking: { type: "disabled" } } : fitted;

@@ -55,19 +55,26 @@ export function withinCacheMarks(wires: Wire[], taken: number): Wire[] {
  * the cache. `wires` has one item for each message. The mark is a copy of the caller's next one: a caller with no
  * marks gets none, and no short-lived mark comes before a long-lived one.
  */
-export function withStableMark(wires: Wire[], messages: readonly PromptMessage[], taken: number): Wire[] {
+export function withStableMark(
+  wires: Wire[],
+  messages: readonly PromptMessage[],
+  taken: number,
+  topLevelMark?: unknown,
+): Wire[] {
   const stableIn = (message: PromptMessage): number =>
     blocksOf(message).findIndex((block) => rulesOf(block).stable);
   const index = messages.findIndex((message) => message.synthetic && stableIn(message) >= 0);
-  if (index < 0) return withinCacheMarks(wires, taken);
+  if (index < 0 || taken >= MOST_CACHE_MARKS) return withinCacheMarks(wires, taken);
   const freed = withinCacheMarks(wires, taken + 1);
-  const next = freed
-    .slice(index + 1)
-    .flatMap((wire) => [wire.content, wire].flat())
-    .find((holder) => recordOf(holder).cache_control);
+  const next =
+    freed
+      .slice(index + 1)
+      .flatMap((wire) => [wire.content, wire].flat())
+      .map((holder) => recordOf(holder).cache_control)
+      .find(Boolean) ?? topLevelMark;
   const { content } = freed[index]!;
   if (!next || !Array.isArray(content)) return withinCacheMarks(wires, taken);
   const place = stableIn(messages[index]!);
-  const marked = { ...content[place], cache_control: recordOf(next).cache_control };
+  const marked = { ...content[place], cache_control: next };
   return freed.with(index, { ...freed[index], content: content.with(place, marked) });
 }

@@ -11,6 +11,22 @@ function systemOf({ native }: PromptMessage): Native["system"] {
   return (native as Native | undefined)?.system;
 }
 
+/**
+ * A provider's compaction stands for all before it, so what we add goes after it. Anthropic ignores what precedes
+ * one, and refuses a signed one that is not first.
+ */
+export function withCompactionFirst(sequence: PromptMessage[]): PromptMessage[] {
+  const start = sequence.findIndex(({ role }) => role === "assistant");
+  if (start <= 0 || !linksOf(sequence[start]!, "sets").includes(SETTING.compaction)) return sequence;
+  const before = sequence.slice(0, start);
+  const end = sequence.findIndex(({ role }, index) => index > start && role !== "toolResult");
+  const round = sequence.slice(start, end < 0 ? undefined : end);
+  // The host's opener is not needed.
+  const added = before.filter(({ synthetic }) => synthetic && synthetic.kind !== "repair");
+  const own = before.filter(({ synthetic }) => !synthetic);
+  return [...own, ...round, ...added, ...sequence.slice(start + round.length)];
+}
+
 /** Anthropic lets a system message follow a user's, or a reply that paused after a server tool. */
 function mayPrecedeSystem(message: PromptMessage | undefined): boolean {
   if (message?.role !== "assistant") return message !== undefined;

@@ -3,7 +3,7 @@ import { linksOf, toPromptMessage } from "@ctxengine/plugin-sdk/internal";
 import type { Conversation } from "../codec/conversation.js";
 import { type Native, thinkingIn } from "../codec/format.js";
 import { digest } from "../codec/json.js";
-import { withSystemBeforeReplies, withUpdatesApart } from "./placement.js";
+import { withCompactionFirst, withSystemBeforeReplies, withUpdatesApart } from "./placement.js";
 import { SETTING } from "./settings.js";
 
 /** Whose sequence rules apply. `compatible` is a server that has none beyond those the host keeps. */
@@ -172,7 +172,7 @@ export function sequenceFor(messages: readonly Message[], target: Target, mayJoi
   const given = messages
     .flatMap((message) => toPromptMessage(message) ?? [])
     .flatMap((message) => inCacheUnits(callIds ? withValidIds(message, callIds) : message, cacheUnit));
-  const sequence = place?.(given) ?? given;
+  const sequence = place ? place(withCompactionFirst(given)) : given;
   // An unknown server has taken the caller's own order, so only a prompt with additions of ours is changed.
   const joins = alternates === "always" || (alternates && sequence.some(({ synthetic }) => synthetic));
   return joins && mayJoin ? takingTurns(sequence) : sequence;

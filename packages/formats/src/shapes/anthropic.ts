@@ -1,5 +1,4 @@
 import type { ContentBlock, Message, PromptMessage } from "@ctxengine/plugin-sdk";
-import { linksOf, toPromptMessage } from "@ctxengine/plugin-sdk/internal";
 import { type Conversation, conversationOf, extendContent, systemOf } from "../codec/conversation.js";
 import { Format, readContent, writeContent } from "../codec/format.js";
 import { argumentsOf, readEach, recordOf, requiredString, stringOf, type Wire } from "../codec/json.js";
@@ -9,7 +8,7 @@ import { anthropicResultRules, anthropicRules, withLiveCitations } from "../rule
 import { countCacheMarks, marksBeside, withStableMark } from "../rules/cache-marks.js";
 import { areOneSystemMessage } from "../rules/placement.js";
 import { sequenceFor, type WriteOptions } from "../rules/sequence.js";
-import { optionsIn, SETTING, setting } from "../rules/settings.js";
+import { optionsIn, setting } from "../rules/settings.js";
 import { stableEnds, withBreakpoint } from "./anthropic-cache.js";
 
 const NAME = "anthropic/1";
@@ -125,19 +124,6 @@ const codec = format.exact<Message, Wire>({
 
 const turns: TurnShape = { format, codec, partsField: "content", isResult };
 
-/** The API ignores all that precedes a compaction block, and refuses a signed one that is not first. */
-function withCompactionFirst(sequence: PromptMessage[]): PromptMessage[] {
-  const start = sequence.findIndex(({ role }) => role === "assistant");
-  if (start <= 0 || !linksOf(sequence[start]!, "sets").includes(SETTING.compaction)) return sequence;
-  const before = sequence.slice(0, start);
-  const end = sequence.findIndex(({ role }, index) => index > start && role !== "toolResult");
-  const round = sequence.slice(start, end < 0 ? undefined : end);
-  // The host's opener is not needed.
-  const added = before.filter(({ synthetic }) => synthetic && synthetic.kind !== "repair");
-  const own = before.filter(({ synthetic }) => !synthetic);
-  return [...own, ...round, ...added, ...sequence.slice(start + round.length)];
-}
-
 /** Reads the `messages`, and the `system` if given, of a Messages request. */
 export function fromAnthropic(messages: readonly unknown[], system?: unknown): Conversation {
   return conversationOf(NAME, system, readEach(messages, (wire) => readTurn(turns, wire)).flat());
@@ -146,19 +132,17 @@ export function fromAnthropic(messages: readonly unknown[], system?: unknown): C
 export interface AnthropicWriteOptions extends WriteOptions {
   /** Places cache breakpoints where the prefix is stable, unless the conversation has its own. */
   cache?: boolean | { ttl: "5m" | "1h" };
+  /** The request's top-level `cache_control`, if it has one. */
+  cacheControl?: object | null;
 }
 
 /** Writes the `system` and `messages` of a Messages request. `Written` is inferred from where they go. */
 export function toAnthropic<Written = Wire>(
   conversation: Conversation,
-  { target = "anthropic", cache = false, cacheMarks }: AnthropicWriteOptions = {},
+  { target = "anthropic", cache = false, cacheMarks, cacheControl }: AnthropicWriteOptions = {},
 ): { system?: string | { type: "text"; text: string }[]; messages: Written[] } {
   const { original, added } = systemOf(NAME, conversation);
-  const sequence = sequenceFor(
-    withCompactionFirst(conversation.messages.flatMap((message) => toPromptMessage(message) ?? [])),
-    target,
-    false,
-  );
+  const sequence = sequenceFor(conversation.messages, target, false);
   let system = extendContent(original, added);
   let wires = sequence.map((message) => codec.write(message));
 
@@ -170,7 +154,7 @@ export function toAnthropic<Written = Wire>(
       stable.includes(index) ? { ...wire, content: withBreakpoint(wire.content, control) } : wire,
     );
   }
-  wires = withStableMark(wires, sequence, marksBeside(conversation, { cacheMarks }, system));
+  wires = withStableMark(wires, sequence, marksBeside(conversation, { cacheMarks }, system), cacheControl);
   const isEdited = sequence.some(({ synthetic }) => synthetic);
   const mustJoin = (first: PromptMessage, second: PromptMessage): boolean =>
     target === "bedrock" || (isEdited && areOneSystemMessage(first, second));
