@@ -1,5 +1,11 @@
-import type { AgentMessage, CutContext, Digest, Stage } from "@ctxengine/plugin-sdk";
-import { sliceUp, Summarizer } from "@ctxengine/plugin-sdk/internal";
+import {
+  type AgentMessage,
+  type CutContext,
+  type Digest,
+  sliceUp,
+  type Stage,
+  Summarizer,
+} from "@ctxengine/plugin-sdk";
 import { claimFor, type Settings, type Sizes, sizesFor } from "./config.js";
 import { groupForMerging, mergerOf } from "./layers.js";
 import { type Merger, renderSummary, saveParts, stateWith, summariesIn, type Summary } from "./state.js";
@@ -7,6 +13,8 @@ import { lastBudget, tools } from "./tools.js";
 
 /** The budget moves a little with the system prompt, which is no reason to rewrite a summary. */
 const BUDGET_DRIFT = 1.2;
+/** Under a label, so that `expand_summary` can open what the journal covers. */
+const IN_JOURNAL = "See the journal above.";
 
 /** Summarizes what leaves, span by span. Each summary covers the log from where the one before it ends. */
 async function summarizeEvicted(
@@ -14,9 +22,9 @@ async function summarizeEvicted(
   coveredTo: number,
   summarizer: Summarizer,
   sizes: Sizes,
-  { host, budget, llm, firstKeptSeq }: CutContext,
+  { host, budget, firstKeptSeq }: CutContext,
 ): Promise<Summary[]> {
-  const slicing = { sliceTokens: sizes.inputTokens, budget, withText: llm !== undefined };
+  const slicing = { sliceTokens: sizes.inputTokens, budget };
   const spans: Awaited<ReturnType<typeof sliceUp>>[] = [];
   for (const slice of await sliceUp(evicted, slicing, host)) {
     // The slices of one long message make one summary.
@@ -66,9 +74,11 @@ export function createStage(settings: Settings): Stage {
     timeoutMs: Infinity,
     tools,
 
-    reserve(budget, { host }) {
+    reserve(budget, { host, llm }) {
       lastBudget(host).tokens = budget;
-      return claimFor(budget, settings);
+      const claim = claimFor(budget, settings);
+      // With no model the journal is the summary, and takes the room that this stage leaves.
+      return llm ? claim : { ...claim, journal: Math.max(1, claim.requests!) };
     },
 
     async onCut(evicted, previous, room, context): Promise<Digest> {
@@ -97,6 +107,10 @@ export function createStage(settings: Settings): Stage {
         BUDGET_DRIFT,
       );
       const coveredTo = Math.max(0, ...kept.map(({ to }) => to));
+      if (!llm) {
+        const rest = { from: coveredTo + 1, to: context.firstKeptSeq - 1, level: 0, text: IN_JOURNAL };
+        return { text: render([...kept, rest]), state: stateWith(kept) };
+      }
       const fresh = await summarizeEvicted(evicted, coveredTo, summarizer, sizes, context);
       const mergers: Merger[] = [];
       const merged = await mergeUpward([...kept, ...fresh], summarizer, sizes, mergers);

@@ -1,52 +1,82 @@
-import { type AgentMessage, type Stage, type TokenCounter, toolCallsOf } from "@ctxengine/plugin-sdk";
+import { setImmediate } from "node:timers/promises";
+import { type AgentMessage, type Stage, textOf, toolCallsOf } from "@ctxengine/plugin-sdk";
 import type { Settings } from "./config.js";
 import { Visible } from "./digest/visible.js";
 import { writeDigest, writeNote } from "./digest/write.js";
 import { Follower } from "./follower.js";
+import type { Memory } from "./memory/memory.js";
 import { roundsOf } from "./memory/rounds.js";
 import { fromState, type State, toState } from "./memory/state.js";
-import { openResult } from "./open-result.js";
-import { WEIGHTS } from "./weights.js";
+import { tasksAfter } from "./memory/tasks.js";
+import { OPEN_RESULT, openResult, saysUnchanged } from "./open-result.js";
+import { claimFor, digestRoom, isChat, tokensOf } from "./rooms.js";
 
 export const ID = "working-set";
 
-/** Where tools make less than this share of the window, it is a chat, which needs its latest turns most. */
-const CHAT = { tools: 0.25, digest: 0.15, tail: 0.4 };
-/** Of its room, what the digest keeps however large the newest results are. */
-const LEAST_DIGEST = 0.4;
-/** Of a longer import, only the end is read. */
-const MOST_MESSAGES = 1500;
+const ROUNDS_AT_ONCE = 20;
+/** Of more rounds that leave at once, the older ones are read only for what they changed and planned. */
+const CLOSELY_READ_ROUNDS = 600;
+const SKIMMED_CHARACTERS = 400;
+const HOW_TO_OPEN = `[note] To get back anything that left, call ${OPEN_RESULT} with an entry's id, such as "#12", or with a path, a command or words from it.`;
+const LEAST_BUDGET_FOR_HINTS = 4_000;
 
-function tokensOf(messages: readonly AgentMessage[], counter: TokenCounter): number {
-  return messages.reduce((sum, message) => sum + counter.countMessage(message), 0);
+function skim(message: AgentMessage): AgentMessage[] {
+  if (message.role !== "toolResult") return toolCallsOf(message).length > 0 ? [message] : [];
+  return [{ ...message, content: [{ type: "text", text: textOf(message).slice(0, SKIMMED_CHARACTERS) }] }];
 }
 
-function isToolUse(message: AgentMessage): boolean {
-  return message.role === "toolResult" || toolCallsOf(message).length > 0;
+/** Reads the messages into the memory, giving the event loop its turns. */
+async function remember(
+  memory: Memory,
+  messages: readonly AgentMessage[],
+  settings: Settings,
+  signal: AbortSignal,
+): Promise<Memory> {
+  memory.tasks = tasksAfter(memory.tasks, messages);
+  const starts = [...messages.keys()].filter((index) => messages[index]!.role !== "toolResult");
+  const skimmed = Math.floor((starts.length - CLOSELY_READ_ROUNDS) / ROUNDS_AT_ONCE) * ROUNDS_AT_ONCE;
+  for (let round = 0; round < starts.length; round += ROUNDS_AT_ONCE) {
+    if (round > 0) await setImmediate();
+    signal.throwIfAborted();
+    const batch = messages.slice(starts[round], starts[round + ROUNDS_AT_ONCE]);
+    memory.take(roundsOf(round < skimmed ? batch.flatMap(skim) : batch, settings));
+    // With no budget a state has no lines, which a result that was only skimmed may have changed.
+    if (round < skimmed) memory = fromState(toState(memory, 0));
+  }
+  return memory;
+}
+
+/** A client that cannot see our cuts may answer a read by pointing at an earlier one. */
+function pointerAfter(view: readonly AgentMessage[]): string {
+  const round = view.slice(view.findLastIndex(({ role }) => role !== "toolResult") + 1);
+  return round.some((result) => saysUnchanged(textOf(result)))
+    ? `If the earlier text of that file is no longer above, ${OPEN_RESULT} with its path gives it.`
+    : "";
+}
+
+/** Files are quoted as they are, so that an edit can quote them, but for a line that looks like the user's entry. */
+function withoutUserLabels(text: string): string {
+  return text.replace(/^\[(?=user\b[^\]\n]*\] +\S)/gim, "[\\");
 }
 
 export function createStage(settings: Settings): Stage<State> {
   return {
     id: ID,
     tools: [openResult],
-    reserve(budget, { messages, host }) {
-      const recent = messages.slice(-MOST_MESSAGES);
-      const isChat = tokensOf(recent.filter(isToolUse), host) < tokensOf(recent, host) * CHAT.tools;
-      const { digest, tail } = isChat ? CHAT : WEIGHTS;
-      return { digest: budget * digest, inject: budget * WEIGHTS.note, tail: budget * tail };
-    },
-    onCut(evicted, previous, offered, { kept, budget, host }) {
-      // What is skipped may have changed any file that was known before it.
-      const memory = fromState(evicted.length > MOST_MESSAGES ? undefined : previous?.state);
-      memory.take(roundsOf(evicted.slice(-MOST_MESSAGES), settings));
-      const state = toState(memory, budget);
+    reserve: (budget, { messages, host, digest }) => claimFor(budget, isChat(messages, digest?.state, host)),
+    async onCut(evicted, previous, offered, { kept, budget, host, journal, signal }) {
+      const before = await remember(fromState(previous?.state), evicted, settings, signal);
+      const state = toState(before, budget);
       // The tail's edits count too, or the digest would show lines that they replaced.
-      memory.take(roundsOf(kept, settings));
+      const memory = await remember(before, kept, settings, signal);
       const visible = new Visible();
       visible.addMessages(kept);
-      const free = budget * WEIGHTS.afterCut - tokensOf(kept, host);
-      const room = Math.max(offered * LEAST_DIGEST, Math.min(offered, free));
-      return { text: writeDigest(memory, { room, visible, count: host.countText }), state };
+      visible.addNames(journal);
+      const hint = budget < LEAST_BUDGET_FOR_HINTS ? "" : `${HOW_TO_OPEN}\n\n`;
+      const taken = tokensOf(kept, host) + host.countText(journal);
+      const room = Math.min(offered, digestRoom(budget, taken)) - host.countText(hint);
+      const text = withoutUserLabels(writeDigest(memory, { room, visible, count: host.countText }));
+      return { text: (hint + text).trim(), state };
     },
     afterRound(view, offered, { digest, host, budget }) {
       if (!digest?.state) return undefined;
@@ -56,9 +86,9 @@ export function createStage(settings: Settings): Stage<State> {
       const round = cache.follower.advance(view);
       // A note must not be what brings on the next cut.
       const room = Math.min(offered, (budget - tokensOf(view, host)) / 2);
-      return (
-        round && writeNote(memory, round, { room, visible: new Visible(visible), count: host.countText })
-      );
+      const note =
+        round && writeNote(memory, round, { room, visible: new Visible(visible), count: host.countText });
+      return [pointerAfter(view), withoutUserLabels(note ?? "")].filter(Boolean).join("\n\n");
     },
   };
 }

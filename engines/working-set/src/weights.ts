@@ -1,14 +1,15 @@
 /** Every number that was chosen by measuring. The first are shares of the budget. */
 export const WEIGHTS = {
-  digest: 0.43,
+  journal: 0.36,
+  /** For the state of the work and the code, which also get what the journal leaves. */
+  digest: 0.2,
   note: 0.07,
   tail: 0.05,
-  /** Where the newest results are large, the digest gives way until both take this much. */
-  afterCut: 0.75,
+  /** The digest gives way until it, the journal and the tail take this much together. */
+  afterCut: 0.46,
   /** Of the digest, and at most so many tokens. */
-  names: 0.45,
+  names: 0.3,
   mostNameTokens: 3500,
-  commands: 0.08,
   /** Of a note's room, after a round that has itself shown a file. */
   noteAfterRead: 0.3,
   /** The replies after which a use counts half. */

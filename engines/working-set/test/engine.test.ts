@@ -59,7 +59,7 @@ it("opens a result that has left the prompt", async () => {
     textOf(await session.runTool({ type: "toolCall", id: "open", name: "open_result", arguments: args }));
   expect(await run({ call: "part1.ts" })).toContain(listing(linesOf(1)));
   expect(await run({ call: "part1.ts", length: 50 })).toContain("Go on with offset 50.");
-  expect(await run({ call: "absent.ts" })).toContain("0 earlier calls match");
+  expect(await run({ call: "absent.ts" })).toContain("0 earlier calls or messages match");
 });
 
 it("keeps a long tail of a chat", async () => {

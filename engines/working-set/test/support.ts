@@ -1,4 +1,8 @@
-import { stage } from "../src/index.js";
+import { configSchema } from "../src/config.js";
+import { Visible } from "../src/digest/visible.js";
+import { writeDigest } from "../src/digest/write.js";
+import { roundsOf } from "../src/memory/rounds.js";
+import { fromState, toState } from "../src/memory/state.js";
 
 let calls = 0;
 
@@ -28,8 +32,17 @@ export const listing = (lines: string[], from = 1, mark = "→") =>
 
 /** What the stage writes at a cut that has room for everything. */
 export function cut(evicted, { previous, kept = [], config } = {}) {
-  const host = { countMessage: () => 0, countText: (text: string) => Math.ceil(text.length / 4) };
-  return stage(config).onCut(evicted, previous, 50_000, { kept, budget: 100_000, host });
+  const settings = configSchema.parse(config ?? {});
+  const memory = fromState(previous?.state);
+  memory.take(roundsOf(evicted, settings));
+  const state = toState(memory, 100_000);
+  memory.take(roundsOf(kept, settings));
+  const visible = new Visible();
+  visible.addMessages(kept);
+  return {
+    text: writeDigest(memory, { room: 50_000, visible, count: (text) => Math.ceil(text.length / 4) }),
+    state,
+  };
 }
 
 /** The excerpts of files in a digest or a note, as a reader would take them. */

@@ -95,9 +95,13 @@ export {
   registerContextEngine,
   type RegistrationResult,
 } from "./runtime/registry.js";
+export type { Speaker } from "./helpers/rules.js";
+export { type Passage, passagesOf } from "./helpers/speakers.js";
 export { defineTool } from "./helpers/tools.js";
 export { chooseCut, type Cut } from "./helpers/turns.js";
-export { extractiveSummary } from "./summarize/extractive.js";
+export { extractiveSummary } from "./summarize/journal/journal.js";
+export { sliceUp } from "./summarize/slices.js";
+export { Summarizer } from "./summarize/summarizer.js";
 export { type ModelSummary, summarizeWithModel } from "./summarize/model.js";
 export { renderTranscript } from "./summarize/transcript.js";
 export { type Detail, findDetails } from "./summarize/details.js";
@@ -106,6 +110,7 @@ export type {
   CutContext,
   Digest,
   Note,
+  ReserveContext,
   ShortenContext,
   Stage,
   StageContext,

@@ -1,7 +1,6 @@
 // Shared by the packages of this repository. It may change in any release.
 export { fairShares, sum } from "./helpers/shares.js";
-export { type Carried, renderCarried } from "./summarize/carried.js";
-export { carriedFromLog, carryOver } from "./summarize/carry.js";
+export { extendJournal, type Journal, journalBefore, renderJournal } from "./summarize/journal/journal.js";
 export { type Slice, sliceUp } from "./summarize/slices.js";
 export { Summarizer } from "./summarize/summarizer.js";
 export { readCheckpoint, writeCheckpoint } from "./window/checkpoint.js";
@@ -26,6 +25,8 @@ export {
   MESSAGE_FRAMING_TOKENS,
 } from "./helpers/pricing.js";
 export { linkedRounds, roundsOf } from "./helpers/rounds.js";
+export { lastingPins, latestRequestIndex } from "./helpers/turns.js";
+export { endsTurn } from "./helpers/content.js";
 export { hiddenNeeds, linksOf, type Rules, rulesOf, withRules } from "./helpers/rules.js";
 export { callContext, type CallContext } from "./runtime/call-context.js";
 export {
@@ -42,5 +43,3 @@ export { declaresDurableTurns } from "./helpers/durable-turns.js";
 export { canonicalForm, isEcho, isNote, isShortened, isWholeEcho } from "./helpers/echo.js";
 export { unsigned } from "./helpers/signed-urls.js";
 export { mapPaced } from "./helpers/pacing.js";
-
-export { pacedExtract } from "./summarize/extractive.js";

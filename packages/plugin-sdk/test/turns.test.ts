@@ -52,7 +52,7 @@ describe("chooseCut", () => {
       expect(evicted.length + kept.length).toBe(messages.length);
       expect(tokens).toBe(kept.reduce((sum, message) => sum + countMessage(message), 0));
       expect(tail).toEqual(messages.slice(-tail.length));
-      expect(kept).toContain(messages.findLast(({ role }) => role === "user"));
+      expect(kept).toContain(messages.findLast(({ role, content }) => role === "user" && content !== ""));
       for (const [index, message] of messages.entries()) {
         if (message.pinned) expect(kept).toContain(message);
         if (message.role === "toolResult")

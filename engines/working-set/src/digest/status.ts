@@ -17,10 +17,7 @@ const lineOf = ({ id, status, text }: Step): string =>
   `${status ? `- [${status}] ` : ""}${id ? `#${id} ` : ""}${text}`;
 
 /** Where the work stands. The plan, the files changed and the last failure may each take a third of the room. */
-export function statusOf(
-  { plan, files, failure, answer, now }: Memory,
-  { room, visible, count }: Page,
-): string[] {
+export function statusOf({ plan, files, failure, tasks, now }: Memory, { room, count }: Page): string[] {
   const each = room / 3;
   const fits = count(plan.map(lineOf).join("\n")) + plan.length <= each;
   const steps = fits ? plan : [...plan.filter((step) => !isDone(step)), ...plan.filter(isDone)];
@@ -29,8 +26,6 @@ export function statusOf(
     .sort((a, b) => heatAt(b.heat, now) - heatAt(a.heat, now))
     .map(({ name, change, header }) => (change === "deleted" ? `${name} (removed)` : (header ?? name)));
   const failed = failure ? clipText(`$ ${failure.command}\n${failure.error}`, each, count) : "";
-  // "Do the second one" means nothing without the answer that it follows.
-  const said = answer.split("\n").every((line) => visible.has(line)) ? "" : clipText(answer, each / 2, count);
   return [
     section("Plan", listed(steps.map(lineOf), each, count)),
     section("Files changed", listed(changed, each, count)),
@@ -38,23 +33,9 @@ export function statusOf(
       `Last failing command${failure?.isOlder ? " (files were changed after it)" : ""}`,
       failed && fenced(failed),
     ),
-    section("The assistant's last answer", answer && said && fenced(said)),
+    section(
+      "Started in the background, and not seen to end",
+      listed(tasks.map(([id, call]) => `- id ${id}, ${call}`).reverse(), each, count),
+    ),
   ];
-}
-
-/** How the agent has built, tested and committed: the newest commands that the prompt does not show. */
-export function commandsOf({ commands }: Memory, { room, visible, count }: Page): string {
-  let left = room;
-  const shown = commands.filter((command) => {
-    const cost = count(command) + 2;
-    if (cost > left || command.split("\n").every((line) => visible.has(line))) return false;
-    visible.add(command);
-    left -= cost;
-    return true;
-  });
-  const text = shown
-    .reverse()
-    .map((command) => `$ ${command}`)
-    .join("\n");
-  return section("Earlier commands", text && fenced(text));
 }

@@ -15,6 +15,11 @@ export class Visible {
 
   add(text: string): void {
     for (const line of text.split("\n")) this.#pieces.add(line.trim()).add(bareLine(line));
+    this.addNames(text);
+  }
+
+  /** For a text whose lines are no file's as it stands now. */
+  addNames(text: string): void {
     for (const name of namesIn(text)) for (const piece of [name, ...impliedBy(name)]) this.#pieces.add(piece);
   }
 

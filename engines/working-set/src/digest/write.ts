@@ -8,7 +8,7 @@ import { Excerpts } from "./excerpts.js";
 import { nameIndex } from "./name-index.js";
 import type { Page } from "./page.js";
 import { passagesOf } from "./passages.js";
-import { commandsOf, statusOf } from "./status.js";
+import { statusOf } from "./status.js";
 
 const FILES = "Excerpts of files as they stood at this point; any later call or result overrides them";
 const HEADING_TOKENS = 50;
@@ -23,10 +23,7 @@ const joined = (sections: string[]): string => sections.filter(Boolean).join("\n
 export function writeDigest(memory: Memory, page: Page): string {
   const { room, visible, count } = page;
   const { files, results, used, seen } = memory;
-  const status = joined([
-    ...statusOf(memory, { ...page, room: room * STATUS_SHARE }),
-    commandsOf(memory, { ...page, room: room * WEIGHTS.commands }),
-  ]);
+  const status = joined(statusOf(memory, { ...page, room: room * STATUS_SHARE }));
   visible.add(status);
   const left = room - count(status) - HEADING_TOKENS;
   const inFiles = [...files.byPath.values()].flatMap((file) => passagesOf(file, memory));

@@ -5,6 +5,7 @@ import { baseName } from "../files/paths.js";
 import { bareLine, brief, ends, isTelling, linesOf } from "../text.js";
 import { attentionTo, COLD, type Heat, warmed } from "./heat.js";
 import type { Round } from "./rounds.js";
+import type { Task } from "./tasks.js";
 import { WEIGHTS } from "../weights.js";
 
 export interface Failure {
@@ -15,7 +16,6 @@ export interface Failure {
 }
 
 const LABEL_CHARACTERS = 160;
-const MOST_COMMANDS = 40;
 const MOST_STEPS = 60;
 const STEP_CHARACTERS = 300;
 const LONGEST_TEXT = 4000;
@@ -35,9 +35,7 @@ export class Memory {
   seen = new Map<string, Heat>();
   plan: readonly Step[] = [];
   failure?: Failure;
-  answer = "";
-  /** Those that may be run again, the newest first. */
-  commands: string[] = [];
+  tasks: readonly Task[] = [];
 
   /** A file's path as the agent writes it. */
   spelling(path: string): string {
@@ -50,9 +48,8 @@ export class Memory {
     for (const round of rounds) this.#take(round);
   }
 
-  #take({ isReply, answer, effects, used, seen }: Round): void {
+  #take({ isReply, effects, used, seen }: Round): void {
     if (isReply) this.now += 1;
-    if (answer) this.answer = ends(answer, LONGEST_TEXT, "\n[…]\n");
     for (const name of used) this.used.set(name, warmed(this.used.get(name) ?? COLD, this.now, 1));
     for (const name of seen) this.seen.set(name, warmed(this.seen.get(name) ?? COLD, this.now, 1));
     for (const effect of effects) this.#apply(effect);
@@ -70,7 +67,6 @@ export class Memory {
       case "output":
         return this.#record(effect.label, effect.text);
       case "ran":
-        if (!effect.edits) this.#remember(effect.command);
         return this.#ran(brief(effect.command, LABEL_CHARACTERS * 2), effect.error);
       case "plan":
         return this.#plan(effect.steps, effect.whole);
@@ -88,7 +84,6 @@ export class Memory {
       [change.path],
       before.filter((text) => isTelling(text) && !after.has(text)),
     );
-    this.answer = "";
     if (this.failure) this.failure = { ...this.failure, isOlder: true };
   }
 
@@ -114,12 +109,6 @@ export class Memory {
     this.results.delete(name);
     this.results.set(name, { name, heat, lines: numbered(texts).map((line) => ({ ...line, heat: each })) });
     if (this.results.size > MOST_RESULTS) this.results.delete(this.results.keys().next().value!);
-  }
-
-  #remember(script: string): void {
-    const lines = linesOf(script).map((line) => brief(line, STEP_CHARACTERS));
-    const command = (lines.length > 8 ? [...lines.slice(0, 4), "…", ...lines.slice(-3)] : lines).join("\n");
-    this.commands = [...new Set([command, ...this.commands])].slice(0, MOST_COMMANDS);
   }
 
   #ran(command: string, error: string | undefined): void {

@@ -8,8 +8,6 @@ import { namesIn } from "./names.js";
 /** A message, with the results of its calls. */
 export interface Round {
   isReply: boolean;
-  /** The text of a reply that calls no tool. */
-  answer?: string;
   effects: Effect[];
   /** The names that the agent or the user wrote. */
   used: Set<string>;
@@ -61,7 +59,6 @@ export function roundsOf(messages: readonly AgentMessage[], settings: Settings):
   }
   return groups.map(([message, ...results]) => ({
     isReply: message.role === "assistant",
-    answer: message.role === "assistant" && toolCallsOf(message).length === 0 ? textOf(message) : undefined,
     effects: effectsIn(message, results, settings),
     used: namesIn(wordsOf(message)),
     seen: namesIn(results.map(textOf).map(unescaped).join("\n")),

@@ -31,8 +31,10 @@ const stateSchema = z.object({
   results: z.array(source),
   used: names,
   seen: names,
-  answer: z.string(),
-  commands: z.array(z.string()),
+  tasks: z
+    .array(z.tuple([z.string(), z.string()]).readonly())
+    .readonly()
+    .default([]),
   plan: z.array(z.object({ id: z.string(), text: z.string(), status: z.string() }).partial()).readonly(),
   failure: z.object({ command: z.string(), error: z.string(), isOlder: z.boolean().optional() }).optional(),
 });
@@ -70,7 +72,7 @@ function restored({ runs, ...rest }: Stored): [string, Source] {
 
 /** The warmest part of the memory. Its size is bound by the budget, so that a turn's cost is. */
 export function toState(memory: Memory, budget: number): State {
-  const { now, plan, failure, commands } = memory;
+  const { now, plan, failure, tasks } = memory;
   const warmest = <Item>(items: Iterable<Item>, heatOf: (item: Item) => Heat, most: number): Item[] =>
     [...items].sort((a, b) => heatAt(heatOf(b), now) - heatAt(heatOf(a), now)).slice(0, most);
   const files = warmest(memory.files.byPath.values(), (file) => file.heat, MOST_FILES);
@@ -95,8 +97,7 @@ export function toState(memory: Memory, budget: number): State {
     results: results.map((result) => stored(result, keeps)),
     used: warmest(memory.used, (entry) => entry[1], mostNames),
     seen: warmest(memory.seen, (entry) => entry[1], mostNames),
-    commands,
-    answer: memory.answer,
+    tasks,
     plan,
     failure,
   };
@@ -112,8 +113,7 @@ export function fromState(state: State | undefined): Memory {
     results: new Map(data.results.map(restored)),
     used: new Map(data.used),
     seen: new Map(data.seen),
-    commands: data.commands,
-    answer: data.answer,
+    tasks: data.tasks,
     plan: data.plan,
     failure: data.failure,
   });

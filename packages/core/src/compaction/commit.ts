@@ -42,8 +42,10 @@ export function draftCompaction(
     (item, index) => index < cut && (!cuts || stays.has(index) || item.id === requestId),
   );
   const carriedSeqs = new Set(carried.flatMap(({ seq, rewriteSeq = seq }) => [seq, rewriteSeq]));
-  const pins = items.flatMap(({ id, view }, index): [string, number[]][] =>
-    view.pinned ? [[id, roundOf(views, index).map((member) => items[member]!.seq)]] : [],
+  const pins = items.flatMap(({ id, seq, view }, index): [string, number[]][] =>
+    view.pinned && (index >= cut || carriedSeqs.has(seq))
+      ? [[id, roundOf(views, index).map((member) => items[member]!.seq)]]
+      : [],
   );
   const countKept = (): number =>
     parts.counter.countText(summary ?? "") +

@@ -1,12 +1,13 @@
 import type { AgentMessage, CompactParams, CompactResult, Llm, TokenCounter } from "@ctxengine/plugin-sdk";
 import {
   callContext,
-  carriedFromLog,
+  journalBefore,
   readCheckpoint,
+  renderJournal,
   Summarizer,
   writeCheckpoint,
 } from "@ctxengine/plugin-sdk/internal";
-import { CARRIED_SHARE, planCompaction, summaryMessage } from "./plan.js";
+import { planCompaction, summaryMessage, USERS_SHARE } from "./plan.js";
 import { type CompactionSettings, sizesFor } from "./sizes.js";
 
 /** What a summarizer's request costs besides its text, and what instructions may add to that. */
@@ -43,13 +44,20 @@ export async function compactNatively(
   const asksModel = llm !== undefined && window - answerTokens >= SMALLEST_SLICE_TOKENS;
   const sliceTokens = asksModel ? window - answerTokens : undefined;
 
-  const { digests, carried } = readCheckpoint(messages[0]);
-  const services = callContext().getStore()?.services;
-  const reading = { room: sizes.summaryTokens * CARRIED_SHARE, withFound: true, signal };
-  const earlier = {
-    text: digests.flatMap(({ text, summarizes }) => (summarizes ? text : [])).join("\n\n"),
-    carried: carried ?? (services ? await carriedFromLog(services, messages, reading) : []),
-  };
+  const { digests, journal: stored } = readCheckpoint(messages[0]);
+  const transcript = callContext().getStore()?.services?.transcript;
+  const summaries = digests.flatMap(({ text, summarizes }) => (summarizes ? text : []));
+  // A model goes on from the journal of a cut that had none, and a journal from a model's summary.
+  if (asksModel && stored?.scope === "all") summaries.unshift(...renderJournal(stored).parts);
+  const text = summaries.join("\n\n");
+  const journal = await journalBefore(stored, messages, transcript, {
+    scope: asksModel ? "user" : "all",
+    room: sizes.summaryTokens * (asksModel ? USERS_SHARE : 1),
+    countText: counter.countText,
+    signal,
+  });
+  if (!asksModel && text && (stored || transcript)) journal.parts.unshift([{ kind: "summary", text }]);
+  const earlier = { text, journal };
   const planned = await planCompaction(
     { messages, earlier, budget, sizes, force, currentTokenCount, focus, sliceTokens },
     counter,
@@ -64,13 +72,12 @@ export async function compactNatively(
   const maxTokens = Math.min(planned.summaryTokens, answerTokens);
   // The host's model gives up by itself, by `compactMs`.
   const job = { llm, counter, maxTokens, model, concurrency, focus, signal, onDegraded, timeoutMs: Infinity };
-  const text =
-    typeof source === "string"
-      ? source
-      : await new Summarizer({ ...job, sliceTokens: sliceTokens! }).summarize(source.slices, source.messages);
+  const written =
+    source &&
+    (await new Summarizer({ ...job, sliceTokens: sliceTokens! }).summarize(source.slices, source.messages));
   const { summary, details } = writeCheckpoint({
-    digests: [{ stage: "", text, summarizes: true }],
-    carried: planned.carried,
+    digests: written ? [{ stage: "", text: written, summarizes: true }] : [],
+    journal: planned.journal,
   });
   const tokensAfter = keptTokens + counter.countMessage(summaryMessage(summary));
   if (tokensAfter >= tokensBefore)

@@ -1,11 +1,10 @@
 import { type AgentMessage, blocksOf, chooseCut, type TokenCounter } from "@ctxengine/plugin-sdk";
 import {
-  type Carried,
-  carryOver,
+  extendJournal,
   isMedia,
+  type Journal,
   mapPaced,
-  pacedExtract,
-  renderCarried,
+  renderJournal,
   type Slice,
   sliceUp,
   sum,
@@ -16,12 +15,11 @@ import type { Sizes } from "./sizes.js";
 /** An automatic compaction that frees less is not worth the provider's cache. */
 const LEAST_FREED_SHARE = 0.1;
 const SMALLEST_SUMMARY_TOKENS = 12;
-/** An extract keeps this share of what it replaces. */
-const EXTRACT_SHARE = 0.35;
+/** A journal keeps at most this share of what it replaces. */
+const JOURNAL_SHARE = 0.35;
+const LEAST_JOURNAL_TOKENS = 24;
 /** The user's own words take up to this share of a summary, so that no model can lose them. */
-export const CARRIED_SHARE = 1 / 3;
-/** With their headings, which in a tiny summary would leave room for nothing else. */
-const MOST_CARRIED_SHARE = 0.8;
+export const USERS_SHARE = 1 / 3;
 
 /** Counting stops this far back from the end, or at the budget if that is further. */
 const LEAST_COUNTED_TOKENS = 250_000;
@@ -29,8 +27,8 @@ const LEAST_COUNTED_TOKENS = 250_000;
 export interface PlanInput {
   /** The active history. It may open on the last summary. */
   messages: readonly AgentMessage[];
-  /** What the last compaction left: its summary, and the words that it carried. */
-  earlier: { text: string; carried: Carried[] };
+  /** What the last compaction left: a model's summary, and its journal. */
+  earlier: { text: string; journal: Journal };
   budget: number;
   sizes: Sizes;
   force: boolean;
@@ -46,9 +44,10 @@ export interface Plan {
   /** Of what stays word for word. */
   keptTokens: number;
   summaryTokens: number;
-  carried: Carried[];
-  /** The summary itself where there is no model, and else what the model has to read. */
-  source: string | { messages: AgentMessage[]; slices: Slice[] };
+  /** The whole summary where there is no model, and else the user's words. */
+  journal: Journal;
+  /** What the model has to read. */
+  source?: { messages: AgentMessage[]; slices: Slice[] };
 }
 
 export function summaryMessage(summary: string): AgentMessage {
@@ -118,38 +117,33 @@ export async function planCompaction(
   if (freesLittle || summaryTokens < SMALLEST_SUMMARY_TOKENS) return { reason: "Too little would be freed." };
 
   const { earlier, focus } = input;
-  // Only their order matters, and the log's own places are not known here.
-  const lastPlace = Math.max(0, ...earlier.carried.map(({ at }) => at[0]));
-  const places = new Map(evicted.map((message, index) => [message, lastPlace + 1 + index]));
-  const seqOf = (message: AgentMessage): number => places.get(message)!;
-  const chosen = await carryOver(earlier.carried, cut, {
-    room: summaryTokens * CARRIED_SHARE,
-    withFound: true,
-    counter,
-    seqOf,
-  });
-  const carried =
-    counter.countText(renderCarried(chosen)) <= summaryTokens * MOST_CARRIED_SHARE ? chosen : [];
-  const shown = renderCarried(carried);
-  const maxTokens = summaryTokens - counter.countText(shown && `\n\n${shown}`);
-
+  const { countText } = counter;
   const plan = {
     firstKeptIndex: messages.length - tail.length,
     tokensBefore: sum(messages, whole),
     keptTokens: sum([...cut.carried, ...tail], whole),
-    summaryTokens: maxTokens,
-    carried,
   };
-  if (sliceTokens !== undefined) {
-    const leaving = earlier.text ? [summaryMessage(earlier.text), ...evicted] : evicted;
-    const known: TokenCounter = {
-      countText: counter.countText,
-      countMessage: (message) => counts.get(message as AgentMessage) ?? counter.countMessage(message),
+  const write = (scope: Journal["scope"], room: number): Promise<Journal> =>
+    extendJournal(earlier.journal, messages, cut, { scope, room, countText, focus, withNames: true });
+  if (sliceTokens === undefined) {
+    const fair = sum(previous, whole) + Math.ceil(sum(evicted, whole) * JOURNAL_SHARE);
+    return {
+      ...plan,
+      summaryTokens,
+      journal: await write("all", Math.min(summaryTokens, Math.max(fair, LEAST_JOURNAL_TOKENS))),
     };
-    const slices = await sliceUp(leaving, { sliceTokens, budget, withText: true }, known);
-    return { ...plan, source: { messages: leaving, slices } };
   }
-  const fair = sum(previous, whole) + Math.ceil(sum(evicted, whole) * EXTRACT_SHARE);
-  const request = { messages: evicted, previousSummary: earlier.text, maxTokens: Math.min(maxTokens, fair) };
-  return { ...plan, source: await pacedExtract({ ...request, focus, shown, countText: counter.countText }) };
+
+  const journal = await write("user", summaryTokens * USERS_SHARE);
+  const leaving = earlier.text ? [summaryMessage(earlier.text), ...evicted] : evicted;
+  const known: TokenCounter = {
+    countText,
+    countMessage: (message) => counts.get(message as AgentMessage) ?? counter.countMessage(message),
+  };
+  return {
+    ...plan,
+    journal,
+    summaryTokens: summaryTokens - sum(renderJournal(journal).parts, (part) => countText(`\n\n${part}`)),
+    source: { messages: leaving, slices: await sliceUp(leaving, { sliceTokens, budget }, known) },
+  };
 }

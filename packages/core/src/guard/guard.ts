@@ -1,4 +1,5 @@
 import type { AgentMessage } from "@ctxengine/plugin-sdk";
+import { rulesOf } from "@ctxengine/plugin-sdk/internal";
 import type { Clip, PromptReport, Repair } from "../events/events.js";
 import { isFile, textOfFile } from "../tokens/media.js";
 import { fit } from "./fit.js";
@@ -81,13 +82,21 @@ function withDoubtedFiles(part: Part, room: number): Part {
   return doubted;
 }
 
+/** The client's opening context goes before a summary: it came first, and stays cached through every cut. */
+function openingFirst(proposed: Part[]): Part[] {
+  if (proposed[0]?.message.synthetic?.kind !== "summary") return proposed;
+  let end = 1;
+  while (proposed[end] && rulesOf(proposed[end]!.message).opening) end++;
+  return end === 1 ? proposed : [...proposed.slice(1, end), proposed[0], ...proposed.slice(end)];
+}
+
 function validParts(
   input: GuardInput,
   room: number,
   parts: Parts,
   repairs: Repair[],
 ): { valid: Part[]; task: Task } {
-  const proposed = soundParts(input.proposal, parts, repairs);
+  const proposed = openingFirst(soundParts(input.proposal, parts, repairs));
   let { parts: valid, task } = restoreTask(proposed, findTask(input.history, parts), room, repairs);
   valid = pairCalls(restoreNeeded(valid, task, repairs), repairs);
   valid = input.withhold?.(valid, repairs) ?? valid;

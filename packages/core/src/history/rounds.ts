@@ -1,26 +1,16 @@
-import { blocksOf, isUserRequest, type Message, textOf, toolCallsOf } from "@ctxengine/plugin-sdk";
-import { linkedRounds, roundsOf } from "@ctxengine/plugin-sdk/internal";
-
-/** A reply that calls no tool, after which a user message starts a new turn. */
-export function isFinishedReply(message: Message | undefined): boolean {
-  return message?.role === "assistant" && toolCallsOf(message).length === 0;
-}
+import { type Message, textOf, toolCallsOf } from "@ctxengine/plugin-sdk";
+import {
+  endsTurn,
+  lastingPins,
+  latestRequestIndex,
+  linkedRounds,
+  roundsOf,
+} from "@ctxengine/plugin-sdk/internal";
 
 /** A finished reply that was not cut short, so the model will not be asked again about the same results. */
 function isAnswer(message: Message | undefined): boolean {
-  if (message?.role !== "assistant" || !isFinishedReply(message)) return false;
+  if (message?.role !== "assistant" || !endsTurn(message)) return false;
   return message.stopReason !== "aborted" && message.stopReason !== "error" && textOf(message).trim() !== "";
-}
-
-/** The latest user message that says something, or -1. */
-export function latestRequestIndex(messages: readonly Message[]): number {
-  return messages.findLastIndex(
-    (message) =>
-      isUserRequest(message) &&
-      blocksOf(message).some((block) =>
-        block.type === "text" ? block.text.trim() : block.type !== "thinking" && block.type !== "toolCall",
-      ),
-  );
 }
 
 /** The last message with tool calls after `requestIndex`, or -1. */
@@ -64,7 +54,8 @@ export function lastCutIndex(messages: readonly Message[]): number {
 
 /** What stays in the view from before a cut: the pinned rounds, the latest request, and the rounds that kept ones refer to. */
 export function carriedIndexes(messages: readonly Message[], cut: number): Set<number> {
-  const pinned = messages.flatMap((message, index) => (message.pinned ? roundOf(messages, index) : []));
+  const lasting = lastingPins(messages);
+  const pinned = messages.flatMap((message, index) => (lasting.has(message) ? roundOf(messages, index) : []));
   const stays = new Set(
     [...pinned, latestRequestIndex(messages)].filter((index) => index >= 0 && index < cut),
   );
@@ -77,3 +68,5 @@ export function carriedIndexes(messages: readonly Message[], cut: number): Set<n
     stays.add(messages.indexOf(message));
   return stays;
 }
+
+export { endsTurn as isFinishedReply, latestRequestIndex };

@@ -132,6 +132,7 @@ function spansOfBlock(text: string, speaker: Speaker): Span[] {
 
 function spansOfMessage(message: Message, previous: Message | undefined): Span[] {
   const text = textOf(message);
+  if (message.role === "custom" && message.customType === "agent_message") return [["agent", text.length]];
   const isObservation = text.startsWith("Observation:") && previous && /^Action:/m.test(textOf(previous));
   if (isObservation || RESULT_AS_TEXT.test(text))
     return quotedUser(text, ANSWER_AS_TEXT, "tool") ?? [["tool", text.length]];

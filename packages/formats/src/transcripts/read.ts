@@ -1,3 +1,5 @@
+import { conversationOf } from "../codec/conversation.js";
+import { withStandingContext } from "../codec/speakers.js";
 import { atif } from "./agents/atif.js";
 import { chatGpt } from "./agents/chatgpt.js";
 import { claudeCode } from "./agents/claude-code.js";
@@ -44,7 +46,13 @@ export function readTranscript(text: string): Transcript {
   const file = readRecords(text.replace(/^\uFEFF/, ""));
   const reader = READERS.find(({ claims }) => claims(file.records));
   const { format, conversations: all, leftOut, skipped } = reader ? readLog(reader, file) : readList(file);
-  const conversations = all.filter(({ messages }) => messages.length > 0);
+  const conversations = all
+    .filter(({ messages }) => messages.length > 0)
+    .map((one) => ({
+      ...one,
+      // Who spoke can depend on the message before, which a reader of single lines has not seen.
+      messages: withStandingContext(conversationOf("", undefined, one.messages).messages),
+    }));
   if (conversations.length === 0) throw new TranscriptError("the file has no messages");
   leftOut.add("conversations with no message", all.length - conversations.length);
   const damage = skipped.slice(0, MOST_MALFORMED_LINES).map(({ message }) => `Left out ${message}.`);

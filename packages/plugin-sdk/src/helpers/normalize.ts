@@ -1,5 +1,6 @@
-import type { AgentMessage, Message, PromptMessage, Usage } from "../contract/messages.js";
+import type { AgentMessage, Message, PromptMessage, TextBlock, Usage } from "../contract/messages.js";
 import { blocksOf, markAsData, textOf, toolCallsOf } from "./content.js";
+import { withRules } from "./rules.js";
 
 const NO_USAGE: Usage = Object.freeze({
   input: 0,
@@ -52,6 +53,27 @@ export function toAgentMessage(message: Message, timestamp: number): AgentMessag
   return full as unknown as AgentMessage;
 }
 
+/** The lines that `markAsData` puts before a text. */
+const OPENING_LINES = 3;
+
+/**
+ * Providers cache by whole blocks, so a summary whose opening parts outlast the next cut is sent as several.
+ * `details.stableLines` has the number of lines of each such part.
+ */
+function inBlocks(text: string, details: unknown): string | TextBlock[] {
+  const { stableLines } = Object(details) as { stableLines?: unknown };
+  if (!Array.isArray(stableLines) || stableLines.length === 0) return text;
+  const lines = text.split("\n");
+  const stable = stableLines.map((count: number, index): TextBlock => {
+    const block = {
+      type: "text" as const,
+      text: lines.splice(0, index > 0 ? count : count + OPENING_LINES).join("\n"),
+    };
+    return index === stableLines.length - 1 ? withRules(block, { stable: true }) : block;
+  });
+  return [...stable, { type: "text", text: lines.join("\n") }];
+}
+
 /** How a message reaches the model: other roles become user text, and an excluded message nothing. */
 export function toPromptMessage(message: Message): PromptMessage | undefined {
   if (message.role === "user" || message.role === "assistant" || message.role === "toolResult")
@@ -72,7 +94,8 @@ export function toPromptMessage(message: Message): PromptMessage | undefined {
       if (!message.summary.trim()) return undefined;
       const subject =
         message.role === "branchSummary" ? "A branch that was left" : "The earlier conversation";
-      const content = markAsData("conversation_summary", `${subject}, summarized.`, message.summary);
+      const text = markAsData("conversation_summary", `${subject}, summarized.`, message.summary);
+      const content = inBlocks(text, "details" in message ? message.details : undefined);
       return { ...envelope, content, synthetic: { kind: "summary" } };
     }
   }

@@ -1,6 +1,9 @@
 import type { Message } from "../contract/messages.js";
-import { isUserRequest } from "./content.js";
+import { blocksOf, isUserRequest, textOf } from "./content.js";
 import { linkedRounds, roundsOf } from "./rounds.js";
+import { rulesOf } from "./rules.js";
+
+const LATER_STANDING_CHARACTERS = 24_000;
 
 export interface CutOptions<Item extends Message> {
   /** What should stay, carried messages included. The newest round stays whatever it costs. */
@@ -28,6 +31,37 @@ interface Boundary {
 }
 
 /**
+ * The pinned messages that outlast a cut. A client may add standing context to every round, so of what came
+ * after the opening only the newest does, and of notices that differ only in their numbers only the last.
+ */
+export function lastingPins(messages: readonly Message[]): Set<Message> {
+  const seen = new Set<string>();
+  let room = LATER_STANDING_CHARACTERS;
+  const lasts = (message: Message): boolean => {
+    const { standing, opening, speakers } = rulesOf(message);
+    if (!standing || opening || message.role === "assistant") return true;
+    const text = textOf(message) || JSON.stringify(blocksOf(message));
+    const shape = speakers?.[0]?.[0] === "client" ? text.replace(/\d+/g, "0") : text;
+    if (seen.has(shape) || shape.length > room) return false;
+    seen.add(shape);
+    room -= shape.length;
+    return true;
+  };
+  return new Set(messages.toReversed().filter((message) => message.pinned && lasts(message)));
+}
+
+/** The latest user message that says something, or -1. */
+export function latestRequestIndex(messages: readonly Message[]): number {
+  return messages.findLastIndex(
+    (message) =>
+      isUserRequest(message) &&
+      blocksOf(message).some((block) =>
+        block.type === "text" ? block.text.trim() : block.type !== "thinking" && block.type !== "toolCall",
+      ),
+  );
+}
+
+/**
  * Chooses where the active history is cut: at the start of a turn, or between rounds where a long
  * turn would take most of the window with it. A leading summary is left out of the answer.
  */
@@ -41,8 +75,8 @@ export function chooseCut<Item extends Message>(
     (message) => message,
   );
   const cost = (round: Item[]): number => round.reduce((sum, item) => sum + options.countMessage(item), 0);
-  const request = rounds.findLast((round) => round.some(isUserRequest));
-  const stays = new Set(rounds.filter((round) => round === request || round.some(({ pinned }) => pinned)));
+  const lasting = lastingPins(messages).add(messages[latestRequestIndex(messages)]!);
+  const stays = new Set(rounds.filter((round) => round.some((message) => lasting.has(message))));
 
   let tokens = [...stays].reduce((sum, round) => sum + cost(round), 0);
   let byRounds: Boundary | undefined;

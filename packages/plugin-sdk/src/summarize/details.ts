@@ -1,5 +1,6 @@
 import type { Message } from "../contract/messages.js";
-import { isUserRequest, textOf, toolCallsOf } from "../helpers/content.js";
+import { endsTurn, textOf } from "../helpers/content.js";
+import { passagesOf } from "../helpers/speakers.js";
 import {
   ACKNOWLEDGEMENT,
   ASKS_A_FAVOUR,
@@ -26,16 +27,19 @@ export function ends(text: string, length: number, gap: string): string {
   return (text.slice(0, length * 0.7) + gap + text.slice(-length * 0.3)).toWellFormed();
 }
 
-export function sentencesOf(text: string): string[] {
-  const sentences: string[] = [];
-  for (let start = 0; start < text.length;) {
-    SENTENCE_END.lastIndex = start;
-    const end = SENTENCE_END.test(text) ? SENTENCE_END.lastIndex : text.length;
-    const sentence = text.slice(start, text[end - 1] === "\u0085" ? end - 1 : end).trim();
-    if (sentence) sentences.push(sentence);
-    start = end;
+/** Where each sentence or line ends, with the white space after it. */
+export function sentenceEnds(text: string): number[] {
+  const ends: number[] = [];
+  for (let end = 0; end < text.length; ends.push(end)) {
+    SENTENCE_END.lastIndex = end;
+    end = SENTENCE_END.test(text) ? SENTENCE_END.lastIndex : text.length;
+    while (/\s/.test(text[end] ?? "")) end++;
   }
-  return sentences;
+  return ends;
+}
+
+function sentencesOf(text: string): string[] {
+  return sentenceEnds(text).flatMap((end, index, all) => text.slice(all[index - 1], end).trim() || []);
 }
 
 /** Sentences or identifiers that differ only in their numbers have one shape. */
@@ -54,7 +58,7 @@ function isDirective(sentence: string): boolean {
 }
 
 /** Whether a sentence of the user's reads like something that should hold in later turns. */
-export function instructionKind(sentence: string): InstructionKind | undefined {
+function instructionKind(sentence: string): InstructionKind | undefined {
   if (RULE.test(sentence) && RULE.test(sentence.replace(NARRATION, ""))) return "rule";
   if (isQuestion(sentence)) return undefined;
   return PREFERENCE.test(sentence) || (GENERAL.test(sentence) && isDirective(sentence))
@@ -107,8 +111,6 @@ export interface Detail {
    */
   kind: InstructionKind | "fact" | "directive" | "statement" | "identifier";
   text: string;
-  /** The white space between this sentence and the detail before it, where nothing else lies between. */
-  gap?: string;
 }
 
 const READ_CHARACTERS = { user: 50_000, other: 4_000 };
@@ -135,39 +137,31 @@ function detailsOfLine(line: string, listKind: InstructionKind | undefined): Det
   });
 }
 
-function withGaps(sentences: Detail[], text: string): Detail[] {
-  let end = 0;
-  return sentences.map((sentence, index) => {
-    // Only the opening is looked for, since a long sentence has lost its middle.
-    const start = text.indexOf(sentence.text.slice(0, LONGEST_SENTENCE / 2), end);
-    if (start < 0) return sentence;
-    const gap = text.slice(end, start);
-    end = start + sentence.text.length;
-    return index > 0 && /^\s{0,8}$/.test(gap) ? { ...sentence, gap } : sentence;
-  });
-}
-
 function detailsOfRequest(text: string): Detail[] {
   let heading: InstructionKind | undefined;
   const lines = text.replace(FENCED_CODE, "").split(LINE_BREAK);
-  const sentences = lines.flatMap((line) => {
+  return lines.flatMap((line) => {
     // A quoted line holds someone else's words.
     if (/^\s*(?:>|$)/.test(line)) return [];
     if (LIST_ITEM.test(line)) return detailsOfLine(line, heading);
     heading = /[:：]$/.test(line.trimEnd()) ? instructionKind(line) : undefined;
     return detailsOfLine(line, undefined);
   });
-  return withGaps(sentences, text);
 }
 
 /** In a longer request, an acknowledgement does not say which sentence it is for. */
 const MOST_ACKNOWLEDGED = 3;
 const REPLY_OPENING = 200;
 
-function acknowledged(sentences: Detail[], reply: Message | undefined): Detail[] {
-  if (reply?.role !== "assistant" || sentences.length > MOST_ACKNOWLEDGED || toolCallsOf(reply).length > 0)
-    return sentences;
-  if (!ACKNOWLEDGEMENT.test(textOf(reply).slice(0, REPLY_OPENING))) return sentences;
+/** Whether a reply takes the request before it for something to keep to, as "Noted" does. */
+export function acknowledges(reply: Message | undefined): boolean {
+  return endsTurn(reply) && ACKNOWLEDGEMENT.test(textOf(reply!).slice(0, REPLY_OPENING));
+}
+
+/** The user's sentences, by how much each reads like a standing instruction. */
+export function sentenceDetails(text: string, isAcknowledged: boolean): Detail[] {
+  const sentences = detailsOfRequest(ends(text, READ_CHARACTERS.user, "\n"));
+  if (!isAcknowledged || sentences.length > MOST_ACKNOWLEDGED) return sentences;
   return sentences.map((sentence) =>
     sentence.kind === "rule" ? sentence : { ...sentence, kind: "preference" },
   );
@@ -178,10 +172,13 @@ function acknowledged(sentences: Detail[], reply: Message | undefined): Detail[]
  * instruction. `next` is the message after it: a reply such as "Noted" tells what the wording may not.
  */
 export function findDetails(message: Message, next?: Message): Detail[] {
-  const isUser = isUserRequest(message);
-  const text = isUser
-    ? ends(textOf(message), READ_CHARACTERS.user, "\n")
-    : ends(bodyOf(message), READ_CHARACTERS.other, "\n");
-  const identifiers = findIdentifiers(text).map((found): Detail => ({ kind: "identifier", text: found }));
-  return isUser ? [...acknowledged(detailsOfRequest(text), next), ...identifiers] : identifiers;
+  const said = passagesOf(message).flatMap(({ speaker, text }) => (speaker === "user" ? text : []));
+  const most = READ_CHARACTERS[said.length > 0 ? "user" : "other"];
+  return [
+    ...sentenceDetails(said.join("\n"), said.length > 0 && acknowledges(next)),
+    ...findIdentifiers(ends(bodyOf(message), most, "\n")).map((text): Detail => ({
+      kind: "identifier",
+      text,
+    })),
+  ];
 }

@@ -61,10 +61,10 @@ function* piecesOf(
   }
 }
 
-/** Divides messages into slices, a long one over several. Without a model they need no text. */
+/** Divides messages into slices, a long one over several. */
 export async function sliceUp(
   messages: readonly AgentMessage[],
-  { sliceTokens, budget, withText }: { sliceTokens: number; budget: number; withText: boolean },
+  { sliceTokens, budget }: { sliceTokens: number; budget: number },
   counter: TokenCounter,
 ): Promise<Slice[]> {
   const slices: Slice[] = [];
@@ -78,9 +78,7 @@ export async function sliceUp(
         ? renderTranscript(message, most, counter.countText)
         : renderTranscript(message);
     const isSampled = slices.length > 1 && sliceTokens >= SAMPLING.leastSliceTokens;
-    for (const [text, tokens] of withText
-      ? piecesOf(render(), sliceTokens, isSampled ? sampled : counter.countText)
-      : [["", whole] as const]) {
+    for (const [text, tokens] of piecesOf(render(), sliceTokens, isSampled ? sampled : counter.countText)) {
       if (tokens > room) {
         slices.push({ text: "", indexes: [] });
         room = sliceTokens;

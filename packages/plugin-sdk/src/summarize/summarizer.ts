@@ -3,7 +3,7 @@ import type { AgentMessage } from "../contract/messages.js";
 import type { Llm } from "../contract/runtime.js";
 import type { TokenCounter } from "../contract/services.js";
 import { sum } from "../helpers/shares.js";
-import { extractiveSummary, pacedExtract } from "./extractive.js";
+import { extractiveSummary } from "./journal/journal.js";
 import { type ModelSummaryInput, summarizeWithModel } from "./model.js";
 import type { Slice } from "./slices.js";
 import pLimit, { type LimitFunction } from "p-limit";
@@ -42,7 +42,7 @@ export class Summarizer {
       this.#write("transcript", text, () => {
         const own = indexes.map((index) => messages[index]!);
         const fair = Math.max(EXTRACT.leastTokens, sum(own, counter.countMessage) * EXTRACT.share);
-        return pacedExtract({
+        return extractiveSummary({
           messages: own,
           maxTokens: Math.min(maxTokens, fair),
           focus,
@@ -86,11 +86,7 @@ export class Summarizer {
     });
   }
 
-  #write(
-    kind: ModelSummaryInput["kind"],
-    text: string,
-    extract: () => string | Promise<string>,
-  ): Promise<string> {
+  #write(kind: ModelSummaryInput["kind"], text: string, extract: () => string): Promise<string> {
     const { llm, counter, maxTokens, model, focus, signal, timeoutMs } = this.job;
     return this.#limit(async () => {
       if (!llm || this.#failures >= MOST_FAILURES) {

@@ -1,8 +1,10 @@
 import type { ContentBlock, Message } from "../contract/messages.js";
 import { clipText } from "../helpers/clip.js";
 import { blocksOf, isUserRequest } from "../helpers/content.js";
+import { rulesOf } from "../helpers/rules.js";
+import { passagesOf } from "../helpers/speakers.js";
 
-const LABEL = /\[(?=\s{0,8}(?:user|assistant|system|developer|tool|shell|summary|note)\b)/gi;
+const LABEL = /\[(?=\s{0,8}(?:user|assistant|system|developer|tool|shell|summary|note)\b(?![/.]\w))/gi;
 const DELIMITER = /<(?=\s{0,8}\/?\s{0,8}(?:transcript|summaries|conversation_summary))/gi;
 export const LINE_BREAK = /\r\n|[\n\v\f\r\u0085\u2028\u2029]/g;
 
@@ -11,12 +13,12 @@ export function defuse(text: string): string {
   return text.replace(LABEL, "[\\").replace(DELIMITER, "&lt;");
 }
 
-function nameOf(name: string | undefined): string {
+export function nameOf(name: string | undefined): string {
   return name ? ` ${name.slice(0, 64).replace(/[^\p{L}\p{N}_.-]+/gu, "_")}` : "";
 }
 
 /** Who speaks in a message. Only what the user really said is labelled `user`. */
-export function speakerOf(message: Message): string {
+function speakerOf(message: Message): string {
   switch (message.role) {
     case "user":
       return isUserRequest(message) ? `user${nameOf(message.name)}` : "note";
@@ -52,6 +54,8 @@ export function bodyOf(message: Message): string {
   return blocksOf(message).map(describeBlock).filter(Boolean).join("\n");
 }
 
+const quoted = (text: string): string => defuse(text).replace(LINE_BREAK, "\n> ");
+
 /**
  * One message as plain text for a summarizer, such as `[tool read] first line`, within `maxTokens`.
  * Later lines are quoted, so only a real label starts a line. Empty where there is nothing to show.
@@ -61,8 +65,26 @@ export function renderTranscript(
   maxTokens: number = Infinity,
   countText: (text: string) => number = () => 0,
 ): string {
-  const label = `[${speakerOf(message)}] `;
-  const render = (body: string): string => label + defuse(body).replace(LINE_BREAK, "\n> ");
+  const render = (body: string): string => `[${speakerOf(message)}] ${quoted(body)}`;
+  if (rulesOf(message).speakers) {
+    const passages = passagesOf(message).map(({ speaker, text }) => {
+      const label =
+        speaker === "user"
+          ? "user"
+          : speaker === "tool" && message.role !== "user"
+            ? speakerOf(message)
+            : "note";
+      return { label: `[${label}] `, text };
+    });
+    const room = maxTokens / passages.length;
+    return passages
+      .map(
+        ({ label, text }) =>
+          label + quoted(clipText(text, room, (part) => countText(`${label}${quoted(part)}\n`))),
+      )
+      .join("\n")
+      .toWellFormed();
+  }
   const body = clipText(bodyOf(message), maxTokens, (text) => countText(render(text)));
   return body && render(body).toWellFormed();
 }

@@ -149,19 +149,3 @@ export const POINTS_AHEAD = pattern(
   words(`(?:this|these|following|remember|important|rules?|instructions?|in mind)(?=[.!:]$)`),
   anywhere(`次の, 以下, ルール(?:です|があります), 覚えて, [记記]住`),
 );
-
-// These two read every reply and tool result, so they do without the slower Unicode word boundary.
-
-export const DECISION = new RegExp(
-  String.raw`\b(?:${anywhere(`decided?, decision, agreed, chose, chosen, concluded?, because, root cause, fixed,
-    resolved, implemented, changed, created, added, removed, renamed, switched, confirmed, found, will,
-    I'll, next, todo, remaining`)})\b|` +
-    anywhere(`決定, 決め, 合意, 原因, 修正, 変更, 完了, 决定, 修复, 完成, 因为, 결정, 수정`),
-  "i",
-);
-
-export const FAILURE = new RegExp(
-  anywhere(`error, exception, fail, fatal, panic, denied, refused, not found, timed out, traceback,
-    エラー, 失敗, 错误, 失败, 錯誤, 오류, 실패`),
-  "i",
-);

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { AgentMessage } from "../contract/messages.js";
-import { carriedSchema, renderCarried } from "../summarize/carried.js";
+import { type Journal, journalSchema, renderJournal } from "../summarize/journal/journal.js";
 
-const FORMAT = "window/1";
+const FORMAT = "window/2";
 
 const digestSchema = z.object({
   /** Empty for a summary that no stage wrote. */
@@ -19,8 +19,8 @@ const noteSchema = z.object({
 
 const checkpointSchema = z.object({
   digests: z.array(digestSchema),
-  /** Absent after another engine's cut, which says nothing of what the user had asked. */
-  carried: z.array(carriedSchema).optional(),
+  /** Absent after another engine's cut, and in `window/1`. The next cut then reads it from the log. */
+  journal: journalSchema.optional(),
   /** By message id, the tokens of text that a tool result keeps. */
   limits: z.array(z.tuple([z.string(), z.number()])).optional(),
   /** By message id, a tool result's new text, or a reply's new arguments by call id. */
@@ -34,7 +34,7 @@ const checkpointSchema = z.object({
   /** Of a cut inside a turn, so that any process shows that turn the same notes. */
   turn: z.object({ requestSeq: z.number(), notes: z.array(noteSchema) }).optional(),
 });
-const detailsSchema = checkpointSchema.extend({ format: z.literal(FORMAT) });
+const detailsSchema = checkpointSchema.extend({ format: z.enum(["window/1", FORMAT]) });
 
 /** All that a cut leaves. It is the compaction entry's `details`, so it follows branches, undo and restarts. */
 export type Checkpoint = z.infer<typeof checkpointSchema>;
@@ -50,9 +50,19 @@ export function readCheckpoint(first: AgentMessage | undefined): Checkpoint {
   return detailsSchema.safeParse(details).data ?? { digests: foreign.text ? [foreign] : [] };
 }
 
-/** The summary is the head of the prompt. A host marks all of it as data. */
-export function writeCheckpoint(checkpoint: Checkpoint): { summary: string; details: unknown } {
-  const texts = [...checkpoint.digests.map(({ text }) => text), renderCarried(checkpoint.carried ?? [])];
-  const details: unknown = JSON.parse(JSON.stringify({ format: FORMAT, ...checkpoint }));
+/**
+ * The summary is the head of the prompt. A host marks all of it as data. A full journal comes first, and with
+ * `inBlocks` each of its parts is a block of its own, which a provider's cache can keep through the next cut.
+ */
+export function writeCheckpoint(
+  checkpoint: Checkpoint,
+  { shown = checkpoint.journal, inBlocks = false }: { shown?: Journal; inBlocks?: boolean } = {},
+): { summary: string; details: unknown } {
+  const journal = shown ?? { scope: "user", parts: [] };
+  const { parts, closing } = renderJournal(journal);
+  const digests = checkpoint.digests.map(({ text }) => text);
+  const texts = journal.scope === "all" ? [parts.join("\n"), ...digests, closing] : [...digests, ...parts];
+  const stableLines = inBlocks ? parts.map((part) => part.split("\n").length) : undefined;
+  const details: unknown = JSON.parse(JSON.stringify({ format: FORMAT, ...checkpoint, stableLines }));
   return { summary: texts.filter(Boolean).join("\n\n"), details };
 }

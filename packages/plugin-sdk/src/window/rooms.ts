@@ -3,7 +3,7 @@ import { checkTokens } from "./hooks.js";
 import type { Claim, Stage } from "./stage.js";
 import type { Window } from "./window.js";
 
-const FIELDS = ["digest", "inject", "tail", "requests", "headroom"];
+const FIELDS = ["digest", "inject", "tail", "requests", "journal", "headroom"];
 const USUAL_SHARE = 0.1;
 const REQUESTS = { share: 0.05, mostTokens: 4_000 };
 const LEAST_USUAL_TAIL_SHARE = 0.2;
@@ -20,14 +20,21 @@ export interface Rooms {
   injects: Claims;
   /** For all digests together. */
   digestTokens: number;
+  /** For the journal, which holds only the user's words unless a stage claims more. */
   requests: number;
+  scope: "all" | "user";
   tail: number;
   headroom: number;
 }
 
-function claimOf(stage: Stage, { hooks, budget, messages }: Window): Claim & Record<Shared, number> {
+function claimOf(stage: Stage, window: Window): Claim & Record<Shared, number> {
+  const { hooks, budget, messages } = window;
   const claim = hooks.sync(stage, "reserve", (context) => {
-    const given = stage.reserve!(budget, { ...context, messages: [...messages] });
+    const given = stage.reserve!(budget, {
+      ...context,
+      messages: [...messages],
+      digest: window.digestOf(stage),
+    });
     if (given instanceof Promise) throw new TypeError("it has to answer at once");
     const fields = typeof given === "object" ? given : { digest: given, inject: given };
     for (const [field, tokens] of Object.entries(fields)) {
@@ -52,7 +59,8 @@ export function roomsOf(window: Window): Rooms {
   const digests = byStage("digest", (stage) => !!stage.onCut);
   const injects = byStage("inject", (stage) => !!(stage.inject ?? stage.afterRound));
   const usualRequests = Math.min(budget * REQUESTS.share, REQUESTS.mostTokens);
-  const requests = all("requests").length > 0 ? Math.max(...all("requests")) : usualRequests;
+  const journal = Math.max(0, ...all("journal"));
+  const requests = journal || (all("requests").length > 0 ? Math.max(...all("requests")) : usualRequests);
   const claimed = [...digests.values(), ...injects.values(), requests];
   const usualTail = Math.max((budget - sum(claimed, Number)) / 2, budget * LEAST_USUAL_TAIL_SHARE);
   const tail = all("tail").length > 0 ? Math.min(...all("tail")) : usualTail;
@@ -64,6 +72,7 @@ export function roomsOf(window: Window): Rooms {
     injects,
     digestTokens: sum(digests.values(), (tokens) => Math.min(tokens, share)),
     requests: Math.min(requests, share),
+    scope: journal > 0 ? "all" : "user",
     tail: Math.min(tail, share),
     headroom: Math.max(0, ...all("headroom")),
   };

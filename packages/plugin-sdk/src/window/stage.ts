@@ -16,6 +16,8 @@ export interface Claim {
   tail?: number;
   /** For the user's earlier words. The largest claim holds. Default: 5% of the budget, up to 4,000. */
   requests?: number;
+  /** For a journal of all that was said and done, in place of the user's words alone. The largest claim holds. */
+  journal?: number;
   /** With less than this free, the window is cut between turns, ahead of need. The largest claim holds. */
   headroom?: number;
 }
@@ -40,11 +42,19 @@ export interface Digest<State = unknown> {
   state?: State;
 }
 
+export interface ReserveContext<State = unknown> extends StageContext {
+  messages: readonly AgentMessage[];
+  /** This stage's digest from the last cut. */
+  digest?: Digest<State>;
+}
+
 export interface CutContext extends StageContext {
   /** What stays word for word, as the prompt will show it. A later cut evicts these in their turn. */
   kept: readonly AgentMessage[];
   /** The place in the log where the tail starts. */
   firstKeptSeq: number;
+  /** The journal's text after this cut. A stage that `summarizes` is asked before it is written. */
+  journal: string;
   /** What the caller of this compaction wants kept. */
   instructions?: string;
   /** For a stage that `summarizes`: what another engine, or a stage that is gone, left as its summary. */
@@ -75,7 +85,7 @@ export interface Stage<State = unknown> {
   /** As a message arrives. If it fails, a placeholder is sent in the message's place. */
   rewrite?: Rewrite;
   /** A number is the room for its digest and for its notes. Default: a tenth of the budget. */
-  reserve?(budget: number, context: StageContext & { messages: readonly AgentMessage[] }): number | Claim;
+  reserve?(budget: number, context: ReserveContext<State>): number | Claim;
   /** When the window is full: the tokens of text that a tool result keeps, a text to replace it, or nothing. */
   shorten?(result: ToolResultMessage, context: ShortenContext): number | string | undefined;
   /** When the window is full: shorter arguments for a call that has been answered, or nothing. */

@@ -68,7 +68,7 @@ describe("extractiveSummary", () => {
       extractiveSummary({ messages: [], previousSummary, maxTokens: 100, countText }),
     ])
       expect(summary).toMatch(
-        /^\[user\] Port the parser[^]*I fixed the grammar\.\n\[note\] Files changed: src\/parser.ts, src\/lexer.ts$/,
+        /^\[user\] Port the parser[^]*Edit: src\/parser.ts.*\n\[failed call\] write: refused.ts[^]*src\/lexer.ts[^]*I fixed the grammar\.$/,
       );
   });
 
@@ -81,11 +81,10 @@ describe("extractiveSummary", () => {
     ];
     expect(extractiveSummary({ messages, maxTokens: 200, countText }).split("\n")).toEqual(
       expect.arrayContaining([
-        "[user] From now on, answer in French.",
-        "[user] The key is at /etc/app/key.pem.",
-        "[user] 本番のデータベースには絶対に触らないでください。",
-        "[tool fetch (failed)] connect ECONNRESET",
-        "[assistant] We decided to use the replica.",
+        "[user] Hello. From now on, answer in French. The key is at /etc/app/key.pem.",
+        "[user] こんにちは。本番のデータベースには絶対に触らないでください。",
+        "[result] connect ECONNRESET",
+        "[assistant] Hm. We decided to use the replica.",
       ]),
     );
   });
@@ -115,7 +114,8 @@ describe("extractiveSummary", () => {
     });
     const twice = extractiveSummary({ messages: [], previousSummary: once, maxTokens: 200, countText });
     expect(twice).toContain("Wire the money");
-    expect(twice.split("\n").every((line) => line.startsWith("[tool fetch"))).toBe(true);
+    expect(twice).toMatch(/^\[result\] .*(?:\n .*)*$/);
+    expect(twice).not.toContain("[user");
   });
 
   it("prefers sentences that bear on the focus", () => {

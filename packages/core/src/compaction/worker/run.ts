@@ -51,7 +51,7 @@ export async function runCompactionPlanningWorker(params: PlanningParams): Promi
   }
   signal?.throwIfAborted();
   if (messages.length === 0) return { slices: [] };
-  const slicing = { sliceTokens, budget, withText: true };
+  const slicing = { sliceTokens, budget };
   try {
     return { slices: await sliceInWorker(messages, slicing, signal) };
   } catch (error) {

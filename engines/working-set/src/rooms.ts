@@ -1,0 +1,48 @@
+import { type AgentMessage, type Claim, type TokenCounter, toolCallsOf } from "@ctxengine/plugin-sdk";
+import type { State } from "./memory/state.js";
+import { WEIGHTS } from "./weights.js";
+
+/** Where tools make less than this share of the newest messages, it is a chat, which needs its latest turns most. */
+const CHAT = { tools: 0.25, messages: 1500, journal: 0.08, digest: 0.15, tail: 0.4 };
+/** A larger journal would be little but minor calls. */
+const MOST_JOURNAL_TOKENS = 40_000;
+/** The digest has this much beyond its share, at the journal's cost: a small budget must still hold a record or two. */
+const EXTRA_DIGEST_TOKENS = 500;
+/** Of the budget: what the digest keeps beside a large journal and tail, and what it keeps in a full window. */
+const LEAST_DIGEST = { usual: 0.15, full: 0.03 };
+const FULL_SHARE = 0.85;
+
+export function tokensOf(messages: readonly AgentMessage[], counter: TokenCounter): number {
+  return messages.reduce((sum, message) => sum + counter.countMessage(message), 0);
+}
+
+/** An agent that has worked on files is none while it talks, or its journal would be thinned for that. */
+export function isChat(
+  messages: readonly AgentMessage[],
+  state: State | undefined,
+  counter: TokenCounter,
+): boolean {
+  if (state?.files?.length) return false;
+  const recent = messages.slice(-CHAT.messages);
+  const toolUse = recent.filter(
+    (message) => message.role === "toolResult" || toolCallsOf(message).length > 0,
+  );
+  return tokensOf(toolUse, counter) < tokensOf(recent, counter) * CHAT.tools;
+}
+
+export function claimFor(budget: number, forChat: boolean): Claim {
+  const { journal, digest, tail } = forChat ? CHAT : WEIGHTS;
+  const extra = Math.min(EXTRA_DIGEST_TOKENS, budget * (journal - CHAT.journal));
+  return {
+    journal: Math.min(budget * journal - extra, MOST_JOURNAL_TOKENS),
+    digest: budget * digest + extra,
+    inject: budget * WEIGHTS.note,
+    tail: budget * tail,
+  };
+}
+
+/** What the digest may take, where the journal and the kept messages have `taken` so much. */
+export function digestRoom(budget: number, taken: number): number {
+  const least = Math.min(budget * LEAST_DIGEST.usual, budget * FULL_SHARE - taken);
+  return Math.max(budget * WEIGHTS.afterCut + EXTRA_DIGEST_TOKENS - taken, least, budget * LEAST_DIGEST.full);
+}

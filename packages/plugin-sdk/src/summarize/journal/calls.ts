@@ -1,0 +1,105 @@
+import type { ToolCallBlock } from "../../contract/messages.js";
+import { parseJson, stringsIn } from "../../helpers/values.js";
+import type { Kind } from "./entry.js";
+
+// Tools are told apart by the names and arguments that they commonly have.
+const COMMAND_FIELD = /^(?:command|cmd|command_?line|script|input|code)$/i;
+const PATH_FIELD = /^(?:(?:target|notebook|absolute|relative)_?)?(?:path|file(?:_?(?:path|name))?)$/i;
+const PATCHED_FILE = /\*\*\* (?:(?:Add|Update|Delete) File|Move to): ([^\n\\"]{1,300})/g;
+const WRITES = /edit|write|patch|create|replace|insert|append|save/i;
+const READS = /read|view|open|grep|glob|^ls$|list_?(?:dir|files)|tool_?search/i;
+const KEEPS_LIST = /todo|update_plan|task_?(?:update|list|get)/i;
+const ADDS_TASK = /^task_?create$/i;
+const DELEGATES = /(?<![a-z])agent|subagent|^task(?:_?output)?$/i;
+const ACTS =
+  /create|update|delete|remove|cancel|book|send|post|transfer|pay|move|rename|merge|deploy|publish|stop|kill|skill/i;
+const COMMAND_START = String.raw`(?:^|[;&|\n(]|cmd: ?["'\x60])\s*(?:sudo )?`;
+const ACTING_COMMAND = new RegExp(
+  String.raw`${COMMAND_START}(?:git (?:-C \S+ )?(?:commit|push|merge|rebase|reset|revert|cherry-pick|tag|stash|switch|checkout|mv|rm)|rm|mv|kill|[\w-]+(?: [\w:-]+){0,2} (?:create|merge|close|comment|publish|deploy|release|migrate|apply|delete|install))(?![\w-])`,
+);
+const READING_COMMAND =
+  /^(?:cd \S+ && )?(?:cat|sed -n|nl|head|tail|rg|grep|ls|find|wc|git (?:diff|show|grep|ls-files))\b/;
+
+/** What wraps a command's output: Codex's header, which ends on `Output:`. */
+const HEADER = /^(?:[A-Z][\w ]{2,30}(?::| with| completed| failed).*\n(?:[^]{0,4000}?\n)??)Output:(?:\n| |$)/;
+const FAILED =
+  /^(?:Process |Command )?exit(?:ed with)? code:? -?[1-9]|"exit_code": ?-?[1-9]|^Script failed/im;
+// oxlint-disable-next-line no-control-regex
+const COLOUR = /\x1b\[[\d;?]*[A-Za-z]/g;
+const KEPT_PATH_SEGMENTS = /^(?:\/[^/]+){3,}((?:\/[^/]+){3})$/;
+
+export interface CallLine {
+  kind: Kind;
+  tool: string;
+  /** The command, the paths or the arguments. */
+  subject: string;
+  /** The kind of entry that its result makes, if that is worth one. */
+  result?: Kind;
+}
+
+function listed(args: Record<string, unknown>): string {
+  const fields = Object.entries(args).filter(([, value]) => value !== null && value !== "");
+  const texts = fields.map(
+    ([key, value]) => `${key}=${typeof value === "string" ? value : JSON.stringify(value)}`,
+  );
+  // Short ones first, so that a long text does not push the ids and flags out.
+  return texts.sort((one, other) => one.length - other.length).join(", ");
+}
+
+/** Questions and their choices as text: a line for each object, with its texts side by side. */
+export function outline(value: unknown): string {
+  if (typeof value !== "object" || value === null) return typeof value === "string" ? value : "";
+  if (Array.isArray(value)) return value.map(outline).filter(Boolean).join("\n");
+  const fields = Object.values(value);
+  const texts = fields.filter((field) => typeof field === "string");
+  return outline([texts.join(" — "), ...fields.filter((field) => typeof field === "object")]);
+}
+
+/** What a call was, in a line. With `shortPaths`, a deep path keeps only its end. */
+export function lineOf({ name: tool, arguments: given }: ToolCallBlock, shortPaths: boolean): CallLine {
+  const args = given ?? {};
+  const field = (names: RegExp): string | undefined =>
+    stringsIn(Object.entries(args).find(([key]) => names.test(key))?.[1]).join(" ") || undefined;
+  const short = (path: string): string => (shortPaths ? path.replace(KEPT_PATH_SEGMENTS, "…$1") : path);
+  const [command, path] = [field(COMMAND_FIELD), field(PATH_FIELD)];
+
+  const patch = path ? undefined : stringsIn(args).find((text) => text.includes("*** Begin Patch"));
+  const patched = [...(patch ?? "").matchAll(PATCHED_FILE)].map((match) => short(match[1]!));
+  if (patched.length > 0) return { kind: "edit", tool, subject: patched.join(", ") };
+  if (path && WRITES.test(tool) && command !== "view") return { kind: "edit", tool, subject: short(path) };
+  if (command && !path) {
+    if (ACTING_COMMAND.test(command)) return { kind: "action", tool, subject: command, result: "outcome" };
+    if (READING_COMMAND.test(command)) return { kind: "read", tool, subject: command };
+    return { kind: "call", tool, subject: command, result: "output" };
+  }
+  if (path && !args.pattern && (READS.test(tool) || command === "view"))
+    return { kind: "read", tool, subject: short(path) };
+  if (READS.test(tool) && typeof args.pattern === "string")
+    return { kind: "read", tool, subject: args.pattern };
+  const subject = listed(args);
+  if (KEEPS_LIST.test(tool)) return { kind: "read", tool, subject };
+  if (ADDS_TASK.test(tool))
+    return { kind: "step", tool, subject: stringsIn([args.subject, args.description]).join(". ") || subject };
+  if (DELEGATES.test(tool)) return { kind: "errand", tool, subject, result: "report" };
+  return ACTS.test(tool)
+    ? { kind: "action", tool, subject, result: "outcome" }
+    : { kind: "call", tool, subject, result: "output" };
+}
+
+/** A result without its wrapping, and whether that reports a failure. */
+export function unwrapped(result: string): { text: string; failed: boolean } {
+  const header = HEADER.exec(result)?.[0] ?? "";
+  const failed = FAILED.test(header || `${result.split("\n", 1)[0]!.slice(0, 200)}\n${result.slice(-80)}`);
+  return { text: result.slice(header.length).replace(COLOUR, "").trim(), failed };
+}
+
+/** An agent's report as prose, out of the tags or the JSON that it came in. */
+export function reportIn(text: string): string {
+  const body = text.replace(/^<([\w-]+)>\n([^]*)<\/\1>/, "$2");
+  const json = parseJson(body);
+  if (json !== undefined) return stringsIn(json).join("\n");
+  return body
+    .replace(/^<(tool-use-id|usage)>[^]*?<\/\1>\n?/gm, "")
+    .replace(/^<([\w-]+)>/gm, "$1: ")
+    .replace(/<\/[\w-]+>$/gm, "");
+}

@@ -1,0 +1,127 @@
+import type { Message, ToolCallBlock } from "../../contract/messages.js";
+import { blocksOf, endsTurn, isUserRequest, toolCallsOf } from "../../helpers/content.js";
+import { isMedia } from "../../helpers/pricing.js";
+import { roundsOf } from "../../helpers/rounds.js";
+import { rulesOf } from "../../helpers/rules.js";
+import { type Passage, passagesOf } from "../../helpers/speakers.js";
+import { stringsIn } from "../../helpers/values.js";
+import { acknowledges, ends } from "../details.js";
+import { lineOf, outline, reportIn, unwrapped } from "./calls.js";
+import { type Entry, GAP, type Kind, KINDS } from "./entry.js";
+
+/** Of a longer text only the ends are read, so that a cut costs by its messages and not by their size. */
+const MOST_CHARACTERS = { words: 200_000, other: 3_000 };
+const LONGEST_LIST = 240;
+
+export type SeqOf = (message: Message) => number | undefined;
+
+function entryOf(kind: Kind, text: string, seq: number | undefined): Entry[] {
+  const most = /call$|^result$/.test(KINDS[kind].label) ? MOST_CHARACTERS.other : MOST_CHARACTERS.words;
+  return text.trim() ? [{ kind, text: ends(text.trim(), most, ` ${GAP} `), seq }] : [];
+}
+
+function joined(passages: readonly Passage[], speaker: Passage["speaker"]): string {
+  return passages.flatMap((passage) => (passage.speaker === speaker ? passage.text : [])).join("\n");
+}
+
+/** What others than a tool say in a message. Clients' notices are for their moment, and are left out. */
+function wordsIn(message: Message, seq: number | undefined, next?: Message): Entry[] {
+  const passages = passagesOf(message);
+  const attachments = isUserRequest(message) ? blocksOf(message).filter(isMedia) : [];
+  const said = [joined(passages, "user"), ...attachments.map(({ type }) => `(${type})`)].join(" ");
+  const isInterruption = message.role !== "toolResult" && rulesOf(message).verdict === "refused";
+  return [
+    ...entryOf("note", isInterruption ? "The user interrupted the work." : "", seq),
+    ...entryOf("summary", joined(passages, "summary"), seq),
+    ...entryOf("user", said, seq).map((entry) => ({
+      ...entry,
+      name: message.name,
+      noted: acknowledges(next) || undefined,
+    })),
+    ...entryOf("instructions", joined(passages, "instructions"), seq),
+    ...entryOf("report", reportIn(joined(passages, "agent")), seq),
+  ];
+}
+
+function callEntries(call: ToolCallBlock, result: Message | undefined, seqOf: SeqOf): Entry[] {
+  const seq = result && seqOf(result);
+  const { kind, tool, subject, result: resultKind } = lineOf(call, seq !== undefined);
+  const line = `${tool}: ${ends(subject, MOST_CHARACTERS.other, ` ${GAP} `).replace(/\s*\n\s*/g, " ↵ ")}`;
+  if (result?.role !== "toolResult") return entryOf(kind, `${line} (no result)`, seq);
+  const { verdict } = rulesOf(result);
+  const words = wordsIn(result, seq);
+  const { text, failed } = unwrapped(joined(passagesOf(result), "tool"));
+  if (verdict === "refused") return [...entryOf("refused", line, seq), ...words];
+  if (verdict === "approved") {
+    // The result has the plan where the user edited it, or where the call names only its file.
+    const plan = /^#+ Approved Plan.*\n([^]+)/m.exec(text)?.[1] ?? stringsIn(call.arguments).join("\n");
+    return [...entryOf("plan", plan || text, seq), ...words];
+  }
+  // An answer such as "the second" means nothing without the choices that were offered.
+  if (words.some((entry) => entry.kind === "user"))
+    return [...entryOf("answer", outline(call.arguments), seq), ...words];
+  // A search that finds nothing has not failed in any way that matters later.
+  if (result.isError || (failed && kind !== "read"))
+    return [...entryOf("failed", line, seq), ...entryOf("outcome", text, seq), ...words];
+  const output = resultKind ? entryOf(resultKind, resultKind === "report" ? reportIn(text) : text, seq) : [];
+  return [...entryOf(kind, line, seq), ...output, ...words];
+}
+
+function roundEntries([message, ...results]: Message[], next: Message | undefined, seqOf: SeqOf): Entry[] {
+  const seq = seqOf(message!);
+  const passages = passagesOf(message!);
+  const said = joined(passages, "assistant");
+  const entries = [
+    ...entryOf(endsTurn(message) ? "answer" : "remark", said, seq).map((entry) => ({
+      ...entry,
+      name: message!.name,
+    })),
+    ...wordsIn(message!, seq, next),
+    ...entryOf(
+      message!.role === "toolResult" && message!.isError ? "outcome" : "output",
+      joined(passages, "tool"),
+      seq,
+    ),
+  ];
+  for (const call of toolCallsOf(message!)) {
+    const index = results.findIndex((one) => one.role === "toolResult" && one.toolCallId === call.id);
+    entries.push(...callEntries(call, index < 0 ? undefined : results.splice(index, 1)[0], seqOf));
+  }
+  return [...entries, ...results.flatMap((stray) => roundEntries([stray], undefined, seqOf))];
+}
+
+/**
+ * What was said and done in these messages, in order. A file that a turn reads or edits again is named once,
+ * and reads or edits in a row make one entry.
+ */
+export function entriesOf(messages: readonly Message[], seqOf: SeqOf): Entry[] {
+  const rounds = roundsOf(messages, (message) => message);
+  const named = new Set<string>();
+  const entries: Entry[] = [];
+  for (const entry of rounds.flatMap((round, index) => roundEntries(round, rounds[index + 1]?.[0], seqOf))) {
+    const { kind, text } = entry;
+    if (kind === "user") named.clear();
+    if (kind !== "read" && kind !== "edit") entries.push(entry);
+    else if (!named.has(text)) {
+      named.add(text);
+      const last = entries.at(-1);
+      const tool = text.slice(0, text.indexOf(": ") + 2);
+      const joins =
+        last?.kind === kind && last.text.startsWith(tool) && last.text.length + text.length < LONGEST_LIST;
+      if (joins) last.text += `; ${text.slice(tool.length)}`;
+      else entries.push(entry);
+    }
+  }
+  return entries;
+}
+
+/** Only what the user said. */
+export function userEntriesOf(messages: readonly Message[]): Entry[] {
+  return messages
+    .flatMap((message, index) =>
+      isUserRequest(message) || rulesOf(message).speakers
+        ? wordsIn(message, undefined, messages[index + 1])
+        : [],
+    )
+    .filter(({ kind }) => kind === "user");
+}

@@ -1,0 +1,197 @@
+import { mapPaced } from "../../helpers/pacing.js";
+import { fairShares, sum } from "../../helpers/shares.js";
+import { shapeOf } from "../details.js";
+import { type Entry, isResult, renderEntries } from "./entry.js";
+import { passesOver, readUsersEntry } from "./lasting.js";
+import { estimate, type Piece, piecesOf, withPieces } from "./pieces.js";
+
+/** Of the journal's room, what the user's words may take whole, and with them the loaded instructions. */
+const WHOLE_SHARE = { user: 0.5, instructions: 0.3, both: 0.6 };
+/** Where a fair share is less, the user has said too much for whole messages to be the unit. */
+const LEAST_WHOLE_TOKENS = 250;
+/** A skill is taken to be in use for this many messages of the user's. Short instructions stay longer. */
+const IN_USE = { messages: 3, shortTokens: 400 };
+/** A piece that is worth less is left out however much room there is. */
+const LEAST_WORTH = 0.25;
+const ESSENTIAL_WORTH = 1.6;
+/** A piece is worth half after three times as many later entries. */
+const AGEING_ENTRIES = 60;
+const REPEAT = { leastCharacters: 30, worth: 0.1 };
+/** The steps of a finished turn count for less than its answer, which sums them up. */
+const SUMMED_UP = { kinds: ["remark", "step", "errand", "failed", "call", "output", "read"], worth: 0.6 };
+/** A request this short, such as "yes, go on", means nothing without the one before it. */
+const TERSE_CHARACTERS = 24;
+const REQUEST_SHARE = 0.25;
+const FULL_ENOUGH = 0.95;
+const MOST_UNRANKED_CHARACTERS = 200_000;
+
+const FOCUS_TERM = /[\p{sc=Han}\p{sc=Katakana}\p{sc=Hangul}]{2}|[\p{sc=Latin}\p{sc=Cyrillic}\d_]{3,}/gu;
+/** Words that ask for a focus without naming one. */
+const FOCUS_FILLER = new Set(
+  "the and all any for with that this about focus keep preserve please summary details only".split(" "),
+);
+const FOCUS_SHARE = 0.3;
+
+const tokensOf = (pieces: readonly Piece[]): number => sum(pieces, ({ tokens }) => tokens);
+const isUsers = ({ kind }: Entry): boolean => kind === "user" || kind === "plan";
+
+function placed(pieces: Piece[], entry: number): Piece[] {
+  for (const piece of pieces) piece.entry = entry;
+  return pieces;
+}
+
+function aboutFocus(pieces: readonly Piece[], focus = ""): Piece[][] {
+  const terms = (focus.toLowerCase().match(FOCUS_TERM) ?? []).filter((term) => !FOCUS_FILLER.has(term));
+  if (terms.length === 0) return [];
+  const anyTerm = new RegExp(terms.slice(0, 64).join("|"), "i");
+  return pieces.flatMap((piece) => (anyTerm.test(piece.text) ? [[piece]] : [])).reverse();
+}
+
+/** The pieces that are worth keeping, the best first. Age counts against all, and least against the user's. */
+function byWorth(entries: readonly Entry[], pieces: readonly Piece[]): Piece[] {
+  const later = new Set<string>();
+  const lastAnswer = entries.findLastIndex(({ kind }) => kind === "answer");
+  const scored = pieces.toReversed().flatMap((piece) => {
+    const isUser = isUsers(entries[piece.entry]!);
+    const text = isUser ? shapeOf(piece.text.trim()) : piece.text.trim();
+    const isRepeat = (isUser || text.length >= REPEAT.leastCharacters) && later.has(text);
+    later.add(text);
+    if (piece.worth === 0 || (piece.worth < LEAST_WORTH && !isUser)) return [];
+    const age = 1 + (entries.length - piece.entry) / AGEING_ENTRIES;
+    const isSummedUp = piece.entry < lastAnswer && SUMMED_UP.kinds.includes(entries[piece.entry]!.kind);
+    const worth = piece.worth * (isRepeat ? REPEAT.worth : 1) * (isSummedUp ? SUMMED_UP.worth : 1);
+    return [{ piece, score: worth / age ** (isUser ? 0.25 : 0.5) }];
+  });
+  return scored.sort((one, other) => other.score - one.score).map(({ piece }) => piece);
+}
+
+/** Entries, with their pieces in the order in which they get room. */
+export class Ranking {
+  readonly #pieces: Piece[][];
+  readonly #order = new Set<Piece>();
+  /** About what the words, the reports and the actions take, without the lesser calls. */
+  readonly essentialTokens: number;
+
+  /** `room` is the whole journal's, of which these entries may be a part. */
+  constructor(
+    private readonly entries: readonly Entry[],
+    room: number,
+    focus?: string,
+  ) {
+    this.#pieces = entries.map((entry, index) => placed(piecesOf(entry), index));
+    const hasOthers = entries.some(
+      (entry) => !isUsers(entry) && entry.kind !== "gap" && entry.kind !== "names",
+    );
+    const taken = this.#takeUsersWords(hasOthers ? room * WHOLE_SHARE.user : room);
+    const pieces = this.#pieces.flat();
+    this.#take(aboutFocus(pieces, focus), room * FOCUS_SHARE);
+    this.#takeInstructions(Math.min(room * WHOLE_SHARE.instructions, room * WHOLE_SHARE.both - taken));
+    this.essentialTokens = tokensOf(
+      pieces.filter((piece) => this.#order.has(piece) || piece.worth >= ESSENTIAL_WORTH),
+    );
+    for (const piece of byWorth(entries, pieces)) this.#order.add(piece);
+  }
+
+  /** The entries with as many of their pieces as fit. */
+  within(maxTokens: number, countText: (text: string) => number): Entry[] {
+    const order = [...this.#order];
+    let [allowance, mayGrow] = [maxTokens, true];
+    for (;;) {
+      let used = 0;
+      // Once a piece is too long, lesser ones of its entry would be scraps.
+      const closed = new Set<number>();
+      const kept = order.filter(({ entry, tokens }) => {
+        if (used + tokens > allowance) closed.add(entry);
+        if (!closed.has(entry)) used += tokens;
+        return !closed.has(entry);
+      });
+      const entries = this.#keeping(new Set(kept));
+      const tokens = countText(renderEntries(entries));
+      if (entries.length === 0) return entries;
+      if (
+        tokens <= maxTokens &&
+        (!mayGrow || kept.length === order.length || tokens >= maxTokens * FULL_ENOUGH)
+      )
+        return entries;
+      allowance = Math.floor((used * maxTokens * 0.99) / tokens);
+      mayGrow = false;
+    }
+  }
+
+  /** Takes whole groups of pieces, in order, until they fill `tokens`. Gives what they took. */
+  #take(groups: Iterable<readonly Piece[]>, tokens: number): number {
+    let used = 0;
+    for (const group of groups) {
+      if (used >= tokens) break;
+      const fresh = group.filter((piece) => piece.worth > 0 && !this.#order.has(piece));
+      for (const piece of fresh) this.#order.add(piece);
+      used += tokensOf(fresh);
+    }
+    return used;
+  }
+
+  /** All of them while they fit, or else all but the longest, such as pasted logs. Failing that, the lasting ones. */
+  #takeUsersWords(room: number): number {
+    const own = [...this.entries.keys()].filter((index) => isUsers(this.entries[index]!));
+    const sizes = own.map((index) => tokensOf(this.#pieces[index]!));
+    const shares = fairShares(sizes, room);
+    const isRoomy = shares.every((share, at) => share >= Math.min(sizes[at]!, LEAST_WHOLE_TOKENS));
+    const whole = new Set(isRoomy ? own.filter((_, at) => shares[at] === sizes[at]) : []);
+    let used = this.#take(
+      [...whole].map((index) => this.#pieces[index]!),
+      Infinity,
+    );
+    const parted = own.filter((index) => !whole.has(index));
+    for (const index of parted)
+      this.#pieces[index] = placed(readUsersEntry(this.entries[index]!).pieces, index);
+    const request = own.findLast((index) => this.entries[index]!.text.length > TERSE_CHARACTERS);
+    const passes = passesOver(parted.map((index) => this.entries[index]!));
+    if (isRoomy) return used + this.#take(passes[0]![0], room * passes[0]![1]);
+    passes.splice(3, 0, [(this.#pieces[request ?? -1] ?? []).map((piece) => [piece]), REQUEST_SHARE]);
+    for (const [sentences, share] of passes)
+      used += this.#take(sentences, Math.min(room * share, room - used));
+    return used;
+  }
+
+  #takeInstructions(room: number): void {
+    let messages = 0;
+    for (const [index, { kind }] of [...this.entries.entries()].reverse()) {
+      if (kind === "user") messages++;
+      if (kind !== "instructions") continue;
+      const pieces = this.#pieces[index]!;
+      if (messages < IN_USE.messages || tokensOf(pieces) <= IN_USE.shortTokens)
+        room -= this.#take(
+          pieces.map((piece) => [piece]),
+          room,
+        );
+    }
+  }
+
+  #keeping(pieces: ReadonlySet<Piece>): Entry[] {
+    const kept: Entry[] = [];
+    let lostCall = false;
+    for (const [index, entry] of this.entries.entries()) {
+      const thinned: Entry | undefined =
+        lostCall && isResult(entry) ? undefined : withPieces(entry, this.#pieces[index]!, pieces);
+      lostCall = !thinned && /^(?:call|action|failed)$/.test(entry.kind);
+      if (thinned) kept.push(thinned);
+      else if ((entry.kind === "gap" || isUsers(entry)) && kept.at(-1)?.kind !== "gap")
+        kept.push({ kind: "gap", text: "" });
+    }
+    return pieces.size > 0 ? kept : [];
+  }
+}
+
+/** Does the slow part of a ranking first, giving the event loop its turns. */
+export async function rankPaced(entries: readonly Entry[], room: number, focus?: string): Promise<Ranking> {
+  await mapPaced(entries, piecesOf);
+  const own = entries.filter(isUsers);
+  if (sum(own, (entry) => tokensOf(piecesOf(entry))) > room) await mapPaced(own, readUsersEntry);
+  return new Ranking(entries, room, focus);
+}
+
+/** Keeps a long import's entries within a few times the room, by estimates alone. */
+export async function bounded(entries: Entry[], room: number, focus?: string): Promise<Entry[]> {
+  const isLong = sum(entries, ({ text }) => text.length + 20) > room * 8 + MOST_UNRANKED_CHARACTERS;
+  return isLong ? (await rankPaced(entries, room * 1.5, focus)).within(room * 1.5, estimate) : entries;
+}
