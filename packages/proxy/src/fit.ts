@@ -2,13 +2,10 @@ import { once } from "node:events";
 import { buffer } from "node:stream/consumers";
 import {
   type Api,
-  chatApi,
   exchange,
   isStoreFault,
   type Json,
   type ModelCall,
-  messagesApi,
-  responsesApi,
   runEngineTool,
 } from "@ctxengine/adapters/wire";
 import { type ContextHost, createO200kCounter, type Session } from "@ctxengine/core";
@@ -18,20 +15,11 @@ import { Rejection } from "./http/access.js";
 import { decoded } from "./http/body.js";
 import type { JsonBody } from "./http/json-body.js";
 import { type Answer, type Forwarded, Refusal, unbroken, type Upstream, without } from "./http/upstream.js";
+import { splitModel } from "./routes.js";
 import { postWithTools, withLateRefusal } from "./tools/loop.js";
 import { addUsage, type Totals, withMore } from "./usage.js";
 
 const OUTAGE_MS = 60_000;
-const APIS: Api[] = [messagesApi, responsesApi, chatApi];
-/** Threads of OpenAI's Assistants API end alike. */
-const NO_CONVERSATION = /\/(?:threads|conversations)\//;
-
-export function dialectOf({ method, path }: Pick<Forwarded, "method" | "path">): Api | undefined {
-  const route = path.split("?")[0]!;
-  return method === "POST" && !NO_CONVERSATION.test(route)
-    ? APIS.find((api) => api.path.test(route))
-    : undefined;
-}
 
 /** Only a request with tools of its own can be sure of a model that takes them. Codex lists them in its input. */
 function mayOfferTools({ tools, input, tool_choice: choice = "auto", n = 1 }: Json): boolean {
@@ -112,7 +100,7 @@ export class Fitter {
     open: Open,
   ): Promise<Answer> {
     const body = parsed.value as Json;
-    const { rest, restore } = splitBilling(body);
+    const { rest, restore } = splitModel(request.path, splitBilling(body));
     const read = api.callOf(rest);
     const session = await open(read);
     const offered = mayOfferTools(body) ? await session.tools() : [];

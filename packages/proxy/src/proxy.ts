@@ -4,12 +4,12 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { ContextError, createContextHost, type HostOptions, memoryStore } from "@ctxengine/core";
 import { expire } from "./expiry.js";
-import { dialectOf, Fitter } from "./fit.js";
+import { Fitter } from "./fit.js";
 import { admit, isLoopback, Rejection } from "./http/access.js";
 import { decodedBody, readBody } from "./http/body.js";
 import { type Answer, type Forwarded, relay, Upstream } from "./http/upstream.js";
 import { INSPECTOR_PATH, inspectorPage, type RenderSession } from "./inspector.js";
-import { unreadApiOf } from "./routes.js";
+import { apiOf, unreadApiOf } from "./routes.js";
 import type { Totals } from "./usage.js";
 import workingSet from "@ctxengine/engine-working-set";
 const DAY_MS = 86_400_000;
@@ -50,6 +50,8 @@ export interface ListenOptions {
   token?: string;
   /** Opens the inspector, and with it everyone's conversations. Default: a random one. */
   inspectorToken?: string;
+  /** Asked before each request goes on. It may give a reason to refuse it. */
+  refusal?: () => string | undefined;
 }
 
 export interface Listening {
@@ -114,11 +116,11 @@ export function createProxy(options: ProxyOptions = {}): Proxy {
   const timer = setInterval(() => (sweeping = sweep()), DAY_MS / 4).unref();
 
   async function forward(request: Forwarded & { body: Buffer }, upstream: Upstream): Promise<Answer> {
-    const dialect = dialectOf(request);
+    const api = apiOf(request);
     // Other routes carry messages too, such as the one that counts tokens.
-    if (!dialect && host.rewritesMessages && request.body.length > 0)
+    if (!api && host.rewritesMessages && request.body.length > 0)
       throw new Rejection(400, "The engine rewrites messages, and cannot read this route. Nothing was sent.");
-    if (!dialect) {
+    if (!api) {
       const unread = unreadApiOf(request.path);
       if (unread && !reported.has(unread))
         logger.warn(`Requests to ${unread} are passed on, and not fitted.`);
@@ -127,7 +129,7 @@ export function createProxy(options: ProxyOptions = {}): Proxy {
     }
     try {
       const bytes = await decodedBody(request.body, request.headers["content-encoding"], maxBodyBytes);
-      return await fitter.fit(request, bytes, dialect, upstream);
+      return await fitter.fit(request, bytes, api, upstream);
     } catch (error) {
       if (error instanceof Rejection || request.signal.aborted) throw error;
       // A parser's message quotes the body.
@@ -149,6 +151,7 @@ export function createProxy(options: ProxyOptions = {}): Proxy {
     address = "127.0.0.1",
     token,
     inspectorToken,
+    refusal,
     ...rest
   }: ListenOptions): Promise<Listening> {
     if (!token && !isLoopback(address)) throw new Error(`To listen on ${address}, the proxy needs a token.`);
@@ -169,6 +172,8 @@ export function createProxy(options: ProxyOptions = {}): Proxy {
         return inspectorPage(path, host, inspect);
       }
       if (!upstream || role === "inspector") throw new Rejection(404, "There is no such page.");
+      const reason = refusal?.();
+      if (reason) throw new Rejection(400, reason);
       if (headers.upgrade?.toLowerCase() === "websocket")
         throw new Rejection(426, "WebSockets are not served.");
       return forward(

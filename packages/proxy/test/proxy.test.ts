@@ -183,6 +183,24 @@ it("expires only its own conversations in a store that it shares with an app", a
   );
 });
 
+it("fits Vertex's Messages route by the model in its path, which stays out of the body", async () => {
+  const upstream = await recorder((_seen, response) =>
+    response.end('{"content":[{"type":"text","text":"Done."}]}'),
+  );
+  const { url, log } = await proxyTo(upstream.origin, { budget: 3_000 });
+  const models = "/v1/projects/p/locations/global/publishers/anthropic/models";
+  const bodyOf = (messages) =>
+    JSON.stringify({ anthropic_version: "vertex-2023-10-16", max_tokens: 100, messages });
+  const [short, long] = [bodyOf(HELLO), bodyOf([...longChat(40), ...HELLO])];
+  await send(url, `${models}/claude-haiku-4-5@20251001:rawPredict`, short);
+  await send(url, `${models}/count-tokens:rawPredict`, long);
+  await send(url, `${models}/claude-haiku-4-5%4020251001:streamRawPredict`, long);
+  expect(upstream.requests.slice(0, 2).map(({ bytes }) => String(bytes))).toEqual([short, long]);
+  expect(upstream.requests[2].bytes.length).toBeLessThan(long.length / 2);
+  expect(Object.keys(sentOf(upstream.requests[2]))).toEqual(["anthropic_version", "max_tokens", "messages"]);
+  expect(log).toEqual([]);
+});
+
 it("says once of each API that it passes on unread", async () => {
   const upstream = await recorder();
   const { url, log } = await proxyTo(upstream.origin);
