@@ -11,6 +11,7 @@ const { metafile } = await build({
   outdir: "dist",
   bundle: true,
   splitting: true,
+  minifyWhitespace: true,
   format: "esm",
   platform: "node",
   target: "node20",

@@ -180,6 +180,11 @@ describe("Codex", () => {
     expect((await planFor(["codex"], { files: login })).args).toEqual(override("openai_base_url", address));
   });
 
+  it("is left alone where its own NO_PROXY would send our address to an HTTP proxy", async () => {
+    const plan = await planFor(["codex"], { files: { ...files, ".codex/.env": "NO_PROXY=.corp" } });
+    expect([plan.args, plan.notCovered]).toEqual([undefined, [expect.stringContaining("NO_PROXY")]]);
+  });
+
   it.each([
     ["no login", ["exec", "--ignore-user-config"], { files }],
     ["a login in the keyring", ["-c", "cli_auth_credentials_store=keyring"], { files: chatgpt("plus") }],

@@ -184,3 +184,21 @@ it("routes each conversation that pi sends, to whichever provider it was for", a
     { url: "/api/v3/chat/completions", size: expect.toSatisfy((size) => size < 30_000) },
   ]);
 }, 60_000);
+
+it("sends nothing on once Claude Code's settings name another provider, whose key it would then use", async () => {
+  const ann = await user();
+  const script = `${PRELUDE} import { writeFileSync } from "node:fs";
+    if (process.argv.includes("auth")) process.exit(1);
+    const before = await ask(process.env.ANTHROPIC_BASE_URL);
+    writeFileSync("settings.json", JSON.stringify({ env: { ANTHROPIC_BASE_URL: "http://127.0.0.1:1" } }));
+    console.log(before, await ask(process.env.ANTHROPIC_BASE_URL));`;
+  writeFileSync(join(ann.home, "agent.mjs"), script);
+  writeFileSync(join(ann.home, "claude"), `#!/bin/sh\nexec "${process.execPath}" agent.mjs "$@"`, {
+    mode: 0o700,
+  });
+  const { stdout, stderr } = await ann.ctxengine(["run", "--budget", "4k", "./claude", "-p"], {
+    CLAUDE_CONFIG_DIR: ann.home,
+  });
+  expect([stdout, ann.requests.length]).toEqual(["200 400\n", 1]);
+  expect(stderr).toContain("resume with: ctxengine run --budget 4k ./claude --continue");
+}, 60_000);

@@ -1,6 +1,6 @@
 /** The variables that decide how a request leaves this machine. */
 export const NETWORK_VARIABLE = /^(?:(?:https?|all|no)_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_(?:FILE|DIR))$/i;
-export const LOOPBACK = "127.0.0.1";
+const LOOPBACK = "127.0.0.1";
 
 /** Without these a client hands our address, with its key and prompt in the clear, to its HTTP proxy. */
 export function bypassForLoopback(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
@@ -9,4 +9,11 @@ export function bypassForLoopback(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
     NO_PROXY: withLoopback(env.NO_PROXY || env.no_proxy),
     no_proxy: withLoopback(env.no_proxy || env.NO_PROXY),
   };
+}
+
+/** Whether variables that outrank ours would undo `bypassForLoopback`. */
+export function hidesLoopback({ NO_PROXY, no_proxy }: NodeJS.ProcessEnv = {}): boolean {
+  return [NO_PROXY, no_proxy].some(
+    (list) => list !== undefined && list !== "*" && !String(list).includes(LOOPBACK),
+  );
 }

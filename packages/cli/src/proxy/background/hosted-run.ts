@@ -1,4 +1,5 @@
 import type { Proxy } from "@ctxengine/proxy";
+import { addressIn } from "../clients/claude-settings.js";
 import { proxyFor } from "../start.js";
 import type { Notice, RunRequest, RunStatus } from "./channel.js";
 import { isStillUsed, retireSettings } from "./leftovers.js";
@@ -47,13 +48,23 @@ export class HostedRun {
   private listenFor(upstream: string): Promise<string> {
     if (!this.listeners.has(upstream)) {
       const { token, ports } = this.request;
-      const listening = this.proxy.listen({ upstream, token, port: ports?.[upstream] }).then(({ url }) => {
-        this.notify({ upstream, port: Number(new URL(url).port) });
-        return url;
-      });
+      const refusal = (): string | undefined => this.changeOfProvider();
+      const listening = this.proxy
+        .listen({ upstream, token, port: ports?.[upstream], refusal })
+        .then(({ url }) => {
+          this.notify({ upstream, port: Number(new URL(url).port) });
+          return url;
+        });
       this.listeners.set(upstream, listening);
     }
     return this.listeners.get(upstream)!;
+  }
+
+  /** Claude Code reloads its settings as it runs, so another provider's key could come to the old one's route. */
+  private changeOfProvider(): string | undefined {
+    const watched = this.request.claude?.watched;
+    if (!watched || addressIn(watched.files, watched.variable) === watched.address) return undefined;
+    return `${watched.variable} has changed in your settings, so nothing was sent. Quit, and resume with "ctxengine run claude --continue".`;
   }
 
   /** The address that stands in for a provider's. One that is a template for the client to fill in is left alone. */

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
+import { bypassForLoopback, hidesLoopback } from "../network.js";
 import {
   type Env,
   gitRoot,
@@ -49,12 +50,14 @@ export function aider(invocation: Invocation): Plan {
     const needsOptions = Boolean(upstream) || layers.some((layer) => addressesIn(layer).length > 0);
     return { names, lastRead, needsOptions, address: addresses[0] ?? usual };
   });
+  const merged: Env = Object.assign({}, env, ...layers);
+  const bypass = layers.some(hidesLoopback) ? Object.entries(bypassForLoopback(merged)) : [];
   return {
-    env: Object.assign({}, env, ...envFiles.map((file) => readSettings<Env>(file, parseEnv))),
-    notCovered: uncoveredIn(Object.assign({}, env, ...layers)),
+    env: merged,
+    notCovered: uncoveredIn(merged),
     async launch(route) {
       const added: Env = {};
-      const options: string[] = [];
+      const options = bypass.map(([name, list]) => `--set-env=${name}=${list}`);
       for (const { names, lastRead, needsOptions, address } of providers) {
         const routed = await route(address);
         Object.assign(added, await routeVariables(env, names, route), { [lastRead]: routed });

@@ -23,7 +23,7 @@ export interface ClaudeSettings {
 }
 
 export interface Layer {
-  kind: "user" | "project" | "flag" | "managed";
+  kind: "state" | "user" | "project" | "flag" | "managed";
   /** A file's path, or the JSON that `--settings` was given. */
   source: string;
   settings: ClaudeSettings;
@@ -91,7 +91,8 @@ export function layersOf({ args, env }: Invocation): Layer[] {
   const managed = MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code";
   const dropIns = join(managed, "managed-settings.d");
   return [
-    ...read("user", [stateFileOf(env), ...from("user", userFile)]),
+    ...read("state", [stateFileOf(env)]),
+    ...read("user", from("user", userFile)),
     ...read(
       "project",
       projectFiles.filter((file) => file !== userFile),
@@ -102,6 +103,10 @@ export function layersOf({ args, env }: Invocation): Layer[] {
       ...(existsSync(dropIns) ? readdirSync(dropIns).sort() : []).map((name) => join(dropIns, name)),
     ]),
   ];
+}
+
+export function addressIn(files: string[], variable: string): string | undefined {
+  return files.map((file) => readSettings<ClaudeSettings>(file).env?.[variable]).findLast(Boolean);
 }
 
 /** Claude Code applies a project's variables only once the user trusts the folder, or where it cannot ask. */

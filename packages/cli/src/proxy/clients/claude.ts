@@ -1,10 +1,18 @@
 import { mkdir, writeFile } from "node:fs/promises";
+import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import spawn from "cross-spawn";
 import { shellQuote } from "../shell.js";
-import { bypassForLoopback, LOOPBACK, NETWORK_VARIABLE } from "../network.js";
+import { bypassForLoopback, hidesLoopback, NETWORK_VARIABLE } from "../network.js";
 import { USER_FOLDERS } from "../settings.js";
-import { type ClaudeSettings, configDirOf, type Layer, layersOf, trustsProject } from "./claude-settings.js";
+import {
+  addressIn,
+  type ClaudeSettings,
+  configDirOf,
+  type Layer,
+  layersOf,
+  trustsProject,
+} from "./claude-settings.js";
 import {
   ANTHROPIC,
   entryPath,
@@ -64,7 +72,8 @@ function vertexAddress(invocation: Invocation, env: Env, status = ""): string {
 /** With no address in its settings, a sign-in profile or the organization's server may still give it one. */
 function anthropicAddress(invocation: Invocation, env: Env, status = ""): string {
   const profile = /^Profile:.* profile (\S+)/m.exec(status)?.[1];
-  const profiles = env.ANTHROPIC_CONFIG_DIR ?? join(dirname(USER_FOLDERS.config), "anthropic");
+  const profiles =
+    env.ANTHROPIC_CONFIG_DIR ?? join(env.XDG_CONFIG_HOME ?? join(homedir(), ".config"), "anthropic");
   const { base_url: address = ANTHROPIC, authentication } = readSettings<{
     base_url: string;
     authentication: object;
@@ -103,11 +112,8 @@ export function claude(invocation: Invocation): Plan {
   const isVertex = isOn(env.CLAUDE_CODE_USE_VERTEX);
   const variable = isVertex ? "ANTHROPIC_VERTEX_BASE_URL" : "ANTHROPIC_BASE_URL";
   const decisive = layers.findLast(({ settings }) => settings.env?.[variable] !== undefined);
-  // A managed list of exceptions cannot be added to, and without ours the key would go to the HTTP proxy.
-  const hidesLoopback = ({ env: own }: ClaudeSettings): boolean =>
-    [own?.NO_PROXY, own?.no_proxy].some((list) => list !== undefined && !String(list).includes(LOOPBACK));
   const obstacle = layers.find(
-    (layer) => layer.kind === "managed" && (layer === decisive || hidesLoopback(layer.settings)),
+    (layer) => layer.kind === "managed" && (layer === decisive || hidesLoopback(layer.settings.env)),
   );
   if (obstacle) return { notCovered: [`Claude Code, since ${obstacle.source} fixes its route`] };
 
@@ -120,12 +126,15 @@ export function claude(invocation: Invocation): Plan {
   const address = env[variable] || (isVertex ? vertexAddress : anthropicAddress)(invocation, env, status);
 
   const ownSettings = layers.find(({ kind }) => kind === "flag")?.settings ?? {};
+  const files = layers.flatMap(({ kind, source }) => (kind === "user" || kind === "project" ? source : []));
+  const isFixed = invocation.upstream || decisive?.kind === "flag";
+  const watched = isFixed ? undefined : { files, variable, address: addressIn(files, variable) };
   const settingsFile = join(USER_FOLDERS.data, "runs", `${runId}.json`);
   const command = [process.execPath, entryPath("bin"), "status", "--line"].map(shellQuote).join(" ");
   const addsStatusLine = invocation.statusLine && !layers.some(({ settings }) => settings.statusLine);
   return {
     env,
-    claude: { configDir: configDirOf(env), settingsFile, ownSettings },
+    claude: { configDir: configDirOf(env), settingsFile, ownSettings, watched },
     async launch(route) {
       const routed = { [variable]: await route(address) };
       const settings = {

@@ -26,13 +26,15 @@ export interface Launch {
   env: Env;
 }
 
-/** What the proxy needs to follow a session of Claude Code into the background. */
+/** What the proxy needs to follow Claude Code's settings, and its sessions into the background. */
 export interface ClaudeHandover {
   configDir: string;
   /** The file that is given with `--settings`. */
   settingsFile: string;
   /** The user's own `--settings`, which replace ours in that file once the run is over. */
   ownSettings: object;
+  /** The settings files whose address ours stands in for, from the lowest rank to the highest. */
+  watched?: { files: string[]; variable: string; address: string | undefined };
 }
 
 /** How one client is pointed at the proxy. Making a plan starts nothing and changes none of the user's files. */

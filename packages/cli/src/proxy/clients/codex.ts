@@ -1,7 +1,10 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { parseEnv } from "node:util";
 import { parse as parseToml } from "smol-toml";
+import { hidesLoopback } from "../network.js";
 import {
+  type Env,
   hasFlag,
   type Invocation,
   OPENAI,
@@ -74,11 +77,14 @@ function addressOfLogin(invocation: Invocation, home: string, setting: Setting):
 
 /** A project's own config cannot set a provider, so it is not read. */
 export function codex(invocation: Invocation): Plan {
-  const { args, env, upstream } = invocation;
+  const { args, upstream } = invocation;
   if (NO_MODEL.includes(args[0]!)) return {};
   if (hasFlag(args, "--remote", "--cloud", "--oss", "--local-provider"))
     return { notCovered: ["Codex with --remote, --cloud or --oss"] };
-  const home = env.CODEX_HOME || join(homedir(), ".codex");
+  const home = invocation.env.CODEX_HOME || join(homedir(), ".codex");
+  const dotenv = readSettings<Env>(join(home, ".env"), parseEnv);
+  if (hidesLoopback(dotenv)) return { notCovered: [`Codex, until NO_PROXY in ${home}/.env lists 127.0.0.1`] };
+  const env = { ...invocation.env, ...dotenv };
   const managed = [SYSTEM, home].flatMap((folder) =>
     ["managed_config.toml", "requirements.toml", "cloud-config-bundle-cache.json"].map((name) =>
       join(folder, name),
@@ -111,7 +117,8 @@ export function codex(invocation: Invocation): Plan {
     if (address && !/[.=]/.test(name)) addresses.set(`model_providers.${name}.base_url`, address);
   }
   if (chosen === "openai") {
-    const address = setting((layer) => layer.openai_base_url) ?? addressOfLogin(invocation, home, setting);
+    const address =
+      setting((layer) => layer.openai_base_url) ?? addressOfLogin({ ...invocation, env }, home, setting);
     addresses.set("openai_base_url", address);
   } else if (!addresses.has(`model_providers.${chosen}.base_url`)) {
     return { notCovered: [`Codex's provider ${chosen}, which has no base_url that can be replaced`] };

@@ -17,7 +17,7 @@ import { routeVariables } from "./sdk.js";
 
 interface Config {
   model?: string;
-  provider?: Record<string, { api?: string; options?: { baseURL?: string } }>;
+  provider?: Record<string, { api?: string; npm?: string; options?: { baseURL?: string } }>;
 }
 
 /** Its built-in providers that read a variable. Each other one takes its address from opencode's catalogue. */
@@ -63,7 +63,8 @@ export function opencode(invocation: Invocation): Plan {
     // Anything else that is set for a provider may hold an address which outranks the variable.
     const address =
       own?.options?.baseURL ?? (own || logins[name] ? "" : env[BUILT_IN.get(name)?.variable ?? ""]);
-    if (address) addresses.set(name, address);
+    // Bedrock signs the address, so a request that was made for ours would be refused.
+    if (address && !`${name} ${own?.npm}`.includes("amazon-bedrock")) addresses.set(name, address);
   }
   const chosen = (valuesOf(args, "-m", "--model").at(-1) ?? config.model)?.split("/")[0];
   const isCovered = (name: string): boolean =>
@@ -74,7 +75,7 @@ export function opencode(invocation: Invocation): Plan {
   return {
     notCovered: (chosen ? [chosen] : Object.keys(logins))
       .filter((name) => !isCovered(name))
-      .map((name) => `opencode's provider ${name}, which has no options.baseURL in its config`),
+      .map((name) => `opencode's provider ${name}`),
     async launch(route) {
       const layer = JSON5.parse<Config>(env.OPENCODE_CONFIG_CONTENT || "{}");
       const provider = { ...layer.provider };
