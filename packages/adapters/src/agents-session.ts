@@ -40,6 +40,9 @@ export function contextSession(session: Session): AgentSession {
   /** The last message that this object's run knows to be stored. */
   let knownId: string | null | undefined;
 
+  /** Set from a run's first read until its last reply is stored. */
+  let wasDeleted: (() => Promise<boolean>) | undefined;
+
   /** Runs `work` from the message that `from` names, and takes where the branch then ends as confirmed. */
   function change<Result>(
     from: (tree: HistoryTree) => Promise<string | null>,
@@ -58,6 +61,7 @@ export function contextSession(session: Session): AgentSession {
     getSessionId: async () => session.id,
     getItems: (limit) =>
       session.exclusive(async (tree) => {
+        wasDeleted = session.watchForDelete();
         const last = await confirmedTip(tree);
         const isCurrent = last === tree.tip;
         const wanted = isCurrent && limit !== undefined && { limit: Math.max(1, limit) };
@@ -72,6 +76,9 @@ export function contextSession(session: Session): AgentSession {
       }),
     async addItems(items) {
       const { messages } = shape.read(items);
+      const isInterrupted = await wasDeleted?.();
+      if (endsTurn(messages)) wasDeleted = undefined;
+      if (isInterrupted) return void (knownId = undefined);
       let rest: readonly Message[] = messages;
       await change(
         async (tree) => {

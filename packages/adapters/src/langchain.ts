@@ -17,7 +17,6 @@ import {
   type AgentMiddleware,
   createMiddleware,
   ProviderStrategy,
-  type Runtime,
   ToolInvocationError,
   ToolStrategy,
 } from "langchain";
@@ -26,7 +25,10 @@ import { runEngineTool } from "./bridge/engine-tools.js";
 import type { Item, ListShape } from "./bridge/list-reader.js";
 import { splitCompletion, stopReasonOf } from "./bridge/llm.js";
 import { recordRun } from "./bridge/new-input.js";
-import { checkChoice, checkOptions, sessionOf } from "./bridge/options.js";
+import { checkChoice, checkOptions } from "./bridge/options.js";
+import { requireWrappedCheckpointer, sessionFor } from "./langchain-checkpointer.js";
+
+export { contextCheckpointer } from "./langchain-checkpointer.js";
 
 export interface ContextMiddlewareOptions extends InputOptions {
   /** False keeps the engine's tools from the agent. */
@@ -119,28 +121,18 @@ export function contextMiddleware(
   checkChoice(input, ["history", "new"], "contextMiddleware: input");
   checkChoice(tools, [true, false], "contextMiddleware: tools");
 
-  function sessionFor({ configurable = {} }: Pick<Runtime, "configurable">): Promise<Session> {
-    const ours = Object.entries(configurable).filter(([key]) => /^ctx.?engine/i.test(key));
-    checkOptions(Object.fromEntries(ours), ["ctxengine_scope"], "configurable");
-    return sessionOf(source, {
-      // Beside a given session, the thread's id is the checkpointer's alone.
-      id: ["session" in source ? configurable.thread_id : undefined, "configurable.thread_id"],
-      scope: [configurable.ctxengine_scope, "configurable.ctxengine_scope"],
-    });
-  }
-
   const wrapToolCall: AgentMiddleware["wrapToolCall"] = async (request, handler) => {
     const { toolCall, runtime } = request;
     const found =
       request.tool ??
-      (await engineTools(await sessionFor(runtime))).find(({ name }) => name === toolCall.name);
+      (await engineTools(await sessionFor(source, runtime))).find(({ name }) => name === toolCall.name);
     try {
       const result = await handler({ ...request, tool: found });
       // Such a result ends the run, and so is in no model call.
       if (input === "new" && (found as Item | undefined)?.returnDirect && ToolMessage.isInstance(result)) {
         const call = request.state.messages.findLast((message) => AIMessage.isInstance(message));
         await recordRun(
-          await sessionFor(runtime),
+          await sessionFor(source, runtime),
           shape.read([call ?? [], result].flat().map(fieldsOf)).messages,
         );
       }
@@ -154,7 +146,8 @@ export function contextMiddleware(
     name: "ctxengine",
     ...((tools || input === "new") && { wrapToolCall }),
     async wrapModelCall(request, handler) {
-      const session = await sessionFor(request.runtime);
+      requireWrappedCheckpointer(request.runtime);
+      const session = await sessionFor(source, request.runtime);
       const added = tools ? await engineTools(session) : [];
       const offered = [
         ...request.tools,

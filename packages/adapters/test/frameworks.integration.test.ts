@@ -1,6 +1,6 @@
 import { createOpenAI } from "@ai-sdk/openai";
 import * as aiSdk from "@ctxengine/adapters/ai-sdk";
-import { contextMiddleware, llmFrom } from "@ctxengine/adapters/langchain";
+import { contextCheckpointer, contextMiddleware, llmFrom } from "@ctxengine/adapters/langchain";
 import * as agents from "@ctxengine/adapters/openai-agents";
 import { Command, interrupt, MemorySaver } from "@langchain/langgraph";
 import * as sdk from "@openai/agents";
@@ -137,7 +137,7 @@ describe("LangChain", () => {
   it("finds the session by the thread's id", async () => {
     const { provider, host } = await setUp();
     const agent = agentOf(provider, [contextMiddleware(host)], undefined, {
-      checkpointer: new MemorySaver(),
+      checkpointer: contextCheckpointer(new MemorySaver(), host),
     });
     for (const id of ["a", "b", "a"])
       await agent.invoke(saying(`Please say ${id}`), { configurable: { thread_id: id } });
@@ -172,7 +172,7 @@ describe("LangChain", () => {
   it("lets a tool interrupt, and resumes", async () => {
     const { provider, session } = await setUp();
     const agent = agentOf(provider, [contextMiddleware(session)], () => interrupt("Sure?"), {
-      checkpointer: new MemorySaver(),
+      checkpointer: contextCheckpointer(new MemorySaver(), session),
     });
     const config = { configurable: { thread_id: "a" } };
     expect(await agent.invoke(saying("Please look up a"), config)).toHaveProperty("__interrupt__");

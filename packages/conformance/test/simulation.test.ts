@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { runDeletes } from "./simulation/deletes.js";
 import { ENGINE_METHODS } from "./simulation/faulty-engine.js";
 import { runSchedule } from "./simulation/schedule.js";
 
@@ -24,4 +25,9 @@ it("finds no broken guarantee in 500 schedules, with faults everywhere", async (
 
 it("keeps users, tabs and side calls apart through every adapter, in 100 schedules", async () => {
   for (let seed = 1; seed <= 100; seed++) expect(await runTabs(seed), `seed ${seed}`).toBeGreaterThan(0);
+}, 300_000);
+
+it("stores nothing of a run after a delete, in 300 schedules", async () => {
+  for (let seed = 1; seed <= 300; seed++)
+    await expect(runDeletes(seed), `seed ${seed}`).resolves.toBeGreaterThan(0);
 }, 300_000);

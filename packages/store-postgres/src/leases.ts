@@ -87,8 +87,14 @@ export class Leases {
       release: () =>
         (released ??= inOrder(async () => {
           this.#held.delete(token);
+          const { schema } = this.#database;
+          // A row that only ever held a lease goes, since its key may name a user who has been deleted.
           await this.#database.query(
-            `UPDATE ${this.#database.schema}.sessions SET lease = NULL WHERE id = $1 AND lease = $2`,
+            `WITH unused AS (
+               DELETE FROM ${schema}.sessions WHERE id = $1 AND lease = $2 AND head = 0 AND waiter IS NULL
+                 AND NOT EXISTS (SELECT FROM ${schema}.state WHERE owner = $1) RETURNING id
+             )
+             UPDATE ${schema}.sessions SET lease = NULL WHERE id = $1 AND lease = $2 AND NOT EXISTS (SELECT FROM unused)`,
             [session, token],
           );
         })),

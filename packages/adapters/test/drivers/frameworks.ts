@@ -99,7 +99,8 @@ export const langChainDriver = (api, { checkpointer = false } = {}) => ({
       systemPrompt: SYSTEM,
       tools: [tool(lookup, { name, description, schema })],
       middleware: session ? [langchain.contextMiddleware(session)] : [],
-      ...(checkpointer && { checkpointer: new MemorySaver() }),
+      ...(checkpointer &&
+        session && { checkpointer: langchain.contextCheckpointer(new MemorySaver(), session) }),
     });
     let messages = mapStoredMessagesToChatMessages(JSON.parse(saved));
     return {

@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import { runDeletes } from "./deletes.js";
 import { runSchedule } from "./schedule.js";
 
 import { runTabs } from "./tabs.js";
@@ -16,6 +17,8 @@ const { values } = parseArgs({
     json: { type: "boolean" },
     /** Plays a chat app through the adapters, in place of faults in the host. */
     adapters: { type: "boolean" },
+    /** Deletes a user's data while runs are in progress. */
+    deletes: { type: "boolean" },
   },
 });
 const first = Number(values.trace ?? values.from);
@@ -28,8 +31,8 @@ const totals: Record<string, number> = {};
 const seedsByViolation: Record<string, number[]> = {};
 let failed = 0;
 
-async function tabsSchedule(seed) {
-  const outcome = await runTabs(seed).then(
+async function appSchedule(seed) {
+  const outcome = await (values.deletes ? runDeletes : runTabs)(seed).then(
     (prompt) => ({ tally: { prompt }, violations: [] }),
     (error) => ({ tally: {}, violations: [String(error)] }),
   );
@@ -44,8 +47,8 @@ function progress(played: number): string {
 
 for (let played = 1; played <= schedules; played++) {
   const seed = first + played - 1;
-  const { settings, trace, tally, violations } = await (values.adapters
-    ? tabsSchedule(seed)
+  const { settings, trace, tally, violations } = await (values.adapters || values.deletes
+    ? appSchedule(seed)
     : runSchedule(seed));
   if (values.trace) console.log([JSON.stringify(settings), ...trace].join("\n"));
   for (const [what, times] of Object.entries(tally)) totals[what] = (totals[what] ?? 0) + times;

@@ -17,7 +17,7 @@ export function onVirtualClock<Args extends unknown[]>(test: (...args: Args) => 
 }
 
 /** Runs `work` on a clock that jumps to the next timer whenever nothing else can run. */
-export async function inVirtualTime(work: () => Promise<void>): Promise<void> {
+export async function inVirtualTime<Result>(work: () => Promise<Result>): Promise<Result> {
   const clock = FakeTimers.install({
     toFake: ["setTimeout", "clearTimeout", "setInterval", "clearInterval", "Date", "performance"],
   });

@@ -31,8 +31,11 @@ interface JournalOptions {
   now(): number;
   rewriter?: Rewriter;
   onError(error: unknown): void;
-  /** Someone else has deleted the session, or begun it anew. A rejection refuses the lease. */
-  onReplaced(): Promise<void>;
+  check(): void;
+  /** False while state must not be stored. */
+  takesState(): boolean;
+  /** With a new lease, if another host may have written meanwhile. A rejection refuses the lease. */
+  onChanged(change: "appended" | "deleted"): Promise<void>;
 }
 
 /** A session's log with its active history kept in step: ordered writes under a lease. */
@@ -60,6 +63,7 @@ export class Journal {
     this.leaseMs = options.leaseMs;
     this.keeper = new LeaseKeeper({
       acquire: () => this.acquire(),
+      check: () => options.check(),
       lingerMs: () => this.lingerMs(),
       onError: (error) => options.onError(error),
     });
@@ -121,6 +125,7 @@ export class Journal {
     options?: StateWriteOptions,
     check?: () => void,
   ): Promise<boolean> {
+    if (!this.options.takesState()) return Promise.resolve(false);
     return this.keeper.hold(async (lease) => {
       check?.();
       try {
@@ -204,9 +209,9 @@ export class Journal {
     const entries = await this.log.read({ after: Math.max(0, seq - 1), limit: RECENT_ENTRIES });
     // Our last entry is read again, in case the session was deleted or replaced.
     const continues = seq === 0 || entries[0]?.id === id;
-    if (!continues) this.aliases.clear();
-    if (!continues || (seq === 0 && entries.length > 0)) await this.options.onReplaced();
-    if (this.stale || !continues || entries.length === RECENT_ENTRIES) return this.load();
+    if (!continues || seq === 0 || entries.length > 1)
+      await this.options.onChanged(continues ? "appended" : "deleted");
+    if (this.stale || entries.length === RECENT_ENTRIES) return this.load();
     const news = entries.filter((entry) => entry.seq > seq);
     if (news.length === 0) return;
     this.revision++;

@@ -3,6 +3,8 @@ import { abortable } from "../timing.js";
 
 interface LeaseKeeperOptions {
   acquire(): Promise<Lease>;
+  /** Runs before each piece of work asks for the lease, and again once it has it. It refuses the work by throwing. */
+  check(): void;
   /** How long to keep an unused lease. */
   lingerMs(): number;
   onError(error: unknown): void;
@@ -21,10 +23,13 @@ export class LeaseKeeper {
 
   async hold<T>(work: (lease: Lease) => Promise<T>, signal?: AbortSignal): Promise<T> {
     if (this.loss) throw this.loss;
+    this.options.check();
     this.users++;
     clearTimeout(this.linger);
     try {
-      return await work(this.lease ?? (await abortable(this.acquire(), signal)));
+      const lease = this.lease ?? (await abortable(this.acquire(), signal));
+      this.options.check();
+      return await work(lease);
     } finally {
       this.users--;
       this.rest();

@@ -1,8 +1,7 @@
 import { DEFAULT_CONTEXT_ENGINE_ID } from "@ctxengine/plugin-sdk/internal";
 import { clearContextEngineRuntimeQuarantine } from "../engines/registry.js";
 import { ContextError } from "../errors.js";
-import { settleScope } from "../session/scope.js";
-import { scopeName, sessionsOfScope } from "../store/scopes.js";
+import { scopeName, scopeOfSession, sessionsOfScope } from "../store/scopes.js";
 import { createEnvironment } from "./environment.js";
 import { checkSessionId, createHandle } from "./handle.js";
 import { SessionPool } from "./pool.js";
@@ -31,6 +30,19 @@ export function createContextHost<EngineConfig = unknown>(
   pool.standby = (...args) => (standby ??= new Standby(environment, subagents.spawn)).session(...args);
   let disposal: Promise<void> | undefined;
 
+  async function adopt(id: string, scope: string): Promise<void> {
+    if ((await scopeOfSession(store, id)) !== undefined) return;
+    // What plugins keep for it with no scope would outlive `deleteScope`. They get the history again.
+    for (const listener of environment.deletions) await listener({ sessionKey: id });
+    await pool
+      .use(id, {}, ({ state }) => state.ownership.claim(scope))
+      .catch((error: unknown) => {
+        // Another call was first, and opening the session tells whose it is now.
+        if (!ContextError.is(error, "SCOPE_MISMATCH")) throw error;
+      });
+    await pool.close(id);
+  }
+
   async function dispose(): Promise<void> {
     await subagents.releaseAll();
     await Promise.all([pool.dispose(), standby?.pool.dispose()]);
@@ -45,13 +57,17 @@ export function createContextHost<EngineConfig = unknown>(
 
     async session(id, given = {}) {
       checkSessionId(id);
-      checkKeys(given, ["scope", "llm"], "session");
+      checkKeys(given, ["scope", "llm", "adopt"], "session");
       const opening = {
         scope: given.scope === undefined ? undefined : scopeName(given.scope),
         llm: given.llm,
       };
-      // Another host may have given the session a scope since this one read it.
-      await pool.use(id, opening, ({ state }) => settleScope(state, opening.scope));
+      if (given.adopt === true && opening.scope !== undefined) await adopt(id, opening.scope);
+      await pool.use(id, opening, async ({ state: { ownership } }) => {
+        // Another host may have given the session a scope since this one read it.
+        await ownership.recheck();
+        await ownership.claim();
+      });
       return createHandle(id, opening, pool, subagents.spawn);
     },
 
@@ -72,11 +88,18 @@ export function createContextHost<EngineConfig = unknown>(
     async deleteScope(given) {
       pool.throwIfDisposed();
       const scope = scopeName(given);
-      const sessions = await sessionsOfScope(store, scope);
-      for (const { sessionKey } of sessions) await subagents.delete(sessionKey);
+      const deleted: string[] = [];
+      // Twice, since a run may spawn a subagent before its own session's turn comes.
+      for (let pass = 0; pass < 2; pass++) {
+        const sessions = await sessionsOfScope(store, scope);
+        for (const { sessionKey, entries } of sessions) {
+          await subagents.delete(sessionKey);
+          if (entries > 0 && !deleted.includes(sessionKey)) deleted.push(sessionKey);
+        }
+      }
       for (const listener of environment.deletions) await listener({ scope });
       await store.deleteScope?.(scope);
-      return sessions.filter(({ entries }) => entries > 0).map(({ sessionKey }) => sessionKey);
+      return deleted;
     },
 
     idle: () => pool.allIdle(),
@@ -84,6 +107,10 @@ export function createContextHost<EngineConfig = unknown>(
       checkSessionId(id);
       pool.throwIfDisposed();
       return subagents.delete(id);
+    },
+    onDeleteSession(listener) {
+      subagents.deleteListeners.add(listener);
+      return () => void subagents.deleteListeners.delete(listener);
     },
     health() {
       const quarantine = supervisor.quarantine();

@@ -1,4 +1,3 @@
-import { AsyncLocalStorage } from "node:async_hooks";
 import type { Message } from "@ctxengine/plugin-sdk";
 import { ContextError } from "../errors.js";
 import { admitImport, admitNewMessages, rewind, setPin, undoCompaction } from "../history/edits.js";
@@ -7,29 +6,33 @@ import { readAbandoned, readHistory } from "../history/read.js";
 import { learnFromUsage } from "../session/learn.js";
 import { callModel } from "../session/call-model.js";
 import type { SessionRuntime } from "../session/runtime.js";
-import { recheckScope } from "../session/scope.js";
+import type { HandleOptions } from "../session/caller.js";
+import type { Generation } from "../session/generation.js";
 import { HistoryTree } from "../session/tree.js";
 import { abortable } from "../timing.js";
-import type { Opening, SessionPool } from "./pool.js";
+import type { SessionPool } from "./pool.js";
 import type { Session, SpawnOptions, Subagent } from "../session/types.js";
 
 export type Spawn = (
   parent: SessionRuntime,
-  options: Opening,
+  options: HandleOptions,
   id: string,
   spawn: SpawnOptions,
 ) => Promise<Subagent>;
 
-/** The turns that the calling code is inside of. */
-const enclosingTurns = new AsyncLocalStorage<{ runtime: SessionRuntime | undefined }[]>();
+function ignoreDeleted(error: unknown): void {
+  if (!ContextError.is(error, "SESSION_DELETED")) throw error;
+}
 
 export function checkSessionId(id: unknown): void {
   if (typeof id !== "string") throw new ContextError("CONFIG_INVALID", "A session's id must be a string.");
 }
 
 /** What a caller holds. It keeps nothing of the session alive, so memory follows the pool and not the handles. */
-export function createHandle(id: string, options: Opening, pool: SessionPool, spawn: Spawn): Session {
+export function createHandle(id: string, options: HandleOptions, pool: SessionPool, spawn: Spawn): Session {
   let closed = false;
+  /** Where it last appended or assembled. A reply that it appends later belongs there. */
+  let lastUsed: Generation | undefined;
 
   function checkUsable(signal?: AbortSignal): void {
     pool.throwIfDisposed();
@@ -52,7 +55,13 @@ export function createHandle(id: string, options: Opening, pool: SessionPool, sp
   ): Promise<string[]> {
     const isLong = Array.isArray(messages) && messages.length > LONG_BATCH;
     const batch = isLong ? admitImport(messages) : admitNewMessages(messages);
-    await Promise.all([batch, use((runtime) => runtime.append(batch, origin))]);
+    await Promise.all([
+      batch,
+      use(async (runtime) => {
+        await runtime.append(batch, origin, lastUsed);
+        lastUsed = runtime.state.generation;
+      }),
+    ]);
     return (await batch).map(({ message }) => message.id);
   }
 
@@ -62,23 +71,20 @@ export function createHandle(id: string, options: Opening, pool: SessionPool, sp
     run: (session: Session) => Result | Promise<Result>,
   ): Promise<Result> {
     await append(input);
-    // The turn ends even if this handle is closed meanwhile.
+    // The turn ends even if this handle is closed meanwhile, but not once its session is deleted.
     const end = (failed: boolean): Promise<void> =>
-      pool.use(id, options, (current) => current.endTurn({ failed }));
+      pool.use(id, options, (current) => current.endTurn({ failed })).catch(ignoreDeleted);
     let result: Result;
-    const open: { runtime: SessionRuntime | undefined } = { runtime };
+    const caller = runtime.state.ownership.caller!;
     try {
-      result = await enclosingTurns.run([...(enclosingTurns.getStore() ?? []), open], async () => {
-        try {
-          return await run(session);
-        } finally {
-          open.runtime = undefined;
-        }
-      });
+      caller.isTurn = true;
+      result = await run(session);
     } catch (error) {
+      caller.isTurn = false;
       await end(true).catch((cause: unknown) => runtime.state.fail("endTurn", cause));
       throw error;
     }
+    caller.isTurn = false;
     await end(false);
     return result;
   }
@@ -89,12 +95,16 @@ export function createHandle(id: string, options: Opening, pool: SessionPool, sp
     hostKey: pool.hostKey,
     append,
     assemble: (request = {}) =>
-      use(async (runtime) => runtime.assemble(await runtime.assembler.order(request)), request.signal),
+      use(async (runtime) => {
+        lastUsed = runtime.state.generation;
+        return runtime.assemble(await runtime.assembler.order(request));
+      }, request.signal),
     async call(ask, request = {}) {
       checkUsable(request.signal);
-      return pool.keep(id, options, (runtime) =>
-        callModel(runtime, ask, request, () => pool.throwIfDisposed()),
-      );
+      return pool.keep(id, options, (runtime) => {
+        lastUsed = runtime.state.generation;
+        return callModel(runtime, ask, request, () => pool.throwIfDisposed());
+      });
     },
     reportUsage: learnFromUsage,
     rewritesMessages: pool.environment.supervisor.rewrite !== undefined,
@@ -103,12 +113,17 @@ export function createHandle(id: string, options: Opening, pool: SessionPool, sp
       if (session.rewritesMessages) throw new ContextError("HOST_UNSUPPORTED", `${refusal} (${reason})`);
       pool.environment.emitter.bypass(reason, id);
     },
-    endTurn: (request) => use((runtime) => runtime.endTurn(request)),
+    endTurn: (request) =>
+      use(async (runtime) => {
+        // The open turn, if there is one, is of a run that began after the delete.
+        if (!lastUsed?.deletedBy) await runtime.endTurn(request);
+      }).catch(ignoreDeleted),
     async turn(input, run) {
       checkUsable();
       return pool.keep(id, options, async (runtime) => {
         // A turn inside another of the same session is part of that one.
-        if (enclosingTurns.getStore()?.some((open) => open.runtime === runtime))
+        const { generation, ownership } = runtime.state;
+        if (ownership.caller!.enclosing.some((outer) => outer.isTurn && outer.generation === generation))
           return append(input).then(() => run(session));
         return runtime.turns.run(() => runtime.state.journal.hold(() => turn(runtime, input, run)));
       });
@@ -137,7 +152,7 @@ export function createHandle(id: string, options: Opening, pool: SessionPool, sp
         const { journal } = state;
 
         // With no lease, nothing else would notice that the id has passed to another scope.
-        await recheckScope(state);
+        await state.ownership.recheck();
         const skipped = query.branch === "current" ? await readAbandoned(journal.log, journal.active) : [];
         return readHistory(journal.log, query, skipped);
       }),
@@ -146,6 +161,13 @@ export function createHandle(id: string, options: Opening, pool: SessionPool, sp
     unpin: (target) => use((runtime) => runtime.edit(() => setPin(runtime.state.journal, target, false))),
     tools: () => use((runtime) => runtime.tools()),
     runTool: (call, { signal } = {}) => use((runtime) => runtime.runTool(call, signal), signal),
+    watchForDelete() {
+      const generation = pool.generationOf(id);
+      return async () => {
+        if (!generation.deletedBy) await use(({ state }) => state.ownership.refresh()).catch(ignoreDeleted);
+        return generation.deletedBy !== undefined;
+      };
+    },
     async spawn(childId, request = {}) {
       checkUsable();
       return pool.keep(id, options, (runtime) => spawn(runtime, options, childId, request));

@@ -1,9 +1,10 @@
 import { getHeapStatistics } from "node:v8";
-import type { Llm } from "@ctxengine/plugin-sdk";
+import { LRUCache } from "lru-cache";
 import type { HostOptions } from "./types.js";
 import { ContextError } from "../errors.js";
 import { SessionRuntime } from "../session/runtime.js";
-import { settleScope } from "../session/scope.js";
+import { type Caller, currentCallers, type HandleOptions, runAs } from "../session/caller.js";
+import { Generation } from "../session/generation.js";
 import type { Session } from "../session/types.js";
 import { Activity } from "../timing.js";
 import type { Environment } from "../session/environment.js";
@@ -11,12 +12,7 @@ import type { Environment } from "../session/environment.js";
 const DEFAULT_MAX_OPEN_SESSIONS = 1_000;
 /** What engines derive from the messages takes several times as much. */
 const DEFAULT_MAX_OPEN_BYTES = getHeapStatistics().heap_size_limit / 16;
-
-/** A handle's options, once they are checked. */
-export interface Opening {
-  scope?: string;
-  llm?: Llm;
-}
+const MOST_GENERATIONS = 10_000;
 
 interface Slot {
   runtime: SessionRuntime;
@@ -33,8 +29,11 @@ interface Slot {
 export class SessionPool {
   readonly hostKey = Object.freeze({});
   /** Gives a session in memory alone. The pool of such sessions has none. */
-  standby: ((id: string, cause: unknown, opening: Opening) => Session) | undefined;
+  standby: ((id: string, cause: unknown, opening: HandleOptions) => Session) | undefined;
   private readonly slots = new Map<string, Slot>();
+  /** These outlast their slots, since a run may go on after its session has left memory. */
+  private readonly generations = new LRUCache<string, Generation>({ max: MOST_GENERATIONS });
+  private readonly deletions = new Map<string, Promise<unknown>>();
   private readonly closings = new Activity();
   private size = 0;
   private disposed = false;
@@ -45,35 +44,54 @@ export class SessionPool {
     if (this.disposed) throw new ContextError("HOST_DISPOSED", "The host has been disposed. Create another.");
   }
 
+  generationOf(key: string): Generation {
+    const last = this.slots.get(key)?.runtime.state.generation;
+    let generation = last && !last.deletedBy ? last : this.generations.get(key);
+    if (!generation || generation.deletedBy)
+      generation = new Generation(key, this.environment.now, this.hostKey, generation);
+    this.generations.set(key, generation);
+    return generation;
+  }
+
   /** Keeps the session in memory while `work` runs. Disposal does not wait for it. */
-  async keep<T>(key: string, options: Opening, work: (runtime: SessionRuntime) => Promise<T>): Promise<T> {
-    this.throwIfDisposed();
-    const slot = this.slots.get(key) ?? this.open(key, options);
-    const isOpener = slot.users === 0;
-    this.slots.delete(key);
-    this.slots.set(key, slot);
-    slot.users++;
-    try {
+  async keep<T>(
+    key: string,
+    options: HandleOptions,
+    work: (runtime: SessionRuntime) => Promise<T>,
+  ): Promise<T> {
+    const enclosing = currentCallers().filter(({ isOver }) => !isOver);
+    for (;;) {
+      for (const { generation } of enclosing)
+        if (generation.key === key && generation.hostKey === this.hostKey) generation.throwIfDeleted();
+      while (this.deletions.has(key)) await this.deletions.get(key);
+      this.throwIfDisposed();
+      const caller: Caller = { ...options, generation: this.generationOf(key), enclosing };
       try {
-        if (slot.opening) await slot.opening;
+        return await runAs(caller, () => this.occupy(caller.generation, work));
       } catch (error) {
-        // The refusal may be of another caller's scope.
-        if (isOpener || !ContextError.is(error, "SCOPE_MISMATCH")) throw error;
-        return await this.keep(key, options, work);
+        // The delete came before this operation, which only now heard of it.
+        const isNewWork = caller.generation.deletedBy === "another host" && !caller.hasBegun;
+        if (!isNewWork || !ContextError.is(error, "SESSION_DELETED")) throw error;
       }
-      slot.opening = undefined;
-      const { scope } = options;
-      if (scope !== slot.runtime.state.scope) await settleScope(slot.runtime.state, scope);
-      slot.runtime.state.llm = options.llm ?? this.environment.options.llm;
-      return await work(slot.runtime);
-    } finally {
-      slot.users--;
-      this.tidy(key, slot);
     }
   }
 
+  /** Ends the session's runs, and holds new work back until `remove` has taken it from the store. */
+  delete(key: string, remove: () => Promise<boolean>): Promise<boolean> {
+    const generation = this.generationOf(key);
+    generation.deletedBy = "this host";
+    const removed = Promise.resolve(this.deletions.get(key))
+      .then(() => this.close(key, true))
+      .then(remove);
+    const over = Promise.allSettled([removed]).then(() => {
+      if (this.deletions.get(key) === over) this.deletions.delete(key);
+    });
+    this.deletions.set(key, over);
+    return removed;
+  }
+
   /** Like `keep`, for work that closing and disposal wait for. */
-  use<T>(key: string, options: Opening, work: (runtime: SessionRuntime) => Promise<T>): Promise<T> {
+  use<T>(key: string, options: HandleOptions, work: (runtime: SessionRuntime) => Promise<T>): Promise<T> {
     return this.keep(key, options, (runtime) => runtime.state.activity.track(() => work(runtime)));
   }
 
@@ -101,11 +119,39 @@ export class SessionPool {
     await this.closings.idle();
   }
 
-  private open(key: string, { scope, llm = this.environment.options.llm }: Opening): Slot {
-    const runtime = new SessionRuntime(key, this.environment);
-    runtime.state.llm = llm;
+  private async occupy<T>(generation: Generation, work: (runtime: SessionRuntime) => Promise<T>): Promise<T> {
+    const { key } = generation;
+    const found = this.slots.get(key);
+    if (found && found.runtime.state.generation !== generation) void this.evict(key, found);
+    const slot = this.slots.get(key) ?? this.open(generation);
+    const isOpener = slot.users === 0;
+    this.slots.delete(key);
+    this.slots.set(key, slot);
+    slot.users++;
+    try {
+      try {
+        if (slot.opening) await slot.opening;
+      } catch (error) {
+        // The refusal may be of another caller's scope.
+        if (isOpener || !ContextError.is(error, "SCOPE_MISMATCH")) throw error;
+        generation.throwIfDeleted();
+        return await this.occupy(generation, work);
+      }
+      slot.opening = undefined;
+      const { scope, ownership } = slot.runtime.state;
+      if (scope !== ownership.storedScope) await ownership.recheck();
+      return await work(slot.runtime);
+    } finally {
+      slot.users--;
+      this.tidy(key, slot);
+    }
+  }
+
+  private open(generation: Generation): Slot {
+    const { key } = generation;
+    const runtime = new SessionRuntime(generation, this.environment);
     const slot: Slot = { runtime, opening: undefined, users: 0, closeWhenFree: false, size: 0 };
-    slot.opening = runtime.open(scope).catch(async (error: unknown) => {
+    slot.opening = runtime.open().catch(async (error: unknown) => {
       await this.evict(key, slot);
       throw error;
     });

@@ -1,10 +1,11 @@
 import { reasonOf } from "@ctxengine/plugin-sdk/internal";
+import type { HandleOptions } from "../session/caller.js";
 import type { Environment } from "../session/environment.js";
 import type { Session } from "../session/types.js";
 import { memoryStore } from "../store/memory.js";
 import type { ContextStore } from "../store/store.js";
 import { createHandle, type Spawn } from "./handle.js";
-import { type Opening, SessionPool } from "./pool.js";
+import { SessionPool } from "./pool.js";
 import type { HostOptions } from "./types.js";
 
 const PREFIX = "standby/";
@@ -56,7 +57,7 @@ export class Standby {
     });
   }
 
-  session(id: string, cause: unknown, opening: Opening): Session {
+  session(id: string, cause: unknown, opening: HandleOptions): Session {
     const reason = `A request is fitted in memory, and stored with a later one: ${reasonOf(cause)}`;
     this.environment.emitter.fail("store", reason, id);
     // The store cannot say whose session it is, so each scope has a stand-in of its own.

@@ -12,9 +12,10 @@ import type { Parts } from "../guard/part.js";
 import { sourceOf } from "../history/view.js";
 import type { SessionRuntime } from "../session/runtime.js";
 import { scopeOfSession } from "../store/scopes.js";
+import type { HandleOptions } from "../session/caller.js";
 import type { Environment } from "../session/environment.js";
 import { checkSessionId, createHandle, type Spawn } from "./handle.js";
-import type { Opening, SessionPool } from "./pool.js";
+import type { SessionPool } from "./pool.js";
 import type { SpawnOptions, Subagent } from "../session/types.js";
 
 const DEFAULT_FORK_SHARE = 0.5;
@@ -51,6 +52,7 @@ function forkOf({ state }: SessionRuntime, forkTokens: number | undefined): Mess
 
 /** Child sessions, from their spawn to their end. */
 export class Subagents {
+  readonly deleteListeners = new Set<(id: string) => unknown>();
   private readonly running = new Map<string, Subagent>();
   private readonly sweeps = new WeakMap<Subagent, NodeJS.Timeout>();
 
@@ -59,13 +61,12 @@ export class Subagents {
     private readonly pool: SessionPool,
   ) {}
 
-  readonly spawn: Spawn = async (parent, parentOptions, id, request) => {
+  readonly spawn: Spawn = async (parent, options, id, request) => {
     checkSessionId(id);
     const { mode = "isolated", ttlMs, start } = request;
     if (mode !== "isolated" && mode !== "fork")
       throw new ContextError("CONFIG_INVALID", 'mode: expected "isolated" or "fork".');
     await parent.runner.notify(async (instance) => parent.runner.require(instance, "subagent-spawn"));
-    const options = { ...parentOptions, scope: parent.state.scope };
     const child = await this.reserve(id, parent.state.key, options);
 
     let rollback: (() => Promise<void>) | undefined;
@@ -107,7 +108,7 @@ export class Subagents {
     return child.end(reason).catch((error: unknown) => emitter.fail("onSubagentEnded", error, child.id));
   }
 
-  private async reserve(id: string, parentId: string, options: Opening): Promise<Subagent> {
+  private async reserve(id: string, parentId: string, options: HandleOptions): Promise<Subagent> {
     const log = this.environment.store.open(id);
     const entries = await log.read({ limit: 1 }).finally(() => log.close());
     if (entries.length > 0 || id === parentId || this.running.has(id)) {
@@ -124,7 +125,7 @@ export class Subagents {
   private async prepare(
     parent: SessionRuntime,
     id: string,
-    options: Opening,
+    options: HandleOptions,
     { mode = "isolated", ttlMs }: SpawnOptions,
   ): Promise<(() => Promise<void>) | undefined> {
     const { runner, state } = parent;
@@ -151,7 +152,7 @@ export class Subagents {
     );
   }
 
-  private async end(child: Subagent, options: Opening, reason: SubagentEndReason): Promise<void> {
+  private async end(child: Subagent, options: HandleOptions, reason: SubagentEndReason): Promise<void> {
     const { id } = child;
     if (this.running.get(id) !== child) return;
     this.running.delete(id);
@@ -170,12 +171,14 @@ export class Subagents {
     }
   }
 
-  private async remove(id: string): Promise<boolean> {
+  private remove(id: string): Promise<boolean> {
     const { store, deletions } = this.environment;
-    await this.pool.close(id, true);
-    // Plugins come first: if one fails, the session is still there to be deleted again.
-    const scope = deletions.length > 0 ? await scopeOfSession(store, id) : undefined;
-    for (const listener of deletions) await listener({ sessionKey: id, scope });
-    return store.delete(id);
+    return this.pool.delete(id, async () => {
+      // Plugins and listeners come first: if one fails, the session is still there to be deleted again.
+      const scope = deletions.length > 0 ? await scopeOfSession(store, id) : undefined;
+      for (const listener of deletions) await listener({ sessionKey: id, scope });
+      for (const listener of this.deleteListeners) await listener(id);
+      return store.delete(id);
+    });
   }
 }

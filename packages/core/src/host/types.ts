@@ -20,7 +20,6 @@ export interface HostOptions<EngineConfig = unknown> extends PluginOptions<Engin
   tokenBudget?: number | "auto" | "window";
   /** Default: `memoryStore()`. */
   store?: ContextStore;
-  llm?: Llm;
   timeouts?: {
     /** For each engine call but `compact` and background `maintain`. Default 10,000. */
     callMs?: number;
@@ -48,7 +47,9 @@ export interface HostOptions<EngineConfig = unknown> extends PluginOptions<Engin
 export interface SessionOptions {
   /** A user or tenant. It is stored with the session, which then opens with no other, nor without it. */
   scope?: string | number;
-  /** Overrides the host's for this session. */
+  /** Gives a session that has a history and no scope to this scope. Without it, such a session is refused. */
+  adopt?: boolean;
+  /** Overrides the host's for the work that this handle starts. */
   llm?: Llm;
 }
 
@@ -68,6 +69,8 @@ export interface ContextHost {
   standby(id: string, cause: unknown, options?: SessionOptions): Session;
   /** Deletes a session with its engine state. False if there was none. */
   deleteSession(id: string): Promise<boolean>;
+  /** For data that you keep beside a session. Each delete waits for the listener. Returns a function that removes it. */
+  onDeleteSession(listener: (id: string) => unknown): () => void;
   /** The sessions of a scope, or with no argument of every scope, the last written first. */
   listSessions(query?: { scope: string | number }): Promise<StoredSession[]>;
   /** Deletes all that is stored for a user or tenant, and returns the ids of its sessions. */

@@ -12,6 +12,7 @@ import { ContextError } from "../errors.js";
 import { observe } from "../events/telemetry.js";
 import { guard, type Guarded } from "../guard/guard.js";
 import { budgetTooSmall, measurePreamble, type Preamble } from "../guard/preamble.js";
+import { withoutAbandoned } from "../history/abandoned.js";
 import { takeBack } from "../history/edits.js";
 import { admitMessage } from "../frozen.js";
 import { asListed } from "../history/listed.js";
@@ -32,7 +33,7 @@ import type { Run, Needs } from "./state.js";
 import type { Upkeep } from "./upkeep.js";
 
 type AssemblerNeeds = Needs<
-  "journal" | "steps" | "lastRun" | "budgetOf" | "growth",
+  "journal" | "steps" | "lastRun" | "budgetOf" | "growth" | "noteDegraded",
   "budgets" | "parts" | "now"
 > &
   ParamsNeeds &
@@ -97,8 +98,8 @@ export class Assembler {
   }
 
   /** `ceiling` holds the whole prompt under the model's budget, while an overflow is recovered from. */
-  runFor({ model, maxOutputTokens, preamble, client = {} }: Order, ceiling?: number): Run {
-    const budget = this.state.budgetOf(model, maxOutputTokens);
+  runFor({ model, account, maxOutputTokens, preamble, client = {} }: Order, ceiling?: number): Run {
+    const budget = this.state.budgetOf(model, maxOutputTokens, account);
     const most = Math.min(budget.countable, ceiling ?? Infinity);
     const tokenBudget = most - preamble.systemTokens - preamble.toolTokens;
     if (tokenBudget <= 0) throw budgetTooSmall(preamble, most);
@@ -203,9 +204,12 @@ export class Assembler {
     });
 
     const { parts } = state.environment;
-    const messages = instance.check("assemble", () =>
+    const view = instance.check("assemble", () =>
       [...result.messages].map((message, index) => asListed(active, parts.adopt(message, "messages", index))),
     );
+    const messages = await withoutAbandoned(state.journal, view, history);
+    if (messages.length < view.length)
+      state.noteDegraded(instance.id, "Messages of an abandoned branch were left out of the engine's view.");
     return { ...result, messages, instance, history, request };
   }
 

@@ -36,6 +36,7 @@ export async function callModel<Reply>(
       } catch (error) {
         if (signal?.aborted) throw error;
         throwIfDisposed();
+        state.generation.noteFailedCall();
         prompt = await prepare(() => runtime.settled(() => recovery.after(error, sent), signal));
         continue;
       }

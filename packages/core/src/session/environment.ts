@@ -1,4 +1,4 @@
-import type { HostCapability } from "@ctxengine/plugin-sdk";
+import type { HostCapability, Llm } from "@ctxengine/plugin-sdk";
 import type { CompactionSettings } from "../compaction/sizes.js";
 import type { Supervisor } from "../engines/supervisor.js";
 import type { Emitter } from "../events/emitter.js";
@@ -13,7 +13,7 @@ import type { Budgets } from "../tokens/budget.js";
 export interface SharedOptions {
   /** Default: exact o200k. */
   countTokens?: (text: string) => number;
-  /** One price for every image. Default: by its size in pixels, up to 1,600. */
+  /** One price for every image. Default: by its size in pixels, up to 4,784. */
   imageTokens?: number;
   /** What this host can do, against engines' `hostRequirements`. Default: all but a backend thread. */
   capabilities?: readonly HostCapability[];
@@ -23,6 +23,7 @@ export interface SharedOptions {
   strict?: boolean;
   /** Tried before the built-in rules. */
   errorRules?: readonly ProviderErrorRule[];
+  llm?: Llm;
   hooks?: HostHooks;
   workspaceDir?: string;
 }

@@ -5,9 +5,10 @@ import type { PromptReport } from "../events/events.js";
 import type { Prompt } from "./types.js";
 import type { Budget } from "../tokens/budget.js";
 import type { Run, Needs } from "./state.js";
+import type { Generation } from "./generation.js";
 import type { LearnNeeds } from "./learn.js";
 
-type PromptsNeeds = Needs<"journal" | "emit" | "takeNotes"> & LearnNeeds;
+type PromptsNeeds = Needs<"journal" | "emit" | "takeNotes" | "generation"> & LearnNeeds;
 
 interface Making {
   engine: string;
@@ -22,6 +23,7 @@ interface Making {
 export interface Origin {
   /** Weak, so that a prompt which the caller keeps does not keep a closed session. */
   session: WeakRef<PromptsNeeds>;
+  generation: Generation;
   budget: Budget;
   tokens: number;
   parts: readonly Part[];
@@ -60,7 +62,14 @@ export class Prompts {
     const maxOutputTokens = run.budget.loweredOutputCap;
     if (maxOutputTokens !== undefined) prompt.maxOutputTokens = maxOutputTokens;
 
-    origins.set(prompt, { session: this.session, budget: run.budget, tokens, parts, hash: guarded.hash });
+    origins.set(prompt, {
+      session: this.session,
+      generation: state.generation,
+      budget: run.budget,
+      tokens,
+      parts,
+      hash: guarded.hash,
+    });
     this.unanswered = { hash: guarded.hash, pending };
     if (repairs.length > 0) state.emit({ type: "repair", repairs });
     if (clips.length > 0) state.emit({ type: "clip", clips });

@@ -9,11 +9,11 @@ import type { LogEntry } from "../store/entries.js";
 import { Queue } from "@ctxengine/plugin-sdk/internal";
 import { Assembler, type Order } from "./assembler.js";
 import { Compactor } from "./compactor.js";
+import { continuesRun, type Generation } from "./generation.js";
 import { Lifecycle } from "./lifecycle.js";
 import { notesOfTurn } from "./memory.js";
-import { Prompts } from "./prompts.js";
+import { originOf, Prompts } from "./prompts.js";
 import { Runner } from "./runner.js";
-import { settleScope } from "./scope.js";
 import { Services } from "./services.js";
 import { SessionState } from "./state.js";
 import { runTool, toolResult } from "./tools.js";
@@ -33,8 +33,8 @@ export class SessionRuntime {
   private readonly lifecycle: Lifecycle;
   private readonly prompts: Prompts;
 
-  constructor(key: string, environment: Environment) {
-    const state = (this.state = new SessionState(key, environment));
+  constructor(generation: Generation, environment: Environment) {
+    const state = (this.state = new SessionState(generation, environment));
     const runner = (this.runner = new Runner(state, {
       onRequest: (request) => this.upkeep.queue(request),
       compactNatively: (params, call) => this.compactForEngine(params, call),
@@ -46,10 +46,11 @@ export class SessionRuntime {
     this.assembler = new Assembler(state, runner, this.lifecycle, this.upkeep, this.prompts);
   }
 
-  async open(scope: string | undefined): Promise<void> {
-    const { journal, steps } = this.state;
+  async open(): Promise<void> {
+    const { journal, steps, generation, ownership } = this.state;
     await journal.load();
-    await settleScope(this.state, scope);
+    await ownership.recheck();
+    generation.hasEntries ||= journal.active.head.seq > 0;
     await this.assembler.lastModel.restore();
     const join = this.runner.notify(async (instance) => {
       this.runner.require(instance, "agent-run");
@@ -65,13 +66,21 @@ export class SessionRuntime {
     await this.upkeep.settle();
   }
 
+  /** `lastUsed` is the generation in which the handle last appended or assembled. */
   async append(
     batch: NewMessage[] | Promise<NewMessage[]>,
     { imported, answers }: Parameters<Session["append"]>[1] = {},
+    lastUsed?: Generation,
   ): Promise<void> {
-    const { journal } = this.state;
+    const { journal, generation, ownership } = this.state;
     await this.write(async () => {
       const stored = (await batch).filter(({ message }) => !message.synthetic);
+      const messages = stored.map(({ message }) => message);
+      generation.admit(messages);
+      if (answers) originOf(answers)?.generation.throwIfDeleted();
+      else if (lastUsed?.deletedBy && lastUsed.hasOpenRun && continuesRun(messages))
+        throw lastUsed.deletedError();
+      if (stored.length > 0) await ownership.claim();
       return draftMessages(journal.active, await unknownMessages(journal, stored), (message) =>
         imported ? undefined : this.prompts.hashAnsweredBy(message, answers),
       );
@@ -93,7 +102,12 @@ export class SessionRuntime {
   }
 
   assemble(order: Order): Promise<Prompt> {
-    return this.settled(() => this.assembler.assemble(order), order.signal);
+    const { generation, ownership } = this.state;
+    return this.settled(() => {
+      generation.admit(order.pending);
+      ownership.noteProgress();
+      return this.assembler.assemble(order);
+    }, order.signal);
   }
 
   compact({ customInstructions, signal }: Parameters<Session["compact"]>[0] = {}): Promise<CompactResult> {
@@ -150,6 +164,7 @@ export class SessionRuntime {
     const { state } = this;
     const step = async (): Promise<void> => {
       const entries = await state.journal.write(draft);
+      state.ownership.noteProgress();
       if (entries.length === 0) return;
       for (const entry of entries)
         if (entry.type === "turn") state.emit({ type: "turn", status: entry.status });

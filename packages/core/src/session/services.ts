@@ -116,6 +116,7 @@ export class Services implements HostServices {
   };
 
   readonly writeMemory = async (notes: MemoryNote[]): Promise<void> => {
+    if (this.#state.environment.memory) await this.#call.awaitStore(() => this.#state.ownership.recheck());
     await this.#askMemory("writeMemory", "compact", async (provider, params) =>
       provider.write?.({ ...params, notes }),
     );

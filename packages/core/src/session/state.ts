@@ -10,7 +10,9 @@ import type { ModelLimits, Budget, OwnRatios } from "../tokens/budget.js";
 import type { DamageOptions } from "../store/store.js";
 import { Activity } from "../timing.js";
 import { Queue } from "@ctxengine/plugin-sdk/internal";
-import { recheckScope } from "./scope.js";
+import { ContextError } from "../errors.js";
+import type { Generation } from "./generation.js";
+import { Ownership } from "./ownership.js";
 
 /** A session that is never prompted keeps only this many notes of each kind. */
 const MOST_NOTES = 100;
@@ -43,17 +45,18 @@ export class SessionState {
   readonly caches = new Map<string, unknown>();
   readonly growth = new Growth();
   readonly damageOptions: DamageOptions;
-  scope: string | undefined;
-  llm: Llm | undefined;
+  readonly ownership: Ownership;
+  readonly key: string;
   /** Work between prompts is done for the last prompt's model. */
   lastRun: Run;
   private readonly ratios: OwnRatios = new Map();
   private notes: Notes = { compactions: [], fallbacks: [], degraded: [] };
 
   constructor(
-    readonly key: string,
+    readonly generation: Generation,
     readonly environment: Environment,
   ) {
+    const key = (this.key = generation.key);
     const { store, timeouts, now, emitter } = environment;
     const { engineId, rewrite } = environment.supervisor;
     this.damageOptions = {
@@ -71,12 +74,26 @@ export class SessionState {
         ((message, timestamp) =>
           rewriteMessage(message, timestamp, rewrite, (reason) => this.noteDegraded(engineId, reason))),
       onError: (error) => this.fail("store", error),
-      onReplaced: () => {
-        this.caches.clear();
-        return recheckScope(this);
+      check: () => this.ownership.check(),
+      takesState: () => !generation.awaitsNewRun,
+      onChanged: async (change) => {
+        if (change === "deleted") generation.deletedBy ??= "another host";
+        else await this.ownership.refresh();
+        generation.throwIfDeleted();
       },
     });
+    this.ownership = new Ownership(generation, this.journal);
     this.lastRun = this.runWithoutPrompt(undefined);
+  }
+
+  get scope(): string | undefined {
+    const { caller, storedScope } = this.ownership;
+    return caller ? caller.scope : storedScope;
+  }
+
+  /** That of the handle whose work is running. */
+  get llm(): Llm | undefined {
+    return this.ownership.caller?.llm ?? this.environment.options.llm;
   }
 
   /** With no system prompt or tools to take off, the messages have the whole budget. */
@@ -85,8 +102,8 @@ export class SessionState {
     return { budget, tokenBudget: budget.countable };
   }
 
-  budgetOf(model: string | ModelLimits | undefined, outputCap?: number): Budget {
-    return this.environment.budgets.of(model, this.ratios, outputCap);
+  budgetOf(model: string | ModelLimits | undefined, outputCap?: number, account?: string): Budget {
+    return this.environment.budgets.of(model, this.ratios, outputCap, [this.scope, account]);
   }
 
   emit(event: HostEvent): void {
@@ -95,6 +112,7 @@ export class SessionState {
   }
 
   fail(operation: string, error: unknown): void {
+    if (ContextError.is(error, "SESSION_DELETED")) return;
     this.environment.emitter.fail(operation, error, this.key);
   }
 

@@ -4,7 +4,10 @@ import type { EngineCall } from "../engines/call.js";
 import type { StateReader, StateWriteOptions } from "../store/store.js";
 import type { Needs } from "./state.js";
 
-export type StorageNeeds = Needs<"key" | "journal" | "activity" | "damageOptions" | "scope", "store">;
+export type StorageNeeds = Needs<
+  "key" | "journal" | "activity" | "damageOptions" | "scope" | "ownership",
+  "store"
+>;
 
 type Write = (changes: StorageChange[], options: StateWriteOptions) => Promise<boolean>;
 
@@ -48,5 +51,10 @@ export function sessionStorage(prefix: string, state: StorageNeeds, call: Engine
 export function scopeStorage(prefix: string, state: StorageNeeds, call: EngineCall): EngineStorage {
   if (state.scope === undefined) return sessionStorage(`unscoped/${prefix}`, state, call);
   const shared = state.environment.store.scopeState(state.scope, state.damageOptions);
-  return under(prefix, state, call, shared, (changes, options) => shared.write(state.key, changes, options));
+  return under(prefix, state, call, shared, async (changes, options) => {
+    // These rows need no lease, so nothing else would notice that another host has deleted the session.
+    await state.ownership.claim();
+    await state.ownership.recheck();
+    return state.ownership.storedScope !== undefined && shared.write(state.key, changes, options);
+  });
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Message } from "@ctxengine/plugin-sdk";
+import { isUserRequest, type Message } from "@ctxengine/plugin-sdk";
 import { isEcho, isNote, mapPaced } from "@ctxengine/plugin-sdk/internal";
 import { checkOut, dropRanges } from "../history/branches.js";
 import { admitListed } from "../history/edits.js";
@@ -102,9 +102,16 @@ async function goToStored(journal: Journal, list: MessageList, anchor: Anchor): 
   return [match, named];
 }
 
+/** The list from its latest request on, with the round before that. */
+function lastTurnOf(list: MessageList): Message[] {
+  const start = list.ids.findLastIndex((_, index) => list.round(index).some(isUserRequest));
+  return list.ids.flatMap((_, index) => (index >= start - 1 ? list.round(index) : []));
+}
+
 /** Makes the list's conversation the current branch, and stores what is new in it. */
 export async function syncList(runtime: SessionRuntime, list: MessageList): Promise<Synced> {
-  const { journal } = runtime.state;
+  const { journal, generation } = runtime.state;
+  if (generation.followsInterruption) generation.admit(lastTurnOf(list));
   const anchor = await findAnchor(journal, list.ids);
   const [match, { ids, messages }] = await runtime.edit(() => goToStored(journal, list, anchor));
   // What engines keep in memory may come from messages that a sliding window has just dropped.

@@ -18,6 +18,8 @@ export interface AssembleOptions {
   tools?: readonly (ToolDefinition & { deferred?: boolean })[];
   /** A model's name, or its limits where they differ from the host's. */
   model?: string | ModelLimits;
+  /** Names the key or endpoint that the request uses. Limits learnt from refusals hold for one account and scope. */
+  account?: string;
   /** The output cap that this request will carry. Room is kept for it. */
   maxOutputTokens?: number;
   /** False for a model whose signed thinking holds after any prefix, which is then never left out. */
@@ -121,6 +123,8 @@ export interface Session {
     call: { id: string; name: string; arguments?: Record<string, unknown> },
     options?: { signal?: AbortSignal },
   ): Promise<Extract<PromptMessage, { role: "toolResult" }>>;
+  /** For adapters that keep data of their own. The function tells whether the session was deleted after this call. */
+  watchForDelete(): () => Promise<boolean>;
   spawn(id: string, options?: SpawnOptions): Promise<Subagent>;
   /** Resolves when background maintenance and queued compactions have ended. */
   idle(): Promise<void>;

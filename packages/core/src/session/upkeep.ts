@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import type {
   CompactionRequest,
   MaintainParams,
@@ -21,7 +22,8 @@ const MOST_COMPACTIONS_IN_A_ROW = 4;
 /** Maintenance and the compactions that an engine asks for, in the foreground or behind the reply. */
 export class Upkeep {
   private maintenanceDue = false;
-  private queued: { request: CompactionRequest; epoch: string } | undefined;
+  private queued:
+    { request: CompactionRequest; epoch: string; asCaller: <T>(work: () => T) => T } | undefined;
   /** The run in progress. */
   draining: Promise<void> | undefined;
   private inARow = 0;
@@ -43,6 +45,8 @@ export class Upkeep {
     this.queued = {
       request: mergeRequests(this.queued?.request, request),
       epoch: this.state.journal.active.epoch,
+      // Another handle's work may be what runs it, and that handle may have another model.
+      asCaller: AsyncLocalStorage.snapshot(),
     };
   }
 
@@ -84,13 +88,15 @@ export class Upkeep {
   }
 
   private async runQueued(inBackground: boolean): Promise<void> {
-    const { request, epoch } = this.queued!;
+    const { request, epoch, asCaller } = this.queued!;
     this.queued = undefined;
     if (++this.inARow > MOST_COMPACTIONS_IN_A_ROW)
       throw new Error("The engine keeps asking for another compaction.");
     // Legacy does not take over a wish of an engine that has been quarantined since.
     if (!(await this.runner.notify(async () => true))) return;
-    await this.compact({ ...request, trigger: "requested", run: this.state.lastRun, epoch, inBackground });
+    await asCaller(() =>
+      this.compact({ ...request, trigger: "requested", run: this.state.lastRun, epoch, inBackground }),
+    );
   }
 
   private async runMaintenance(instance: Instance, signal?: AbortSignal): Promise<void> {

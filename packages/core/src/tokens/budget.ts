@@ -204,7 +204,7 @@ export class Budget {
 export class Budgets {
   /** The models that were said not to bind their thinking, and have refused it after an edit. */
   readonly boundModels = new Set<string | undefined>();
-  private readonly lessons = new LRUCache<string, Lessons>({ max: 1_000 });
+  private readonly lessons = new LRUCache<string, Lessons>({ max: 10_000 });
   private readonly facts = new LRUCache<string, Partial<ModelFacts>>({ max: 1_000 });
   private readonly limits: ModelLimits;
   private readonly fixed: number | undefined;
@@ -235,11 +235,14 @@ export class Budgets {
     );
   }
 
-  /** `cap` is the output cap that the request carries. */
-  of(model: string | ModelLimits | undefined, ratios: OwnRatios, cap?: number): Budget {
+  /**
+   * `cap` is the output cap that the request carries. Limits differ by key and plan, so what refusals teach
+   * is shared only by calls with the same `owner`.
+   */
+  of(model: string | ModelLimits | undefined, ratios: OwnRatios, cap?: number, owner?: unknown): Budget {
     const stated = this.stated(model);
     const facts = stated.contextWindow === undefined ? this.facts.get(stated.id ?? "") : undefined;
-    const key = stated.id ?? `window:${stated.contextWindow}`;
+    const key = JSON.stringify([stated.id ?? stated.contextWindow, owner]);
     let lessons = this.lessons.get(key);
     if (!lessons) this.lessons.set(key, (lessons = { ratio: 1, guesses: 0, accepted: 0 }));
     const given = {

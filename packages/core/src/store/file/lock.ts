@@ -1,7 +1,7 @@
-import { readdir, stat, unlink, utimes, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { readdir, rmdir, stat, unlink, utimes, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { diskOperation, hasCode, makeFolder, PRIVATE_FILE, unlessMissing } from "./disk.js";
+import { diskOperation, makeFolder, PRIVATE_FILE, unlessMissing } from "./disk.js";
 import { isHolderName, livenessOf, newHolderName, pidOf } from "./holder.js";
 
 const POLL_MS = 10;
@@ -43,6 +43,11 @@ export class FolderLock {
       await sleep(POLL_MS * (first ? 1.5 : 0.5 + Math.random()));
       signal?.throwIfAborted();
     }
+  }
+
+  /** Removes the lock's folder and its parent if nothing is in them, since the parent's name may tell whose it was. */
+  async removeIfEmpty(): Promise<void> {
+    for (const folder of [this.#folder, dirname(this.#folder)]) await rmdir(folder).catch(() => {});
   }
 
   async #attempt(stepBack: boolean): Promise<Claim | string> {
@@ -99,14 +104,13 @@ export class FolderLock {
   }
 
   async #touch(name: string): Promise<void> {
+    // The folder may be new, or may just have been removed as empty.
     const create = (): Promise<void> => writeFile(join(this.#folder, name), "", { mode: PRIVATE_FILE });
-    try {
-      await create();
-    } catch (error) {
-      if (!hasCode(error, "ENOENT")) throw error;
-      await makeFolder(this.#folder);
-      await create();
+    for (let tries = 0; tries < 3; tries++) {
+      if (await unlessMissing(create().then(() => true))) return;
+      await unlessMissing(makeFolder(this.#folder));
     }
+    await create();
   }
 
   async #remove(name: string): Promise<void> {

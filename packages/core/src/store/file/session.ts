@@ -55,6 +55,7 @@ export function openSession(
       release: () =>
         (released ??= drained()
           .then(() => claim.release())
+          .then(() => (log.head === 0 ? lock.removeIfEmpty() : undefined))
           .finally(() => {
             held.delete(sessionKey);
             turnstile.leave(sessionKey);

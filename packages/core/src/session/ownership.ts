@@ -1,0 +1,70 @@
+import { ContextError } from "../errors.js";
+import type { Journal } from "../history/journal.js";
+import { SCOPE_KEY } from "../store/scopes.js";
+import { type Caller, currentCallers } from "./caller.js";
+import type { Generation } from "./generation.js";
+
+/** Whose an open session is, and whether it still exists. */
+export class Ownership {
+  /** As last read. */
+  storedScope: string | undefined;
+
+  constructor(
+    private readonly generation: Generation,
+    private readonly journal: Journal,
+  ) {}
+
+  get caller(): Caller | undefined {
+    return currentCallers().find(({ generation }) => generation === this.generation);
+  }
+
+  /** A session with no scope and no history is anyone's. Any other opens with its own scope alone. */
+  check(): void {
+    this.generation.throwIfDeleted();
+    const { caller, storedScope } = this;
+    if (!caller || caller.scope === storedScope) return;
+    if (storedScope === undefined && this.journal.active.head.seq === 0) return;
+    const problem =
+      storedScope === undefined
+        ? "has a history and no scope. To give it to this one, open it once with { scope, adopt: true }"
+        : caller.scope === undefined
+          ? "belongs to a scope, and was opened with none"
+          : `belongs to another scope than "${caller.scope}"`;
+    throw new ContextError("SCOPE_MISMATCH", `Session "${this.generation.key}" ${problem}.`);
+  }
+
+  /** The running operation has written or assembled. From here on, a delete interrupts it. */
+  noteProgress(): void {
+    const { generation } = this;
+    generation.track(this.journal.active);
+    for (const caller of currentCallers()) caller.hasBegun ||= caller.generation === generation;
+  }
+
+  /** Reads what another host may have changed. It needs no lease. */
+  async refresh(): Promise<void> {
+    const { generation, journal, storedScope: before } = this;
+    const { hasEntries } = generation;
+    this.storedScope = (await journal.log.state.get(SCOPE_KEY)) as string | undefined;
+    if (!hasEntries) return;
+    const isGone =
+      before === undefined
+        ? (await journal.log.read({ limit: 1 })).length === 0
+        : before !== this.storedScope;
+    if (isGone) generation.deletedBy ??= "another host";
+  }
+
+  async recheck(): Promise<void> {
+    await this.refresh();
+    this.check();
+  }
+
+  /** Stores the scope, unless the session has one. */
+  async claim(scope = this.caller?.scope): Promise<void> {
+    if (scope === undefined || this.storedScope !== undefined) return;
+    const written = await this.journal.writeState([{ key: SCOPE_KEY, value: scope }], {
+      unlessExists: SCOPE_KEY,
+    });
+    if (written) this.storedScope = scope;
+    else await this.recheck();
+  }
+}
