@@ -103,7 +103,7 @@ importers:
         specifier: workspace:^
         version: link:../formats
       '@ctxengine/plugin-sdk':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../plugin-sdk
       dequal:
         specifier: ^2.0.3
@@ -299,7 +299,7 @@ importers:
         specifier: workspace:^
         version: link:../openclaw
       '@ctxengine/plugin-sdk':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../plugin-sdk
       '@ctxengine/proxy':
         specifier: workspace:^
@@ -366,7 +366,7 @@ importers:
         specifier: workspace:^
         version: link:../core
       '@ctxengine/plugin-sdk':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../plugin-sdk
       ajv:
         specifier: ^8.20.0
@@ -436,7 +436,7 @@ importers:
         specifier: workspace:^
         version: link:../legacy-engine
       '@ctxengine/plugin-sdk':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../plugin-sdk
       '@opentelemetry/api':
         specifier: '>=1.7.0 <1.10.0'
@@ -490,7 +490,7 @@ importers:
   packages/formats:
     dependencies:
       '@ctxengine/plugin-sdk':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../plugin-sdk
       '@humanwhocodes/momoa':
         specifier: ^3.3.9
@@ -511,7 +511,7 @@ importers:
         specifier: workspace:^
         version: link:../core
       '@ctxengine/plugin-sdk':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../plugin-sdk
       ajv:
         specifier: ^8.17.0
@@ -561,7 +561,7 @@ importers:
         specifier: workspace:^
         version: link:../formats
       '@ctxengine/plugin-sdk':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../plugin-sdk
       eventsource-parser:
         specifier: ^3.1.1

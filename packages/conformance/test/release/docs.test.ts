@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
-import { PAGES, read, ROOT } from "./workspace.js";
+import { filesIn, PAGES, PUBLISHED, read, ROOT } from "./workspace.js";
 
 const prose = (page) => read(page).replace(/^```.*?^```/gms, "");
 
@@ -22,6 +22,20 @@ it.each(PAGES)("%s has no broken link", (page) => {
     },
   );
   expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+it.each(PUBLISHED)("$name has a README that serves in a registry", ({ folder, manifest }) => {
+  const readme = read(folder, "README.md");
+  expect(readme).toMatch(new RegExp(`npm install .*${manifest.name}`));
+  expect(readme).not.toContain("](../");
+  expect(readme.match(/docs\/[\w/-]+\.md/g)?.filter((page) => !PAGES.includes(page))).toEqual([]);
+});
+
+it.each(PUBLISHED)("$name pins the SDK if it uses the SDK's internals", ({ folder, manifest }) => {
+  const usesInternals = filesIn(join(folder, "src"), ".ts").some((file) =>
+    read(file).includes('from "@ctxengine/plugin-sdk/internal"'),
+  );
+  expect(!usesInternals || manifest.dependencies["@ctxengine/plugin-sdk"] === "workspace:*").toBe(true);
 });
 
 it("gives a cause and a remedy for each error code", () => {
