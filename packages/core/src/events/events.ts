@@ -1,4 +1,5 @@
 import type { CompactResult, SubagentEndReason } from "@ctxengine/plugin-sdk";
+import type { BilledTokens } from "@ctxengine/plugin-sdk/cost";
 
 export type RepairKind =
   | "orphan-result"
@@ -86,6 +87,30 @@ export interface PromptReport {
   };
 }
 
+/** `refused` is an error from the provider, `failed` any other, and `interrupted` an abort or a stream that broke off. */
+export type CallOutcome = "answered" | "refused" | "failed" | "interrupted";
+
+/** One model call, as a host with `recordCalls` records it. */
+export interface CallFacts {
+  /** When its prompt was ready, in epoch milliseconds, and how long it took from then. */
+  at: number;
+  ms?: number;
+  model?: string;
+  engine: string;
+  budget: number;
+  /** Of what was sent, by our count. */
+  tokens: number;
+  /** From 0. Later steps send the same prompt with the results of the engine's tools. */
+  step: number;
+  outcome: CallOutcome;
+  error?: string;
+  stopReason?: string;
+  /** As the provider reported it. */
+  usage?: BilledTokens;
+  /** Since the call before. */
+  compactions?: CompactionRecord[];
+}
+
 interface EventFields {
   quarantine: { engineId: string; operation: string; reason: string };
   release: { engineId: string };
@@ -95,6 +120,8 @@ interface EventFields {
   clip: { clips: Clip[] };
   drop: PromptReport["dropped"];
   prompt: { engine: string; tokens: number; report: PromptReport };
+  /** A model call has ended. Only with `recordCalls`. */
+  call: { call: CallFacts };
   "compaction-start": { trigger: CompactionTrigger; engine: string };
   compaction: CompactionRecord;
   maintenance: { engineId: string; changed: boolean; rewrittenEntries: number; bytesFreed: number };

@@ -91,6 +91,12 @@ export class Journal {
     return this.keeper.hold(this.stale ? () => this.write(() => []).then(work) : work, signal);
   }
 
+  /** Like `hold`, for work that is no step of a turn: a lease that was taken only for it does not linger. */
+  async holdBriefly(work: () => Promise<void>): Promise<void> {
+    const wasHeld = this.keeper.isHeld;
+    await this.hold(work).finally(() => wasHeld || this.letGo());
+  }
+
   /** Like `hold`, but skips the work if another host is writing. */
   async holdIfFree(work: () => Promise<void>): Promise<void> {
     this.leaseMs = 0;

@@ -21,6 +21,10 @@ export class LeaseKeeper {
 
   constructor(private readonly options: LeaseKeeperOptions) {}
 
+  get isHeld(): boolean {
+    return this.lease !== undefined;
+  }
+
   async hold<T>(work: (lease: Lease) => Promise<T>, signal?: AbortSignal): Promise<T> {
     if (this.loss) throw this.loss;
     this.options.check();

@@ -57,6 +57,7 @@ const optionsSchema = z.looseObject({
   now: callable.optional(),
   capabilities: z.array(z.string()).optional(),
   requireDurableTurns: z.boolean().optional(),
+  recordCalls: z.boolean().optional(),
   strict: z.boolean().optional(),
   agentDir: z.string().optional(),
   workspaceDir: z.string().optional(),

@@ -1,4 +1,5 @@
 import type { Message } from "@ctxengine/plugin-sdk";
+import { noteCall } from "../calls/recorder.js";
 import { ContextError } from "../errors.js";
 import { admitImport, admitNewMessages, rewind, setPin, undoCompaction } from "../history/edits.js";
 import { LONG_BATCH } from "../history/journal.js";
@@ -106,7 +107,11 @@ export function createHandle(id: string, options: HandleOptions, pool: SessionPo
         return callModel(runtime, ask, request, () => pool.throwIfDisposed());
       });
     },
-    reportUsage: learnFromUsage,
+    reportUsage(prompt, usage, reply) {
+      noteCall(prompt, { usage, outcome: "answered", stopReason: reply?.stopReason });
+      learnFromUsage(prompt, usage, reply);
+    },
+    noteCall,
     rewritesMessages: pool.environment.supervisor.rewrite !== undefined,
     reportBypass(reason) {
       const refusal = "The engine rewrites messages, so a request that would bypass it was not sent.";

@@ -162,6 +162,7 @@ export class SessionPool {
     // Whoever opened the session gets that error.
     await opening?.catch(() => {});
     await runtime.state.activity.idle();
+    await runtime.state.calls?.flush();
   }
 
   private tidy(key: string, slot: Slot): void {
@@ -189,7 +190,10 @@ export class SessionPool {
     this.resize(slot, 0);
     const { state } = slot.runtime;
     return this.closings
-      .track(() => state.journal.close())
+      .track(async () => {
+        await state.calls?.close(() => this.disposed);
+        await state.journal.close();
+      })
       .catch((error: unknown) => state.fail("close", error));
   }
 }

@@ -33,7 +33,7 @@ import type { Run, Needs } from "./state.js";
 import type { Upkeep } from "./upkeep.js";
 
 type AssemblerNeeds = Needs<
-  "journal" | "steps" | "lastRun" | "budgetOf" | "growth" | "noteDegraded",
+  "journal" | "calls" | "steps" | "lastRun" | "budgetOf" | "growth" | "noteDegraded",
   "budgets" | "parts" | "now"
 > &
   ParamsNeeds &
@@ -265,12 +265,14 @@ export class Assembler {
       },
       environment.parts,
     );
-    return this.prompts.publish(guarded, {
+    const prompt = this.prompts.publish(guarded, {
       engine: instance.id,
       budget,
       run,
       contextProjection,
       pending: order.pending.length,
     });
+    this.state.calls?.watch(prompt, { model: run.budget.model, history, preamble, tools: order.tools });
+    return prompt;
   }
 }

@@ -1,3 +1,4 @@
+import { noteAnswer, noteCall } from "../calls/recorder.js";
 import { takeBack } from "../history/edits.js";
 import type { CallOptions, Prompt } from "./types.js";
 import { learnFromUsage } from "./learn.js";
@@ -34,12 +35,14 @@ export async function callModel<Reply>(
             `The context window was exceeded: the model stopped with ${String(facts.stopReason)}.`,
           );
       } catch (error) {
+        noteCall(sent, signal?.aborted ? { outcome: "interrupted" } : { error });
         if (signal?.aborted) throw error;
         throwIfDisposed();
         state.generation.noteFailedCall();
         prompt = await prepare(() => runtime.settled(() => recovery.after(error, sent), signal));
         continue;
       }
+      noteAnswer(sent, facts);
       recovery.succeeded(sent);
       learnFromUsage(sent, facts.usage, facts);
       return reply;

@@ -24,6 +24,8 @@ export interface SharedOptions {
   /** Tried before the built-in rules. */
   errorRules?: readonly ProviderErrorRule[];
   llm?: Llm;
+  /** Store each model call with its session, for the inspector, and emit `call` events. */
+  recordCalls?: boolean;
   hooks?: HostHooks;
   workspaceDir?: string;
 }

@@ -1,6 +1,7 @@
 import type { Llm } from "@ctxengine/plugin-sdk";
 import type { Billing } from "@ctxengine/plugin-sdk/cost";
 import { rewriteMessage } from "@ctxengine/plugin-sdk/host";
+import { CallRecorder } from "../calls/recorder.js";
 import { Journal } from "../history/journal.js";
 import { Growth } from "./billing.js";
 import type { Environment } from "./environment.js";
@@ -44,6 +45,7 @@ export class SessionState {
   /** Plugins' `sessionCache` values. */
   readonly caches = new Map<string, unknown>();
   readonly growth = new Growth();
+  readonly calls: CallRecorder | undefined;
   readonly damageOptions: DamageOptions;
   readonly ownership: Ownership;
   readonly key: string;
@@ -83,6 +85,7 @@ export class SessionState {
       },
     });
     this.ownership = new Ownership(generation, this.journal);
+    this.calls = environment.options.recordCalls ? new CallRecorder(this) : undefined;
     this.lastRun = this.runWithoutPrompt(undefined);
   }
 

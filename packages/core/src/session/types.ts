@@ -5,6 +5,7 @@ import type {
   SubagentEndReason,
   ToolDefinition,
 } from "@ctxengine/plugin-sdk";
+import type { CallNote } from "../calls/recorder.js";
 import type { PromptReport } from "../events/events.js";
 import type { HistoryQuery, StoredMessage } from "../history/types.js";
 import type { ModelLimits } from "../tokens/budget.js";
@@ -91,6 +92,8 @@ export interface Session {
    * Throws `HOST_UNSUPPORTED` if the engine rewrites messages, and the request must then not be sent.
    */
   reportBypass(reason: string): void;
+  /** With `recordCalls`: adds to the record of the call that sends `prompt`. What ends a call first stands. */
+  noteCall(prompt: Prompt, note: CallNote): void;
   /** A failed turn stays in the history and is not committed to the engine. */
   endTurn(options?: { failed?: boolean; isHeartbeat?: boolean }): Promise<void>;
   /** Appends `input`, runs `run` and ends the turn, as failed if `run` throws. No other turn comes between. */
