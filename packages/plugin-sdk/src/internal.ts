@@ -1,9 +1,7 @@
 // Shared by the packages of this repository. It may change in any release.
 export { fairShares, sum } from "./helpers/shares.js";
-export { extendJournal, type Journal, journalBefore, renderJournal } from "./summarize/journal/journal.js";
-export { type Slice, sliceUp } from "./summarize/slices.js";
-export { Summarizer } from "./summarize/summarizer.js";
-export { readCheckpoint, writeCheckpoint } from "./window/checkpoint.js";
+export type { Slice } from "./summarize/slices.js";
+export { compactWithStage } from "./window/compact.js";
 export { Queue, startTimer, within } from "./helpers/timing.js";
 export { deepFreeze, isObject, reasonOf } from "./helpers/values.js";
 export { assembleAndCompact, holdsPrompt, mergeRequests } from "./hosting/compaction-requests.js";

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { type Budget, collectBudgets, collectList } from "../arguments.js";
+import { divertStdout } from "../divert-stdout.js";
 import { BUILT_IN_ENGINES } from "../load-engine.js";
 import { addModelFlags, type ModelFlags } from "../model-flags.js";
 
@@ -30,7 +31,7 @@ async function replay(
     import("../replay/print.js"),
     import("../replay/guide.js"),
   ]);
-  const result = await runReplay({ file, engines: engine, budgets: budget, ...options });
+  const result = await divertStdout(() => runReplay({ file, engines: engine, budgets: budget, ...options }));
   if (json) return console.log(JSON.stringify(result, null, 2));
 
   console.log(formatResult(result));

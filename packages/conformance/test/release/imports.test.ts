@@ -51,6 +51,11 @@ describe.each(PUBLISHED)("$name", ({ name, folder, manifest }) => {
     expect(strays).toEqual([]);
   });
 
+  it.runIf(folder.startsWith("engines"))("uses only the SDK's public entry, as anyone's engine must", () => {
+    const inner = filesIn(`${folder}/src`, ".ts").filter((file) => /plugin-sdk\//.test(read(file)));
+    expect(inner).toEqual([]);
+  });
+
   it("declares what its built files import", async () => {
     const declared = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
     const allowed = folder.startsWith("engines")

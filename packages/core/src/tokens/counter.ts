@@ -27,7 +27,7 @@ function remembering(count: (text: string) => number): (text: string) => number 
 
 const countLongText = remembering(countO200k);
 
-function countByDefault(text: string): number {
+export function countByDefault(text: string): number {
   return text.length < WORTH_REMEMBERING ? countO200k(text) : countLongText(text);
 }
 

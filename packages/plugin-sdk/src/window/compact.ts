@@ -1,12 +1,15 @@
 import type { CompactParams, CompactResult } from "../contract/engine.js";
+import type { HostServices } from "../contract/services.js";
 import { textOf } from "../helpers/content.js";
 import { mapPaced } from "../helpers/pacing.js";
 import { type Replacement, type StoredNote, writeCheckpoint } from "./checkpoint.js";
 import { fittedJournal, journalGrows, writeHead } from "./head.js";
+import { withServices } from "./hooks.js";
 import { readTurn } from "./notes.js";
 import { planCut } from "./plan.js";
 import { roomsOf } from "./rooms.js";
-import type { Window } from "./window.js";
+import type { Stage } from "./stage.js";
+import { Window } from "./window.js";
 
 /** A forced cut keeps at most this share of the messages, however few they are. */
 const FORCED_SHARE = { budget: 1 / 2, threshold: 1 / 3 };
@@ -57,4 +60,20 @@ export async function compact(window: Window, params: CompactParams): Promise<Co
   signal?.throwIfAborted();
   const result = { summary, details, tokensBefore, tokensAfter, firstKeptEntryId: plan.tail[0]?.id };
   return { ok: true, compacted: true, reason, result };
+}
+
+/** One cut outside any engine, for a host's own compaction. The stage has no other services than these. */
+export function compactWithStage(
+  stage: Stage,
+  params: CompactParams,
+  given: Pick<HostServices, "countText" | "countMessage" | "transcript" | "reportDegraded">,
+): Promise<CompactResult> {
+  const services: Partial<HostServices> = {
+    ...given,
+    sessionCache: (_name, create) => create(),
+    timeLeftMs: () => Infinity,
+  };
+  return withServices(services as HostServices, () =>
+    compact(new Window({ id: stage.id, stages: [stage] }, params), params),
+  );
 }

@@ -107,7 +107,11 @@ export async function writeHead(
     room: requests + borrowed,
     countText,
     grows: journalGrows(window, rooms),
-    seqOf: scope === "all" ? (message: Message) => transcript.seqOf(message) : undefined,
+    // Only a tool can open an entry by its id.
+    seqOf:
+      scope === "all" && stages.some(({ tools }) => tools?.length)
+        ? (message: Message) => transcript.seqOf(message)
+        : undefined,
     withNames: summaries.length > 0,
     focus: instructions,
     signal,

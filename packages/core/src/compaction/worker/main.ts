@@ -1,6 +1,6 @@
 import { parentPort, workerData } from "node:worker_threads";
-import type { AgentMessage } from "@ctxengine/plugin-sdk";
-import { createTokenCounter, sliceUp } from "@ctxengine/plugin-sdk/internal";
+import { type AgentMessage, sliceUp } from "@ctxengine/plugin-sdk";
+import { createTokenCounter } from "@ctxengine/plugin-sdk/internal";
 import { countO200k } from "../../tokens/o200k/count.js";
 
 const { slicing, length } = workerData as { slicing: Parameters<typeof sliceUp>[1]; length: number };

@@ -1,6 +1,6 @@
 import { once } from "node:events";
-import type { AgentMessage } from "@ctxengine/plugin-sdk";
-import { mapPaced, reasonOf, type Slice, sliceUp } from "@ctxengine/plugin-sdk/internal";
+import { type AgentMessage, sliceUp } from "@ctxengine/plugin-sdk";
+import { mapPaced, reasonOf, type Slice } from "@ctxengine/plugin-sdk/internal";
 import { ContextError } from "../../errors.js";
 import { createCounter } from "../../tokens/counter.js";
 import { lengths, spellings } from "../../tokens/o200k/spellings.js";

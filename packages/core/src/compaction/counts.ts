@@ -1,0 +1,41 @@
+import { type AgentMessage, blocksOf, type Message, type TokenCounter } from "@ctxengine/plugin-sdk";
+import { isMedia, mapPaced, sum } from "@ctxengine/plugin-sdk/internal";
+import { fittedTokens } from "../guard/fit.js";
+
+/** Counting stops this far back from the end, or at the budget if that is further. */
+const LEAST_COUNTED_TOKENS = 250_000;
+
+export function charactersIn(message: Message): number {
+  return sum(
+    blocksOf(message),
+    (block) => (block.type === "text" ? block.text : JSON.stringify(block)).length,
+  );
+}
+
+/** A counter that prices text too far back to reach a prompt by its length, at the rate of the rest. */
+export async function counterFor(
+  messages: readonly AgentMessage[],
+  budget: number,
+  { countText, countMessage }: TokenCounter,
+): Promise<TokenCounter> {
+  const counted = { tokens: 0, characters: 0 };
+  const counts = new Map<Message, number>();
+  await mapPaced(messages.toReversed(), (message) => {
+    const isText =
+      !message.pinned && message.role !== "compactionSummary" && !blocksOf(message).some(isMedia);
+    if (isText && counted.tokens > Math.max(budget, LEAST_COUNTED_TOKENS)) {
+      counts.set(
+        message,
+        Math.ceil((charactersIn(message) * counted.tokens) / Math.max(1, counted.characters)),
+      );
+      return;
+    }
+    const tokens = countMessage(message);
+    counts.set(message, tokens);
+    // A message that a prompt would clip leaves room for those before it.
+    if (!isText || fittedTokens(tokens, budget) < tokens) return;
+    counted.tokens += tokens;
+    counted.characters += charactersIn(message);
+  });
+  return { countText, countMessage: (message) => counts.get(message) ?? countMessage(message) };
+}

@@ -1,0 +1,121 @@
+import {
+  type AgentMessage,
+  extractiveSummary,
+  type Llm,
+  sliceUp,
+  type Stage,
+  Summarizer,
+  type TokenCounter,
+} from "@ctxengine/plugin-sdk";
+import { type Slice, sum } from "@ctxengine/plugin-sdk/internal";
+import { countByDefault } from "../tokens/counter.js";
+import { charactersIn } from "./counts.js";
+import type { CompactionSettings, Sizes } from "./sizes.js";
+import { runCompactionPlanningWorker } from "./worker/run.js";
+
+/** What a summarizer's request costs besides its text, and what instructions may add to that. */
+const REQUEST_TOKENS = 150;
+const INSTRUCTION_TOKENS = 160;
+const SMALLEST_SLICE_TOKENS = 48;
+/** The user's own words have this share of a summary, so that no model can lose them. */
+const USERS_SHARE = 1 / 3;
+/** A journal keeps at most this share of what it replaces. */
+const JOURNAL = { share: 0.35, leastTokens: 24 };
+/** Slicing this much text takes longer than a worker takes to start. */
+const LONG_TRANSCRIPT_CHARACTERS = 1_000_000;
+
+export interface NativeEnvironment {
+  counter: TokenCounter;
+  settings: CompactionSettings;
+  /** The summarizer's window, unless the settings give one. */
+  modelBudget: number;
+  llm?: Llm;
+  onDegraded?(reason: string): void;
+}
+
+export interface SummaryOrder {
+  budget: number;
+  sizes: Sizes;
+  focus: string | undefined;
+  /** About the size of the last summary, and of the messages that will leave. */
+  replaced: { summary: number; messages: number };
+}
+
+async function slicesOf(
+  messages: readonly AgentMessage[],
+  slicing: { sliceTokens: number; budget: number; signal: AbortSignal },
+  counter: TokenCounter,
+): Promise<Slice[]> {
+  // A worker cannot be handed a host's own function for counting.
+  const isForWorker =
+    counter.countText === countByDefault && sum(messages, charactersIn) > LONG_TRANSCRIPT_CHARACTERS;
+  if (!isForWorker) return sliceUp(messages, slicing, counter);
+  return (await runCompactionPlanningWorker({ messages, ...slicing })).slices;
+}
+
+/** The stage of native compaction: one summary by the model beside the user's words, or else a journal. */
+export function summaryStage(order: SummaryOrder, environment: NativeEnvironment): Stage {
+  const { budget, sizes, focus, replaced } = order;
+  const { counter, settings, llm } = environment;
+  const { model, concurrency, summarizerWindow = environment.modelBudget } = settings;
+  // A call holds its text and its answer, and the text of a merge is two answers.
+  const window = summarizerWindow - REQUEST_TOKENS - (focus ? INSTRUCTION_TOKENS : 0);
+  const answerTokens = Math.min(sizes.summaryTokens, Math.floor(window / 3) - 2);
+  const sliceTokens = window - answerTokens;
+  const asksModel = llm !== undefined && sliceTokens >= SMALLEST_SLICE_TOKENS;
+
+  return {
+    // The id of a summary that no engine's stage wrote.
+    id: "",
+    summarizes: true,
+    // The host's model gives up by itself, by `compactMs`.
+    timeoutMs: Infinity,
+
+    reserve(_budget, { digest }) {
+      // With all of the budget as headroom, the driver cuts whenever it is asked to.
+      const claim = { tail: sizes.keepTokens, headroom: budget };
+      const most = replaced.summary + replaced.messages * (asksModel ? 1 : JOURNAL.share);
+      const room = Math.min(sizes.summaryTokens, Math.max(most, JOURNAL.leastTokens));
+      if (asksModel) return { ...claim, digest: room * (1 - USERS_SHARE), requests: room * USERS_SHARE };
+      const earlier = digest ? room * USERS_SHARE : 0;
+      return { ...claim, digest: earlier, journal: Math.max(1, room - earlier) };
+    },
+
+    async onCut(evicted, previous, room, { host, inherited, signal }) {
+      const summary = [previous?.text ?? [], inherited?.text ?? []].flat().join("\n\n");
+      if (!asksModel) {
+        if (llm)
+          host.reportDegraded(
+            "An extractive summary was used, because the summarizer's window is too small.",
+          );
+        if (room === 0) return undefined;
+        return extractiveSummary({
+          messages: [],
+          previousSummary: summary,
+          maxTokens: room,
+          focus,
+          ...counter,
+        });
+      }
+      const earlier: AgentMessage = { role: "compactionSummary", summary, tokensBefore: 0, timestamp: 0 };
+      const messages = summary ? [earlier, ...evicted] : evicted;
+      const slices = await slicesOf(messages, { sliceTokens, budget, signal }, counter);
+      const maxTokens = Math.min(room, answerTokens);
+      const job = {
+        llm,
+        counter,
+        sliceTokens,
+        maxTokens,
+        model,
+        concurrency,
+        focus,
+        signal,
+        timeoutMs: Infinity,
+      };
+      return new Summarizer({ ...job, onDegraded: (reason) => host.reportDegraded(reason) }).summarize(
+        slices,
+        messages,
+      );
+    },
+  };
+}
