@@ -33,6 +33,7 @@ export type {
 } from "./events/events.js";
 export type { ContextHost, Health, HostOptions } from "./host/types.js";
 export type { AssembleOptions, CallOptions, Prompt, Session, Subagent } from "./session/types.js";
+export type { ClientFacts } from "./session/billing.js";
 export type { ModelLimits } from "./tokens/budget.js";
 export type { MessageList } from "./history/listed.js";
 export type { StoredMessage } from "./history/types.js";

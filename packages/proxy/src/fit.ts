@@ -10,6 +10,7 @@ import {
 } from "@ctxengine/adapters/wire";
 import { type ContextHost, createO200kCounter, type Session } from "@ctxengine/core";
 import type { Logger, ToolCallBlock } from "@ctxengine/plugin-sdk";
+import { clientFactsOf } from "./clients.js";
 import { callerOf, Conversations, privateIdOf, splitBilling } from "./conversation.js";
 import { Rejection } from "./http/access.js";
 import { decoded } from "./http/body.js";
@@ -17,7 +18,8 @@ import type { JsonBody } from "./http/json-body.js";
 import { type Answer, type Forwarded, Refusal, unbroken, type Upstream, without } from "./http/upstream.js";
 import { splitModel } from "./routes.js";
 import { postWithTools, withLateRefusal } from "./tools/loop.js";
-import { addUsage, type Totals, withMore } from "./usage.js";
+import { Tally } from "./totals.js";
+import { withMore } from "./usage.js";
 
 const OUTAGE_MS = 60_000;
 
@@ -34,7 +36,8 @@ class TooLate extends Error {}
 
 /** Fits the requests that carry a conversation. */
 export class Fitter {
-  readonly totals: Totals = { requests: 0, sent: 0, spared: 0, billed: 0, cached: 0 };
+  private readonly tally = new Tally();
+  readonly totals = this.tally.totals;
   private readonly counter = createO200kCounter();
   private readonly conversations: Conversations;
   /** A store that has hung is not waited for again until then. */
@@ -46,6 +49,7 @@ export class Fitter {
     private readonly patienceMs: number,
   ) {
     this.conversations = new Conversations(host);
+    host.on("compaction", ({ status }) => void (this.totals.cuts += Number(status === "applied")));
   }
 
   /** Throws a `Rejection` or an abort for the client. After any other error nothing has been sent, and the request can go as it came. */
@@ -85,7 +89,7 @@ export class Fitter {
       { ...request, signal: AbortSignal.any([request.signal, late.signal]) },
       body,
       api,
-      { send },
+      { send, url: upstream.url },
       open,
     );
     const giveUp = once(late.signal, "abort").then(() => Promise.reject(late.signal.reason));
@@ -96,7 +100,7 @@ export class Fitter {
     request: Forwarded,
     parsed: JsonBody,
     api: Api,
-    upstream: Pick<Upstream, "send">,
+    upstream: Pick<Upstream, "send" | "url">,
     open: Open,
   ): Promise<Answer> {
     const body = parsed.value as Json;
@@ -109,12 +113,23 @@ export class Fitter {
     let head!: Omit<Answer, "body">;
     /** What the client gets if we fail after the provider has answered. */
     let fallback: Answer | Rejection | undefined;
-    let size = 0;
+    /** Of the first call, before any step of the engine's tools. */
+    let sentBytes: number | undefined;
     let tokens = 0;
     // The host keeps room for the engine's tools, also while they are not yet offered.
     let unsent = 0;
     const { countText } = this.counter;
-    const onUsage = (usage: unknown): void => addUsage(this.totals, usage);
+    const bytes = parsed.bytes.length;
+    const client = clientFactsOf(request.headers, body, read.model, upstream.url);
+    const [, [clientSession, subagent]] = callerOf(request.headers, api.path.source);
+    const counter = await this.tally.begin({
+      conversation: session.id,
+      clientSession: typeof clientSession === "string" ? clientSession : undefined,
+      isMain: mayOfferTools(body) && !subagent && !request.headers["x-parent-session-id"],
+      model: read.model,
+      client,
+      bytes,
+    });
 
     const post = async (fitted: Json): Promise<Response> => {
       const isChanged = fitted !== rest;
@@ -123,7 +138,7 @@ export class Fitter {
         ? without(request.headers, "content-encoding", "accept-encoding")
         : request.headers;
       const sent = isChanged ? parsed.encode(restore(fitted)) : request.body;
-      size = isChanged ? sent.length : 0;
+      sentBytes ??= isChanged ? sent.length : bytes;
       const answer = await upstream.send({ ...request, headers, body: sent });
       fallback = answer;
       const stream = unbroken(decoded(answer.body, answer.headers["content-encoding"]), signal);
@@ -133,8 +148,8 @@ export class Fitter {
         headers: without(answer.headers, "content-encoding", "content-length"),
       };
       if (answer.status < 300) return new Response(ReadableStream.from(stream));
-      const bytes = await buffer(stream);
-      throw new Refusal((fallback = { ...head, body: [bytes] }), bytes.toString());
+      const refusal = await buffer(stream);
+      throw new Refusal((fallback = { ...head, body: [refusal] }), refusal.toString());
     };
     try {
       const response = await exchange(api, api.resume?.(rest) ?? rest, {
@@ -142,15 +157,17 @@ export class Fitter {
         signal,
         adapt: (call) => ({
           ...call,
+          client,
           isImmutable: true,
           tools: [...call.tools, ...tools],
           trustsList: true,
           onUsage(usage) {
-            onUsage(usage);
+            counter.answered(usage, sentBytes ?? bytes);
             return withMore(usage, "input", unsent);
           },
         }),
         send(fitted, fitting) {
+          sentBytes = undefined;
           // New tools cost the provider's cache and void signed thinking, so they wait until the engine changes the prompt.
           const isCut = fitting?.outgoing.isUnchanged === false;
           unsent = fitting && !isCut && tools.length > 0 ? countText(JSON.stringify(tools)) : 0;
@@ -159,14 +176,23 @@ export class Fitter {
           const run = ({ name, arguments: input }: ToolCallBlock): Promise<string> =>
             fitting.within((held) => runEngineTool(held.session, name, input, signal)).catch(String);
           const betas = String(request.headers["anthropic-beta"]);
-          const loop = { api, fitting, sessionId: session.id, tools, betas, countText, post, run, onUsage };
+          const loop = {
+            api,
+            fitting,
+            sessionId: session.id,
+            tools,
+            betas,
+            countText,
+            post,
+            run,
+            onUsage: counter.step,
+          };
           return postWithTools(loop, body.stream);
         },
       });
 
       this.totals.requests++;
       this.totals.sent += tokens;
-      if (size > 0) this.totals.spared += Math.max(0, Math.round(tokens * (parsed.bytes.length / size - 1)));
       return { ...head, body: withLateRefusal(response.body ?? [], body.stream, this.logger) };
     } catch (error) {
       const refusal = [error, (error as Error).cause].find((each) => each instanceof Refusal);

@@ -1,3 +1,3 @@
 export { createProxy, type Listening, type ListenOptions, type Proxy, type ProxyOptions } from "./proxy.js";
-export type { Totals } from "./usage.js";
+export type { Totals } from "./totals.js";
 export { compactionPointOf } from "./clients.js";

@@ -10,7 +10,7 @@ import { decodedBody, readBody } from "./http/body.js";
 import { type Answer, type Forwarded, relay, Upstream } from "./http/upstream.js";
 import { INSPECTOR_PATH, inspectorPage, type RenderSession } from "./inspector.js";
 import { apiOf, unreadApiOf } from "./routes.js";
-import type { Totals } from "./usage.js";
+import type { Totals } from "./totals.js";
 import workingSet from "@ctxengine/engine-working-set";
 const DAY_MS = 86_400_000;
 const DEFAULTS = {
@@ -25,8 +25,8 @@ export interface ProxyOptions extends Pick<
   HostOptions,
   "engine" | "config" | "plugins" | "store" | "llm" | "logger" | "onEvent"
 > {
-  /** The most tokens in a prompt. Default: by each request's model. */
-  budget?: number;
+  /** `auto`, the default, cuts when that pays, and `window` when the model needs it. A number is the most tokens in a prompt. */
+  budget?: HostOptions["tokenBudget"];
   /** Conversations that were not used for this long are deleted. Default 14. */
   keepDays?: number;
   /** Before and after decompression. Default: 64 MiB. */
@@ -85,7 +85,7 @@ function rejectionAnswer({ status, message }: Rejection): Answer {
 
 export function createProxy(options: ProxyOptions = {}): Proxy {
   const {
-    budget,
+    budget = "auto",
     keepDays = DEFAULTS.keepDays,
     maxBodyBytes = DEFAULTS.maxBodyBytes,
     inspect,

@@ -1,23 +1,4 @@
 import type { Json } from "@ctxengine/adapters/wire";
-import { readUsage } from "@ctxengine/core";
-
-/** What has passed through a proxy. */
-export interface Totals {
-  requests: number;
-  /** Input tokens in the fitted requests, by our count. */
-  sent: number;
-  /** How many more the clients' own requests had, estimated from their size. */
-  spared: number;
-  /** Input tokens as the provider reported them, and those of them that it read from its cache. */
-  billed: number;
-  cached: number;
-}
-
-export function addUsage(totals: Totals, usage: unknown): void {
-  const { input, cacheRead, cacheWrite } = readUsage(usage);
-  totals.billed += input + cacheRead + cacheWrite;
-  totals.cached += cacheRead;
-}
 
 /** Each API has one name of a pair. */
 const FIELDS = { input: ["prompt_tokens", "input_tokens"], output: ["completion_tokens", "output_tokens"] };

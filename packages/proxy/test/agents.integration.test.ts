@@ -160,7 +160,7 @@ it.skipIf(!CLIENTS && !CI).each(Object.keys(AGENTS))(
       );
     }
 
-    expect(reports).toEqual(runs.map(() => expect.stringMatching(/tokens sent, about [1-9][\d,]+ spared/)));
+    expect(reports).toEqual(runs.map(() => expect.stringMatching(/requests, \d+ cuts?\b/)));
     const steps = provider.requests.filter(({ round }) => round !== undefined);
     expect(new Set(steps.map(({ round }) => round)).size).toBe(ROUNDS + 1);
     expect(provider.requests.some(({ isSubagent }) => isSubagent)).toBe(isCodingAgent);

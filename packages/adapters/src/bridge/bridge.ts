@@ -50,6 +50,7 @@ export interface ModelCall extends InputOptions {
   model?: string;
   target: Target;
   maxOutputTokens?: number | null;
+  client?: AssembleOptions["client"];
   signal?: AbortSignal;
   /** The framework stores a reply that ends the turn, once its own checks have passed. */
   leavesLastReply?: boolean;
@@ -217,6 +218,7 @@ export class Bridge {
         maxOutputTokens: maxOutputTokens ?? undefined,
         lowerOutputCap: !fixedOutputCap,
         bindsThinking: bindsThinking(model),
+        client: this.call.client,
         within,
       });
     } catch (error) {

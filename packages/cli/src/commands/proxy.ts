@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { parseTokenCount } from "../arguments.js";
+import { parseBudget } from "../arguments.js";
 import { addModelFlags } from "../model-flags.js";
 import { type ProxySettings, SETTINGS_FILE, settingsFor } from "../proxy/settings.js";
 import { describeTotals } from "../proxy/totals.js";
@@ -23,7 +23,11 @@ function numberUpTo(most: number, least: number): (text: string) => number {
 function addProxyFlags(command: Command): Command {
   return addModelFlags(
     command
-      .option("-b, --budget <tokens>", "the most tokens in a prompt (default: by the model)", parseTokenCount)
+      .option(
+        "-b, --budget <tokens>",
+        "auto, to cut when that pays; window, when it is full; or the most tokens in a prompt (default: auto)",
+        parseBudget,
+      )
       .option("-e, --engine <id>", "a built-in id, a path or a package (default: working-set)")
       .option("-c, --config <file>", `settings, on top of those in ${SETTINGS_FILE}`)
       .option("--store <store>", "a folder, or a postgres:// URL (default: a folder in your user data)")

@@ -29,7 +29,7 @@ async function exitCodeOf(command: string, args: string[], env: Env): Promise<nu
 /** The client keeps its whole history, which may no longer fit without the proxy. */
 function sayHowToResume(command: string, args: string[], { totals }: RunStatus): void {
   const resume = clientOf(command).resume?.(undefined);
-  if (!resume || totals.spared === 0) return;
+  if (!resume || totals.cuts === 0) return;
   const typed = process.argv.slice(2, process.argv.length - args.length);
   say(`resume with: ${["ctxengine", ...typed, ...resume].map(shellQuote).join(" ")}`);
 }

@@ -35,7 +35,10 @@ export async function proxyFor(
     async inspect(id) {
       onInspect?.();
       const { renderStoredSession } = await import("../inspector/stored.js");
-      return renderStoredSession(store, id, { engine, budget });
+      return renderStoredSession(store, id, {
+        engine,
+        budget: typeof budget === "number" ? budget : undefined,
+      });
     },
   });
 }

@@ -1,7 +1,17 @@
 import type { Totals } from "@ctxengine/proxy";
-import { count, counted, percent } from "../format.js";
+import { count, counted, dollars, percent } from "../format.js";
 
-export function describeTotals({ requests, sent, spared, billed, cached }: Totals): string {
-  const cache = billed > 0 ? `${percent(cached, billed)} read from the provider's cache` : "no cache figures";
-  return `ctxengine: ${counted(requests, "request")}, ${count(sent)} tokens sent, about ${count(spared)} spared, ${cache}`;
+export function describeTotals(totals: Totals): string {
+  const { requests, cuts, sent, billed, cached, output } = totals;
+  const work = `ctxengine: ${counted(requests, "request")}, ${counted(cuts, "cut")}`;
+  if (billed === 0) return `${work}, ${count(sent)} tokens sent. The provider reported no usage.`;
+  const usage = `${count(billed)} tokens in, ${percent(cached, billed)} from its cache, and ${count(output)} out`;
+  return `${work}. The provider reported ${usage}${describeMoney(totals)}.`;
+}
+
+function describeMoney({ dollars: paid, dollarsAlone }: Totals): string {
+  if (paid === 0) return "";
+  const listed = `: ${dollars(paid)} at list prices`;
+  if (paid === dollarsAlone) return `${listed}, as without ctxengine`;
+  return `${listed}, about ${percent(paid, dollarsAlone)} of the ${dollars(dollarsAlone)} that the agent alone would have cost`;
 }

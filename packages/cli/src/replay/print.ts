@@ -65,7 +65,7 @@ export function formatResult({
   const largest = Math.max(...engines.map(({ largestPrompt }) => largestPrompt));
   const heading = [
     `${oneLine(source)}: ${counted(messages, "message")}${spread} (${format} format)`,
-    ...notes,
+    ...notes.map(oneLine),
   ];
   if (prompts === 0)
     return [...heading, "No prompt was made, since no message is the assistant's."].join("\n");

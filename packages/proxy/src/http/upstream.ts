@@ -82,7 +82,7 @@ function agentFor({ hostname }: URL): Dispatcher {
 
 /** The one server that requests go to. A redirect is the client's to follow. */
 export class Upstream {
-  private readonly url: URL;
+  readonly url: URL;
   private readonly agent: Dispatcher;
 
   constructor(address: string) {
