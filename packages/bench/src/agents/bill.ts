@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync } from "node:fs";
+import { basename } from "node:path";
 import {
   createSharedCounter,
   identify,
@@ -16,11 +16,11 @@ import workingSet from "@ctxengine/engine-working-set";
 import { readTranscript, type RecordedConversation } from "@ctxengine/formats";
 import type { Message } from "@ctxengine/plugin-sdk";
 import { sum } from "@ctxengine/plugin-sdk/internal";
-import { z } from "zod";
 import { dataFile } from "../data.js";
 import { readData } from "../eval/run.js";
 import { table } from "../page.js";
 import { cliffPrompts } from "./cliff.js";
+import { evidenceIn } from "./handover.js";
 
 /** By the start of a file's name. `cliffThreshold` is what CliffCompaction's README advises for the window. */
 const GROUPS = [
@@ -31,7 +31,6 @@ const GROUPS = [
 /** A threshold that cuts about as often as we do, beyond the system prompt and the tools. */
 const LOW_CLIFF_THRESHOLD = 40_000;
 
-const questionsSchema = z.array(z.object({ evidence: z.array(z.array(z.string())) }));
 const counter = createSharedCounter();
 
 interface Log {
@@ -107,17 +106,6 @@ function atNewestPrices(log: Log): Log {
   return { ...log, conversation: { ...log.conversation, messages } };
 }
 
-function evidenceIn(text: string, { file }: Log): Pick<Result, "held" | "questions"> {
-  const path = dataFile(join("../handover/questions", file.replace(/l$/, "")));
-  const questions = path ? questionsSchema.parse(JSON.parse(readFileSync(path, "utf8"))) : [];
-  const words = (quote: string): string => quote.split(/\s+/).join(" ");
-  const all = words(text);
-  const held = questions.filter(({ evidence }) =>
-    evidence.some((quotes) => quotes.every((quote) => all.includes(words(quote)))),
-  );
-  return { held: held.length, questions: questions.length };
-}
-
 async function measure(log: Log, contender: Contender): Promise<Result> {
   const { messages, systemPrompt } = log.conversation;
   const calls = await recordedCalls(messages);
@@ -131,7 +119,13 @@ async function measure(log: Log, contender: Contender): Promise<Result> {
     if (place < compaction) handedOver = prompt;
   });
   const paid = inputSpending(sumSpending(spendingOf(calls)));
-  return { log, paid, dollars, ...meter.blindness, ...evidenceIn(handedOver.map(wordsOf).join("\n"), log) };
+  return {
+    log,
+    paid,
+    dollars,
+    ...meter.blindness,
+    ...evidenceIn(handedOver.map(wordsOf).join("\n"), basename(log.file, ".jsonl")),
+  };
 }
 
 function shareOf(
@@ -169,7 +163,10 @@ function clientsRow(logs: Log[]): string[] {
     const line = readData(`sessions/${log.file}`)
       .split("\n")
       .find((text) => text.includes('"isCompactSummary":true'));
-    return evidenceIn(line ? wordsOf(readTranscript(line).conversations[0]!.messages[0]!) : "", log);
+    return evidenceIn(
+      line ? wordsOf(readTranscript(line).conversations[0]!.messages[0]!) : "",
+      basename(log.file, ".jsonl"),
+    );
   });
   const evidence = `${sum(found, ({ held }) => held)} of ${sum(found, ({ questions }) => questions)}`;
   return ["The agent alone", ...GROUPS.map(() => "100"), "100", evidence];

@@ -15,6 +15,18 @@ const questionsSchema = z.array(z.object({ evidence: z.array(z.array(z.string())
 
 const oneLine = (text: string): string => text.split(/\s+/).join(" ");
 
+/** Of a session's questions, if it has any, how many the text holds the evidence for. */
+export function evidenceIn(text: string, session: string): { held: number; questions: number } {
+  const file = `${QUESTIONS}/${session}.json`;
+  const questions = dataFile(file) ? questionsSchema.parse(JSON.parse(readData(file))) : [];
+  const all = oneLine(text);
+  const isHeld = (quotes: string[]): boolean => quotes.every((quote) => all.includes(oneLine(quote)));
+  return {
+    held: questions.filter(({ evidence }) => evidence.some(isHeld)).length,
+    questions: questions.length,
+  };
+}
+
 /** The questions are about a log up to the line at which the client first compacted. */
 function sessionOf(name: string): ReturnType<typeof readTranscript>["conversations"][number] {
   const lines = readData(`sessions/${name}.jsonl`).split("\n");
@@ -25,7 +37,7 @@ function sessionOf(name: string): ReturnType<typeof readTranscript>["conversatio
 async function scoreOf(
   name: string,
   options: HostOptions,
-): Promise<{ asked: number; held: number; tokens: number }> {
+): Promise<{ questions: number; held: number; tokens: number }> {
   const { systemPrompt, messages } = sessionOf(name);
   const host = createContextHost({ ...options, tokenBudget: BUDGET, strict: true });
   try {
@@ -37,11 +49,7 @@ async function scoreOf(
     }
     await session.compact();
     const prompt = await session.assemble({ systemPrompt });
-    const text = oneLine(promptText(prompt));
-    const questions = questionsSchema.parse(JSON.parse(readData(`${QUESTIONS}/${name}.json`)));
-    const isHeld = (quotes: string[]): boolean => quotes.every((quote) => text.includes(oneLine(quote)));
-    const held = questions.filter(({ evidence }) => evidence.some(isHeld)).length;
-    return { asked: questions.length, held, tokens: prompt.tokens };
+    return { ...evidenceIn(promptText(prompt), name), tokens: prompt.tokens };
   } finally {
     await host.dispose();
   }
@@ -55,14 +63,14 @@ export async function handover(): Promise<{ markdown: string }> {
   const names = readdirSync(folder).map((file) => file.replace(/\.json$/, ""));
   const rows: (string | number)[][] = [];
   for (const [engine, options] of Object.entries(ENGINES)) {
-    const total = { asked: 0, held: 0, tokens: 0 };
+    const total = { questions: 0, held: 0, tokens: 0 };
     for (const name of names) {
       const score = await scoreOf(name, options);
-      for (const field of ["asked", "held", "tokens"] as const) total[field] += score[field];
+      for (const field of ["questions", "held", "tokens"] as const) total[field] += score[field];
     }
     rows.push([
       engine,
-      ((100 * total.held) / total.asked).toFixed(1),
+      ((100 * total.held) / total.questions).toFixed(1),
       Math.round(total.tokens / names.length),
     ]);
   }

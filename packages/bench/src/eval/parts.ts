@@ -1,5 +1,6 @@
 import { bill } from "../agents/bill.js";
 import { blind, support } from "../agents/blind.js";
+import { handover } from "../agents/handover.js";
 import { likelihood } from "../agents/likelihood.js";
 import { sizeName, table } from "../page.js";
 import type { LineChart } from "../plot.js";
@@ -116,6 +117,7 @@ async function phrases(): Promise<Section> {
 
 export const PARTS: Record<string, () => Promise<Section>> = {
   bill,
+  handover,
   blind,
   support,
   likelihood,
