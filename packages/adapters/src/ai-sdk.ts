@@ -14,6 +14,7 @@ import {
 import { listenForRunEnds, traceable, traceableParts } from "./ai-sdk-runs.js";
 import { markingParts, withUnfinishedAsShown } from "./ai-sdk-unfinished.js";
 import { endingOf, fromV4, toV4 } from "./ai-sdk-versions.js";
+import { accountOf } from "./bridge/account.js";
 import { Bridge, type InputOptions, type ModelCall, type Outgoing, outputCap } from "./bridge/bridge.js";
 import { runEngineTool } from "./bridge/engine-tools.js";
 import { type ListShape, opensWithAssistant } from "./bridge/list-reader.js";
@@ -32,7 +33,18 @@ function isDeferred({ providerOptions = {} }: Pick<CallOptions, "providerOptions
   return Object.values(providerOptions).some((options) => options.deferLoading === true);
 }
 
-function callOf(params: CallOptions, model: Model, options: InputOptions): ModelCall {
+/** The SDK's providers keep their address and key in a private `config`. A missing key is for the call to report. */
+async function accountFor({ headers }: CallOptions, model: Model): Promise<string> {
+  const { config } = model as { config?: { headers?: unknown; url?: (request: object) => unknown } };
+  try {
+    const own: unknown = await (typeof config?.headers === "function" ? config.headers() : config?.headers);
+    return accountOf(config, { baseURL: config?.url?.({ path: "", modelId: model.modelId }) }, own, headers);
+  } catch {
+    return accountOf(headers);
+  }
+}
+
+async function callOf(params: CallOptions, model: Model, options: InputOptions): Promise<ModelCall> {
   const tools: ModelCall["tools"][number][] = (params.tools ?? []).map((tool) =>
     tool.type === "function"
       ? {
@@ -52,6 +64,7 @@ function callOf(params: CallOptions, model: Model, options: InputOptions): Model
     items: params.prompt,
     tools,
     model: model.modelId,
+    account: await accountFor(params, model),
     target: targetOf(model.modelId, model.provider),
     maxOutputTokens: params.maxOutputTokens,
     signal: params.abortSignal,
@@ -109,7 +122,7 @@ export function withContext(
       transformParams: async ({ params }) => ({ ...params, prompt: withUnfinishedAsShown(params.prompt) }),
       async wrapGenerate({ params, model }) {
         const session = await sessionFor(params);
-        const result = await new Bridge(session, callOf(params, model, options)).generate(
+        const result = await new Bridge(session, await callOf(params, model, options)).generate(
           (outgoing) => model.doGenerate(paramsFor(outgoing, params, model)),
           (answer) => ({ reply: replyOf(answer.content), ...endingOf(answer) }),
         );
@@ -118,7 +131,7 @@ export function withContext(
       async wrapStream({ params, model }) {
         let result: Awaited<ReturnType<Model["doStream"]>> | undefined;
         const session = await sessionFor(params);
-        const parts = await new Bridge(session, callOf(params, model, options)).stream(
+        const parts = await new Bridge(session, await callOf(params, model, options)).stream(
           async (outgoing) => (result = await model.doStream(paramsFor(outgoing, params, model))).stream,
           readModelStream,
         );

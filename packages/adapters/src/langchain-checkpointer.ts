@@ -14,14 +14,22 @@ const IS_WRAPPED = Symbol.for("ctxengine.langchain.checkpointer");
 const subscribed = new WeakMap<ContextHost, WeakSet<Checkpointer>>();
 
 /** The session that a run's config names. */
-export function sessionFor(source: Session | ContextHost, { configurable = {} }: Config): Promise<Session> {
+export function sessionFor(
+  source: Session | ContextHost,
+  { configurable = {} }: Config,
+  mayStandBy = false,
+): Promise<Session> {
   const ours = Object.entries(configurable).filter(([key]) => /^ctx.?engine/i.test(key));
   checkOptions(Object.fromEntries(ours), [SCOPE], "configurable");
-  return sessionOf(source, {
-    // Beside a given session, the thread's id is the checkpointer's alone.
-    id: ["session" in source ? configurable.thread_id : undefined, "configurable.thread_id"],
-    scope: [configurable[SCOPE], `configurable.${SCOPE}`],
-  });
+  return sessionOf(
+    source,
+    {
+      // Beside a given session, the thread's id is the checkpointer's alone.
+      id: ["session" in source ? configurable.thread_id : undefined, "configurable.thread_id"],
+      scope: [configurable[SCOPE], `configurable.${SCOPE}`],
+    },
+    mayStandBy,
+  );
 }
 
 /** LangGraph reads, streams and writes a thread before any middleware runs, so only the wrapper can guard it. */

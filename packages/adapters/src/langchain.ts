@@ -20,6 +20,7 @@ import {
   ToolInvocationError,
   ToolStrategy,
 } from "langchain";
+import { accountOf } from "./bridge/account.js";
 import { Bridge, type InputOptions } from "./bridge/bridge.js";
 import { runEngineTool } from "./bridge/engine-tools.js";
 import type { Item, ListShape } from "./bridge/list-reader.js";
@@ -43,6 +44,8 @@ const shape: ListShape = {
 /** What a model may be shown. A result's `artifact` is not, and can be any object. */
 const FIELDS = `type role content name id additional_kwargs response_metadata tool_calls invalid_tool_calls
   tool_call_id status`.split(/\s+/);
+/** Where chat models keep their key and address. */
+const SETTINGS_FIELDS = ["clientConfig", "_defaultConfig"];
 const definitions = new WeakMap<object, ToolDefinition>();
 
 function fieldsOf(message: BaseMessage): Item {
@@ -147,7 +150,7 @@ export function contextMiddleware(
     ...((tools || input === "new") && { wrapToolCall }),
     async wrapModelCall(request, handler) {
       requireWrappedCheckpointer(request.runtime);
-      const session = await sessionFor(source, request.runtime);
+      const session = await sessionFor(source, request.runtime, input !== "new");
       const added = tools ? await engineTools(session) : [];
       const offered = [
         ...request.tools,
@@ -165,6 +168,10 @@ export function contextMiddleware(
         items: listed.map(fieldsOf),
         tools: [...offered.map(definitionOf), ...formatDefinitions(request.responseFormat)],
         model,
+        account: accountOf(
+          request.model,
+          ...SETTINGS_FIELDS.map((field) => Reflect.get(request.model, field)),
+        ),
         signal: request.runtime.signal,
         input,
         fixedOutputCap: true,

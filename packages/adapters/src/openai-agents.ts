@@ -13,6 +13,7 @@ import {
   withTrace,
 } from "@openai/agents";
 import { markUnconfirmed, shape } from "./agents-session.js";
+import { accountOf } from "./bridge/account.js";
 import { Bridge, type ModelCall, type Outgoing, outputCap } from "./bridge/bridge.js";
 import { runEngineTool } from "./bridge/engine-tools.js";
 import { originalOf, rememberOriginal, splitCompletion, stopReasonOf } from "./bridge/llm.js";
@@ -128,7 +129,10 @@ export function withContext(given: Model | string, session: Session, options: { 
   }
   async function bridgeFor(request: ModelRequest): Promise<Bridge> {
     await markUnconfirmed(session);
-    return new Bridge(session, callOf(request, nameNow(), session));
+    return new Bridge(session, {
+      ...callOf(request, nameNow(), session),
+      account: accountOf(Reflect.get(model, "_client")),
+    });
   }
   const wrapped: Model = {
     supportsPromptModelSelection: model.supportsPromptModelSelection,

@@ -1,5 +1,6 @@
 // For code that stands between a provider's client and its server, such as the proxy.
 export type { ModelCall } from "./bridge/bridge.js";
+export { accountOf } from "./bridge/account.js";
 export { isStoreFault } from "./bridge/store-fault.js";
 export { runEngineTool } from "./bridge/engine-tools.js";
 export { type ListShape, openingOf } from "./bridge/list-reader.js";

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { buffer } from "node:stream/consumers";
 import {
+  accountOf,
   type Api,
   exchange,
   isStoreFault,
@@ -8,7 +9,7 @@ import {
   type ModelCall,
   runEngineTool,
 } from "@ctxengine/adapters/wire";
-import { type ContextHost, createO200kCounter, type Session } from "@ctxengine/core";
+import { ContextError, type ContextHost, createO200kCounter, type Session } from "@ctxengine/core";
 import type { Logger, ToolCallBlock } from "@ctxengine/plugin-sdk";
 import { clientFactsOf } from "./clients.js";
 import { callerOf, Conversations, privateIdOf, splitBilling } from "./conversation.js";
@@ -63,7 +64,9 @@ export class Fitter {
     try {
       return await fitIn((call) => this.conversations.open(caller, call, body));
     } catch (error) {
-      if (error instanceof Rejection || request.signal.aborted || !isStoreFault(error)) throw error;
+      // The rest of a run whose conversation was deleted is fitted too, and not stored.
+      const goesOn = isStoreFault(error) || ContextError.is(error, "SESSION_DELETED");
+      if (error instanceof Rejection || request.signal.aborted || !goesOn) throw error;
       if (error instanceof TooLate) this.outage = { cause: error, until: Date.now() + OUTAGE_MS };
       return inMemory(error);
     }
@@ -160,6 +163,7 @@ export class Fitter {
           client,
           isImmutable: true,
           tools: [...call.tools, ...tools],
+          account: accountOf(request.headers, { baseURL: String(upstream.url) }),
           trustsList: true,
           onUsage(usage) {
             counter.answered(usage, sentBytes ?? bytes);

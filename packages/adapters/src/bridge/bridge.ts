@@ -48,6 +48,8 @@ export interface ModelCall extends InputOptions {
   system?: Omit<Conversation, "messages">;
   tools: NonNullable<AssembleOptions["tools"]>;
   model?: string;
+  /** Whose limits hold for it, from `accountOf`. */
+  account?: string;
   target: Target;
   maxOutputTokens?: number | null;
   client?: AssembleOptions["client"];
@@ -197,7 +199,7 @@ export class Bridge {
   private async askSession<Value>(
     send: (outgoing: Outgoing) => Promise<Omit<Answered<Value>, "prompt">>,
   ): Promise<Answered<Value>> {
-    const { tools, model, signal, maxOutputTokens, fixedOutputCap } = this.call;
+    const { tools, model, account, signal, maxOutputTokens, fixedOutputCap } = this.call;
     let outgoing!: Outgoing;
     const within = <Step>(step: () => Promise<Step>): Promise<Step> =>
       this.within(
@@ -214,6 +216,7 @@ export class Bridge {
         systemPrompt: this.system.systemPrompt,
         tools,
         model,
+        account,
         signal,
         maxOutputTokens: maxOutputTokens ?? undefined,
         lowerOutputCap: !fixedOutputCap,
@@ -271,6 +274,7 @@ export class Bridge {
     await session
       .exclusive((tree) => this.ledger.answer({ session, tree }, reply, prompt), { signal })
       .catch((error: unknown) => {
+        if (ContextError.is(error, "SESSION_DELETED")) return;
         if (isOnlyCopy) throw error;
         if (!session.rewritesMessages)
           session.reportBypass(`A reply was passed on but not stored: ${String(error)}`);

@@ -1,4 +1,5 @@
 import type { Session } from "@ctxengine/core";
+import { accountOf } from "../bridge/account.js";
 import { originalOf, rememberOriginal } from "../bridge/llm.js";
 import type { Api } from "./api.js";
 import { exchange } from "./exchange.js";
@@ -64,7 +65,12 @@ export function routedClient<Client extends object>(
       return (sent = await makeRequest({ ...request, body: own }, ...rest)).response;
     }
     try {
-      const response = await exchange(api, body, { session, send, signal: request.signal ?? undefined });
+      const response = await exchange(api, body, {
+        session,
+        send,
+        signal: request.signal ?? undefined,
+        adapt: (call) => ({ ...call, account: accountOf(client) }),
+      });
       return { ...sent, response };
     } catch (error) {
       // Given an aborted signal, the client sends nothing and throws the error that its callers test for.

@@ -66,6 +66,23 @@ it.each(CASES)("$name stores nothing after a delete during $request, on $store",
   expect(await textsOf(session)).toEqual(["Please say again", "again"]);
 });
 
+// The Agents SDK's model for Chat Completions hides its client.
+const SEEING_THE_ACCOUNT = Object.keys(DRIVERS).filter(
+  (name) => name !== "OpenAI Agents on Chat Completions",
+);
+
+it.each(SEEING_THE_ACCOUNT)("%s keeps one account's limit from another", async (name) => {
+  const { provider: small, host, session } = await setUp({ provider: { window: 2_000 } });
+  const { provider: large } = await setUp();
+  const request = `Please say hello\n${"The valve was checked. ".repeat(600)}`;
+  await (await DRIVERS[name].agent({ provider: small, session, lookup() {} })).say(request);
+  await (
+    await DRIVERS[name].agent({ provider: large, session: await host.session("other"), lookup() {} })
+  ).say(request);
+  expect(small.refusals).not.toEqual([]);
+  expect(JSON.stringify(large.requests)).not.toContain("clipped");
+});
+
 describe("LangChain's checkpointer", () => {
   const saying = (content) => ({ messages: [{ role: "user", content }] });
   const as = (user) => ({ configurable: { thread_id: "thread", ctxengine_scope: user } });
