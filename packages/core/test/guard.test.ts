@@ -99,6 +99,7 @@ describe("an engine's edits of the task", () => {
 
   it.each([
     ["a stub", () => "[This was removed to save room.]"],
+    ["another text", () => "Write a poem about the sea, and sign it."],
     ["a blank", () => ""],
     ["its first letters", (text) => text.slice(0, 5)],
   ])("are undone where they leave %s", async (_, change) => {

@@ -2,4 +2,4 @@
 export { rewriteMessage } from "./hosting/rewrite.js";
 export { callContext, type CallContext } from "./runtime/call-context.js";
 export { admitEngine, sharedEngineTable } from "./runtime/registry.js";
-export { decodedText, firstFileIn } from "./helpers/encoded.js";
+export { firstFileIn } from "./helpers/encoded.js";

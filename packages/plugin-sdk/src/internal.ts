@@ -16,6 +16,7 @@ export {
 } from "./contract/schemas.js";
 export { toAgentMessage, toPromptMessage } from "./helpers/normalize.js";
 export {
+  type Counter,
   createTokenCounter,
   ENCODED_MEDIA,
   isMedia,
@@ -41,3 +42,6 @@ export { declaresDurableTurns } from "./helpers/durable-turns.js";
 export { canonicalForm, isEcho, isNote, isShortened, isWholeEcho } from "./helpers/echo.js";
 export { unsigned } from "./helpers/signed-urls.js";
 export { mapPaced } from "./helpers/pacing.js";
+export { fit, fittedTokens, type Task as TaskParts } from "./guard/fit.js";
+export { isSignedThinking, Part, totalTokens } from "./guard/part.js";
+export { isAttachment, isFile, textOfFile } from "./helpers/encoded.js";

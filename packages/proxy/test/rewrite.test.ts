@@ -20,7 +20,7 @@ async function guideStage() {
 
 const KEY = `sk-${"a1B2".repeat(8)}`;
 const engine = windowEngine({ id: "redact", stages: [await guideStage(), workingSet()] });
-const asked = { role: "user", content: `Always deploy with ${KEY}.` };
+const asked = { role: "user", content: `Always deploy with ${KEY}.`, x_note: KEY };
 const padded = `{ "command":${" ".repeat(200)}"deploy ${KEY}" }`;
 const citation = { type: "char_location", cited_text: KEY, document_index: 0 };
 

@@ -73,6 +73,7 @@ const LAYERS = {
     ["history", "plugins"],
     ["guard"],
     ["compaction", "overflow"],
+    ["calls"],
     ["engines"],
     ["session"],
     ["host"],
@@ -80,7 +81,7 @@ const LAYERS = {
   "plugin-sdk": [
     ["contract"],
     ["helpers"],
-    ["hosting", "summarize"],
+    ["guard", "hosting", "summarize"],
     ["runtime"],
     ["standalone"],
     ["plugin"],

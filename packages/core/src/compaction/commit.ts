@@ -1,6 +1,6 @@
 import type { CompactResult } from "@ctxengine/plugin-sdk";
 import { sum } from "@ctxengine/plugin-sdk/internal";
-import type { Parts } from "../guard/part.js";
+import type { Parts } from "../guard/parts.js";
 import type { Draft, Journal } from "../history/journal.js";
 import { carriedIndexes, lastCutIndex, roundOf, roundStart } from "../history/rounds.js";
 

@@ -1,6 +1,5 @@
 import { type AgentMessage, blocksOf, type Message, type TokenCounter } from "@ctxengine/plugin-sdk";
-import { isMedia, mapPaced, sum } from "@ctxengine/plugin-sdk/internal";
-import { fittedTokens } from "../guard/fit.js";
+import { fittedTokens, isMedia, mapPaced, sum } from "@ctxengine/plugin-sdk/internal";
 
 /** Counting stops this far back from the end, or at the budget if that is further. */
 const LEAST_COUNTED_TOKENS = 250_000;

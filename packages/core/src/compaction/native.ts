@@ -5,8 +5,7 @@ import type {
   Message,
   TranscriptReader,
 } from "@ctxengine/plugin-sdk";
-import { callContext, compactWithStage, sum } from "@ctxengine/plugin-sdk/internal";
-import { fittedTokens } from "../guard/fit.js";
+import { callContext, compactWithStage, fittedTokens, sum } from "@ctxengine/plugin-sdk/internal";
 import { counterFor } from "./counts.js";
 import { sizesFor } from "./sizes.js";
 import { type NativeEnvironment, summaryStage } from "./summary-stage.js";

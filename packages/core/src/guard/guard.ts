@@ -1,11 +1,9 @@
 import type { AgentMessage } from "@ctxengine/plugin-sdk";
-import { rulesOf } from "@ctxengine/plugin-sdk/internal";
+import { fit, isFile, type Part, rulesOf, textOfFile, totalTokens } from "@ctxengine/plugin-sdk/internal";
 import type { Clip, PromptReport, Repair } from "../events/events.js";
-import { isFile, textOfFile } from "../tokens/media.js";
-import { fit } from "./fit.js";
 import { dropBrokenLinks, markStalePlaces } from "./links.js";
 import { pairCalls } from "./pairing.js";
-import { type Part, type Parts, totalTokens } from "./part.js";
+import type { Parts } from "./parts.js";
 import { budgetTooSmall, type Preamble, withAddition } from "./preamble.js";
 import { findTask, restoreNeeded, restoreTask, type Task } from "./task.js";
 import { answeredPrompts, dropStaleThinking, promptHash } from "./thinking.js";

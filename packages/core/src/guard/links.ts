@@ -3,13 +3,14 @@ import {
   hiddenNeeds,
   linkedRounds,
   linksOf,
+  type Part,
   roundsOf,
   rulesOf,
   withRules,
 } from "@ctxengine/plugin-sdk/internal";
 import type { Repair } from "../events/events.js";
 import { sourceOf } from "../history/view.js";
-import type { Part, Parts } from "./part.js";
+import type { Parts } from "./parts.js";
 import type { Preamble } from "./preamble.js";
 
 /** The earlier rounds without which the task could not be sent, or would have other settings. */

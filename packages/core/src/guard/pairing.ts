@@ -1,8 +1,7 @@
 import { blocksOf, type PromptMessage } from "@ctxengine/plugin-sdk";
-import { linksOf, rulesOf } from "@ctxengine/plugin-sdk/internal";
+import { linksOf, Part, rulesOf } from "@ctxengine/plugin-sdk/internal";
 import type { Repair } from "../events/events.js";
 import { hidesCalls } from "./links.js";
-import { Part } from "./part.js";
 
 const NO_RESULT = "The tool call was interrupted, and no result was recorded.";
 

@@ -2,6 +2,7 @@ import { blocksOf, mapText, type Message } from "@ctxengine/plugin-sdk";
 
 /** Words of prose, and single characters of scripts with no case. Keys, paths and addresses are none. */
 const WORD = /(?<![\p{L}\p{N}_@/=+.-])\p{Lu}?\p{Ll}+(?![\p{L}\p{N}_@/=+-]|\.\p{L})|\p{Lo}/gu;
+const MOST_PLACEHOLDER_WORDS = 8;
 
 /** All that a model reads in a message. An engine's copy may differ in the fields that it does not read. */
 export function readableText(message: Message): string {
@@ -13,8 +14,12 @@ export function readableText(message: Message): string {
 }
 
 function keepsHalfTheWords(text: string, original: string): boolean {
-  const [kept, words] = [new Set(text.match(WORD)), new Set(original.match(WORD))];
-  return [...words].filter((word) => kept.has(word)).length >= words.size / 2;
+  const [kept, words] = [text.match(WORD) ?? [], original.match(WORD) ?? []];
+  // A message that is only a key or an address may become a placeholder, but no other request.
+  if (words.length === 0) return new Set(kept).size <= MOST_PLACEHOLDER_WORDS;
+  const known = new Set<string>(words);
+  const shared = kept.filter((word) => known.has(word));
+  return shared.length >= words.length / 2 && new Set(shared).size >= known.size / 2;
 }
 
 function keepsALine(text: string, original: string): boolean {

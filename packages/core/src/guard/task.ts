@@ -1,19 +1,12 @@
 import { type AgentMessage, blocksOf, textOf } from "@ctxengine/plugin-sdk";
+import { Part, type TaskParts, totalTokens } from "@ctxengine/plugin-sdk/internal";
 import { latestRequestIndex, newestRoundIndex } from "../history/rounds.js";
 import type { Repair } from "../events/events.js";
 import { roundsNeededBy } from "./links.js";
-import { Part, type Parts, totalTokens } from "./part.js";
+import type { Parts } from "./parts.js";
 import { isRewriting, readableText } from "./rewriting.js";
 
-/** What the model must see, whatever the engine proposes. */
-export interface Task {
-  request?: Part;
-  /** The newest message with calls in the request's turn. */
-  round?: Part;
-  /** The end of the history: from that round on, or else the last message after the request. */
-  tail: Part[];
-  /** Earlier messages that the tail refers to. */
-  needed: Part[];
+export interface Task extends TaskParts {
   /** Whether some message of the history says just the same. */
   isInHistory: (part: Part) => boolean;
 }

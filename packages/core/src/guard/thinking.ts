@@ -1,8 +1,8 @@
 import { createHash, type Hash } from "node:crypto";
 import { blocksOf, type AgentMessage, type Message } from "@ctxengine/plugin-sdk";
+import { isSignedThinking, type Part } from "@ctxengine/plugin-sdk/internal";
 import { sourceOf } from "../history/view.js";
 import type { Repair } from "../events/events.js";
-import { isSignedThinking, type Part } from "./part.js";
 
 const HASH_CHARACTERS = 16;
 

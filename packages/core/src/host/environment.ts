@@ -4,7 +4,7 @@ import type { Environment } from "../session/environment.js";
 import { callable } from "../engines/instance.js";
 import { Supervisor } from "../engines/supervisor.js";
 import { ContextError } from "../errors.js";
-import { Parts } from "../guard/part.js";
+import { Parts } from "../guard/parts.js";
 import { DEFAULT_CALL_MS, parseHostConfig, resolveCompactionTimeoutMs } from "../plugins/config.js";
 import { registerPlugins } from "../plugins/register.js";
 import { memoryStore } from "../store/memory.js";

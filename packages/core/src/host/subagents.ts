@@ -8,7 +8,7 @@ import {
 } from "@ctxengine/plugin-sdk";
 import { startTimer } from "@ctxengine/plugin-sdk/internal";
 import { ContextError } from "../errors.js";
-import type { Parts } from "../guard/part.js";
+import type { Parts } from "../guard/parts.js";
 import { sourceOf } from "../history/view.js";
 import type { SessionRuntime } from "../session/runtime.js";
 import { scopeOfSession } from "../store/scopes.js";

@@ -139,8 +139,8 @@ export class Assembler {
     await this.lastModel.note(order.model);
     if (!run.overflowed) await this.restoreForLargerBudget(run);
     const { parts } = state.environment;
-    const messages = state.journal.active.messages();
-    await parts.measure([...messages, ...order.pending]);
+    const messages = [...state.journal.active.messages(), ...order.pending];
+    await parts.measure(messages);
     await parts.countAhead(messages, run.tokenBudget);
     let triedAuto = false;
     return assembleAndCompact<Prompt, CompactionJob>(
@@ -184,6 +184,8 @@ export class Assembler {
 
     const { active } = state.journal;
     const history = active.messages();
+    // An engine that cuts for itself would count a long history in one go.
+    if (instance.info.ownsCompaction) await state.environment.parts.countAhead(history, Infinity);
     for (const message of order.pending)
       if (message.id === undefined || !active.find(message.id)) history.push(message);
     const latest = history[latestRequestIndex(history)];

@@ -3,7 +3,7 @@ import type { CompactionSettings } from "../compaction/sizes.js";
 import type { Supervisor } from "../engines/supervisor.js";
 import type { Emitter } from "../events/emitter.js";
 import type { HostHooks } from "../events/events.js";
-import type { Parts } from "../guard/part.js";
+import type { Parts } from "../guard/parts.js";
 import type { ProviderErrorRule } from "../overflow/classify.js";
 import type { DeleteListener, MemorySlot } from "../plugins/register.js";
 import type { ContextStore } from "../store/store.js";

@@ -1,5 +1,5 @@
 import { blocksOf } from "@ctxengine/plugin-sdk";
-import type { Part } from "../guard/part.js";
+import type { Part } from "@ctxengine/plugin-sdk/internal";
 import type { Prompt } from "./types.js";
 import { originOf } from "./prompts.js";
 import type { Needs } from "./state.js";

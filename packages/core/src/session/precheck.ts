@@ -1,6 +1,6 @@
 import type { AgentMessage } from "@ctxengine/plugin-sdk";
+import { fittedTokens } from "@ctxengine/plugin-sdk/internal";
 import { sizesFor } from "../compaction/sizes.js";
-import { fittedTokens } from "../guard/fit.js";
 import type { Run, Needs } from "./state.js";
 
 export type PrecheckNeeds = Needs<"journal", "compaction" | "parts">;

@@ -1,6 +1,6 @@
 import { blocksOf, type ContextProjection, type Message } from "@ctxengine/plugin-sdk";
+import { isSignedThinking, type Part } from "@ctxengine/plugin-sdk/internal";
 import type { Guarded } from "../guard/guard.js";
-import { isSignedThinking, type Part } from "../guard/part.js";
 import type { PromptReport } from "../events/events.js";
 import type { Prompt } from "./types.js";
 import type { Budget } from "../tokens/budget.js";

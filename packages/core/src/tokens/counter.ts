@@ -1,11 +1,12 @@
 import type { TokenCounter } from "@ctxengine/plugin-sdk";
-import { createTokenCounter } from "@ctxengine/plugin-sdk/internal";
+import { type Counter, createTokenCounter } from "@ctxengine/plugin-sdk/internal";
 import { LRUCache } from "lru-cache";
 import { ContextError } from "../errors.js";
+import { countedInSteps } from "./long-texts.js";
 import { measuredTokens } from "./media.js";
 import { countO200k } from "./o200k/count.js";
 
-export type Counter = ReturnType<typeof createTokenCounter>;
+export type { Counter };
 
 const REMEMBERED_CHARACTERS = 4_000_000;
 const ENTRY_OVERHEAD = 64;
@@ -25,7 +26,7 @@ function remembering(count: (text: string) => number): (text: string) => number 
   };
 }
 
-const countLongText = remembering(countO200k);
+const countLongText = remembering((text) => countedInSteps.get(text) ?? countO200k(text));
 
 export function countByDefault(text: string): number {
   return text.length < WORTH_REMEMBERING ? countO200k(text) : countLongText(text);

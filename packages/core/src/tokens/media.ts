@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { blocksOf, type ContentBlock, type Message } from "@ctxengine/plugin-sdk";
-import { decodedText, firstFileIn } from "@ctxengine/plugin-sdk/host";
+import { firstFileIn } from "@ctxengine/plugin-sdk/host";
+import { isFile, textOfFile } from "@ctxengine/plugin-sdk/internal";
 import { imageMeta } from "image-meta";
 import { LRUCache } from "lru-cache";
 
@@ -16,19 +17,6 @@ const SAMPLED_CHARACTERS = 4_096;
 /** By fingerprint. Null for data that could not be read. */
 const prices = new LRUCache<string, { tokens: number | null }>({ max: 10_000 });
 const fingerprints = new WeakMap<ContentBlock, string>();
-
-export function isAttachment(block: ContentBlock): boolean {
-  return block.type === "image" || isFile(block);
-}
-
-export function isFile({ type }: ContentBlock): boolean {
-  return type === "file" || type === "audio" || type === "video" || type === "document";
-}
-
-/** Undefined unless the block is a file whose media type says that it is text. */
-export function textOfFile(block: ContentBlock): string | undefined {
-  return isFile(block) ? decodedText(firstFileIn(block)) : undefined;
-}
 
 /** The same for every copy of an attachment. */
 export function fingerprintOf(block: ContentBlock): string {

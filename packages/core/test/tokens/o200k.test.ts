@@ -3,6 +3,7 @@ import vocabulary from "gpt-tokenizer/bpeRanks/o200k_base";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { O200K_TOKEN_SPLIT_REGEX } from "gpt-tokenizer/encodingParams/constants";
 import { expect, it } from "vitest";
+import { countedInSteps, withTextsCounted } from "../../src/tokens/long-texts.js";
 import { countO200k } from "../../src/tokens/o200k/count.js";
 import { countInWindows, Merger } from "../../src/tokens/o200k/merge.js";
 import { END_OF_TEXT, pieceEnd } from "../../src/tokens/o200k/pieces.js";
@@ -74,4 +75,10 @@ it("widens windows whose seams disagree", () => {
 
 it("counts a run that overflows the stack of the o200k pattern", () => {
   expect(countO200k("語".repeat(5_000_000))).toBe(5_000 * reference("語".repeat(1_000)));
+});
+
+it("counts a long text in steps to the same number", async () => {
+  const text = fc.sample(mixed, { seed: 3, numRuns: 4_000 }).join("").repeat(14);
+  expect(text.length).toBeGreaterThan(500_000);
+  expect(await withTextsCounted([text], () => countedInSteps.get(text))).toBe(countO200k(text));
 });

@@ -1,3 +1,5 @@
+import type { ContentBlock } from "../contract/messages.js";
+
 /** A file inside a block, as base64. */
 export interface EncodedFile {
   base64: string;
@@ -48,4 +50,17 @@ export function firstFileIn(value: unknown): EncodedFile | undefined {
     if (file) return file;
   }
   return undefined;
+}
+
+export function isAttachment(block: ContentBlock): boolean {
+  return block.type === "image" || isFile(block);
+}
+
+export function isFile({ type }: ContentBlock): boolean {
+  return type === "file" || type === "audio" || type === "video" || type === "document";
+}
+
+/** Undefined unless the block is a file whose media type says that it is text. */
+export function textOfFile(block: ContentBlock): string | undefined {
+  return isFile(block) ? decodedText(firstFileIn(block)) : undefined;
 }

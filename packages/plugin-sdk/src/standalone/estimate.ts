@@ -1,5 +1,4 @@
-import type { TokenCounter } from "../contract/services.js";
-import { createTokenCounter } from "../helpers/pricing.js";
+import { type Counter, createTokenCounter } from "../helpers/pricing.js";
 
 /** A run of letters and digits, or of marks; the space before a word; white space; any other character. */
 const PIECES = /( ?[A-Za-z\d]+)|( ?[!-/:-@[-`{-~]+)|( (?=\p{L}))|([ \t\r\n]+)|([^])/gu;
@@ -82,4 +81,4 @@ export function estimateTokens(text: string): number {
   return Math.ceil(tokens);
 }
 
-export const estimator: TokenCounter = createTokenCounter(estimateTokens);
+export const estimator: Counter = createTokenCounter(estimateTokens);

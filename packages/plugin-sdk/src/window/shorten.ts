@@ -1,9 +1,10 @@
 import type { AgentMessage, AssistantMessage, ToolCallBlock } from "../contract/messages.js";
 import type { TokenCounter } from "../contract/services.js";
+import { withArguments } from "../guard/clip-arguments.js";
 import { clipText } from "../helpers/clip.js";
 import { textOf, toolCallsOf } from "../helpers/content.js";
 import { roundsOf } from "../helpers/rounds.js";
-import { linksOf, rulesOf, withRules } from "../helpers/rules.js";
+import { linksOf, rulesOf } from "../helpers/rules.js";
 import { sum } from "../helpers/shares.js";
 import { deepFreeze } from "../helpers/values.js";
 import { checkTokens, type Hooks } from "./hooks.js";
@@ -23,11 +24,6 @@ export function limitOf(message: AgentMessage, limits: Limits): Limit | undefine
   const limit = message.pinned ? undefined : limits.get(message.id ?? "");
   // A shortened tool search would no longer load its tools.
   return limit === undefined || linksOf(message, "sets").length > 0 ? undefined : limit;
-}
-
-export function withArguments(call: ToolCallBlock, given: unknown): ToolCallBlock {
-  const next = { ...call, arguments: given as ToolCallBlock["arguments"] };
-  return rulesOf(call).spelled === undefined ? next : withRules(next, { spelled: undefined });
 }
 
 export function shorten(

@@ -105,6 +105,19 @@ describe("a view", () => {
     expect(messages[4].content[0].text).toMatch(/^HEAD[^]*clipped[^]*TAIL$/);
   });
 
+  it("clips a call's arguments too", async () => {
+    const [call, result] = toolRound("c1", "Saved.");
+    call.content[0].arguments.text = "line ".repeat(50_000);
+    const engine = register(notingPlugin().plugin)();
+    const view = await engine.assemble({ ...S, messages: [user("write"), call, result], tokenBudget: 2_000 });
+    expect(view.estimatedTokens).toBeLessThanOrEqual(2_000);
+    expect(view.messages[1].content[0].arguments).toEqual({
+      path: "c1",
+      text: expect.stringContaining("clipped"),
+    });
+    expect(view.messages[2]).toBe(result);
+  });
+
   it("holds a summary as user text with a real time, and none that is blank", async () => {
     for (const [summary, length] of [
       ["SUMMARY", 3],

@@ -1,6 +1,7 @@
-import { clipText, type ToolCallBlock } from "@ctxengine/plugin-sdk";
-import { rulesOf, withRules } from "@ctxengine/plugin-sdk/internal";
-import type { Counter } from "../tokens/counter.js";
+import type { ToolCallBlock } from "../contract/messages.js";
+import { clipText } from "../helpers/clip.js";
+import type { Counter } from "../helpers/pricing.js";
+import { rulesOf, withRules } from "../helpers/rules.js";
 
 /** Shorter texts are names, ids and choices, which a clip would only break. */
 const SHORTEST_TEXT = 64;
@@ -23,7 +24,7 @@ function shortened(value: unknown, length: number, field = ""): unknown {
   );
 }
 
-function withArguments(call: ToolCallBlock, given: unknown): ToolCallBlock {
+export function withArguments(call: ToolCallBlock, given: unknown): ToolCallBlock {
   const next = { ...call, arguments: given as ToolCallBlock["arguments"] };
   return rulesOf(call).spelled === undefined ? next : withRules(next, { spelled: undefined });
 }

@@ -1,8 +1,7 @@
-import { isUserRequest } from "@ctxengine/plugin-sdk";
+import { isUserRequest } from "../helpers/content.js";
 import { clipPart, soundTokens } from "./clip.js";
 import { type Part, totalTokens } from "./part.js";
 import { squeeze } from "./squeeze.js";
-import type { Task } from "./task.js";
 
 /** An oversized message is always clipped to this share, so that its clip is the same from call to call. */
 const OVERSIZED_SHARE = 0.5;
@@ -11,6 +10,17 @@ const DROP_STEP_SHARE = 0.25;
 /** What earlier messages may take from a task that is clipped anyway. */
 const KEPT_SHARE = 0.25;
 const SMALLEST_USEFUL_CLIP = 64;
+
+/** What the model must see, whatever the engine proposes. */
+export interface Task {
+  request?: Part;
+  /** The newest message with calls in the request's turn. */
+  round?: Part;
+  /** The end of the history: from that round on, or else the last message after the request. */
+  tail: Part[];
+  /** Earlier messages that the tail refers to. */
+  needed: Part[];
+}
 
 /** A message with its results: what stays or goes as one. */
 interface Unit {
@@ -129,13 +139,21 @@ function fitTask(
   return opened(keepsTask ? shared : alone, opener);
 }
 
-/** Brings paired parts within `room`, opening on a user message. Nothing if even the clipped request is too much. */
-export function fit(parts: Part[], task: Task, room: number, opener: Part): Part[] | undefined {
+/**
+ * Brings paired parts within `room`, opening on a user message. Nothing if even the clipped request is too much.
+ * `cap` is the size that an oversized message is clipped to.
+ */
+export function fit(
+  parts: Part[],
+  task: Task,
+  room: number,
+  opener: Part,
+  cap: number = Math.floor(room * OVERSIZED_SHARE),
+): Part[] | undefined {
   const whole = opened(parts, opener);
   if (totalTokens(whole) <= room) return whole;
 
   const units = toUnits(parts, task);
-  const cap = Math.floor(room * OVERSIZED_SHARE);
   const capped = (part: Part): Part => clipPart(part, Math.max(cap, soundTokens(part)));
   for (const unit of units) {
     unit.parts = unit.parts.map((part) => {

@@ -1,22 +1,10 @@
-import {
-  blocksOf,
-  clipText,
-  type ContentBlock,
-  type PromptMessage,
-  textOf,
-  type ThinkingBlock,
-  type ToolCallBlock,
-} from "@ctxengine/plugin-sdk";
-import {
-  fairShares,
-  isMedia,
-  isPricedField,
-  linksOf,
-  MESSAGE_FRAMING_TOKENS,
-  rulesOf,
-} from "@ctxengine/plugin-sdk/internal";
-import type { Counter } from "../tokens/counter.js";
-import { textOfFile } from "../tokens/media.js";
+import type { ContentBlock, PromptMessage, ThinkingBlock, ToolCallBlock } from "../contract/messages.js";
+import { clipText } from "../helpers/clip.js";
+import { blocksOf, textOf } from "../helpers/content.js";
+import { textOfFile } from "../helpers/encoded.js";
+import { type Counter, isMedia, isPricedField, MESSAGE_FRAMING_TOKENS } from "../helpers/pricing.js";
+import { linksOf, rulesOf } from "../helpers/rules.js";
+import { fairShares } from "../helpers/shares.js";
 import { bareCall, clipCall } from "./clip-arguments.js";
 import type { Part } from "./part.js";
 

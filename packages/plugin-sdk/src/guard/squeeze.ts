@@ -1,6 +1,6 @@
-import { blocksOf } from "@ctxengine/plugin-sdk";
+import { blocksOf } from "../helpers/content.js";
+import { fairShares } from "../helpers/shares.js";
 import { clipPart, smallestTokens, soundTokens } from "./clip.js";
-import { fairShares } from "@ctxengine/plugin-sdk/internal";
 import { type Part, totalTokens } from "./part.js";
 
 /** Keeps only a round's last calls, with their results. */

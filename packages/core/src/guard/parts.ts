@@ -1,0 +1,101 @@
+import { type AgentMessage, type Message } from "@ctxengine/plugin-sdk";
+import { mapPaced, Part, toPromptMessage } from "@ctxengine/plugin-sdk/internal";
+import { admitMessage } from "../frozen.js";
+import { memoOf, setMemo, sourceOf, viewOf } from "../history/view.js";
+import type { RepairKind } from "../events/events.js";
+import { countByDefault, type Counter } from "../tokens/counter.js";
+import { longTextsOf, withTextsCounted } from "../tokens/long-texts.js";
+import { hasFile, measureFiles } from "../tokens/media.js";
+import { sanitize } from "./sanitize.js";
+
+export interface Prepared {
+  /** Absent if the message has nothing to send. */
+  part?: Part;
+  repairs: readonly RepairKind[];
+}
+
+/** Turns messages into parts, and remembers the answer for as long as the message lives. */
+export class Parts {
+  private readonly adopted = new WeakMap<object, AgentMessage>();
+  private readonly measured = new WeakSet<Message>();
+  private readonly notes = new Map<string, Part>();
+
+  constructor(readonly counter: Counter) {}
+
+  /** The message itself if the host made it, else a checked copy that its maker can no longer change. */
+  adopt(message: unknown, place: string, index?: number): AgentMessage {
+    if (sourceOf(message)) return message as AgentMessage;
+    let view = this.adopted.get(message as object);
+    if (!view) {
+      view = viewOf(
+        { message: admitMessage(message, index === undefined ? place : `${place}[${index}]`) },
+        0,
+      );
+      if (Object.isFrozen(message)) this.adopted.set(message as object, view);
+    }
+    return view;
+  }
+
+  prepare(message: Message): Prepared {
+    return this.known(message) ?? this.prepareView(this.adopt(message, "message"));
+  }
+
+  /** Prices the files of these messages by what is in them. */
+  async measure(messages: readonly Message[]): Promise<void> {
+    for (const message of messages) {
+      if (!hasFile(message) || this.measured.has(message)) continue;
+      await measureFiles(message, this.counter.countText);
+      this.known(message)?.part?.recount();
+      this.measured.add(message);
+    }
+  }
+
+  /** Counts the newest messages that are not counted yet, up to `enough` tokens, without holding the event loop. */
+  async countAhead(messages: readonly Message[], enough: number): Promise<void> {
+    const uncounted = messages.filter((message) => !this.known(message));
+    // A prompt clips such a message, so it may reach past any number of them.
+    for (const message of this.counter.countText === countByDefault ? uncounted : []) {
+      const texts = longTextsOf(message);
+      if (texts.length > 0) await withTextsCounted(texts, () => this.tokensOf(message));
+    }
+    let tokens = 0;
+    await mapPaced(uncounted.reverse(), (message) => tokens > enough || (tokens += this.tokensOf(message)));
+  }
+
+  tokensOf(message: Message): number {
+    return this.prepare(message).part?.tokens ?? 0;
+  }
+
+  /** What a message costs in a prompt. One of the host's own is counted once, for engine and guard alike. */
+  readonly countMessage = (message: Message): number =>
+    sourceOf(message) ? this.tokensOf(message) : this.counter.countMessage(message);
+
+  /** A user message that the guard adds to make a sequence valid. */
+  note(text: string): Part {
+    let part = this.notes.get(text);
+    if (!part) {
+      part = new Part({ role: "user", content: text, synthetic: { kind: "repair" } }, this.counter);
+      this.notes.set(text, part);
+    }
+    return part;
+  }
+
+  private known(message: Message): Prepared | undefined {
+    return memoOf(message, this) as Prepared | undefined;
+  }
+
+  private prepareView(view: AgentMessage): Prepared {
+    let prepared = this.known(view);
+    if (!prepared) {
+      const { message: given, seq, promptHash } = sourceOf(view)!;
+      const converted = toPromptMessage(given);
+      const { message, repairs } = converted ? sanitize(converted) : { message: undefined, repairs: [] };
+      prepared = {
+        part: message && new Part(message, this.counter, { seq, promptHash, pinned: view.pinned }),
+        repairs,
+      };
+      setMemo(view, this, prepared);
+    }
+    return prepared;
+  }
+}
