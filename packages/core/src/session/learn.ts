@@ -5,13 +5,7 @@ import { originOf } from "./prompts.js";
 import type { Needs } from "./state.js";
 import { type Budget, SMALLEST_TELLING_PROMPT } from "../tokens/budget.js";
 import { hasFile } from "../tokens/media.js";
-import {
-  filledWindow,
-  inputTokensOf,
-  outputTokensOf,
-  ranHostedTools,
-  type ReplyFacts,
-} from "../tokens/usage.js";
+import { filledWindow, inputTokensOf, readUsage, ranHostedTools, type ReplyFacts } from "../tokens/usage.js";
 
 export type LearnNeeds = Needs<"emit" | "noteDegraded" | "growth", "emitter">;
 
@@ -53,7 +47,7 @@ export function learnFromUsage(prompt: Prompt, usage: unknown, reply: ReplyFacts
   const reported = inputTokensOf(usage);
   if (!origin || reported === undefined || ranHostedTools(reply)) return;
   const { budget, tokens: sent } = origin;
-  const window = reported + outputTokensOf(usage);
+  const window = reported + readUsage(usage).output;
   if (filledWindow(reply) && budget.isAbout(sent, reported)) budget.learnLimit("window", window);
   if (reported > sent * budget.ratio && hasFiles(origin.parts)) return;
   const state = origin.session.deref();

@@ -112,7 +112,3 @@ export function filledWindow({ stopReason }: ReplyFacts): boolean {
 export function saysNothing({ content }: ReplyFacts): boolean {
   return Array.isArray(content) ? content.every((block) => block?.text === "") : !content;
 }
-
-export function outputTokensOf(usage: unknown): number {
-  return readUsage(usage).output;
-}
