@@ -22,7 +22,7 @@ async function open(folder, args, options = {}) {
   const troubles = [];
   page.on("pageerror", (error) => troubles.push(error.message));
   page.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
-  page.on("request", (request) => request.url() !== url && troubles.push(request.url()));
+  page.on("request", (request) => request.url().split("#")[0] !== url && troubles.push(request.url()));
   onTestFinished(async () => {
     await page.close();
     expect(troubles).toEqual([]);
@@ -204,6 +204,18 @@ it("searches summaries, shows arguments as text, and says what a blind step lack
   await page.keyboard.press("e");
   await page.getByRole("searchbox").fill("earlier conversation");
   await textOf(page.locator(".detail")).toMatch(/summary[^]*First sent in/);
+});
+
+it("undoes a jump with Back, and keeps no step of the slider in the history", async () => {
+  const page = await open(scratch(), ["inspect", "--engine", "legacy"]);
+  for (const call of ["2", "3"]) await page.getByLabel("Model call", { exact: true }).fill(call);
+  await page.getByRole("button", { name: "Next compaction" }).click();
+  await textOf(page.locator(".events")).toContain("legacy compacted");
+  await page.goBack();
+  await heading(page).toContain("call 3 of");
+  await page.goForward();
+  await textOf(page.locator(".events")).toContain("legacy compacted");
+  expect(await page.evaluate(() => history.length)).toBe(3);
 });
 
 it("follows the system's theme, and switches", async () => {

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { createContextHost, fileStore } from "@ctxengine/core";
 import { textOf } from "@ctxengine/plugin-sdk";
 import { describe, expect, it } from "vitest";
-import { costWithEngine, costWithoutEngine } from "../src/inspector/cost.js";
 import { lifeOf, promptAt, verdictsAt } from "../src/inspector/data.js";
 import { Recorder } from "../src/inspector/recorder.js";
 import { inspectStored } from "../src/inspector/stored.js";
@@ -86,21 +85,27 @@ describe("a recorded replay", () => {
   it("tells compacted from clipped and recalled", async () => {
     const hugeLog = sample.messages.findIndex((message) => textOf(message).length > 20_000);
     const [legacy, rag] = await Promise.all(["legacy", "rag"].map(recordSample));
-    expect(storyOf(legacy.data, 1).map(({ fate }) => fate)).toEqual(["kept", "compacted"]);
+    const stories = sample.messages.map((_, place) => storyOf(legacy.data, place).map(({ fate }) => fate));
+    expect(stories).toContainEqual(["kept", "compacted"]);
     expect(storyOf(legacy.data, hugeLog)[0].fate).toBe("clipped");
 
     const question = rag.prompts.findIndex(({ messages }) => textOf(messages.at(-1)).startsWith("Remind me"));
     expect(fatesAt(rag.data, question)[0]).toBe("recalled");
   });
 
-  it("prices cached and uncached tokens", () => {
-    const calls = [
-      { tokens: 1e6, reusedTokens: 0, rawTokens: 1e6 },
-      { tokens: 2e6, reusedTokens: 0.5e6, rawTokens: 5e6 },
-    ];
-    const prices = { cacheWrite: 10, cacheRead: 1 };
-    expect(costWithEngine(calls, prices)).toBe(10 + 0.5 + 15);
-    expect(costWithoutEngine(calls, prices)).toBe(10 + 1 + 40);
+  it("counts what a digest quotes as recalled, and what it only names as compacted", async () => {
+    const rule = "Never touch the folder of the old invoices.";
+    const turns = Array.from({ length: 12 }, (_, turn) => [
+      { role: "user", content: turn === 0 ? rule : "Go on" },
+      { role: "assistant", content: [{ type: "toolCall", id: `c${turn}`, name: "wait", arguments: {} }] },
+      { role: "toolResult", toolCallId: `c${turn}`, content: "tick ".repeat(600) },
+      { role: "assistant", content: "Done" },
+    ]);
+    const { data } = await recordRun(await loadEngine("working-set"), identify({ messages: turns.flat() }));
+    const { calls } = data.runs[0];
+    expect(fatesAt(data, calls.length - 1).slice(0, 3)).toEqual(["recalled", "compacted", "compacted"]);
+    expect(calls.at(-1).breakdown.recalled).toBeGreaterThan(0);
+    expect(Object.values(calls.at(-1).breakdown).reduce((sum, part) => sum + part)).toBe(calls.at(-1).tokens);
   });
 });
 

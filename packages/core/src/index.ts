@@ -1,4 +1,7 @@
 export { CORE_CONTEXT_ENGINE_OWNER, type Quarantine } from "@ctxengine/plugin-sdk/internal";
+export type { CallLabel, CallSummary } from "./calls/format.js";
+export { readCalls, readCallSummary, type RecordedCall } from "./calls/read.js";
+export type { CallNote } from "./calls/recorder.js";
 export {
   clearContextEngineRuntimeQuarantine,
   ensureContextEnginesInitialized,
@@ -19,6 +22,8 @@ export {
 export { ContextError, type ErrorCode } from "./errors.js";
 export { createContextHost } from "./host/create.js";
 export type {
+  CallFacts,
+  CallOutcome,
   Clip,
   CompactionRecord,
   CompactionTrigger,

@@ -1,8 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createContextHost, fileStore, memoryStore } from "@ctxengine/core";
-import { readCalls, readCallSummary } from "../src/calls/read.js";
+import { createContextHost, fileStore, memoryStore, readCalls, readCallSummary } from "@ctxengine/core";
 import { blocksOf } from "@ctxengine/plugin-sdk";
 import { expect, it, onTestFinished } from "vitest";
 

@@ -41,16 +41,22 @@ function cachesAnHour({
   return mark?.ttl === "1h" || retention === "24h";
 }
 
+export function clientOf(headers: IncomingHttpHeaders): string | undefined {
+  return Object.entries(USER_AGENTS).find(([, agent]) => agent.test(headers["user-agent"] ?? ""))?.[0];
+}
+
 export function clientFactsOf(
   headers: IncomingHttpHeaders,
   body: Json,
   model: string | undefined,
   upstream: URL,
 ): ClientFacts {
-  const [client = ""] =
-    Object.entries(USER_AGENTS).find(([, agent]) => agent.test(headers["user-agent"] ?? "")) ?? [];
   return {
-    compactsAt: compactionPointOf(client, model, String(headers["anthropic-beta"]).includes("context-1m")),
+    compactsAt: compactionPointOf(
+      clientOf(headers) ?? "",
+      model,
+      String(headers["anthropic-beta"]).includes("context-1m"),
+    ),
     cachesAnHour: cachesAnHour(body),
     isLocal: isLoopback(upstream.hostname) && !CLOSED_MODEL.test(model ?? ""),
   };

@@ -18,6 +18,7 @@ import { decoded } from "./http/body.js";
 import type { JsonBody } from "./http/json-body.js";
 import { type Answer, type Forwarded, Refusal, unbroken, type Upstream, without } from "./http/upstream.js";
 import { splitModel } from "./routes.js";
+import { labelOf } from "./label.js";
 import { postWithTools, withLateRefusal } from "./tools/loop.js";
 import { Tally } from "./totals.js";
 import { withMore } from "./usage.js";
@@ -171,6 +172,9 @@ export class Fitter {
           },
         }),
         send(fitted, fitting) {
+          const label =
+            fitting && labelOf(request, [clientSession, subagent], fitting.outgoing, read.tools.length > 0);
+          fitting?.outgoing.note({ label, tools: read.tools });
           sentBytes = undefined;
           // New tools cost the provider's cache and void signed thinking, so they wait until the engine changes the prompt.
           const isCut = fitting?.outgoing.isUnchanged === false;
@@ -185,6 +189,7 @@ export class Fitter {
             fitting,
             sessionId: session.id,
             tools,
+            clientTools: read.tools,
             betas,
             countText,
             post,

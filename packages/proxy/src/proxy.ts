@@ -33,7 +33,7 @@ export interface ProxyOptions extends Pick<
   maxBodyBytes?: number;
   /** A request that is not fitted within this time goes as it came. Default: 20 s, or 200 s with `llm`. */
   patienceMs?: number;
-  /** Gives the inspector's page for a stored session. Without it there is no inspector. */
+  /** Gives the inspector's page for a stored session, or for the id "" the list of them. Without it there is no inspector. */
   inspect?: RenderSession;
   /** Where the client works, if there is only one. It names conversations in the inspector. */
   folder?: string;
@@ -97,6 +97,7 @@ export function createProxy(options: ProxyOptions = {}): Proxy {
   const { logger = console, engine = options.config?.plugins?.slots?.contextEngine ?? workingSet } = options;
   const host = createContextHost({
     ...hostOptions,
+    recordCalls: true,
     store,
     engine,
     tokenBudget: budget,
@@ -169,7 +170,7 @@ export function createProxy(options: ProxyOptions = {}): Proxy {
       if (inspect && path.startsWith(INSPECTOR_PATH)) {
         if (role !== "inspector")
           throw new Rejection(401, "Open the inspector by the address that the proxy printed.");
-        return inspectorPage(path, host, inspect);
+        return inspectorPage(path, inspect);
       }
       if (!upstream || role === "inspector") throw new Rejection(404, "There is no such page.");
       const reason = refusal?.();

@@ -282,12 +282,16 @@ describe("the door", () => {
     expect(JSON.stringify(upstream.requests)).not.toContain("sesame");
   });
 
-  it("serves the inspector for what has passed through", async () => {
-    const { url, inspectorUrl } = await proxyTo((await recorder()).origin, {
-      inspect: async (id) => `Page of ${id}`,
+  it("serves the inspector's list, and the page of a proxy's conversation only", async () => {
+    const { inspectorUrl } = await proxyTo((await recorder()).origin, {
+      inspect: async (id) => `Page of "${id}"`,
     });
-    await send(url, CHAT, chatBody(HELLO));
-    const [, link] = /href="(.*?)"/.exec(await (await fetch(inspectorUrl)).text());
-    expect(await (await fetch(new URL(link, inspectorUrl))).text()).toBe(`Page of ${link}`);
+    const open = (path) => fetch(new URL(path, inspectorUrl));
+    const id = `proxy/${"a".repeat(32)}`;
+    expect([await (await open("")).text(), await (await open(id)).text()]).toEqual([
+      'Page of ""',
+      `Page of "${id}"`,
+    ]);
+    expect((await open("chat-42")).status).toBe(404);
   });
 });

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import {
   type AssembleOptions,
+  type CallNote,
   ContextError,
   type Prompt,
   readUsage,
@@ -72,6 +73,8 @@ export interface Outgoing extends Conversation {
   isUnchanged: boolean;
   /** Takes `messages` as written in the framework's format, and puts in the caller's own item for each that says the same. */
   ownItems<Written>(this: void, written: readonly Written[]): Written[];
+  /** Adds to the record of this call, where the host keeps one. */
+  note(this: void, note: CallNote): void;
   /** How many more tokens the budget would take. */
   room: number;
   tokens: number;
@@ -130,6 +133,7 @@ export class Bridge {
       const reply = await send(outgoing);
       const outcome = ifReadable(() => outcomeOf(reply)) ?? {};
       const messages = this.replyOf(outcome);
+      outgoing.note({ outcome: "answered", usage: outcome.usage, stopReason: outcome.stopReason });
       return { value: { reply, messages }, ...this.factsOf(outcome, messages) };
     });
     await this.record(value.messages, prompt);
@@ -156,6 +160,9 @@ export class Bridge {
       return opened.relay({
         onReply: () => this.record((messages = this.replyOf(progress)), prompt),
         onEnd: async (wasAnswered) => {
+          const { usage, stopReason, failure: error } = progress;
+          const outcome = wasAnswered ? "answered" : "interrupted";
+          this.session.noteCall(prompt, { outcome, usage, stopReason, error });
           const facts = this.factsOf(progress, messages);
           this.session.reportUsage(prompt, facts.usage, facts);
           if (!wasAnswered) await this.leave();
@@ -240,7 +247,10 @@ export class Bridge {
       !report.repairs.some(({ kind }) => kind === "refused-media") &&
       (call.trustsList || takesAsItIs(call.target, messages, report.repairs)) &&
       ledger.isAsListed(held);
+    const note = (noted: CallNote): void => this.session.noteCall(prompt, noted);
+    note({ unchanged: isUnchanged });
     return {
+      note,
       nativeSystem: this.system.nativeSystem,
       systemPrompt,
       messages: ledger.arrange(held, withoutNeedlessRepairs(prompt, call.target, held.tree)),

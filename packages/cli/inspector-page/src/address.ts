@@ -1,4 +1,4 @@
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 type Field =
   | "conversation"
@@ -16,12 +16,14 @@ type Field =
 
 /** What the reader has chosen. It is kept in the address, so a reload or a link shows the same. */
 export type Address = Partial<Record<Field, string>>;
-export type Go = (change: Address) => void;
+/** A jump is an entry in the browser's history, so Back undoes it. A step, such as a typed letter, is not. */
+export type Go = (change: Address, move?: "jump" | "step") => void;
 
 const read = (): Address => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
 export function useAddress(): [Address, Go] {
   const [address, setAddress] = useState(read);
+  const hasJumped = useRef(false);
   useLayoutEffect(() => {
     const follow = (): void => setAddress(read());
     addEventListener("hashchange", follow);
@@ -29,13 +31,19 @@ export function useAddress(): [Address, Go] {
   }, []);
   useLayoutEffect(() => {
     const fields = new URLSearchParams(Object.entries(address).filter(([, value]) => value)).toString();
+    const method = hasJumped.current ? "pushState" : "replaceState";
+    hasJumped.current = false;
     try {
-      if (fields !== location.hash.slice(1)) history.replaceState(null, "", `#${fields}`);
+      if (fields !== location.hash.slice(1)) history[method](null, "", `#${fields}`);
     } catch {
       // Safari refuses more than ten changes a second. The next one brings the address up to date.
     }
   }, [address]);
-  return [address, (change) => setAddress((before) => ({ ...before, ...change }))];
+  const go: Go = (change, move = "jump") => {
+    hasJumped.current ||= move === "jump";
+    setAddress((before) => ({ ...before, ...change }));
+  };
+  return [address, go];
 }
 
 /** The index for a number from 1, held within a list. */

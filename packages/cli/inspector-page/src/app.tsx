@@ -24,8 +24,8 @@ export function App({ data }: { data: InspectorData }): JSX.Element {
   const source = conversations.length > 1 ? `${title} conversation ${conversationIndex + 1}` : title;
 
   useHotkeys({
-    "[": () => go(callAt(Math.max(0, callIndex - 1))),
-    "]": () => go(callAt(Math.min(run.calls.length - 1, callIndex + 1))),
+    "[": () => go(callAt(Math.max(0, callIndex - 1)), "step"),
+    "]": () => go(callAt(Math.min(run.calls.length - 1, callIndex + 1)), "step"),
     e: () => go({ engine: names[(runIndex + 1) % runs.length] }),
   });
 
@@ -33,10 +33,12 @@ export function App({ data }: { data: InspectorData }): JSX.Element {
     <>
       <header>
         <div>
+          {data.hasList && <a href="../">All conversations</a>}
           <h1>{title}</h1>
           <p class="muted">
-            {counted(conversation.historyLength, "message")} · {counted(run.calls.length, "model call")} ·
-            budget {count(run.budget)} tokens
+            {counted(conversation.historyLength, "message")} · {counted(run.calls.length, "model call")} ·{" "}
+            {conversation.model && `${conversation.model} · `}budget{" "}
+            {count(run.calls[callIndex]?.budget ?? run.budget)} tokens
           </p>
         </div>
         {conversations.length > 1 && (
@@ -76,7 +78,7 @@ export function App({ data }: { data: InspectorData }): JSX.Element {
               onSelect={(index, call) => go({ engine: names[index], ...callAt(call) })}
             />
             <section class="card" aria-label="The selected call">
-              <CallBar {...{ moment, go }} />
+              <CallBar {...{ moment, address, go }} />
               <Explorer {...{ moment, source, address, go }} />
             </section>
           </>

@@ -1,18 +1,31 @@
+import { promptTokensOf } from "@ctxengine/plugin-sdk/cost";
 import type { JSX } from "preact";
-import type { CallEvent } from "../../src/inspector/data.js";
+import type { Call, CallEvent } from "../../src/inspector/data.js";
 import { callAt, type Address, type Go } from "./address.js";
 import { CacheBreak, Lacked } from "./findings.js";
-import { count, percent, runName } from "./format.js";
-import { hasEvent, MARKS, PARTS } from "./legend.js";
+import { count, dollars, localTime, percent, runName } from "./format.js";
+import { hasEvent, marksOf, PARTS } from "./legend.js";
+import { costOfCall } from "./prices.js";
 import { bySize, firstChangeRows, promptRows, type Moment } from "./rows.js";
 
 const UNFILTERED: Address = { search: undefined, fate: undefined, sort: undefined };
 
+function describeMade({ at, ms, model, usage }: NonNullable<Call["made"]>, cost: number): string {
+  const reported = usage
+    ? `the provider counted ${count(promptTokensOf(usage))} tokens in (${count(usage.cacheRead)} from its cache) ` +
+      `and ${count(usage.output)} out · ${dollars(cost)}`
+    : "the provider reported no usage";
+  return [localTime(at, "medium"), model, ms !== undefined && `${(ms / 1000).toFixed(1)} s`, reported]
+    .filter(Boolean)
+    .join(" · ");
+}
+
 /** Picks a call, and says what filled its window and what happened just before it. */
-export function CallBar({ moment, go }: { moment: Moment; go: Go }): JSX.Element {
+export function CallBar({ moment, address, go }: { moment: Moment; address: Address; go: Go }): JSX.Element {
   const { conversation, run, callIndex } = moment;
-  const { calls, budget } = run;
+  const { calls } = run;
   const call = calls[callIndex]!;
+  const { budget, made } = call;
 
   const showLargest = (): void => {
     const largest = calls.reduce(
@@ -47,10 +60,10 @@ export function CallBar({ moment, go }: { moment: Moment; go: Go }): JSX.Element
           min={1}
           max={calls.length}
           value={callIndex + 1}
-          onInput={(event) => go({ call: event.currentTarget.value })}
+          onInput={(event) => go({ call: event.currentTarget.value }, "step")}
         />
         <button onClick={showLargest}>Largest call</button>
-        {MARKS.map(({ kind, label, glyph }) => {
+        {marksOf(calls).map(({ kind, label, glyph }) => {
           const later = calls.findIndex((each, index) => index > callIndex && hasEvent(each, kind));
           const next = later >= 0 ? later : calls.findIndex((each) => hasEvent(each, kind));
           return (
@@ -78,15 +91,16 @@ export function CallBar({ moment, go }: { moment: Moment; go: Go }): JSX.Element
           </span>
         ))}
         <span class="muted">
-          {percent(call.reusedTokens, call.tokens)} from the cache · the whole history is{" "}
+          {!made && `${percent(call.reusedTokens, call.tokens)} from the cache · `}the whole history is{" "}
           {count(call.rawTokens)}
         </span>
       </p>
+      {made && <p class="made">{describeMade(made, costOfCall(call, conversation, address))}</p>}
       <ul class="events" aria-live="polite">
         {call.events.map(({ kind, text }) => (
           <li>
             <i class={kind} aria-hidden>
-              {MARKS.find((mark) => mark.kind === kind)?.glyph ?? "!"}
+              {marksOf(calls).find((mark) => mark.kind === kind)?.glyph ?? "!"}
             </i>{" "}
             {text}
             {kind === "cache-break" && <CacheBreak {...{ moment, go }} />}

@@ -4,7 +4,7 @@ import type uPlot from "uplot";
 import type { Run } from "../../src/inspector/data.js";
 import { count, runName } from "./format.js";
 import type { Theme } from "./hooks.js";
-import { MARKS, PARTS } from "./legend.js";
+import { marksOf, PARTS } from "./legend.js";
 import { createPlot } from "./plot.js";
 
 /** A budget this many times the largest prompt would flatten the chart, so it is left off the axis. */
@@ -23,7 +23,7 @@ export function Charts({ runs, theme, runIndex, callIndex, onSelect }: ChartsPro
     () => runs.flatMap(({ calls }) => calls).reduce((most, { tokens }) => Math.max(most, tokens), 1),
     [runs],
   );
-  const budget = Math.max(...runs.map((run) => run.budget));
+  const budget = runs.flatMap(({ calls }) => calls).reduce((most, call) => Math.max(most, call.budget), 0);
   const isBudgetFar = budget > largest * FAR_BUDGET;
   const ceiling = Math.max(largest, isBudgetFar ? 0 : budget) * 1.03;
 
@@ -39,7 +39,7 @@ export function Charts({ runs, theme, runIndex, callIndex, onSelect }: ChartsPro
         <span>
           <i class="dashes" /> Budget{isBudgetFar && " (far above)"}
         </span>
-        {MARKS.map(({ kind, label, glyph }) => (
+        {marksOf(runs[0]!.calls).map(({ kind, label, glyph }) => (
           <span>
             <i class={kind}>{glyph}</i> {label}
           </span>
@@ -82,7 +82,6 @@ function Chart(props: ChartProps): JSX.Element {
   useLayoutEffect(() => {
     plot.current = createPlot(container.current!, {
       calls: run.calls,
-      budget: run.budget,
       ceiling,
       selectedCall: () => latest.current.callIndex,
       onHover: setHovered,

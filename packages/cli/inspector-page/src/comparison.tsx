@@ -1,22 +1,57 @@
+import { costOf, promptTokensOf } from "@ctxengine/plugin-sdk/cost";
 import type { JSX } from "preact";
-import { costWithEngine, costWithoutEngine } from "../../src/inspector/cost.js";
-import type { Call, ConversationData } from "../../src/inspector/data.js";
+import { useMemo } from "preact/hooks";
+import type { ConversationData, Run } from "../../src/inspector/data.js";
 import type { Address, Go } from "./address.js";
 import { count, counted, dollars, percent, runName } from "./format.js";
-import { hasEvent, MARKS } from "./legend.js";
-import { PriceFields, pricesFor } from "./prices.js";
+import { hasEvent, isRecorded, marksOf } from "./legend.js";
+import { billedTokensOf, costOfCall, NO_TOKENS, PriceFields, pricesFor } from "./prices.js";
 
 const sum = <Each,>(list: readonly Each[], of: (each: Each) => number): number =>
   list.reduce((total, each) => total + of(each), 0);
 
-const HEADS = [
-  "Tokens sent",
-  "Cache reuse",
-  ...MARKS.map(({ label }) => `${label}s`),
-  "Input cost",
-  "Of no engine",
-  "Total cost",
-];
+/** A replay has no usage, so its output is the replies that the conversation holds. */
+function repliesCost(conversation: ConversationData, address: Address): number {
+  const { items, historyLength, runs } = conversation;
+  if (isRecorded(runs[0]!.calls)) return 0;
+  const replies = items.slice(0, historyLength).filter(({ message }) => message.role === "assistant");
+  return costOf(
+    { ...NO_TOKENS, output: sum(replies, ({ tokens }) => tokens) },
+    pricesFor(conversation, address),
+  );
+}
+
+/** The totals of each conversation's run at this index, by their headings. */
+function figuresOf(conversations: ConversationData[], index: number, address: Address): [string, string][] {
+  const calls = conversations.flatMap(({ runs }) => runs[index]!.calls);
+  const billed = calls.map(billedTokensOf);
+  const scored = (field: keyof Run["score"]): number =>
+    sum(conversations, ({ runs }) => runs[index]!.score[field]);
+  const costWith = (change: { output?: number }): number =>
+    sum(conversations, (each) =>
+      sum(each.runs[index]!.calls, (call) =>
+        costOfCall(call, each, address, { ...billedTokensOf(call), ...change }),
+      ),
+    );
+  return [
+    ["Tokens sent", count(sum(calls, ({ tokens }) => tokens))],
+    [
+      "Cache reuse",
+      percent(
+        sum(billed, ({ cacheRead }) => cacheRead),
+        sum(billed, promptTokensOf),
+      ),
+    ],
+    ["User's words kept", percent(scored("userKept"), scored("userSaid"))],
+    ["Assistant's words kept", percent(scored("assistantKept"), scored("assistantSaid"))],
+    ...marksOf(calls).map(({ kind, label }): [string, string] => [
+      `${label}s`,
+      count(calls.filter((call) => hasEvent(call, kind)).length),
+    ]),
+    ["Input cost", dollars(costWith({ output: 0 }))],
+    ["Total cost", dollars(costWith({}) + sum(conversations, (each) => repliesCost(each, address)))],
+  ];
+}
 
 interface Props {
   conversations: ConversationData[];
@@ -28,49 +63,18 @@ interface Props {
 
 /** Each engine's totals, over the whole file unless the reader narrows them. */
 export function Comparison({ conversations, conversation, runIndex, address, go }: Props): JSX.Element {
-  const summed = address.total === "one" ? [conversation] : conversations;
-  const callsOf = (index: number): Call[] => summed.flatMap(({ runs }) => runs[index]!.calls);
-  const costOf = (index: number, cost: typeof costWithEngine): number =>
-    sum(summed, (each) => cost(each.runs[index]!.calls, pricesFor(each, address)));
-  const outputCost = sum(summed, (each) => {
-    const replies = each.items
-      .slice(0, each.historyLength)
-      .filter(({ message }) => message.role === "assistant");
-    return (sum(replies, ({ tokens }) => tokens) * pricesFor(each, address).output) / 1e6;
-  });
-  const rawCost = costOf(0, costWithoutEngine);
-
-  const figuresOf = (index: number): string[] => {
-    const calls = callsOf(index);
-    const sent = sum(calls, ({ tokens }) => tokens);
-    const cost = costOf(index, costWithEngine);
-    return [
-      count(sent),
-      percent(
-        sum(calls, ({ reusedTokens }) => reusedTokens),
-        sent,
-      ),
-      ...MARKS.map(({ kind }) => count(calls.filter((call) => hasEvent(call, kind)).length)),
-      dollars(cost),
-      percent(cost, rawCost),
-      dollars(cost + outputCost),
-    ];
-  };
-  const raw = [
-    count(sum(callsOf(0), ({ rawTokens }) => rawTokens)),
-    "",
-    ...MARKS.map(() => ""),
-    dollars(rawCost),
-    "",
-    dollars(rawCost + outputCost),
-  ];
+  const { total, cacheWrite, cacheRead, output } = address;
+  const figures = useMemo(() => {
+    const summed = total === "one" ? [conversation] : conversations;
+    return conversation.runs.map((_, index) => figuresOf(summed, index, { cacheWrite, cacheRead, output }));
+  }, [conversations, conversation, total, cacheWrite, cacheRead, output]);
 
   return (
     <section class="card comparison" aria-label="Engines and cost">
       <table>
         <thead>
           <tr>
-            {["Engine", ...HEADS].map((head) => (
+            {["Engine", ...figures[0]!.map(([head]) => head)].map((head) => (
               <th>{head}</th>
             ))}
           </tr>
@@ -86,13 +90,13 @@ export function Comparison({ conversations, conversation, runIndex, address, go 
                   <input type="radio" name="engine" checked={index === runIndex} /> {runName(run, runs)}
                 </label>
               </th>
-              <Cells figures={figuresOf(index)} />
+              {figures[index]!.map(([head, figure]) => (
+                <td data-label={head} class={head === "Fallbacks" && figure !== "0" ? "fallback" : ""}>
+                  {figure}
+                </td>
+              ))}
             </tr>
           ))}
-          <tr class="muted">
-            <th scope="row">No engine: the whole history</th>
-            <Cells figures={raw} />
-          </tr>
         </tbody>
       </table>
       <PriceFields {...{ conversation, address, go }}>
@@ -108,20 +112,5 @@ export function Comparison({ conversations, conversation, runIndex, address, go 
         )}
       </PriceFields>
     </section>
-  );
-}
-
-function Cells({ figures }: { figures: string[] }): JSX.Element {
-  return (
-    <>
-      {figures.map((figure, index) => (
-        <td
-          data-label={HEADS[index]}
-          class={HEADS[index] === "Fallbacks" && Number.parseInt(figure) > 0 ? "fallback" : ""}
-        >
-          {figure}
-        </td>
-      ))}
-    </>
   );
 }

@@ -79,7 +79,10 @@ export function Explorer({ moment, source, address, go }: Props): JSX.Element {
           value={query}
           onInput={({ currentTarget: { value } }) => {
             const [first] = value.trim() ? search(moment, value) : [];
-            go({ search: value, view: "History", ...(first && { message: first.key }) });
+            go(
+              { search: value, view: "History", ...(first && { message: first.key }) },
+              query ? "step" : "jump",
+            );
           }}
           onKeyDown={(event) => event.key === "Enter" && list.current?.focus()}
         />
@@ -116,7 +119,7 @@ export function Explorer({ moment, source, address, go }: Props): JSX.Element {
           rows={rows}
           selected={selected}
           pattern={isHistory ? pattern : undefined}
-          onSelect={(index) => rows[index] && go({ message: rows[index].key })}
+          onSelect={(index) => rows[index] && go({ message: rows[index].key }, "step")}
         />
         {shown ? (
           <Detail key={shown.key} row={shown} isListed={selected >= 0} {...{ moment, pattern, go }} />

@@ -28,8 +28,8 @@ export function CacheBreak({ moment, go }: Props): JSX.Element | null {
   return (
     <p>
       The first change is{" "}
-      {firstChange === "system"
-        ? "in the system prompt"
+      {typeof firstChange === "string"
+        ? `in the ${firstChange === "system" ? "system prompt" : "tools"}`
         : `at message ${count(firstChange! + 1)} of the prompt`}
       , after {counted(reusedTokens, "token")}: <Link row={was} go={go} />{" "}
       {isEdited ? (

@@ -1,4 +1,4 @@
-import { budgetName } from "../../src/format.js";
+import { budgetName, dollars as inDollars } from "../../src/format.js";
 import type { Run } from "../../src/inspector/data.js";
 
 export { count, counted, percent } from "../../src/format.js";
@@ -7,10 +7,10 @@ const short = new Intl.NumberFormat("en", { notation: "compact", maximumFraction
 
 export const compact = (value: number): string => short.format(value);
 
-export function dollars(value: number): string {
-  if (Number.isNaN(value)) return "–";
-  const digits = value < 1 ? 3 : 2;
-  return value.toLocaleString("en", { style: "currency", currency: "USD", minimumFractionDigits: digits });
+export const dollars = (value: number): string => (Number.isNaN(value) ? "–" : inDollars(value));
+
+export function localTime(at: number, timeStyle: "short" | "medium" = "short"): string {
+  return new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle });
 }
 
 /** The engine, with the budget where several are compared. */

@@ -2,9 +2,11 @@ import { useLayoutEffect, useState } from "preact/hooks";
 
 export type Theme = "light" | "dark";
 
+export const PREFERS_DARK = "(prefers-color-scheme: dark)";
+
 /** The system's theme, until the reader picks the other. */
 export function useTheme(): [Theme, () => void] {
-  const [query] = useState(() => matchMedia("(prefers-color-scheme: dark)"));
+  const [query] = useState(() => matchMedia(PREFERS_DARK));
   const [isDark, setDark] = useState(query.matches);
   useLayoutEffect(() => {
     const follow = (): void => setDark(query.matches);

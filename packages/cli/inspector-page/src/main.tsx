@@ -1,7 +1,17 @@
 import { render } from "preact";
 import type { InspectorData } from "../../src/inspector/data.js";
 import { App } from "./app.js";
+import { localTime } from "./format.js";
+import { PREFERS_DARK } from "./hooks.js";
 
-const data = JSON.parse(document.getElementById("data")!.textContent) as InspectorData;
-document.title = `${data.title} · ctxengine inspector`;
-render(<App data={data} />, document.getElementById("app")!);
+const json = document.getElementById("data")?.textContent;
+if (json) {
+  const data = JSON.parse(json) as InspectorData;
+  document.title = `${data.title} · ctxengine inspector`;
+  render(<App data={data} />, document.getElementById("app")!);
+} else {
+  // The list of conversations comes ready, but for what only the browser knows.
+  if (matchMedia(PREFERS_DARK).matches) document.documentElement.dataset.theme = "dark";
+  for (const time of document.querySelectorAll("time"))
+    time.textContent = localTime(Date.parse(time.dateTime));
+}

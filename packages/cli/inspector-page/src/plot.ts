@@ -1,7 +1,7 @@
 import uPlot from "uplot";
 import type { Call } from "../../src/inspector/data.js";
 import { compact } from "./format.js";
-import { hasEvent, MARKS, PARTS } from "./legend.js";
+import { hasEvent, marksOf, PARTS } from "./legend.js";
 
 const HEIGHT = 170;
 const DOUBLE_CLICK_MS = 250;
@@ -10,7 +10,6 @@ const FONT = "11px system-ui, sans-serif";
 
 export interface PlotOptions {
   calls: Call[];
-  budget: number;
   /** The top of the token axis. */
   ceiling: number;
   selectedCall: () => number;
@@ -37,7 +36,7 @@ export function createPlot(container: HTMLElement, options: PlotOptions): uPlot 
     {
       width: container.clientWidth,
       height: HEIGHT,
-      padding: [MARKS.length * LANE + 4, 12, 0, 0],
+      padding: [marksOf(calls).length * LANE + 4, 12, 0, 0],
       legend: { show: false },
       cursor: { y: false, points: { show: false }, sync: { key: "calls" }, drag: { dist: 4 } },
       scales: {
@@ -111,7 +110,7 @@ function drawOverlay(plot: uPlot, options: PlotOptions, color: (name: string) =>
   ctx.font = `${LANE * scale}px system-ui, sans-serif`;
   ctx.textAlign = "center";
   ctx.textBaseline = "top";
-  for (const [lane, { kind, glyph }] of MARKS.toReversed().entries()) {
+  for (const [lane, { kind, glyph }] of marksOf(options.calls).toReversed().entries()) {
     ctx.fillStyle = color(kind);
     let lastX = -Infinity;
     for (const [index, call] of options.calls.entries()) {
@@ -126,15 +125,15 @@ function drawOverlay(plot: uPlot, options: PlotOptions, color: (name: string) =>
   const selectedX = xOf(options.selectedCall());
   if (isVisible(selectedX)) ctx.fillRect(selectedX - scale, bbox.top, 2 * scale, bbox.height);
 
-  if (options.budget <= options.ceiling) {
-    const y = plot.valToPos(options.budget, "y", true);
-    ctx.strokeStyle = color("muted");
-    ctx.lineWidth = scale;
-    ctx.setLineDash([5 * scale, 4 * scale]);
-    ctx.beginPath();
-    ctx.moveTo(bbox.left, y);
-    ctx.lineTo(bbox.left + bbox.width, y);
-    ctx.stroke();
-  }
+  ctx.strokeStyle = color("muted");
+  ctx.lineWidth = scale;
+  ctx.setLineDash([5 * scale, 4 * scale]);
+  ctx.beginPath();
+  ctx.rect(bbox.left, bbox.top, bbox.width, bbox.height);
+  ctx.clip();
+  ctx.beginPath();
+  for (const [index, { budget }] of options.calls.entries())
+    for (const edge of [index - 0.5, index + 0.5]) ctx.lineTo(xOf(edge), plot.valToPos(budget, "y", true));
+  ctx.stroke();
   ctx.restore();
 }

@@ -1,26 +1,56 @@
+import { type BilledTokens, billedPrompt, costOf, type Prices } from "@ctxengine/plugin-sdk/cost";
 import type { ComponentChildren, JSX } from "preact";
-import type { ConversationData, Prices } from "../../src/inspector/data.js";
+import type { Call, ConversationData } from "../../src/inspector/data.js";
 import type { Address, Go } from "./address.js";
+import { isRecorded } from "./legend.js";
 
-const ASSUMED: Prices = { cacheWrite: 3.75, cacheRead: 0.3, output: 15 };
+export const NO_TOKENS: BilledTokens = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
+const ASSUMED: Prices = { input: 3, cacheWrite: 3.75, cacheRead: 0.3, output: 15 };
 const FIELDS = [
   { key: "cacheWrite", label: "Uncached input" },
   { key: "cacheRead", label: "Cache read" },
   { key: "output", label: "Output" },
 ] as const;
 
-/** The reader's prices, else the model's. One that is no price is NaN, and so is every cost made of it. */
-export function pricesFor({ prices = ASSUMED }: ConversationData, address: Address): Prices {
-  const priceOf = (key: keyof Prices): number => {
-    const price = Number.parseFloat(address[key] ?? String(prices[key]));
-    return price >= 0 && price < Infinity ? price : NaN;
-  };
-  return { cacheWrite: priceOf("cacheWrite"), cacheRead: priceOf("cacheRead"), output: priceOf("output") };
+const hasOwnPrices = (address: Address): boolean => FIELDS.some(({ key }) => address[key] !== undefined);
+
+function listedPrices({ prices }: ConversationData, model: string | undefined): Prices | undefined {
+  return prices.find(([name]) => name === model)?.[1];
 }
 
-function originOf({ model, prices }: ConversationData, address: Address): string {
-  if (FIELDS.some(({ key }) => address[key] !== undefined)) return "Your prices.";
-  if (prices) return `The list prices of ${model}.`;
+/** The reader's prices, else the model's. One that is no price is NaN, and so is every cost made of it. */
+export function pricesFor(
+  conversation: ConversationData,
+  address: Address,
+  model = conversation.model,
+): Prices {
+  const listed = listedPrices(conversation, model) ?? ASSUMED;
+  if (!hasOwnPrices(address)) return listed;
+  const [cacheWrite, cacheRead, output] = FIELDS.map(({ key }) => {
+    const price = Number.parseFloat(address[key] ?? String(listed[key]));
+    return price >= 0 && price < Infinity ? price : NaN;
+  }) as [number, number, number];
+  return { input: cacheWrite, cacheWrite, cacheRead, output };
+}
+
+/** What the provider reported, or for a call that was never made, what it would have. */
+export function billedTokensOf({ made, tokens, reusedTokens }: Call): BilledTokens {
+  return made ? (made.usage ?? NO_TOKENS) : billedPrompt(tokens, reusedTokens);
+}
+
+export function costOfCall(
+  call: Call,
+  conversation: ConversationData,
+  address: Address,
+  tokens = billedTokensOf(call),
+): number {
+  return costOf(tokens, pricesFor(conversation, address, call.made?.model));
+}
+
+function originOf(conversation: ConversationData, address: Address): string {
+  const { model } = conversation;
+  if (hasOwnPrices(address)) return "Your prices.";
+  if (listedPrices(conversation, model)) return `The list prices of ${model}.`;
   return `Assumed prices: ${model ? `those of ${model} are not known` : "no model is named"}.`;
 }
 
@@ -45,7 +75,7 @@ export function PriceFields({ conversation, address, go, children }: Props): JSX
             step="any"
             value={address[key] ?? prices[key]}
             aria-invalid={Number.isNaN(prices[key])}
-            onInput={(event) => go({ [key]: event.currentTarget.value })}
+            onInput={(event) => go({ [key]: event.currentTarget.value }, "step")}
           />
         </label>
       ))}
@@ -55,7 +85,11 @@ export function PriceFields({ conversation, address, go, children }: Props): JSX
         </p>
       )}
       <p class="muted">
-        {originOf(conversation, address)} The cache never expires, and summaries are not priced.
+        {originOf(conversation, address)}{" "}
+        {isRecorded(conversation.runs[0]!.calls)
+          ? "The tokens are those that the provider reported"
+          : "The cache never expires"}
+        , and summaries are not priced.
       </p>
       {children}
     </fieldset>

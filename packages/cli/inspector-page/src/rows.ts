@@ -38,8 +38,8 @@ function systemRow({ conversation, run, callIndex }: Moment, badge?: string): Ro
   return { key: "system", label: "system", message, tokens: breakdown.system, badge };
 }
 
-function toolsRow({ conversation, run, callIndex }: Moment): Row {
-  const content = conversation.tools.map((tool) => ({
+function toolsRow({ conversation, run, callIndex }: Moment, badge?: string): Row {
+  const content = conversation.toolLists[run.calls[callIndex]!.tools]!.map((tool) => ({
     type: "text" as const,
     text: JSON.stringify(tool, null, 2),
   }));
@@ -48,6 +48,7 @@ function toolsRow({ conversation, run, callIndex }: Moment): Row {
     label: "tools",
     message: { role: "user", content },
     tokens: run.calls[callIndex]!.breakdown.tools,
+    badge,
   };
 }
 
@@ -79,14 +80,17 @@ export function changeRows(moment: Moment): Row[] {
       ? { ...row, badge: "added" }
       : { ...row, badge: "changed", before: left.splice(place, 1)[0]!.message };
   });
-  const system =
-    run.calls[callIndex]!.firstChange === "system" && systemRow({ ...moment, callIndex: callIndex - 1 });
+  const earlier = { ...moment, callIndex: Math.max(0, callIndex - 1) };
+  const preamble = (
+    [
+      ["tools", toolsRow],
+      ["systemPrompt", systemRow],
+    ] as const
+  )
+    .filter(([field]) => run.calls[callIndex]![field] !== run.calls[earlier.callIndex]![field])
+    .map(([, rowOf]) => ({ ...rowOf(moment, "changed"), before: rowOf(earlier).message }));
 
-  return [
-    ...(system ? [{ ...systemRow(moment, "changed"), before: system.message }] : []),
-    ...changed,
-    ...left.map((row) => ({ ...row, badge: "removed" })),
-  ];
+  return [...preamble, ...changed, ...left.map((row) => ({ ...row, badge: "removed" }))];
 }
 
 /** Where a call broke the cache: what stood there in the call before, and what does now. */
@@ -94,7 +98,8 @@ export function firstChangeRows(moment: Moment): { was: Row; now?: Row } | undef
   const { conversation, run, callIndex } = moment;
   const { firstChange } = run.calls[callIndex]!;
   if (firstChange === undefined) return undefined;
-  if (firstChange === "system") return { was: systemRow(moment), now: systemRow(moment) };
+  if (typeof firstChange === "string")
+    return { was: rowFor(moment, firstChange)!, now: rowFor(moment, firstChange) };
   const [was, now] = [callIndex - 1, callIndex].map((index) => promptAt(run, index)[firstChange]);
   return {
     was: itemRow(conversation, was!),

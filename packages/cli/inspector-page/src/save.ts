@@ -4,10 +4,10 @@ import type { Moment } from "./rows.js";
 
 /** Downloads a call's prompt as `replay --prompts` writes it, with the tools. */
 export function savePrompt({ conversation, run, callIndex }: Moment, source: string): void {
-  const { systemPrompt, tokens, servedBy } = run.calls[callIndex]!;
+  const { systemPrompt, tools, tokens, servedBy } = run.calls[callIndex]!;
   const prompt = {
     systemPrompt: conversation.systemPrompts[systemPrompt],
-    tools: conversation.tools,
+    tools: conversation.toolLists[tools],
     messages: promptAt(run, callIndex).map((index) => conversation.items[index]!.message),
     tokens,
     engine: servedBy,

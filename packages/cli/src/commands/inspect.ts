@@ -45,7 +45,7 @@ async function inspectSession(id: string | undefined, store: string, options: Op
   ]);
   const data = await inspectStored(id, { ...options, store, engine, budget });
   await using page = await openOutput(options.output);
-  await page.write(renderPage(data));
+  await page.write(await renderPage(data));
   const { steps, blindSteps, bill, rawBill } = data.conversations[0]!.runs[0]!.score;
   console.log(data.notes.map(oneLine).join("\n"));
   console.log(
@@ -67,11 +67,11 @@ export function registerInspect(program: Command): void {
     )
     .option(
       "-b, --budget <tokens>",
-      "the most that a prompt may take; a list for a transcript (default: 8k; for a stored session, what a 128k window leaves)",
+      "the most that a prompt may take; a list for a transcript (default: 8k; for a stored session, that of its last compaction)",
       collectBudgets,
     )
     .option("-c, --config <file>", "a host config, for the engine and its settings")
-    .option("--system <file>", "a stored session's system prompt, which the log does not hold")
+    .option("--system <file>", "the system prompt of a stored session whose calls were not recorded")
     .option("-o, --output <file>", "where to write the page", "inspect.html");
   addModelFlags(command)
     .addHelpText("after", EXAMPLES)

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { StoredMessage } from "@ctxengine/core";
 import { textOf, toolCallsOf, type Message, type TokenCounter } from "@ctxengine/plugin-sdk";
 import type { Item } from "./data.js";
@@ -6,33 +7,36 @@ import type { Item } from "./data.js";
 export class Interned<Value> {
   readonly values: Value[] = [];
   private readonly indexes = new Map<string, number>();
+  private last: { value: Value; index: number } | undefined;
 
   indexOf(value: Value): number {
+    if (this.last?.value === value) return this.last.index;
     const key = JSON.stringify(value);
     const index = this.indexes.get(key) ?? this.values.push(value) - 1;
     this.indexes.set(key, index);
+    this.last = { value, index };
     return index;
   }
 }
 
-/** The messages of one conversation, and the forms that they took in prompts. */
+/** The messages of one conversation, and after them the other forms that prompts had. */
 export class Catalog {
-  private readonly items = new Interned<Item>();
+  private readonly forms = new Interned<Message>();
   private readonly places: Map<string | undefined, number>;
-  private readonly alike = new Map<string, number[]>();
+  private alike: Map<string, number[]> | undefined;
   private readonly origins = new Map<number, number>();
-  private readonly seen = new WeakMap<Message, number>();
+  private readonly indexes = new WeakMap<Message, number>();
+  private readonly tokens = new Map<number, number>();
 
   constructor(
     readonly history: readonly StoredMessage[],
     private readonly counter: TokenCounter,
   ) {
     this.places = new Map(history.map(({ id }, place) => [id, place]));
-    for (const [place, message] of history.entries()) {
-      this.indexOf(message);
-      const key = likenessOf(message);
-      if (!this.alike.get(key)?.push(place)) this.alike.set(key, [place]);
-    }
+  }
+
+  get size(): number {
+    return this.history.length + this.forms.values.length;
   }
 
   /** A message's place in the history. */
@@ -47,9 +51,7 @@ export class Catalog {
     for (let index = prompt.length - 1; index >= 0; index--) {
       const message = prompt[index]!;
       if (places[index] !== undefined || message.synthetic) continue;
-      const place = this.alike
-        .get(likenessOf(message))
-        ?.findLast((each) => each < historyLength && !taken.has(each));
+      const place = this.placesLike(message).findLast((each) => each < historyLength && !taken.has(each));
       if (place === undefined) continue;
       taken.add((places[index] = place));
       this.origins.set(this.indexOf(message), place);
@@ -58,24 +60,40 @@ export class Catalog {
   }
 
   indexOf(message: Message): number {
-    let index = this.seen.get(message);
+    let index = this.indexes.get(message);
     if (index === undefined) {
-      index = this.items.indexOf({ message: shown(message), tokens: this.counter.countMessage(message) });
-      this.seen.set(message, index);
+      const place = this.placeOf(message.id);
+      const stored = this.history[place ?? -1];
+      const isStored = stored && (stored === message || isDeepStrictEqual(shown(stored), shown(message)));
+      index = isStored ? place! : this.history.length + this.forms.indexOf(shown(message));
+      this.indexes.set(message, index);
     }
     return index;
   }
 
   tokensOf(index: number): number {
-    return this.items.values[index]!.tokens;
+    if (!this.tokens.has(index)) this.tokens.set(index, this.counter.countMessage(this.messageAt(index)));
+    return this.tokens.get(index)!;
   }
 
-  toItems(): Item[] {
-    return this.items.values.map((item, index) =>
-      index < this.history.length
-        ? item
-        : { ...item, origin: this.placeOf(item.message.id) ?? this.origins.get(index) },
-    );
+  itemAt(index: number): Item {
+    const message = shown(this.messageAt(index));
+    const origin =
+      index < this.history.length ? undefined : (this.placeOf(message.id) ?? this.origins.get(index));
+    return { message, tokens: this.tokensOf(index), origin };
+  }
+
+  private messageAt(index: number): Message {
+    return this.history[index] ?? this.forms.values[index - this.history.length]!;
+  }
+
+  private placesLike(message: Message): number[] {
+    if (!this.alike) {
+      this.alike = new Map();
+      for (const [place, key] of this.history.map(likenessOf).entries())
+        if (!this.alike.get(key)?.push(place)) this.alike.set(key, [place]);
+    }
+    return this.alike.get(likenessOf(message)) ?? [];
   }
 }
 

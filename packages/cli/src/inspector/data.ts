@@ -1,5 +1,6 @@
 // What the command hands to the page. The page's code imports this file too, so it imports only types.
 import type { Message, ToolDefinition } from "@ctxengine/plugin-sdk";
+import type { BilledTokens, Prices } from "@ctxengine/plugin-sdk/cost";
 import type { Score } from "../measure/meter.js";
 import type { Need } from "../measure/needs.js";
 
@@ -8,21 +9,16 @@ export interface InspectorData {
   /** How the prompts were obtained, and what is missing from them. */
   notes: string[];
   conversations: ConversationData[];
-}
-
-/** Dollars per million tokens. */
-export interface Prices {
-  /** For input that is not read from the cache. */
-  cacheWrite: number;
-  cacheRead: number;
-  output: number;
+  /** The page is served below a list of conversations. */
+  hasList?: boolean;
 }
 
 export interface ConversationData {
-  /** The model that wrote the replies, and its prices, where they are known. */
+  /** The model that wrote the last reply, where that is known. */
   model?: string;
-  prices?: Prices;
-  tools: ToolDefinition[];
+  /** By model, where they are known. */
+  prices: [string, Prices][];
+  toolLists: (readonly ToolDefinition[])[];
   systemPrompts: string[];
   /** The history, then each message that existed only in a prompt. Calls refer to them by index. */
   items: Item[];
@@ -63,26 +59,30 @@ export type Range = [first: number, last: number];
 export interface Call {
   historyLength: number;
   servedBy: string;
+  budget: number;
   tokens: number;
   rawTokens: number;
   reusedTokens: number;
   breakdown: { system: number; tools: number; summaries: number; recalled: number; messages: number };
-  /** An index of `systemPrompts`. */
+  /** Indexes of `systemPrompts` and `toolLists`. */
   systemPrompt: number;
+  tools: number;
   /** The prompt is the first `keep` items of the one before, then the items in `add`. */
   keep: number;
   add: Range[];
   /** Where the cache broke: the first place in the prompt before that reads otherwise now. */
-  firstChange?: number | "system";
+  firstChange?: number | "system" | "tools";
   /** The messages whose verdict changed at this call. */
   fates: [verdict: number, messages: Range[]][];
   events: CallEvent[];
   /** What the reply repeats from earlier messages, and the prompt does not hold. */
   lacked: Need[];
+  /** Set for a call that was really made, and not replayed or reconstructed. */
+  made?: { at: number; ms?: number; model?: string; usage?: BilledTokens };
 }
 
 export interface CallEvent {
-  kind: "blind" | "compaction" | "cache-break" | "fallback" | "warning";
+  kind: "blind" | "compaction" | "cache-break" | "fallback" | "refusal" | "tool-step" | "warning";
   text: string;
 }
 

@@ -6,14 +6,16 @@ import { wordsOf } from "../measure/needs.js";
 import { readsTheSame, type ModelCall } from "../replay/model-call.js";
 import type { Catalog } from "./catalog.js";
 import { isSent, type Verdict } from "./data.js";
+import type { QuoteFinder } from "./quotes.js";
 import { REMOVALS, REPAIRS } from "./repairs.js";
 
-const RECALLED: Verdict = { fate: "recalled", reason: "Out of the window, but the engine quotes from it." };
+const RECALLED: Verdict = { fate: "recalled", reason: "Out of the window, but the prompt quotes from it." };
 const SUMMARIZED: Verdict = { fate: "compacted", reason: "A summary in the prompt names it as a source." };
 const NO_ROOM: Verdict = {
   fate: "dropped",
   reason: "The engine proposed it, and the guard had no room for it.",
 };
+const AS_IT_WAS: Verdict = { fate: "kept", reason: "Sent word for word." };
 const OMITTED: Verdict = { fate: "dropped", reason: "The engine left it out." };
 const EXCLUDED: Verdict = { fate: "dropped", reason: "It is marked as not meant for the model." };
 const ABANDONED: Verdict = { fate: "dropped", reason: "The conversation was rewound past it." };
@@ -28,31 +30,55 @@ export class FateTracker {
   /** For a message that a compaction took from the active history: the call that followed, from 1. */
   private readonly cutBefore = new Map<number, { call: number; wasSent: boolean }>();
   /** The messages that the last prompt or its report named. */
-  private named: Iterable<number> = [];
+  private named = new Set<number>();
   private calls = 0;
   private cut = 0;
   private hasSummary = false;
+  private hadDropped = false;
 
-  constructor(private readonly catalog: Catalog) {}
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly quotes: QuoteFinder,
+  ) {}
 
-  /** The verdicts that this call changed, by place in the history, in ascending order. */
-  advance({ prompt, historyLength, firstKeptId, abandonedIds = [] }: ModelCall): [number, Verdict][] {
+  /**
+   * The verdicts that this call changed, by place in the history, in ascending order.
+   * `extended` is the length of the prompt before, if this one begins with all of that.
+   */
+  advance(call: ModelCall, extended: number): [number, Verdict][] {
+    const { prompt, historyLength, firstKeptId, abandonedIds = [], restoredIds = [] } = call;
     const { cut: cutEarlier, hasSummary: hadSummary } = this;
+    const moved = [...abandonedIds, ...restoredIds].flatMap((id) => this.catalog.placeOf(id) ?? []);
     for (const id of abandonedIds) this.abandoned.add(this.catalog.placeOf(id));
+    for (const id of restoredIds) this.abandoned.delete(this.catalog.placeOf(id));
     this.calls += 1;
     this.cut = this.catalog.placeOf(firstKeptId) ?? 0;
     this.hasSummary = prompt.messages.some(({ synthetic }) => synthetic?.kind === "summary");
-    const named = this.judgeNamed(prompt, historyLength);
     const isCompacted = prompt.report.compactions.some(({ status }) => status === "applied");
 
-    // An unnamed message keeps its verdict unless it is new, or the cut, the summary or the branch changed.
-    const places = new Set([...this.named, ...named.keys()]);
+    // Most prompts only add to the one before, and then only what they add is judged.
+    const isPlain =
+      this.cut === cutEarlier &&
+      this.hasSummary === hadSummary &&
+      prompt.report.dropped.messages + moved.length === 0;
+    const judged = isPlain && !this.hadDropped ? extended : 0;
+    this.hadDropped = prompt.report.dropped.messages > 0;
+    const named = this.judgeNamed(prompt.messages.slice(judged), prompt.report, historyLength);
+    const places = new Set(judged > 0 ? [] : [...this.named, ...moved]);
+    if (judged === 0) this.named.clear();
+    for (const place of named.keys()) {
+      if (this.named.has(place) && isSent(this.verdicts[place]!)) continue;
+      places.add(place);
+      this.named.add(place);
+    }
+
+    // An unnamed message keeps its verdict unless it is new, or the cut, the summary or its branch changed.
     const review = (from: number, to: number): void => {
       for (let place = from; place < to; place++) places.add(place);
     };
     review(this.verdicts.length, historyLength);
     review(Math.min(this.cut, cutEarlier), Math.max(this.cut, cutEarlier));
-    if (this.hasSummary !== hadSummary || abandonedIds.length > 0) review(0, historyLength);
+    if (this.hasSummary !== hadSummary) review(0, historyLength);
 
     const changes: [number, Verdict][] = [];
     for (const place of [...places].sort((one, other) => one - other)) {
@@ -66,12 +92,15 @@ export class FateTracker {
       if (verdict.fate !== before?.fate || verdict.reason !== before.reason) changes.push([place, verdict]);
       this.verdicts[place] = verdict;
     }
-    this.named = [...named.keys()];
     return changes;
   }
 
   /** Later findings overrule earlier ones. */
-  private judgeNamed({ messages, report }: Prompt, historyLength: number): Map<number, Verdict> {
+  private judgeNamed(
+    messages: PromptMessage[],
+    report: Prompt["report"],
+    historyLength: number,
+  ): Map<number, Verdict> {
     const named = new Map<number, Verdict>();
     const name = (id: string | undefined, verdict: Verdict): void => {
       const place = this.catalog.placeOf(id);
@@ -84,9 +113,17 @@ export class FateTracker {
       if (reason) name(messageId, { fate: "dropped", reason });
     }
     for (const id of report.dropped.messageIds) name(id, NO_ROOM);
-    for (const { synthetic } of messages) {
-      for (const id of synthetic?.sources ?? [])
-        name(id, synthetic?.kind === "summary" ? SUMMARIZED : RECALLED);
+    for (const message of messages) {
+      const { synthetic, role, id } = message;
+      for (const source of synthetic?.sources ?? [])
+        name(source, synthetic?.kind === "summary" ? SUMMARIZED : RECALLED);
+      // A result with no id is that of an engine's tool. An engine that names its sources knows them best.
+      if (
+        synthetic
+          ? synthetic.kind === "summary" || !synthetic.sources
+          : role === "toolResult" && id === undefined
+      )
+        for (const place of this.quotes.quotesIn(message, this.cut).sources) named.set(place, RECALLED);
     }
 
     const clipped = new Set(report.clips.map(({ messageId }) => messageId));
@@ -125,16 +162,14 @@ export class FateTracker {
       reasons.push(
         message.pinned ? "Pinned, so it outlasts compaction." : "Carried past the compaction's cut.",
       );
-    return {
-      fate: isClipped || isShortened ? "clipped" : "kept",
-      reason: reasons.join(" ") || "Sent word for word.",
-    };
+    if (reasons.length === 0) return AS_IT_WAS;
+    return { fate: isClipped || isShortened ? "clipped" : "kept", reason: reasons.join(" ") };
   }
 
   private judgeAbsent(place: number, before: Verdict | undefined): Verdict {
     if (this.abandoned.has(place)) return ABANDONED;
     if (!toPromptMessage(this.catalog.history[place]!)) return EXCLUDED;
-    const unquoted = before?.fate === "recalled" ? "The engine no longer quotes it. " : "";
+    const unquoted = before?.fate === "recalled" ? "It is no longer quoted. " : "";
     const cut = this.cutBefore.get(place);
     if (!cut) return { ...OMITTED, reason: unquoted + OMITTED.reason };
 

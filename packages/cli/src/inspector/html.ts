@@ -1,14 +1,15 @@
 import { createHash } from "node:crypto";
+import { mapPaced } from "@ctxengine/plugin-sdk/internal";
 import { script, style } from "ctxengine:inspector-page";
 import type { InspectorData } from "./data.js";
 
+const VALUES_AT_ONCE = 64;
+
 const hashOf = (source: string): string => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
 
-/** One page that needs no network, and whose policy lets it reach none and run no script but its own. */
-export function renderPage(data: InspectorData): string {
+/** A page that needs no network, and whose policy lets it reach none and run no script but its own. */
+export function pageWith(body: string): string {
   const policy = `default-src 'none'; img-src data:; style-src ${hashOf(style)}; script-src ${hashOf(script)}`;
-  // Without a "<", no text of the transcript can end the element.
-  const json = JSON.stringify(data).replaceAll("<", "\\u003c");
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -19,11 +20,28 @@ export function renderPage(data: InspectorData): string {
 <style>${style}</style>
 </head>
 <body>
-<noscript>The inspector needs JavaScript.</noscript>
-<div id="app"></div>
-<script id="data" type="application/json">${json}</script>
+${body}
 <script>${script}</script>
 </body>
 </html>
 `;
+}
+
+/** As `JSON.stringify`, but a long list is written in slices. Without a "<", no text can end the element. */
+async function toJson(value: unknown): Promise<string> {
+  const atOnce = (each: unknown): string => JSON.stringify(each).replaceAll("<", "\\u003c");
+  if (typeof value !== "object" || value === null) return atOnce(value);
+  if (Array.isArray(value) && value.length > VALUES_AT_ONCE)
+    return `[${(await mapPaced(value, atOnce, VALUES_AT_ONCE)).join()}]`;
+  const members: string[] = [];
+  for (const [key, member] of Object.entries(value))
+    if (member !== undefined)
+      members.push((Array.isArray(value) ? "" : `${atOnce(key)}:`) + (await toJson(member)));
+  return Array.isArray(value) ? `[${members.join()}]` : `{${members.join()}}`;
+}
+
+export async function renderPage(data: InspectorData): Promise<string> {
+  return pageWith(`<noscript>The inspector needs JavaScript.</noscript>
+<div id="app"></div>
+<script id="data" type="application/json">${await toJson(data)}</script>`);
 }

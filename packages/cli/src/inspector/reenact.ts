@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import {
   createContextHost,
   type CompactionRecord,
@@ -6,7 +7,7 @@ import {
   type Prompt,
   type Session,
 } from "@ctxengine/core";
-import type { Llm, TokenCounter, ToolDefinition, TranscriptRewriteRequest } from "@ctxengine/plugin-sdk";
+import type { Llm, TokenCounter, TranscriptRewriteRequest } from "@ctxengine/plugin-sdk";
 import { toAgentMessage } from "@ctxengine/plugin-sdk/internal";
 import { engineIdOf, type LoadedEngine } from "../load-engine.js";
 import { fixedTokens, reusedTokens, type ModelCall } from "../replay/model-call.js";
@@ -20,9 +21,10 @@ export interface ReenactOptions {
   setup: Setup;
   budget?: number;
   systemPrompt?: string;
-  tools?: ToolDefinition[];
   llm?: Llm;
   counter: TokenCounter;
+  /** A client may have sent a conversation whole. The replies that it came with were no calls of this session. */
+  mayBeResumed: boolean;
 }
 
 /**
@@ -48,15 +50,14 @@ export async function* reenact(
   try {
     requireEnabled(host, engine);
     const session = await host.session("inspected");
-    const assemble = (): Promise<Prompt> =>
-      session.assemble({ systemPrompt: options.systemPrompt, tools: options.tools });
+    const assemble = (): Promise<Prompt> => session.assemble({ systemPrompt: options.systemPrompt });
     let isCalled = false;
     for (const [index, entry] of entries.entries()) {
       if (entry.type === "compaction" && !isCalled && leadsToReply(entries, index)) {
         const prompt = await promptBeforeCompaction(host, session, assemble);
         if (prompt) yield stage.call(prompt);
         isCalled = prompt !== undefined;
-      } else if (isReply(entry)) {
+      } else if (isReply(entry) && !(options.mayBeResumed && isInBatch(entries, index))) {
         if (!isCalled) yield stage.call(await assemble());
         isCalled = false;
         await session.idle();
@@ -64,6 +65,7 @@ export async function* reenact(
       if (entry.type === "turn") stage.rewrites = rewritesAfter(entries, index);
       await stage.perform(entry, session);
       await session.idle();
+      await setImmediate();
     }
     yield stage.call(await assemble());
   } finally {
@@ -73,6 +75,11 @@ export async function* reenact(
 
 function isReply(entry: LogEntry | undefined): boolean {
   return entry?.type === "message" && entry.message.role === "assistant";
+}
+
+/** The entries of one write have one timestamp. */
+function isInBatch(entries: readonly LogEntry[], index: number): boolean {
+  return [index - 1, index + 1].every((other) => entries[other]?.timestamp === entries[index]!.timestamp);
 }
 
 function leadsToReply(entries: readonly LogEntry[], index: number): boolean {

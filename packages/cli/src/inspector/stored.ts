@@ -1,35 +1,22 @@
 import { readFile } from "node:fs/promises";
 import { setImmediate } from "node:timers/promises";
-import type { ContextStore, LogEntry } from "@ctxengine/core";
+import { type ContextStore, type LogEntry, readCallSummary, type StoredMessage } from "@ctxengine/core";
+import { counted } from "../format.js";
 import { engineIdOf } from "../load-engine.js";
 import { summaryModel, type ModelFlags } from "../model-flags.js";
 import { openStore } from "../open-store.js";
 import { createSharedCounter, measuring } from "../replay/model-call.js";
 import { withProgress } from "../replay/progress.js";
 import { loadSetup } from "../setup.js";
-import { engineFor, loadLog, type LoadedLog } from "../stored-session.js";
-import type { InspectorData } from "./data.js";
+import { engineFor, loadLog } from "../stored-session.js";
+import { titleOf } from "./conversations.js";
+import type { ConversationData, InspectorData } from "./data.js";
+import { recordedCalls } from "./recorded.js";
 import { Recorder } from "./recorder.js";
-import { reenact, type ReenactOptions } from "./reenact.js";
+import { reenact } from "./reenact.js";
 
-/** What the host had, and its log does not hold. */
-export type HostFacts = Partial<Omit<ReenactOptions, "counter">> & {
-  /** The model whose prices the page starts with. Default: the last that a reply names. */
-  model?: string;
-};
-
-/** The inspector's page for a session of an open store. It takes no lease, so a host may be writing. */
-export async function renderStoredSession(
-  store: ContextStore,
-  id: string,
-  facts: HostFacts = {},
-): Promise<string> {
-  const { renderPage } = await import("./html.js");
-  return renderPage(await reconstruct(id, await loadLog(store, id), facts));
-}
-
-export interface StoredInspection extends ModelFlags {
-  store: string;
+/** What a host had, and a log with no recorded calls does not hold. */
+interface HostFacts extends ModelFlags {
   engine?: string;
   budget?: number;
   config?: string;
@@ -37,65 +24,110 @@ export interface StoredInspection extends ModelFlags {
   system?: string;
 }
 
+interface Inspection {
+  notes: string[];
+  conversation: ConversationData;
+}
+
+/**
+ * The inspector's page for a session of an open store. It takes no lease, so a host may be writing, and it
+ * works in short slices, so a server goes on serving.
+ */
+export async function renderStoredSession(store: ContextStore, id: string): Promise<string> {
+  const { renderPage } = await import("./html.js");
+  return renderPage({ ...(await inspect(store, id, {})), hasList: true });
+}
+
 /** The page's data, from the options of `inspect --store`. */
-export async function inspectStored(id: string, options: StoredInspection): Promise<InspectorData> {
-  const llm = await summaryModel(options);
-  const setup = await loadSetup(options.config);
-  const systemPrompt = options.system === undefined ? undefined : await readFile(options.system, "utf8");
+export async function inspectStored(
+  id: string,
+  options: HostFacts & { store: string },
+): Promise<InspectorData> {
   const store = await openStore(options.store);
-  const log = await loadLog(store, id).finally(() => store.close());
-  const engine = await engineFor(log.entries, setup, options.engine);
-  const replies = log.entries.filter(
-    (entry) => entry.type === "message" && entry.message.role === "assistant",
-  );
-  return withProgress(engineIdOf(engine), replies.length + 1, (step) =>
-    reconstruct(id, log, { engine, setup, budget: options.budget, systemPrompt, llm }, step),
-  );
+  return inspect(store, id, options).finally(() => store.close());
+}
+
+async function inspect(store: ContextStore, id: string, facts: HostFacts): Promise<InspectorData> {
+  const summary = await readCallSummary(store, id);
+  const { entries, damage } = await loadLog(store, id);
+  const messages = entries.flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
+  const { notes, conversation } = await (summary
+    ? fromRecord(store, id, entries, messages)
+    : reconstruct(id, entries, messages, facts));
+  if (summary && (facts.engine ?? facts.budget ?? facts.system ?? facts.config) !== undefined)
+    notes.push(
+      "The record has the engine, budget and system prompt of each call, so those options were not used.",
+    );
+  const title = (summary?.label && titleOf(messages)) || `Session ${id}`;
+  return { title, notes: [...notes, ...damage], conversations: [conversation] };
+}
+
+async function fromRecord(
+  store: ContextStore,
+  id: string,
+  entries: LogEntry[],
+  messages: StoredMessage[],
+): Promise<Inspection> {
+  const counter = createSharedCounter();
+  const recorder = new Recorder({ messages }, counter);
+  await recorder.readHistory();
+  const record = recorder.startRun("");
+  const measure = measuring({ messages });
+  let earlier: number | undefined;
+  for await (const { call, recorded } of recordedCalls(store, id, entries, counter)) {
+    earlier ??= messages.slice(0, call.historyLength).filter(({ role }) => role === "assistant").length;
+    record(measure(call), recorded);
+    await setImmediate();
+  }
+  const notes = ["Each call was recorded as it was made."];
+  if (earlier)
+    notes.push(`The conversation already had ${counted(earlier, "assistant message")} at the first.`);
+  return { notes, conversation: await recorder.toData() };
 }
 
 async function reconstruct(
   id: string,
-  { entries, damage }: LoadedLog,
+  entries: LogEntry[],
+  messages: StoredMessage[],
   facts: HostFacts,
-  onCall?: () => void,
-): Promise<InspectorData> {
-  const { setup = { plugins: [] }, systemPrompt, tools } = facts;
-  const engine = facts.engine ?? (await engineFor(entries, setup, undefined));
-  const messages = entries.flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
-  const named = messages.flatMap((message) => (message.role === "assistant" && message.model) || []);
-  const conversation = { systemPrompt, tools, messages, model: facts.model ?? named.at(-1) };
+): Promise<Inspection> {
+  const llm = await summaryModel(facts);
+  const setup = await loadSetup(facts.config);
+  const systemPrompt = facts.system === undefined ? undefined : await readFile(facts.system, "utf8");
+  const engine = await engineFor(entries, setup, facts.engine);
+  const compactions = entries.filter((entry) => entry.type === "compaction");
+  const budget = facts.budget ?? compactions.findLast(({ madeFor }) => madeFor)?.madeFor?.tokens;
+  const replies = messages.filter((message) => message.role === "assistant");
+  const conversation = { systemPrompt, messages, model: replies.findLast(({ model }) => model)?.model };
   const counter = createSharedCounter();
   const recorder = new Recorder(conversation, counter);
+  await recorder.readHistory();
   const record = recorder.startRun(engineIdOf(engine));
-  const measure = measuring(conversation, counter);
-  for await (const call of reenact(entries, { ...facts, engine, setup, counter })) {
-    record(measure(call));
-    onCall?.();
-    // A server that renders the page goes on serving meanwhile.
-    await setImmediate();
-  }
-  const notes = [...describeReconstruction(entries, engineIdOf(engine), facts), ...damage];
-  return { title: `Session ${id}`, notes, conversations: [await recorder.toData()] };
-}
+  const measure = measuring(conversation);
+  const options = {
+    engine,
+    setup,
+    budget,
+    systemPrompt,
+    llm,
+    counter,
+    mayBeResumed: id.startsWith("proxy/"),
+  };
+  await withProgress(engineIdOf(engine), replies.length + 1, async (step) => {
+    for await (const call of reenact(entries, options)) {
+      record(measure(call));
+      step();
+    }
+  });
 
-function describeReconstruction(
-  entries: LogEntry[],
-  engine: string,
-  { budget, systemPrompt, tools }: HostFacts,
-): string[] {
-  const compactions = entries.filter(({ type }) => type === "compaction").length;
-  const unknown = [
-    ...(systemPrompt === undefined ? ["system prompt (inspect takes it with --system)"] : []),
-    ...(tools === undefined ? ["tools"] : []),
-    "pending messages",
-  ];
-  return [
-    `Reconstructed from the log: the messages, pins, branches and compactions (${compactions}) are the session's own.`,
-    `Prompts are not stored, so ${engine} and the guard made them again, ` +
-      (budget === undefined
-        ? "at the default budget (set the real one with --budget)."
-        : "at the given budget."),
-    `The log has no ${unknown.join(", ")} or fallbacks.`,
+  const notes = [
+    `Reconstructed from the log, since no call was recorded: the messages, pins, branches and compactions (${compactions.length}) are the session's own.`,
+    `${engineIdOf(engine)} and the guard made the prompts again, ` +
+      (facts.budget
+        ? "at the given budget."
+        : `at the ${budget ? "last compaction's" : "default"} budget (set the real one with --budget).`),
+    `The log has no ${systemPrompt === undefined ? "system prompt (inspect takes it with --system), " : ""}tools, pending messages or fallbacks.`,
     "The last call is the prompt that the session would send now.",
   ];
+  return { notes, conversation: await recorder.toData() };
 }

@@ -1,5 +1,6 @@
 import type { Message } from "@ctxengine/plugin-sdk";
-import { needsOf, wordsOf, type Need } from "./needs.js";
+import { needsAt, wordsOf, type Need } from "./needs.js";
+import type { WordsKept } from "./words.js";
 
 export interface Blindness {
   /** Replies whose calls repeat a name or a line from an earlier message. */
@@ -8,7 +9,7 @@ export interface Blindness {
   blindSteps: number;
 }
 
-export interface Score extends Blindness {
+export interface Score extends Blindness, WordsKept {
   /** Input tokens, weighted by what a provider with a prompt cache charges for each. */
   bill: number;
   /** The same, had every call sent the whole history. */
@@ -20,35 +21,27 @@ interface Text {
   messages: readonly Message[];
 }
 
-const ABANDONED: Message = { role: "user", content: "" };
-
 /** Counts the blind steps in the prompts that one engine makes for a recorded conversation. */
 export class Meter {
   readonly blindness: Blindness = { steps: 0, blindSteps: 0 };
-  private needs: Need[][];
+  /** The places of the messages that a rewind has left behind, which are needed no more. */
+  readonly abandoned = new Set<number>();
   private readonly words = new WeakMap<Message, string>();
 
-  constructor(private conversation: Text) {
-    this.needs = needsOf(conversation.messages, conversation.systemPrompt);
-  }
+  constructor(private readonly conversation: Text) {}
 
   /** Takes the prompts in order, each with the place of the reply that followed it. Gives what it lacked. */
   add({ systemPrompt = "", messages }: Text, reply: number): Need[] {
-    const needs = this.needs[reply] ?? [];
+    const needs = needsAt(this.conversation.messages, reply, this.conversation.systemPrompt, this.abandoned);
     if (needs.length === 0) return [];
-    const prompt = [systemPrompt, ...messages.map((message) => this.wordsOf(message))].join("\n");
-    const lacked = needs.filter(({ text }) => !prompt.includes(text));
+    // From the end, where most needs are met.
+    const holds = (text: string): boolean =>
+      messages.findLast((message) => this.wordsOf(message).includes(text)) !== undefined ||
+      systemPrompt.includes(text);
+    const lacked = needs.filter(({ text }) => !holds(text));
     this.blindness.steps += 1;
     if (lacked.length > 0) this.blindness.blindSteps += 1;
     return lacked;
-  }
-
-  /** After a rewind: the messages at these places are needed no more. */
-  abandon(places: ReadonlySet<number>): void {
-    const { systemPrompt, messages } = this.conversation;
-    const left = messages.map((message, place) => (places.has(place) ? ABANDONED : message));
-    this.conversation = { systemPrompt, messages: left };
-    this.needs = needsOf(left, systemPrompt);
   }
 
   private wordsOf(message: Message): string {
@@ -59,5 +52,14 @@ export class Meter {
 
 export function sumScores(scores: readonly Score[]): Score {
   const sum = (field: keyof Score): number => scores.reduce((total, score) => total + score[field], 0);
-  return { steps: sum("steps"), blindSteps: sum("blindSteps"), bill: sum("bill"), rawBill: sum("rawBill") };
+  return {
+    steps: sum("steps"),
+    blindSteps: sum("blindSteps"),
+    bill: sum("bill"),
+    rawBill: sum("rawBill"),
+    userSaid: sum("userSaid"),
+    userKept: sum("userKept"),
+    assistantSaid: sum("assistantSaid"),
+    assistantKept: sum("assistantKept"),
+  };
 }

@@ -22,7 +22,7 @@ function namesIn(text: string): string[] {
   return text.match(NAME) ?? [];
 }
 
-function linesIn(text: string): string[] {
+export function linesIn(text: string): string[] {
   const lines = text.split("\n").map((line) => line.replace(LINE_NUMBER, "").trim());
   return lines.filter(({ length }) => length >= SHORTEST_LINE);
 }
@@ -42,21 +42,57 @@ export function wordsOf(message: Message): string {
   return [...(text ? [text] : []), ...argumentsIn(message)].join("\n");
 }
 
-/** The needs of each message. A one-line argument counts by its names alone, as a command can be written anew. */
-export function needsOf(messages: readonly Message[], systemPrompt = ""): Need[][] {
-  const lastSeen = new Map<string, number>();
-  return messages.map((message, place) => {
-    const needs = new Map<string, Need>();
-    const note = (kind: Need["kind"], text: string): void => {
-      const source = lastSeen.get(text);
-      if (source !== undefined && !systemPrompt.includes(text)) needs.set(text, { kind, text, source });
-    };
-    for (const value of argumentsIn(message)) {
-      if (value.includes("\n")) for (const line of linesIn(value)) note("line", line);
-      for (const name of namesIn(value)) note("name", name);
+/** Where each name and line of a conversation occurs. It reads only as far as it is asked about. */
+class Mentions {
+  private readonly places = new Map<string, number[]>();
+  private read = 0;
+
+  constructor(private readonly messages: readonly Message[]) {}
+
+  readTo(end: number): void {
+    for (; this.read < end; this.read++) {
+      const words = wordsOf(this.messages[this.read]!);
+      for (const text of [...namesIn(words), ...linesIn(words)]) {
+        const places = this.places.get(text);
+        if (!places) this.places.set(text, [this.read]);
+        else if (places.at(-1) !== this.read) places.push(this.read);
+      }
     }
-    const words = wordsOf(message);
-    for (const text of [...namesIn(words), ...linesIn(words)]) lastSeen.set(text, place);
-    return [...needs.values()];
-  });
+  }
+
+  latest(text: string, before: number, skipped?: ReadonlySet<number>): number | undefined {
+    this.readTo(before);
+    return this.places.get(text)?.findLast((place) => place < before && !skipped?.has(place));
+  }
+}
+
+const mentions = new WeakMap<readonly Message[], Mentions>();
+
+/** `messages` must not change afterwards. */
+export function mentionsIn(messages: readonly Message[]): Mentions {
+  if (!mentions.has(messages)) mentions.set(messages, new Mentions(messages));
+  return mentions.get(messages)!;
+}
+
+/** The needs of one message. A one-line argument counts by its names alone, as a command can be written anew. */
+export function needsAt(
+  messages: readonly Message[],
+  place: number,
+  systemPrompt = "",
+  abandoned?: ReadonlySet<number>,
+): Need[] {
+  const needs = new Map<string, Need>();
+  const note = (kind: Need["kind"], text: string): void => {
+    const source = mentionsIn(messages).latest(text, place, abandoned);
+    if (source !== undefined && !systemPrompt.includes(text)) needs.set(text, { kind, text, source });
+  };
+  for (const value of place < messages.length ? argumentsIn(messages[place]!) : []) {
+    if (value.includes("\n")) for (const line of linesIn(value)) note("line", line);
+    for (const name of namesIn(value)) note("name", name);
+  }
+  return [...needs.values()];
+}
+
+export function needsOf(messages: readonly Message[], systemPrompt?: string): Need[][] {
+  return messages.map((_, place) => needsAt(messages, place, systemPrompt));
 }

@@ -35,25 +35,38 @@ export class WordsMeter {
   /** A sentence that is said again counts once. */
   private readonly known = { user: new Set<string>(), assistant: new Set<string>() };
   private next = 0;
+  private before: readonly Message[] = [];
+  /** The sentences of the last prompt, and their length. */
+  private readonly held = { user: new Set<string>(), assistant: new Set<string>() };
+  private heldLength = { user: 0, assistant: 0 };
 
   constructor(private readonly history: readonly Message[]) {}
 
   /** Takes the prompts in order, each with the place of the reply that followed it. */
   add(prompt: readonly Message[], reply: number): void {
-    const { said, known, kept } = this;
+    const { said, known, kept, held } = this;
     for (; this.next < reply; this.next++) {
       for (const { speaker, text } of sentencesOf(this.history[this.next]!)) {
         if (!known[speaker].has(text)) said[speaker] += text.length;
         known[speaker].add(text);
       }
     }
-    const held = { user: new Set<string>(), assistant: new Set<string>() };
-    for (const message of prompt)
-      for (const { speaker, text } of this.heldBy(message))
-        if (known[speaker].has(text)) held[speaker].add(text);
+    const extendsLast = this.before.every((message, index) => message === prompt[index]);
+    if (!extendsLast) {
+      for (const sentences of Object.values(held)) sentences.clear();
+      this.heldLength = { user: 0, assistant: 0 };
+    }
+    for (const message of prompt.slice(extendsLast ? this.before.length : 0)) {
+      for (const { speaker, text } of this.heldBy(message)) {
+        if (!known[speaker].has(text) || held[speaker].has(text)) continue;
+        held[speaker].add(text);
+        this.heldLength[speaker] += text.length;
+      }
+    }
+    this.before = prompt;
     for (const speaker of ["user", "assistant"] as const) {
       kept[`${speaker}Said`] += said[speaker];
-      for (const text of held[speaker]) kept[`${speaker}Kept`] += text.length;
+      kept[`${speaker}Kept`] += this.heldLength[speaker];
     }
   }
 

@@ -34,11 +34,9 @@ export async function proxyFor(
     llm: await summaryModel(settings),
     async inspect(id) {
       onInspect?.();
+      if (!id) return (await import("../inspector/list-page.js")).renderConversations(store);
       const { renderStoredSession } = await import("../inspector/stored.js");
-      return renderStoredSession(store, id, {
-        engine,
-        budget: typeof budget === "number" ? budget : undefined,
-      });
+      return renderStoredSession(store, id);
     },
   });
 }

@@ -5,6 +5,7 @@ import { createTokenCounter, MESSAGE_FRAMING_TOKENS, sum } from "@ctxengine/plug
 import { sharedPrefix } from "../bill/prefix.js";
 import { Meter, type Score } from "../measure/meter.js";
 import type { Need } from "../measure/needs.js";
+import { WordsMeter } from "../measure/words.js";
 
 /** One prompt, with its place in the conversation. */
 export interface ModelCall {
@@ -17,8 +18,11 @@ export interface ModelCall {
   reusedTokens: number;
   /** The message at which the compaction in force cuts the history. */
   firstKeptId: string | undefined;
-  /** Messages that a rewind has left behind since the call before. */
+  /** Messages that a rewind has left behind since the call before, and those that have come back. */
   abandonedIds?: string[];
+  restoredIds?: string[];
+  /** The next message is not its reply, as after a refusal. */
+  hasNoReply?: boolean;
 }
 
 export interface MeasuredCall extends ModelCall {
@@ -29,26 +33,25 @@ export interface MeasuredCall extends ModelCall {
 }
 
 /** Gives the function that measures one engine's calls, in order. */
-export function measuring(
-  conversation: { systemPrompt?: string; messages: readonly Message[] },
-  _counter?: TokenCounter,
-): (call: ModelCall) => MeasuredCall {
-  let meter: Meter | undefined;
+export function measuring(conversation: {
+  systemPrompt?: string;
+  messages: readonly Message[];
+}): (call: ModelCall) => MeasuredCall {
+  const meter = new Meter(conversation);
+  const words = new WordsMeter(conversation.messages);
+  const places = new Map(conversation.messages.map(({ id }, place) => [id, place]));
   let [bill, rawBill, rawBefore] = [0, 0, 0];
   const billOf = (tokens: number, cached: number): number =>
     1e6 * costOf(billedPrompt(tokens, cached), TYPICAL_PRICES);
   return (call) => {
-    meter ??= new Meter(conversation);
     bill += billOf(call.prompt.tokens, call.reusedTokens);
     rawBill += billOf(call.rawTokens, Math.min(call.rawTokens, rawBefore));
     rawBefore = call.rawTokens;
-    const abandoned = new Set<string | undefined>(call.abandonedIds);
-    if (abandoned.size > 0)
-      meter.abandon(
-        new Set(conversation.messages.flatMap(({ id }, place) => (abandoned.has(id) ? place : []))),
-      );
-    const lacked = meter.add(call.prompt, call.historyLength);
-    return { ...call, lacked, score: { ...meter.blindness, bill, rawBill } };
+    for (const id of call.abandonedIds ?? []) meter.abandoned.add(places.get(id)!);
+    for (const id of call.restoredIds ?? []) meter.abandoned.delete(places.get(id)!);
+    const lacked = call.hasNoReply ? [] : meter.add(call.prompt, call.historyLength);
+    if (!call.hasNoReply) words.add(call.prompt.messages, call.historyLength);
+    return { ...call, lacked, score: { ...meter.blindness, ...words.kept, bill, rawBill } };
   };
 }
 

@@ -110,7 +110,7 @@ export async function runReplay(options: ReplayOptions): Promise<ReplayResult> {
       notes: [describeReplay(options), ...notes],
       conversations: await Promise.all(recorders.map((recorder) => recorder.toData())),
     };
-    await report.write(renderPage(data));
+    await report.write(await renderPage(data));
   }
   return {
     version: 1,

@@ -80,14 +80,13 @@ export class Tally {
 
   totals({ quarantined, failures = [] }: Health, milliseconds: number): EngineTotals {
     const { sums } = this;
-    const { steps, blindSteps, bill, rawBill } = sumScores([...this.scores.values()]);
+    const { bill, rawBill, ...score } = sumScores([...this.scores.values()]);
     return {
       engine: this.engine,
       budget: this.budget,
       ...(this.dollars.recorded > 0 && { dollars: this.dollars }),
       prompts: sums.prompts,
-      steps,
-      blindSteps,
+      ...score,
       bill: Math.round(bill),
       rawBill: Math.round(rawBill),
       tokensSent: sums.sent,

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { blocksOf } from "@ctxengine/plugin-sdk";
+import { blocksOf, textOf } from "@ctxengine/plugin-sdk";
 import { toPromptMessage } from "@ctxengine/plugin-sdk/internal";
+import { linesIn, wordsOf } from "../../src/measure/needs.js";
 import { promptAt, verdictsAt } from "../../src/inspector/data.js";
 
 /** What each phrase of a reason claims. */
@@ -45,6 +46,8 @@ export function falseFates(data, history, prompts) {
     const quoted = new Set(
       messages.flatMap(({ synthetic }) => (synthetic?.kind !== "summary" && synthetic?.sources) || []),
     );
+    const enginesText = messages.flatMap((message) => (message.synthetic ? textOf(message) : [])).join("\n");
+    const isRepeated = (place) => linesIn(wordsOf(history[place])).some((line) => enginesText.includes(line));
     const verdicts = verdictsAt(run, call);
     for (const [place, verdict] of verdicts.entries()) {
       const { fate, reason } = data.verdicts[verdict];
@@ -53,7 +56,7 @@ export function falseFates(data, history, prompts) {
       if (sent) lastSent.set(place, call);
       let holds =
         Boolean(sent) === (fate === "kept" || fate === "clipped") &&
-        (fate === "recalled") === (!sent && quoted.has(id));
+        (fate === "recalled" ? quoted.has(id) || isRepeated(place) : Boolean(sent) || !quoted.has(id));
       const isChecked = checked.get(place)?.verdict === verdict && checked.get(place).sent === sent;
       if (holds && !(isChecked && /word for word|cut it off/.test(reason))) {
         checked.set(place, { verdict, sent });

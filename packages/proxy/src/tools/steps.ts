@@ -35,6 +35,7 @@ export interface ToolLoop {
   fitting: Fitting;
   sessionId: string;
   tools: readonly Required<ToolDefinition>[];
+  clientTools: readonly ToolDefinition[];
   /** The request's `anthropic-beta` header. */
   betas: string;
   countText: (text: string) => number;
@@ -88,7 +89,9 @@ export class Steps {
   }
 
   /** The next step's response, if the reply called only our tools. */
-  async after({ reply = [], usage }: Pick<Progress, "reply" | "usage">): Promise<Response | undefined> {
+  async after({ reply = [], usage, stopReason }: Progress): Promise<Response | undefined> {
+    const outcome = reply.length > 0 ? "answered" : "interrupted";
+    this.loop.fitting.outgoing.note({ outcome, usage, stopReason });
     this.usage = this.count === 0 ? usage : withMore(this.usage, "output", readUsage(usage).output);
     if (this.count > 0) this.loop.onUsage(usage);
     const said = ifReadable(() => this.loop.api.read(reply).messages) ?? [];
@@ -134,13 +137,28 @@ export class Steps {
 
   private post(messages: Message[], fields?: Json): Promise<Response> {
     const { api, fitting, tools, betas } = this.loop;
-    return this.loop.post({ ...api.withTools(fitting.bodyWith(messages), tools, betas), ...fields });
+    return this.send(
+      { ...api.withTools(fitting.bodyWith(messages), tools, betas), ...fields },
+      messages,
+      tools,
+    );
   }
 
   /** The model can no longer call our tools. */
   private postLast(messages: Message[]): Promise<Response> {
     const { api, fitting } = this.loop;
     this.isLast = true;
-    return api.noCalls ? this.post(messages, api.noCalls) : this.loop.post(fitting.bodyWith(messages));
+    return api.noCalls
+      ? this.post(messages, api.noCalls)
+      : this.send(fitting.bodyWith(messages), messages, []);
+  }
+
+  private send(body: Json, messages: Message[], ourTools: ToolLoop["tools"]): Promise<Response> {
+    const { note } = this.loop.fitting.outgoing;
+    note({ messages, tools: [...this.loop.clientTools, ...ourTools] });
+    return this.loop.post(body).catch((error: unknown) => {
+      if (error instanceof Refusal) note({ error });
+      throw error;
+    });
   }
 }
