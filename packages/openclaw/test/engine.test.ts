@@ -98,6 +98,18 @@ describe("an engine with a store of its own", () => {
     expect((await session.history()).some((message) => "archived" in message)).toBe(false);
   });
 
+  it("cannot leave a pinned message out, and does not send it twice", async () => {
+    const session = await strictHost(await loadOpenClawPlugin(ARCHIVIST)).host.session("s");
+    await playTurn(session, "Answer in French.");
+    await session.pin((await session.history())[0].id);
+    const times = async () =>
+      (await playTurn(session, "Go on")).messages.filter((message) => textOf(message) === "Answer in French.")
+        .length;
+    expect(await times()).toBe(1);
+    await session.compact();
+    expect(await times()).toBe(1);
+  });
+
   it("reads a history that it never saw from sessionFile, and gets none of it twice", async () => {
     const folder = tempFolder();
     const first = strictHost("legacy", { store: fileStore(folder) }).host;

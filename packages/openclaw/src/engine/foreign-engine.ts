@@ -22,7 +22,7 @@ import { currentCall, lastRun, type PluginCall } from "./call.js";
 import { budgetBefore, withTurn } from "./long-turn.js";
 import { lend, plainCopy } from "./messages.js";
 import { commitParamsOf, earlierTurns } from "./replay.js";
-import { filledFields, toCompactResult, withKnownRoles } from "./results.js";
+import { filledFields, toCompactResult, withKnownRoles, withPins } from "./results.js";
 import { withRuntime, type RunParams, type Surroundings } from "./runtime-context.js";
 import { SessionFile } from "./session-file.js";
 import { withPluginIds } from "./session-ids.js";
@@ -204,7 +204,7 @@ export class ForeignEngine {
     ))!;
     // The host says what is wrong with a malformed result.
     if (!Array.isArray(result?.messages)) return result;
-    const view = loan.takeBack(withKnownRoles(result.messages));
+    const view = withPins(loan.takeBack(withKnownRoles(result.messages)), params.messages);
     const room = (params.tokenBudget ?? Infinity) - services.countText(result.systemPromptAddition ?? "");
     return {
       ...filledFields(result),

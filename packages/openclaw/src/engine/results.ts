@@ -1,4 +1,4 @@
-import { type AgentMessage, type CompactResult, hostServices } from "@ctxengine/plugin-sdk";
+import { type AgentMessage, type CompactResult, hostServices, textOf } from "@ctxengine/plugin-sdk";
 
 // OpenClaw checks no result, so its plugins answer more loosely than our host allows.
 
@@ -26,6 +26,17 @@ export function withKnownRoles(messages: AgentMessage[]): AgentMessage[] {
     hostServices().reportDegraded(`A message with the role "${role}" is left out, as in OpenClaw.`);
   }
   return messages.filter((message) => ROLES.has(message?.role));
+}
+
+/** OpenClaw's contract has no pins. Those that a plugin left out go first, where a cut would put them. */
+export function withPins(view: AgentMessage[], history: readonly AgentMessage[]): AgentMessage[] {
+  // A plugin with a store of its own gives back copies, and may have added to their text.
+  const isShown = (pinned: AgentMessage): boolean =>
+    view.some(
+      (shown) =>
+        shown.id === pinned.id || (shown.role === pinned.role && textOf(shown).includes(textOf(pinned))),
+    );
+  return [...history.filter((message) => message.pinned && !isShown(message)), ...view];
 }
 
 /** Ids that the plugin made up, and successor sessions, mean nothing in our log. */

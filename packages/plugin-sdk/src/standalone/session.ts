@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Queue } from "../helpers/timing.js";
 import { mergeRequests } from "../hosting/compaction-requests.js";
@@ -61,28 +62,47 @@ function fileNameOf(id: string): string {
 }
 
 /** The sessions of one registered plugin. They outlive its engines, of which OpenClaw makes one a turn. */
-export function sessionOpener(
-  engineId: string,
-  logger: Logger,
-  rewrite: Rewrite | undefined,
-): (agentDir: string | undefined, sessionId: string) => Promise<Session> {
-  const rewriter: Rewriter | undefined =
-    rewrite && ((message, at) => rewriteMessage(message, at, rewrite, (reason) => logger.warn(reason)));
-  const sessions = { onDisk: new Map<string, Session>(), inMemory: new Map<string, Session>() };
-  return async (agentDir, sessionId) => {
-    if (typeof sessionId !== "string") throw new TypeError(`Engine "${engineId}" needs a sessionId.`);
-    const path =
-      agentDir && join(agentDir, "ctxengine", encodeURIComponent(engineId), `${fileNameOf(sessionId)}.jsonl`);
+export class Sessions {
+  readonly #open = { onDisk: new Map<string, Session>(), inMemory: new Map<string, Session>() };
+  readonly #rewriter: Rewriter | undefined;
+
+  constructor(
+    private readonly engineId: string,
+    private readonly logger: Logger,
+    rewrite: Rewrite | undefined,
+  ) {
+    this.#rewriter =
+      rewrite && ((message, at) => rewriteMessage(message, at, rewrite, (reason) => logger.warn(reason)));
+  }
+
+  async open(agentDir: string | undefined, sessionId: string): Promise<Session> {
+    const path = this.#pathOf(agentDir, sessionId);
     const kind = path ? "onDisk" : "inMemory";
-    const [open, key] = [sessions[kind], path || sessionId];
+    const [open, key] = [this.#open[kind], path || sessionId];
     const session =
       open.get(key) ??
-      new Session(new SessionLog(path ? linesInFile(path) : linesInMemory(), logger, rewriter));
+      new Session(new SessionLog(path ? linesInFile(path) : linesInMemory(), this.logger, this.#rewriter));
     // A map keeps the order of insertion, so its first key is the one used least recently.
     open.delete(key);
     open.set(key, session);
     if (open.size > MOST_OPEN[kind]) open.delete(open.keys().next().value!);
     await session.log.refresh();
     return session;
-  };
+  }
+
+  async delete(agentDir: string | undefined, sessionId: string): Promise<void> {
+    const path = this.#pathOf(agentDir, sessionId);
+    this.#open.inMemory.delete(sessionId);
+    if (!path) return;
+    this.#open.onDisk.delete(path);
+    await rm(path, { force: true });
+  }
+
+  #pathOf(agentDir: string | undefined, sessionId: string): string | undefined {
+    const { engineId } = this;
+    if (typeof sessionId !== "string") throw new TypeError(`Engine "${engineId}" needs a sessionId.`);
+    return (
+      agentDir && join(agentDir, "ctxengine", encodeURIComponent(engineId), `${fileNameOf(sessionId)}.jsonl`)
+    );
+  }
 }

@@ -11,10 +11,11 @@ import { SESSION_METHODS } from "../contract/schemas.js";
 import { DURABLE_TURNS } from "../helpers/durable-turns.js";
 import { callContext } from "../runtime/call-context.js";
 import { registerTurnHooks, type TurnNeeds } from "./openclaw/current-turn.js";
+import { onSessionDeleted } from "./openclaw/deletion.js";
 import { OpenClawHost } from "./openclaw/host.js";
 import { isOpenClaw, isSelected, registerTools } from "./openclaw/tools.js";
 import { withServices } from "./services.js";
-import { type Session, sessionOpener } from "./session.js";
+import { type Session, Sessions } from "./session.js";
 import { StandInHost } from "./stand-in-host.js";
 
 /** Without `commitTurn` OpenClaw bypasses an engine; the other two bring messages and a model. */
@@ -107,15 +108,16 @@ export function registerAnywhere(
   createEngine: ContextEngineFactory,
   needs: TurnNeeds,
 ): void {
-  const open = sessionOpener(id, api.logger ?? console, needs.rewrite);
+  const sessions = new Sessions(id, api.logger ?? console, needs.rewrite);
   const inOpenClaw = isOpenClaw(api);
   const factory = (context: ContextEngineFactoryContext = {}): ReturnType<ContextEngineFactory> => {
     const wrap = (engine: ContextEngine): ContextEngine =>
-      wrapEngine(engine, inOpenClaw, needs, (sessionId) => open(context.agentDir, sessionId));
+      wrapEngine(engine, inOpenClaw, needs, (sessionId) => sessions.open(context.agentDir, sessionId));
     const engine = createEngine(context);
     return engine instanceof Promise ? engine.then(wrap) : wrap(engine);
   };
   api.registerContextEngine(id, Object.assign(factory, { rewrite: needs.rewrite }));
+  if (inOpenClaw) onSessionDeleted(api, (agentDir, sessionId) => sessions.delete(agentDir, sessionId));
   if (!inOpenClaw || !isSelected(api, id)) return;
   registerTurnHooks(api, needs);
   registerTools(api, id, factory);
