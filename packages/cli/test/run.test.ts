@@ -17,15 +17,17 @@ const PRELUDE = `
   const ctxengine = (...args) => execFileSync(process.execPath, [${JSON.stringify(BIN)}, ...args]).toString();
   const until = async (check) => { while (!(await check())) await new Promise((done) => setTimeout(done, 50)); };
   const messages = Array.from({ length: 41 }, (_, i) => ({ role: i % 2 ? "assistant" : "user", content: i + " tiger".repeat(300) }));
+  const tools = [{ type: "function", function: { name: "read", parameters: { type: "object" } } }];
   const ask = (base = process.env.OPENAI_BASE_URL) =>
-    fetch(base + "/chat/completions", { method: "POST", body: JSON.stringify({ model: "gpt-4o", messages }) })
+    fetch(base + "/chat/completions", { method: "POST", body: JSON.stringify({ model: "gpt-4o", messages, tools }) })
       .then(async (response) => (await response.text(), response.status));`;
 
 async function provider() {
   const requests = [];
   const server = createServer(async (request, response) => {
     requests.push({ url: request.url, size: (await text(request)).length });
-    response.end('{"choices":[{"message":{"role":"assistant","content":"Done."}}]}');
+    const usage = { prompt_tokens: Math.round(requests.at(-1).size / 6), completion_tokens: 2 };
+    response.end(JSON.stringify({ choices: [{ message: { role: "assistant", content: "Done." } }], usage }));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());
@@ -151,10 +153,14 @@ it("finds its store for sessions and for the inspector, after the run", async ()
   expect(await (await fetch(inspector)).text()).toContain(sessionKey);
 }, 60_000);
 
-it("writes no text to disk when it is told not to store", async () => {
+it("writes no text to disk when it is told not to store, and still has its status", async () => {
   const ann = await user("{ store: false }");
   writeFileSync(join(ann.home, "more.json"), '{ "budget": 4000 }');
-  await ann.run(["--config", "more.json"], "await ask()");
+  const { stdout } = await ann.run(
+    ["--config", "more.json"],
+    'await ask(); console.log(ctxengine("status", "--line"))',
+  );
+  expect(stdout).toMatch(/^ctxengine: last prompt [\d.]+k? tokens, down from 1[23]k · 1 cut/);
   expect(ann.requests[0].size).toBeLessThan(30_000);
   expect(
     Object.keys(snapshot(ann.home))

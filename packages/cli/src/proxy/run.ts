@@ -26,10 +26,14 @@ async function exitCodeOf(command: string, args: string[], env: Env): Promise<nu
   return code ?? 128 + constants.signals[signal];
 }
 
-/** The client keeps its whole history, which may no longer fit without the proxy. */
-function sayHowToResume(command: string, args: string[], { totals }: RunStatus): void {
-  const resume = clientOf(command).resume?.(undefined);
-  if (!resume || totals.cuts === 0) return;
+function sayClosingLines(command: string, args: string[], { totals, state }: RunStatus): void {
+  const { requests, cuts, last } = totals;
+  console.error(describeTotals(totals));
+  if (state === "background") say('the proxy stays on for what is still running; see "ctxengine status"');
+  else if (requests === 0) say("if the command did call a model, it takes its address from elsewhere.");
+  // The client keeps its whole history, which may no longer fit without the proxy.
+  const resume = clientOf(command).resume?.(last?.clientSession);
+  if (!resume || !(cuts > 0 || (last && last.whole > last.sent))) return;
   const typed = process.argv.slice(2, process.argv.length - args.length);
   say(`resume with: ${["ctxengine", ...typed, ...resume].map(shellQuote).join(" ")}`);
 }
@@ -43,11 +47,12 @@ export async function runBehindProxy(
   const { upstream, statusLine = true } = settings;
   const [id, client] = [randomId(), clientOf(command)];
   const plan = client.plan({ command, args, env: process.env, upstream, statusLine, runId: id });
-  for (const part of plan.notCovered ?? []) say(`not covered, and so not fitted: ${part}`);
-  if (!plan.launch) return exitCodeOf(command, args, process.env);
+  const notes = (plan.notCovered ?? []).map((part) => `not covered, and so not fitted: ${part}`);
+  notes.forEach(say);
+  // The command may draw over the whole terminal. Notes are then said again at its end, and warnings wait for that.
+  const held = process.stderr.isTTY ? notes : [];
+  if (!plan.launch) return exitCodeOf(command, args, process.env).finally(() => held.forEach(say));
 
-  // The command may be drawing on the whole terminal. Warnings then wait for its end, and show in `status`.
-  const held: string[] = [];
   let isDrawing = false;
   const request = { id, token: randomId(), client: client.name, folder: process.cwd(), settings };
   const run = new AttachedRun({ ...request, claude: plan.claude }, plan.env ?? process.env, (warning) =>
@@ -66,14 +71,6 @@ export async function runBehindProxy(
     status = await run.finish().catch((error: unknown) => void held.push(describeError(error)));
     held.forEach(say);
   }
-  if (!status) return code;
-  console.error(describeTotals(status.totals));
-  if (status.state === "background")
-    say('the proxy stays on for what is still running; see "ctxengine status"');
-  else if (status.totals.requests > 0) sayHowToResume(command, args, status);
-  else
-    say(
-      "no conversation came through. If the command did call a model, it takes its address from elsewhere.",
-    );
+  if (status) sayClosingLines(command, args, status);
   return code;
 }

@@ -50,15 +50,8 @@ function parseValue(value: unknown, options: Option[]): unknown {
   return option.parseArg ? option.parseArg(String(value), undefined) : value;
 }
 
-/** The proxy runs elsewhere than the command, so paths are made absolute. */
-function withPathsFrom(folder: string, settings: Partial<ProxySettings>): Partial<ProxySettings> {
-  const absolute = (path: string): string => resolve(folder, path.replace(/^~(?=[/\\])/, homedir()));
-  const { store, engine } = settings;
-  return {
-    ...settings,
-    ...(store && !store.includes("://") && { store: absolute(store) }),
-    ...(engine && { engine: engine.replace(/(?<=^|\+)[.~][^+]*/g, absolute) }),
-  };
+function absolute(folder: string, path: string): string {
+  return path.includes("://") ? path : resolve(folder, path.replace(/^~(?=[/\\])/, homedir()));
 }
 
 function readSettingsFile(file: string, run: Command): Partial<ProxySettings> {
@@ -77,7 +70,11 @@ function readSettingsFile(file: string, run: Command): Partial<ProxySettings> {
       throw new Error(`${file}: ${key}: ${causeOf(cause)}`, { cause });
     }
   }
-  return withPathsFrom(dirname(file), settings);
+  const { store, engine } = settings as Partial<ProxySettings>;
+  if (store) settings.store = absolute(dirname(file), store);
+  if (engine)
+    settings.engine = engine.replace(/(?<=^|\+)[.~][^+]*/g, (path) => absolute(dirname(file), path));
+  return settings;
 }
 
 /** The user's settings file, then `--config`, then the flags. The options of `run` define the files' values. */
@@ -93,6 +90,8 @@ export function settingsFor(
   return Object.assign(
     { store: DEFAULT_STORE },
     ...files.map((file) => readSettingsFile(file, run)),
-    withPathsFrom(process.cwd(), Object.fromEntries(typed)),
+    Object.fromEntries(typed),
+    // The proxy runs in another folder than the command.
+    flags.store && { store: absolute(".", flags.store) },
   );
 }

@@ -105,9 +105,9 @@ export class HostedRun {
 
   async isOver(): Promise<boolean> {
     if (this.state === "running") return false;
-    const { requests } = this.proxy.totals;
     const wasFound = this.state === "background";
     this.state = (await isStillUsed(this.request)) ? "background" : "closing";
+    const { requests } = this.proxy.totals;
     if (requests > this.requestsSeen && !wasFound) this.keepUntil = Date.now() + IN_USE_MS;
     this.requestsSeen = requests;
     return this.state === "closing" && Date.now() > this.keepUntil;

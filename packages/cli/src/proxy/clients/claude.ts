@@ -26,10 +26,11 @@ import {
   withOptions,
 } from "./client.js";
 
-/** Its subcommands that start no session, and so take no `--settings`. */
+/** Its commands that start no session. Most of them take no `--settings`. */
 const NO_SESSION =
   `accept-program attach auth auto-mode daemon doctor gateway import install kill logs mcp plugin
-  plugins purge remote-control respawn rm setup-token stop ultrareview update upgrade`.split(/\s+/);
+  plugins purge remote-control respawn rm setup-token stop ultrareview update upgrade -h --help -v
+  --version`.split(/\s+/);
 /** With any of these, its requests do not go to a plain base URL. */
 const OTHER_TRANSPORT = new RegExp(
   "^(?:CLAUDE_CODE_(?:USE_(?:BEDROCK|MANTLE|FOUNDRY|GATEWAY|ANTHROPIC_\\w+)|CLIENT_CERT|CUSTOM_OAUTH_URL" +

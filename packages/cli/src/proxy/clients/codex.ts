@@ -17,10 +17,10 @@ import {
 
 const CHATGPT = "https://chatgpt.com/backend-api/codex";
 const SYSTEM = process.platform === "win32" ? "C:\\ProgramData\\OpenAI\\Codex" : "/etc/codex";
-/** Its subcommands that call no model. */
+/** Its commands that call no model. */
 const NO_MODEL =
   `completion debug doctor features help login logout mcp plugin sandbox update archive unarchive
-  delete`.split(/\s+/);
+  delete -h --help -V --version`.split(/\s+/);
 /** A workspace of any other plan may have a backend of its own. */
 const PERSONAL_PLAN = /^(?:free|go|plus|pro)/;
 
