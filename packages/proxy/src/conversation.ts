@@ -126,7 +126,9 @@ export class Conversations {
     return session.exclusive(async (tree) => {
       const owner = await tree.note(OWNER);
       if (owner === claimant) return id;
-      if (owner !== undefined && !(await keepOnlyCarried(session, tree, call))) return privateId;
+      // A conversation that was deleted and stored again has a history and no owner.
+      const isTaken = owner !== undefined || tree.tip !== null;
+      if (isTaken && !(await keepOnlyCarried(session, tree, call))) return privateId;
       await tree.setNote(OWNER, claimant);
       const formerOwners = [...this.recent.entries()].filter(([, recent]) => recent.id === id);
       for (const [name] of formerOwners) this.recent.delete(name);

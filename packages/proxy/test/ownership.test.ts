@@ -44,6 +44,30 @@ it("fits the rest of a run whose conversation was deleted, and stores it no more
   expect(upstream.requests[1].bytes.length).toBeLessThan(10_000);
 });
 
+it("gives no other key a conversation that was deleted and stored again", async () => {
+  const [store, upstream] = [memoryStore(), await recorder()];
+  const { url } = await proxyTo(upstream.origin, { store });
+  const post = (key, ...messages) =>
+    send(
+      url,
+      "/v1/chat/completions",
+      JSON.stringify({ model: "gpt-4o", messages: [user("Hello"), ...messages] }),
+      {
+        authorization: key,
+        "x-session-id": "guessed",
+      },
+    );
+  await post("ann");
+  await createContextHost({ store }).deleteSession((await store.list())[0].sessionKey);
+  const turns = ["One", "Two", "Three"].flatMap((text) => [
+    { role: "assistant", content: "Done." },
+    user(text),
+  ]);
+  await post("ann", ...turns);
+  await post("bob");
+  expect(await store.list()).toHaveLength(2);
+});
+
 it("sends nothing that was edited away, with an OpenClaw engine that keeps its own copy", async () => {
   const upstream = await recorder();
   const { url } = await proxyTo(upstream.origin, { engine: await loadOpenClawPlugin(ARCHIVIST) });

@@ -169,7 +169,8 @@ export function createHandle(id: string, options: HandleOptions, pool: SessionPo
     watchForDelete() {
       const generation = pool.generationOf(id);
       return async () => {
-        if (!generation.deletedBy) await use(({ state }) => state.ownership.refresh()).catch(ignoreDeleted);
+        if (!generation.deletedBy)
+          await use(({ state }) => state.ownership.refresh(true)).catch(ignoreDeleted);
         return generation.deletedBy !== undefined;
       };
     },

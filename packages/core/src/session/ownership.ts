@@ -40,15 +40,18 @@ export class Ownership {
     for (const caller of currentCallers()) caller.hasBegun ||= caller.generation === generation;
   }
 
-  /** Reads what another host may have changed. It needs no lease. */
-  async refresh(): Promise<void> {
+  /**
+   * Reads what another host may have changed. It needs no lease. The delete of a session with no scope shows
+   * only in its log, which `readsLog` looks at.
+   */
+  async refresh(readsLog = this.caller?.scope !== undefined): Promise<void> {
     const { generation, journal, storedScope: before } = this;
     const { hasEntries } = generation;
     this.storedScope = (await journal.log.state.get(SCOPE_KEY)) as string | undefined;
     if (!hasEntries) return;
     const isGone =
       before === undefined
-        ? (await journal.log.read({ limit: 1 })).length === 0
+        ? journal.active.head.seq === 0 || (readsLog && (await journal.log.read({ limit: 1 })).length === 0)
         : before !== this.storedScope;
     if (isGone) generation.deletedBy ??= "another host";
   }
