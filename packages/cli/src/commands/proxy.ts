@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { parseBudget } from "../arguments.js";
 import { addModelFlags } from "../model-flags.js";
 import { type ProxySettings, SETTINGS_FILE, settingsFor } from "../proxy/settings.js";
+import { keepHeapSmall } from "../proxy/small-heap.js";
 import { describeTotals } from "../proxy/totals.js";
 
 interface ServeFlags extends ProxySettings {
@@ -43,6 +44,7 @@ function addProxyFlags(command: Command): Command {
 async function serve(flags: ServeFlags, command: Command): Promise<void> {
   const settings = settingsFor(command, flags);
   const { proxyFor } = await import("../proxy/start.js");
+  keepHeapSmall();
   const proxy = await proxyFor(settings, { warn: (text) => console.error(`ctxengine: ${text}`) });
   try {
     const { url, inspectorUrl } = await proxy.listen({ ...flags, address: flags.host });

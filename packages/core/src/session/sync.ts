@@ -127,6 +127,11 @@ export async function syncList(runtime: SessionRuntime, list: MessageList): Prom
     return { ...message, id: isTaken ? randomUUID() : id };
   });
   if (fresh.length > 0) await runtime.append(admitListed(fresh), { imported: true });
+  // These are the list's own messages already, and need not be compared with it.
+  fresh.forEach(({ id }, index) => {
+    const item = journal.active.find(id);
+    if (item) item.listed = messages[match.count + index];
+  });
   const fromId = match.place?.id ?? null;
   return { fromId, lastId: fresh.at(-1)?.id ?? fromId };
 }

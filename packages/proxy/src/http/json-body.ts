@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { MAX_NESTING, shallowEnough } from "@ctxengine/formats";
 
 const [QUOTE, BACKSLASH, COMMA, COLON] = Buffer.from('"\\,:') as unknown as [number, number, number, number];
@@ -7,6 +8,7 @@ const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from("[]{}")
   number,
   number,
 ];
+const WORTH_KEEPING_BYTES = 8 * 1024;
 const WHITESPACE = new Set(Buffer.from(" \t\r\n"));
 
 /** A value, and where its bytes lie in the body. */
@@ -15,6 +17,8 @@ interface Span {
   end: number;
   value: unknown;
 }
+
+type Piece = string | Buffer | Span;
 
 interface Member extends Span {
   /** Of an array. */
@@ -46,12 +50,15 @@ function scan(bytes: Buffer, start: number): { end: number; deepest: number } {
 export class JsonBody {
   readonly value: Record<string, unknown>;
   private readonly members = new Map<string, Member>();
+  /** The large items that the last encoding added, such as a summary, which the next one will add again. */
+  private added: { value: unknown; bytes: Buffer }[];
   private position = 0;
 
   constructor(
     readonly bytes: Buffer,
     earlier: readonly JsonBody[] = [],
   ) {
+    this.added = earlier[0]?.added ?? [];
     this.readList(OPEN_OBJECT, CLOSE_OBJECT, () => {
       const name = this.readValue().value;
       if (typeof name !== "string" || !this.take(COLON)) this.fail();
@@ -63,18 +70,31 @@ export class JsonBody {
 
   /** The JSON of a changed copy of `value`. Each member or item that is still the request's own keeps its bytes. */
   encode(changed: Record<string, unknown>): Buffer {
-    const pieces: (string | Span)[] = [];
+    const pieces: Piece[] = [];
+    const known = this.added;
+    this.added = [];
+    const encodeNew = (value: unknown): Buffer => {
+      const bytes =
+        known.find((one) => isDeepStrictEqual(one.value, value))?.bytes ??
+        Buffer.from(JSON.stringify(value ?? null));
+      if (bytes.length >= WORTH_KEEPING_BYTES) this.added.push({ value, bytes });
+      return bytes;
+    };
     for (const [name, value] of Object.entries(changed)) {
       if (value === undefined) continue;
       const member = this.members.get(name);
       pieces.push(`${pieces.length > 0 ? "," : ""}${JSON.stringify(name)}:`);
       if (member && member.value === value) pieces.push(member);
-      else if (member?.items && Array.isArray(value)) encodeItems(value, member.items, pieces);
+      else if (member?.items && Array.isArray(value)) encodeItems(value, member.items, pieces, encodeNew);
       else pieces.push(JSON.stringify(value));
     }
     return Buffer.concat(
       ["{", ...pieces, "}"].map((piece) =>
-        typeof piece === "string" ? Buffer.from(piece) : this.bytes.subarray(piece.start, piece.end),
+        typeof piece === "string"
+          ? Buffer.from(piece)
+          : Buffer.isBuffer(piece)
+            ? piece
+            : this.bytes.subarray(piece.start, piece.end),
       ),
     );
   }
@@ -136,7 +156,12 @@ export class JsonBody {
 }
 
 /** Neighbours that were neighbours in the request go as one run of its bytes. */
-function encodeItems(values: readonly unknown[], items: readonly Span[], pieces: (string | Span)[]): void {
+function encodeItems(
+  values: readonly unknown[],
+  items: readonly Span[],
+  pieces: Piece[],
+  encodeNew: (value: unknown) => Buffer,
+): void {
   const indexes = new Map<unknown, number>();
   items.forEach(({ value }, index) => indexes.set(value, index));
   let run: Span | undefined;
@@ -148,7 +173,7 @@ function encodeItems(values: readonly unknown[], items: readonly Span[], pieces:
       run.end = items[found]!.end;
     } else {
       run = items[found] && { ...items[found] };
-      pieces.push(index > 0 ? "," : "", run ?? JSON.stringify(value ?? null));
+      pieces.push(index > 0 ? "," : "", run ?? encodeNew(value));
     }
     next = found + 1;
   }

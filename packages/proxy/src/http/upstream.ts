@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders, ServerResponse } from "node:http";
 import { BlockList, isIPv4 } from "node:net";
-import { Readable } from "node:stream";
+import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
 import { isLoopback, Rejection } from "./access.js";
@@ -120,5 +120,5 @@ export class Upstream {
 
 export async function relay({ status, headers, body }: Answer, response: ServerResponse): Promise<void> {
   response.writeHead(status, headers).flushHeaders();
-  await pipeline(body instanceof Readable ? body : Readable.from(body), response);
+  await pipeline(body, response);
 }

@@ -2,12 +2,15 @@
 import { once } from "node:events";
 import { createServer, type Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { keepHeapSmall } from "../small-heap.js";
 import { type Methods, send, serve } from "./channel.js";
 import { HostedRun } from "./hosted-run.js";
 
 const SWEEP_MS = 3_000;
 const runs = new Map<string, HostedRun>();
 let starting = 0;
+
+keepHeapSmall();
 
 function runOf(id: string): HostedRun {
   const run = runs.get(id);
