@@ -20,6 +20,7 @@ const app = join(scratch, "app");
 const libraries = PUBLISHED.filter(({ name }) => !["cli", "conformance", "openclaw", "proxy"].includes(name));
 const USED = {
   engines: ["rag", "rolling-window", "summarizing", "working-set"],
+  worker: { slices: 3, failure: null },
   compaction: { degraded: [], statuses: ["applied"] },
   knowsModel: 128_000,
   pdf: 3 * 2_300 + 4,

@@ -1,5 +1,5 @@
 import { contextTools } from "@ctxengine/adapters/ai-sdk";
-import { createContextHost, lookUpModel } from "@ctxengine/core";
+import { createContextHost, lookUpModel, runCompactionPlanningWorker } from "@ctxengine/core";
 import rag from "@ctxengine/engine-rag";
 import rollingWindow from "@ctxengine/engine-rolling-window";
 import summarizing from "@ctxengine/engine-summarizing";
@@ -43,7 +43,7 @@ async function tokensOf(type, mimeType, bytes) {
   return (await promptOf({ role: "user", content })).report.breakdown.messages;
 }
 
-/** Uses each part that a bundler could leave behind: the engines, and what is imported on demand. */
+/** Uses each part that a bundler could leave behind: the engines, the worker, and what is imported on demand. */
 export async function useEveryPackage() {
   const engines = [];
   for (const engine of [rag, rollingWindow, summarizing, workingSet])
@@ -54,8 +54,10 @@ export async function useEveryPackage() {
     content: `Parcel ${index} left the depot on time. `.repeat(100),
   }));
   const { compactions, degraded } = (await promptOf(long)).report;
+  const planning = await runCompactionPlanningWorker({ messages: long.slice(0, 3), sliceTokens: 1_000 });
   return {
     engines,
+    worker: { slices: planning.slices.length, failure: planning.fallbackReason ?? null },
     compaction: { degraded, statuses: compactions.map(({ status }) => status) },
     knowsModel: (await lookUpModel("gpt-4o"))?.contextWindow,
     pdf: await tokensOf("file", "application/pdf", Buffer.from(PDF)),

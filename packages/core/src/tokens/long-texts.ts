@@ -39,7 +39,7 @@ export async function withTextsCounted<Result>(
   price: () => Result,
 ): Promise<Result> {
   const counts: number[] = [];
-  for (const text of texts) counts.push(sum(await mapPaced(stepsOf(text), countO200k), Number));
+  for (const text of texts) counts.push(sum(await mapPaced(stepsOf(text), countO200k, 1), Number));
   texts.forEach((text, index) => countedInSteps.set(text, counts[index]!));
   try {
     return price();

@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 /** A few milliseconds' worth of converting, copying or counting ordinary messages. */
 const ITEMS_AT_ONCE = 200;
 const MS_AT_ONCE = 15;
+const LONG_LIST = 2_000;
 
 /** Like `items.map`, but many or slow items give the event loop its turns, the last of them after the work. */
 export async function mapPaced<Item, Result>(
@@ -25,4 +26,9 @@ export async function mapPaced<Item, Result>(
 async function pause(): Promise<number> {
   await setImmediate();
   return performance.now();
+}
+
+/** Between two passes over a list, gives the event loop a turn if that list is as long as an import. */
+export async function pauseIfLong({ length }: { length: number }): Promise<void> {
+  if (length > LONG_LIST) await setImmediate();
 }

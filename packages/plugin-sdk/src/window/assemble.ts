@@ -1,5 +1,6 @@
 import type { AssembleResult } from "../contract/engine.js";
 import type { AgentMessage } from "../contract/messages.js";
+import { pauseIfLong } from "../helpers/pacing.js";
 import { sum } from "../helpers/shares.js";
 import { readTurn, turnNotes, viewWithRoundNotes } from "./notes.js";
 import { payingCut } from "./paying-cut.js";
@@ -35,7 +36,9 @@ export async function assemble(window: Window, prompt: string | undefined): Prom
   const pendingTokens = window.count(pending);
   const need = { extraTokens: pendingTokens + fixedTokens, fixedTokens };
   const makePlan = (): Plan | undefined => planCut(window, rooms, messages.slice(0, firstPending), need);
+  if (isTight) await pauseIfLong(messages);
   const plan = isTight ? makePlan() : undefined;
+  if (isTight) await pauseIfLong(messages);
 
   const placeIn = (shown: AgentMessage[]): number =>
     turn.message ? shown.lastIndexOf(turn.message) : shown.length;
@@ -76,11 +79,12 @@ export async function assemble(window: Window, prompt: string | undefined): Prom
 }
 
 /** Cuts while the user reads the reply, and keeps the history bounded in a session that is never prompted. */
-export function cutAheadOfNeed(window: Window): void {
+export async function cutAheadOfNeed(window: Window): Promise<void> {
   const { limit, messages, memo } = window;
   const rooms = roomsOf(window);
   const noteTokens = rooms.headroom > 0 ? window.count(memo.turn?.notes ?? []) : 0;
   if (window.count(window.head) + window.countShown(messages) + noteTokens <= limit - rooms.headroom) return;
+  await pauseIfLong(messages);
   if (planCut(window, rooms, messages, { extraTokens: noteTokens, fixedTokens: 0 })?.isWorthIt)
     askForCut(window, noteTokens, false);
 }

@@ -1,7 +1,7 @@
 import type { CompactParams, CompactResult } from "../contract/engine.js";
 import type { HostServices } from "../contract/services.js";
 import { textOf } from "../helpers/content.js";
-import { mapPaced } from "../helpers/pacing.js";
+import { mapPaced, pauseIfLong } from "../helpers/pacing.js";
 import { type Replacement, type StoredNote, writeCheckpoint } from "./checkpoint.js";
 import { fittedJournal, journalGrows, writeHead } from "./head.js";
 import { withServices } from "./hooks.js";
@@ -35,7 +35,9 @@ export async function compact(window: Window, params: CompactParams): Promise<Co
   const mark = compactionTarget === "budget" ? budget : budget - rooms.headroom;
   if (!force && tokensBefore + extraTokens <= mark) return skipped("The window has room.");
   const forcedShare = force ? FORCED_SHARE[compactionTarget] : undefined;
+  await pauseIfLong(messages);
   const plan = planCut(window, rooms, messages, { extraTokens, fixedTokens, forcedShare });
+  await pauseIfLong(messages);
   if (!plan) return skipped("Too little is old enough to cut.");
 
   const { digests, journal } =
