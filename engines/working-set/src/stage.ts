@@ -13,10 +13,13 @@ import { claimFor, digestRoom, isChat, tokensOf } from "./rooms.js";
 
 export const ID = "working-set";
 
-const ROUNDS_AT_ONCE = 20;
+const MS_AT_ONCE = 15;
 /** Of more rounds that leave at once, the older ones are read only for what they changed and planned. */
 const CLOSELY_READ_ROUNDS = 600;
 const SKIMMED_CHARACTERS = 400;
+const ROUNDS_BETWEEN_TRIMS = 200;
+/** An import takes seconds on a busy machine, and a cut that is given up would lose the plan. */
+const TIMEOUT_MS = 60_000;
 const HOW_TO_OPEN = `[note] To get back anything that left, call ${OPEN_RESULT} with an entry's id, such as "#12", or with a path, a command or words from it.`;
 const LEAST_BUDGET_FOR_HINTS = 4_000;
 
@@ -34,14 +37,17 @@ async function remember(
 ): Promise<Memory> {
   memory.tasks = tasksAfter(memory.tasks, messages);
   const starts = [...messages.keys()].filter((index) => messages[index]!.role !== "toolResult");
-  const skimmed = Math.floor((starts.length - CLOSELY_READ_ROUNDS) / ROUNDS_AT_ONCE) * ROUNDS_AT_ONCE;
-  for (let round = 0; round < starts.length; round += ROUNDS_AT_ONCE) {
-    if (round > 0) await setImmediate();
-    signal.throwIfAborted();
-    const batch = messages.slice(starts[round], starts[round + ROUNDS_AT_ONCE]);
-    memory.take(roundsOf(round < skimmed ? batch.flatMap(skim) : batch, settings));
+  let since = performance.now();
+  for (const [index, start] of starts.entries()) {
+    const round = messages.slice(start, starts[index + 1]);
+    const skimmedAfter = starts.length - 1 - index - CLOSELY_READ_ROUNDS;
+    memory.take(roundsOf(skimmedAfter >= 0 ? round.flatMap(skim) : round, settings));
     // With no budget a state has no lines, which a result that was only skimmed may have changed.
-    if (round < skimmed) memory = fromState(toState(memory, 0));
+    if (skimmedAfter >= 0 && skimmedAfter % ROUNDS_BETWEEN_TRIMS === 0)
+      memory = fromState(toState(memory, 0));
+    if (performance.now() - since < MS_AT_ONCE) continue;
+    await setImmediate(undefined, { signal });
+    since = performance.now();
   }
   return memory;
 }
@@ -63,12 +69,14 @@ export function createStage(settings: Settings): Stage<State> {
   return {
     id: ID,
     tools: [openResult],
+    timeoutMs: TIMEOUT_MS,
     reserve: (budget, { messages, host, digest }) => claimFor(budget, isChat(messages, digest?.state, host)),
     async onCut(evicted, previous, offered, { kept, budget, host, journal, signal }) {
       const before = await remember(fromState(previous?.state), evicted, settings, signal);
       const state = toState(before, budget);
       // The tail's edits count too, or the digest would show lines that they replaced.
       const memory = await remember(before, kept, settings, signal);
+      await setImmediate();
       const visible = new Visible();
       visible.addMessages(kept);
       visible.addNames(journal);

@@ -9,7 +9,7 @@ import { sum } from "../../helpers/shares.js";
 import { type Cut, latestRequestIndex } from "../../helpers/turns.js";
 import { findDetails } from "../details.js";
 import { elided, type Entry, entrySchema, parseEntries, renderEntries } from "./entry.js";
-import { entriesOf, type SeqOf, userEntriesOf } from "./record.js";
+import { entriesOf, type SeqOf, skimmed, userEntriesOf } from "./record.js";
 import { bounded, Ranking, rankPaced } from "./thin.js";
 
 export const journalSchema = z.object({
@@ -55,6 +55,8 @@ const DETAIL_SHARE = 0.06;
 /** A provider looks only about 20 blocks back for its cache, and parts this many are small. */
 const MOST_PARTS = 16;
 const MESSAGES_AT_ONCE = 150;
+/** Of more messages that leave at once, the older ones would lose all but their outline anyway. */
+const CLOSELY_READ = 1_500;
 /** Of the messages that leave at once, only these last are searched for identifiers. */
 const MOST_SEARCHED = 500;
 
@@ -71,7 +73,8 @@ async function read(
     end = start + MESSAGES_AT_ONCE;
     while (messages[end]?.role === "toolResult") end++;
     const batch = messages.slice(start, end);
-    const added = scope === "all" ? entriesOf(batch, seqOf) : userEntriesOf(batch);
+    const all = scope === "all" ? entriesOf(batch, seqOf) : userEntriesOf(batch);
+    const added = messages.length - end > CLOSELY_READ ? all.flatMap(skimmed) : all;
     entries = [...(start > 0 ? await bounded(entries, room, focus) : entries), ...added];
   }
   return entries;

@@ -28,6 +28,8 @@ const INTENT =
   /^(?:(?:now|next|first|then|also|ok|good|great)[,.!]? )*(?:let me|let's|I['’](?:ll|m \w+ing)|now|still)\b(?![^]*\b(?:because|since|instead|rather)\b)/i;
 /** A heading or a numbered point: together they give the outline of a long text. */
 const LEADS = /^(?:#+ |\*\*|\d+\. |[-*] \*\*)/;
+const INTRODUCES = /^#+ |^.{0,60}:\**$|^\|[-| :]+$/;
+const SHORT_CODE_CHARACTERS = 120;
 const WORTH = { intent: 0.3, code: 0.6, shortRemark: 0.6, shortRemarkTokens: 50 };
 
 /** Close enough to order and share by. What is written is counted. */
@@ -53,7 +55,7 @@ function sentencesIn({ kind, text }: Entry): { sentence: string; texts: string[]
 
 function worthOfWording({ sentence }: Piece, { kind }: Entry, entryTokens: number): number {
   if (sentence.startsWith(GAP)) return 0;
-  if (sentence.trimStart().startsWith("```")) return WORTH.code;
+  if (sentence.trimStart().startsWith("```") && sentence.length > SHORT_CODE_CHARACTERS) return WORTH.code;
   if (kind !== "remark") return 1;
   return INTENT.test(sentence) ? WORTH.intent : entryTokens < WORTH.shortRemarkTokens ? WORTH.shortRemark : 1;
 }
@@ -86,10 +88,14 @@ export function withPieces(
 ): Entry | undefined {
   if (!pieces.some((piece) => kept.has(piece))) return undefined;
   if (pieces.every((piece) => kept.has(piece) || piece.worth === 0)) return entry;
+  // A heading, or "Verified with:", says nothing without what follows it.
+  const stays = pieces.map((piece) => kept.has(piece));
+  const first = entry.kind === "user" ? Infinity : stays.indexOf(true);
+  for (let index = pieces.length - 2; index > first; index--)
+    if (!stays[index + 1] && INTRODUCES.test(pieces[index]!.text.trim())) stays[index] = false;
   const texts = pieces.map((piece, index) => {
-    if (kept.has(piece)) return piece.text;
-    const next = pieces[index + 1];
-    return next && !kept.has(next) ? "" : GAP + (piece.text.includes("\n") ? "\n" : " ");
+    if (stays[index]) return piece.text;
+    return stays[index + 1] === false ? "" : GAP + (piece.text.includes("\n") ? "\n" : " ");
   });
   return { ...entry, text: texts.join("").trim() };
 }

@@ -12,6 +12,7 @@ import { type Entry, GAP, type Kind, KINDS } from "./entry.js";
 /** Of a longer text only the ends are read, so that a cut costs by its messages and not by their size. */
 const MOST_CHARACTERS = { words: 200_000, other: 3_000 };
 const LONGEST_LIST = 240;
+const SKIMMED_CHARACTERS = 200;
 
 export type SeqOf = (message: Message) => number | undefined;
 
@@ -124,4 +125,12 @@ export function userEntriesOf(messages: readonly Message[]): Entry[] {
         : [],
     )
     .filter(({ kind }) => kind === "user");
+}
+
+/** An entry as little as lasts of it in a very long journal: the start of an answer, and no lesser step. */
+export function skimmed(entry: Entry): Entry[] {
+  const { kind, text } = entry;
+  if (kind === "remark" || KINDS[kind].weight < KINDS.action.weight) return [];
+  if ((kind !== "answer" && kind !== "action") || text.length <= SKIMMED_CHARACTERS) return [entry];
+  return [{ ...entry, text: `${text.slice(0, SKIMMED_CHARACTERS).replace(/\S*$/, "")}${GAP}` }];
 }

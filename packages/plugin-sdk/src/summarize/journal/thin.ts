@@ -19,6 +19,10 @@ const AGEING_ENTRIES = 60;
 const REPEAT = { leastCharacters: 30, worth: 0.1 };
 /** The steps of a finished turn count for less than its answer, which sums them up. */
 const SUMMED_UP = { kinds: ["remark", "step", "errand", "failed", "call", "output", "read"], worth: 0.6 };
+/** "Yes, do option B" leaves it to the answer before it to say what was decided. */
+const TAKEN_UP = { replyCharacters: 60, worth: 1.6 };
+/** A long message with a smaller share of letters and spaces is a pasted log or listing. */
+const PASTE = { tokens: 250, letters: 0.8 };
 /** A request this short, such as "yes, go on", means nothing without the one before it. */
 const TERSE_CHARACTERS = 24;
 const REQUEST_SHARE = 0.25;
@@ -34,6 +38,18 @@ const FOCUS_SHARE = 0.3;
 
 const tokensOf = (pieces: readonly Piece[]): number => sum(pieces, ({ tokens }) => tokens);
 const isUsers = ({ kind }: Entry): boolean => kind === "user" || kind === "plan";
+
+function isTakenUp(entries: readonly Entry[], index: number): boolean {
+  const next = entries[index + 1];
+  return (
+    entries[index]!.kind === "answer" && next?.kind === "user" && next.text.length <= TAKEN_UP.replyCharacters
+  );
+}
+
+function isPaste({ kind, text }: Entry): boolean {
+  if (kind !== "user" || estimate(text) <= PASTE.tokens) return false;
+  return text.replace(/[^\p{L} ]+/gu, "").length < text.length * PASTE.letters;
+}
 
 function placed(pieces: Piece[], entry: number): Piece[] {
   for (const piece of pieces) piece.entry = entry;
@@ -59,7 +75,12 @@ function byWorth(entries: readonly Entry[], pieces: readonly Piece[]): Piece[] {
     if (piece.worth === 0 || (piece.worth < LEAST_WORTH && !isUser)) return [];
     const age = 1 + (entries.length - piece.entry) / AGEING_ENTRIES;
     const isSummedUp = piece.entry < lastAnswer && SUMMED_UP.kinds.includes(entries[piece.entry]!.kind);
-    const worth = piece.worth * (isRepeat ? REPEAT.worth : 1) * (isSummedUp ? SUMMED_UP.worth : 1);
+    const factors = [
+      isRepeat ? REPEAT.worth : 1,
+      isSummedUp ? SUMMED_UP.worth : 1,
+      isTakenUp(entries, piece.entry) ? TAKEN_UP.worth : 1,
+    ];
+    const worth = factors.reduce((product, factor) => product * factor, piece.worth);
     return [{ piece, score: worth / age ** (isUser ? 0.25 : 0.5) }];
   });
   return scored.sort((one, other) => other.score - one.score).map(({ piece }) => piece);
@@ -82,7 +103,8 @@ export class Ranking {
     const hasOthers = entries.some(
       (entry) => !isUsers(entry) && entry.kind !== "gap" && entry.kind !== "names",
     );
-    const taken = this.#takeUsersWords(hasOthers ? room * WHOLE_SHARE.user : room);
+    const isShort = tokensOf(this.#pieces.flat().filter(({ worth }) => worth >= ESSENTIAL_WORTH)) > room;
+    const taken = this.#takeUsersWords(hasOthers ? room * WHOLE_SHARE.user : room, hasOthers && isShort);
     const pieces = this.#pieces.flat();
     this.#take(aboutFocus(pieces, focus), room * FOCUS_SHARE);
     this.#takeInstructions(Math.min(room * WHOLE_SHARE.instructions, room * WHOLE_SHARE.both - taken));
@@ -130,13 +152,18 @@ export class Ranking {
     return used;
   }
 
-  /** All of them while they fit, or else all but the longest, such as pasted logs. Failing that, the lasting ones. */
-  #takeUsersWords(room: number): number {
+  /** All of them while they fit, or else all but the longest, and but for pastes where the assistant's words are short of room.
+   * Failing that, the lasting ones. */
+  #takeUsersWords(room: number, isShort: boolean): number {
     const own = [...this.entries.keys()].filter((index) => isUsers(this.entries[index]!));
     const sizes = own.map((index) => tokensOf(this.#pieces[index]!));
     const shares = fairShares(sizes, room);
     const isRoomy = shares.every((share, at) => share >= Math.min(sizes[at]!, LEAST_WHOLE_TOKENS));
-    const whole = new Set(isRoomy ? own.filter((_, at) => shares[at] === sizes[at]) : []);
+    const whole = new Set(
+      isRoomy
+        ? own.filter((index, at) => shares[at] === sizes[at] && !(isShort && isPaste(this.entries[index]!)))
+        : [],
+    );
     let used = this.#take(
       [...whole].map((index) => this.#pieces[index]!),
       Infinity,
