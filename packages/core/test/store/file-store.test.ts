@@ -164,8 +164,10 @@ describe("a lock", () => {
 
   it.runIf(process.platform === "linux")("is not kept by a new process with the holder's pid", async () => {
     const { open, path } = scratchStore();
-    await append(open(), [message(1)]);
-    const claim = await holding(open(), async () => readdirSync(path("lock"))[0]);
+    const claim = await holding(open(), async (lease) => {
+      await lease.append([message(1)]);
+      return readdirSync(path("lock"))[0];
+    });
     writeFileSync(path(`lock/${claim.replace(/\.\d+\./, ".1.")}`), "");
     await (await open().acquire({ waitMs: 0 })).release();
   });
