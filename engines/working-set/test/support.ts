@@ -31,7 +31,7 @@ export const listing = (lines: string[], from = 1, mark = "→") =>
   lines.map((line, index) => `${String(from + index).padStart(6)}${mark}${line}`).join("\n");
 
 /** What the stage writes at a cut that has room for everything. */
-export function cut(evicted, { previous, kept = [], config } = {}) {
+export function cut(evicted, { previous, kept = [], config, room = 50_000 } = {}) {
   const settings = configSchema.parse(config ?? {});
   const memory = fromState(previous?.state);
   memory.take(roundsOf(evicted, settings));
@@ -40,7 +40,7 @@ export function cut(evicted, { previous, kept = [], config } = {}) {
   const visible = new Visible();
   visible.addMessages(kept);
   return {
-    text: writeDigest(memory, { room: 50_000, visible, count: (text) => Math.ceil(text.length / 4) }),
+    text: writeDigest(memory, { room, visible, count: (text) => Math.ceil(text.length / 4) }),
     state,
   };
 }
@@ -53,8 +53,7 @@ export function excerptsIn(text: string) {
       .split(/\n(?=\[… |…\n)/)
       .slice(1)
       .map((part) => {
-        const [mark, ...shown] = part.split("\n");
-        const lines = remarks.includes("+ marks") ? shown.map((line) => line.replace(/^\+/, "")) : shown;
+        const [mark, ...lines] = part.split("\n");
         const from = Number(/… line (\d+)/.exec(mark)?.[1]) || undefined;
         return { path, isDoubted: remarks.includes("may have been changed"), from, lines };
       }),

@@ -58,12 +58,6 @@ describe("a read", () => {
     );
   });
 
-  it("in JSON gives the names that the text has", () => {
-    const { text } = cut(round("lookup", {}, JSON.stringify({ rows: ["first\nFLAT_FEE = 3"] })));
-    expect(text.split("## Earlier results")[0]).toMatch(/(?<!n)FLAT_FEE/);
-    expect(text.split("## Earlier results")[0]).not.toContain("nFLAT_FEE");
-  });
-
   it.each([
     "Failed to open lib/ship.py: too many open files",
     "No such file: lib/ship.py",

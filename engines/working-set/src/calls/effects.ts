@@ -1,3 +1,10 @@
+export interface Call {
+  name: string;
+  arguments: Record<string, unknown>;
+  /** Absent where the call was never answered. `blocks` are the texts that `text` was joined from. */
+  result?: { text: string; isError: boolean; blocks?: string[] };
+}
+
 /** A line of a file as a tool showed it. */
 export interface Shown {
   no: number;
@@ -66,5 +73,8 @@ export type Effect =
   /** A result that is not known to be a file's text. */
   | { kind: "output"; label: string; text: string }
   | { kind: "ran"; command: string; edits: boolean; error?: string }
+  /** A command was told to run there. */
   | { kind: "directory"; path: string }
+  /** The shell stays there for later calls. With no path, it is not known where. */
+  | { kind: "cd"; to?: string }
   | { kind: "plan"; steps: Step[]; whole: boolean };

@@ -4,10 +4,13 @@ import type { Read, Shown } from "./effects.js";
 /** `cat -n`, `12→`, `00012| `, `12: `, `L12: ` and `12:`. */
 const NUMBERED = /^ *L?(\d{1,7})(\t|→| ?\||:|$)/;
 /** What a tool puts where it left text out. */
-const OMISSION =
+const OMISSION_MARK =
   /(?:…|\.\.\.|\[|<|\()[^\n]{0,30}\b(?:truncated|omitted|clipped)\b[^\n]{0,40}(?:…|\.\.\.|\]|>|\))|^Warning: truncated/i;
+/** The first test spares nearly every line the slower second. */
+const isOmission = (line: string): boolean =>
+  /truncated|omitted|clipped/i.test(line) && OMISSION_MARK.test(line);
 /** What a tool says around a file's text. */
-const NOTICE = /^[[(<].*\b(?:lines?|offset|truncated)\b.*[\])>]$/i;
+const NOTICE = /^(?=.{0,500}$)[[(<].*\b(?:lines?|offset|truncated)\b.*[\])>]$/i;
 const NOT_TEXT =
   /^\s*(?:<tool_use_error>|error\b[: ]|ENOENT|\(?no (?:output|content)|file (?:unchanged|not found|does not exist|is empty)|read image|[\w/]+: .*(?:no such file|is a directory|permission denied))/i;
 /** An error with no flag: a trace, or a line or two of prose that says what went wrong. */
@@ -20,13 +23,13 @@ export function isFileText(text: string): boolean {
 }
 
 export function hasOmission(text: string): boolean {
-  return linesOf(text).some((line) => OMISSION.test(line));
+  return linesOf(text).some(isOmission);
 }
 
 /** A cut may fall inside a line, so the neighbours of its mark go with it. */
 function intactLines(text: string): string[] {
   const lines = linesOf(text);
-  const cuts = lines.map((line) => OMISSION.test(line));
+  const cuts = lines.map(isOmission);
   const isMark = (index: number): boolean => Boolean(cuts[index]) && !NUMBERED.test(lines[index]!);
   return lines.filter((_, index) => !cuts[index] && !isMark(index - 1) && !isMark(index + 1));
 }
@@ -63,9 +66,9 @@ export function plainRead(path: string, text: string, { from, count }: Range): R
     lines: part.map((line, index) => ({ no: (first ?? 1) + index, text: line })),
     unplaced: first === undefined,
   });
-  const gap = lines.findIndex((line) => OMISSION.test(line));
+  const gap = lines.findIndex(isOmission);
   if (gap < 0) return [{ ...read(lines, from), toEnd: !hasNotice && lines.length < (count ?? Infinity) }];
-  const rest = lines.slice(lines.findLastIndex((line) => OMISSION.test(line)) + 2);
+  const rest = lines.slice(lines.findLastIndex(isOmission) + 2);
   return [read(lines.slice(0, Math.max(0, gap - 1)), from), read(rest)];
 }
 
@@ -73,9 +76,9 @@ export function plainRead(path: string, text: string, { from, count }: Range): R
 export function searchReads(text: string, only: string | undefined): Read[] {
   const found = new Map<string, Shown[]>();
   const lines = intactLines(text);
-  const paths = new Set(lines.flatMap((line) => /^([^\s:]+\.\w+):\d+:/.exec(line)?.[1] ?? []));
+  const paths = new Set(lines.flatMap((line) => /^([^\s:]{1,300}\.\w+):\d+:/.exec(line)?.[1] ?? []));
   for (const line of lines) {
-    const named = /^([^\s:]+?\.\w+)([:-])(\d+)\2/.exec(line);
+    const named = /^([^\s:]{1,300}?\.\w+)([:-])(\d+)\2/.exec(line);
     const bare = /^(\d+)[:-]/.exec(line);
     const [path, no, head] =
       named && paths.has(named[1]!) ? [named[1], named[3], named[0]] : [only, bare?.[1], bare?.[0]];

@@ -1,16 +1,17 @@
-import { parseJson, isRecord } from "../text.js";
+import { ends, isRecord, parseJson } from "../text.js";
+import { MOST_CHARACTERS } from "./limits.js";
+import { GAP, unwrap, type Unwrapped } from "./wrappers.js";
 
 /** A tool's result without its wrapping. */
-export interface Outcome {
-  text: string;
+export interface Outcome extends Unwrapped {
   /** The host or the wrapping said so. */
   failed: boolean;
-  exitCode?: number;
 }
 
 const HEADED = /^(?:[A-Z][\w ]{2,30}(?::| with) .*\n(?:[^]{0,4000}?\n)??)Output:(?:\n| |$)/;
 const EXIT_CODE = /^(?:Process |Command )?(?:exit(?:ed with)? code:?|<returncode>) ?(-?\d+)/im;
-const REMINDER = /\n*<system-reminder>[^]*?<\/system-reminder>\n*/g;
+/** The lookbehind and the lookahead keep it linear in blank lines and in tags that are never closed. */
+const REMINDER = /(?<!\n)\n*<system-reminder>(?:(?!<system-reminder>)[^])*?<\/system-reminder>\n*/g;
 const BODY_KEYS = ["output", "stdout", "content", "contents", "text", "result"];
 
 const REFUSED =
@@ -23,7 +24,8 @@ const HEDGED =
 /** The lines of a listing or a diff, whose words are not the tool's. */
 const QUOTED_CODE = /^(?: *\d+(?:\t|→| ?\||:)|[+-]|\t| {2}).*|```[^]*/gm;
 
-const cleaned = (result: string): string => result.replaceAll("\r\n", "\n").replace(REMINDER, "\n");
+const cleaned = (result: string): string =>
+  ends(result, MOST_CHARACTERS, `\n${GAP}\n`).replaceAll("\r\n", "\n").replace(REMINDER, "\n");
 const bodyOf = (value: Record<string, unknown>): string | undefined =>
   BODY_KEYS.map((key) => value[key]).find((field) => typeof field === "string");
 
@@ -40,13 +42,13 @@ function fromJson(text: string): Partial<Outcome> | undefined {
   return { text: body + stderr, failed, exitCode: typeof code === "number" ? code : undefined };
 }
 
-function fromText(text: string): Partial<Outcome> {
-  const head = HEADED.exec(text)?.[0] ?? "";
-  const body = text.slice(head.length).replace(/^Total output lines: \d+\n+/, "");
-  const tagged = /^<returncode>.*\n<output>\n([^]*)<\/output>\s*$/.exec(body)?.[1];
-  const edges = head || `${body.split("\n", 1)[0]}\n${body.trimEnd().slice(-80).split("\n").at(-1)}`;
+function fromText(result: string): Partial<Outcome> {
+  const head = HEADED.exec(result)?.[0] ?? "";
+  const { text, exitCode, cwd } = unwrap(result.slice(head.length));
+  const tagged = /^<returncode>.*\n<output>\n([^]*)<\/output>\s*$/.exec(text)?.[1];
+  const edges = head || `${text.split("\n", 1)[0]}\n${text.trimEnd().slice(-80).split("\n").at(-1)}`;
   const code = EXIT_CODE.exec(edges)?.[1];
-  return { text: tagged ?? body, exitCode: code === undefined ? undefined : Number(code) };
+  return { text: tagged ?? text, exitCode: exitCode ?? (code === undefined ? undefined : Number(code)), cwd };
 }
 
 export function outcomeOf(result: string, isError: boolean): Outcome {

@@ -2,7 +2,7 @@ import { linesOf } from "../text.js";
 import type { Change, Hunk, Replacement } from "./effects.js";
 
 const ENVELOPE = /^\*\*\* (Add|Update|Delete) File: (.+)$/;
-const SEARCH_BLOCK = /^[<-]{3,} SEARCH\n(?::start_line:.*\n-+\n)?([^]*?)^={3,}\n([^]*?)^[>+]{3,} REPLACE/gm;
+const SEARCH_START = /^[<-]{3,} SEARCH\n(?::start_line:.*\n-+\n)?/m;
 
 function hunksOf(lines: string[]): Hunk[] {
   const hunks: Hunk[] = [{ before: [], after: [] }];
@@ -77,5 +77,13 @@ export function bareHunks(text: string): Hunk[] {
 }
 
 export function searchBlocks(text: string): Replacement[] {
-  return [...text.matchAll(SEARCH_BLOCK)].map((block) => ({ old: block[1]!, new: block[2]!, all: false }));
+  return text
+    .split(SEARCH_START)
+    .slice(1)
+    .flatMap((block) => {
+      const [divider, end] = [/^={3,}\n/m.exec(block), block.search(/^[>+]{3,} REPLACE/m)];
+      if (!divider || end < divider.index) return [];
+      const replacement = block.slice(divider.index + divider[0].length, end);
+      return { old: block.slice(0, divider.index), new: replacement, all: false };
+    });
 }

@@ -2,19 +2,14 @@ import type { ToolShape } from "../config.js";
 import { resolvePath } from "../files/paths.js";
 import { brief, stringsIn } from "../text.js";
 import { Arguments } from "./arguments.js";
-import type { Change, Effect, Replacement } from "./effects.js";
+import { batchOf } from "./batches.js";
+import type { Call, Change, Effect, Replacement } from "./effects.js";
+import { withinLimits } from "./limits.js";
 import { isFileText, numberedLines, plainRead, searchReads } from "./listing.js";
 import { fileTextIn, type Outcome, outcomeOf, verdictOf } from "./outcome.js";
 import { bareHunks, patchChanges, searchBlocks } from "./patch.js";
 import { planEffect } from "./plan.js";
 import { resolved, shellEffects } from "./shell.js";
-
-export interface Call {
-  name: string;
-  arguments: Record<string, unknown>;
-  /** Absent where the call was never answered. */
-  result?: { text: string; isError: boolean };
-}
 
 const RECALLS = /\b(?:open result|search history|expand summary|recall)\b/;
 const READS = /\b(?:read|view|open|cat|show|get|load|fetch|print|goto|scroll)\b/;
@@ -27,7 +22,9 @@ const LOOKS = /\b(?:list|ls|glob|grep|search|find|get|read|view|show|stat|check|
 /** Tools that can change files which their arguments do not name. */
 const RUNS =
   /\b(?:run|exec|execute|eval|i?python|repl|interpreter|format|fix|undo|rename|refactor|checkout|reset|restore|revert|stash|rebase|git (?:merge|pull))\b/;
-const PATH_LIKE = /^(?!\w+:\/\/)[^\s@*]*(?:@[^\s*]*\/[^\s*]*)?\.[a-z]\w{0,9}$/i;
+/** The shells of Claude Code, OpenHands and Cline. Most others start anew at each call. */
+const KEEPS_DIRECTORY = /^(?:Bash|execute_bash|execute_command)$/;
+const PATH_LIKE = /^(?=.{0,300}$)(?!\w+:\/\/)[^\s@*]*(?:@[^\s*]*\/[^\s*]*)?\.[a-z]\w{0,9}$/i;
 
 /** The words of a tool's name and of its sub-command: `str replace editor create`. */
 function verbsOf(call: Call): string {
@@ -46,7 +43,7 @@ function verbsOf(call: Call): string {
 function pathOf(args: Arguments, result: string): string | undefined {
   const named = args.string("path")?.replace(/^file:\/\//, "");
   const shaped = Object.values(args.raw).filter(
-    (value) => typeof value === "string" && value.length < 300 && PATH_LIKE.test(value),
+    (value) => typeof value === "string" && PATH_LIKE.test(value),
   );
   const headed = /^\[File: (.+) \(\d+ lines total\)\]/m.exec(result.slice(0, 1000))?.[1];
   return headed ?? named ?? (shaped.length === 1 ? String(shaped[0]) : undefined);
@@ -141,6 +138,19 @@ function judged(changes: Change[], outcome: Outcome | undefined): Effect[] {
 
 /** What a call did, told from the shape of its arguments and its result. */
 export function effectsOf(call: Call, shape?: ToolShape): Effect[] {
+  const batch = shape ? undefined : batchOf(call);
+  if (!batch) return withinLimits(effectsOfOne(call, shape));
+  const effects = batch.calls.flatMap((each) => effectsOfOne(each));
+  const label = labelOf(call);
+  if (batch.hasOthers) effects.push({ kind: "doubt", by: brief(label, 80) });
+  if (!batch.isResultDivided && call.result)
+    effects.push({ kind: "output", label, text: outcomeOf(call.result.text, false).text });
+  return withinLimits(effects);
+}
+
+const labelOf = (call: Call): string => `${call.name} ${JSON.stringify(call.arguments)}`;
+
+function effectsOfOne(call: Call, shape?: ToolShape): Effect[] {
   if (shape?.kind === "ignore") return [];
   const args = new Arguments(call.arguments, shape);
   const verbs = shape ? shape.kind : verbsOf(call);
@@ -151,7 +161,8 @@ export function effectsOf(call: Call, shape?: ToolShape): Effect[] {
 
   const script = scriptOf(args);
   if (script !== undefined) {
-    const effects = shellEffects(script, directory, outcome);
+    const keepsDirectory = KEEPS_DIRECTORY.test(call.name) && !call.arguments.run_in_background;
+    const effects = shellEffects(script, { start: directory, keepsDirectory }, outcome);
     return directory ? [{ kind: "directory", path: directory }, ...effects] : effects;
   }
   if (Object.entries(args.raw).some(([key, value]) => value === true && /dry.?run|preview/i.test(key)))
@@ -198,7 +209,7 @@ export function effectsOf(call: Call, shape?: ToolShape): Effect[] {
       ? []
       : readsOf(path, verbs, args, fileTextIn(call.result!.text, outcome, path));
   if (reads.length > 0) return reads;
-  const label = `${call.name} ${JSON.stringify(call.arguments)}`;
+  const label = labelOf(call);
   const output: Effect = { kind: "output", label, text: outcome.text };
   if (/\b(?:agent|subagent)\b|^task$/.test(verbs))
     return [{ kind: "doubt", by: `another agent (${call.name})` }, output];

@@ -4,9 +4,10 @@ import type { Change, Doubt, Effect } from "./effects.js";
 import { type Outcome, verdictOf } from "./outcome.js";
 import { patchChanges } from "./patch.js";
 import { type Printer, printerOf, readsOf } from "./shell-reads.js";
-import { invocationOf, pipelinesOf, type Program } from "./shell-syntax.js";
+import { invocationOf, parseScript, type Pipeline, type Program } from "./shell-syntax.js";
 
 const words = (list: string): Set<string> => new Set(list.split(" "));
+const CHANGES_DIRECTORY = /^(?:cd|pushd|popd)$/;
 const SILENT = words("cd pushd popd export set mkdir touch chmod sleep true rm mv cp done fi for }");
 const LOOKS = words(
   "cat nl head tail sed awk grep egrep rg ag find fd ls tree wc sort uniq cut tr echo printf pwd which diff cmp stat file du jq " +
@@ -23,6 +24,8 @@ const REWRITES = /^(?:-i.*|-[a-zA-Z]*i|--in-place.*|inplace|--write|--fix|-u|--u
 const LOOKER_WRITES =
   /^(?:sort (?:.* )?(?:-[a-z]*o|--output)|(?:uniq|xxd) (?:.* )?[^-\s]\S*\.\w+ [^-]|awk .*(?:> *"|system\()|fd (?:.* )?(?:-[xX]|--exec))/s;
 const COMMAND_CHARACTERS = 40;
+/** Patterns that can backtrack see no more of a command than this. */
+const LONGEST_LINE = 1_000;
 
 const isFile = (path: string): boolean => /\.[a-z]\w*$/i.test(path);
 const nameOf = (program: Program): string => brief(program.words.join(" "), COMMAND_CHARACTERS);
@@ -32,7 +35,7 @@ function isHarmless(program: Program): boolean {
   if (name === "git") return GIT_LOOKS.has(operands[args[0] === "-C" ? 1 : 0] ?? "");
   const mayRewrite = /^(?:sed|awk|find)$/.test(name) || !LOOKS.has(name);
   if (mayRewrite && args.some((arg) => REWRITES.test(arg))) return false;
-  const line = [name, ...args].join(" ");
+  const line = [name, ...args].join(" ").slice(0, LONGEST_LINE);
   return (
     name === "" || SILENT.has(name) || (LOOKS.has(name) && !LOOKER_WRITES.test(line)) || CHECKS.test(line)
   );
@@ -41,7 +44,7 @@ function isHarmless(program: Program): boolean {
 /** The plain stretches of what a `sed` or `perl` substitution looks for. */
 function substituted(args: string[]): string[] {
   return args.flatMap((arg) => {
-    const pattern = /^s([/|#@,])((?:\\.|(?!\1)[^\\])+)\1/.exec(arg)?.[2] ?? "";
+    const pattern = /^s([/|#@,])((?:\\.|(?!\1)[^\\])+)\1/.exec(arg.slice(0, LONGEST_LINE))?.[2] ?? "";
     const parts = pattern
       .split(/\\[\w()+?{}|<>]|(?<!\\)(?:\[[^\]]*\]|[.*^$])/)
       .map((part) => part.replace(/\\(.)/g, "$1"));
@@ -124,21 +127,39 @@ export function resolved(change: Change, directory: string): Change {
     : { ...change, path };
 }
 
+/** Where a script leaves a shell that lives on. */
+function directoryChanges(pipelines: Pipeline[], isStraight: boolean): Effect[] {
+  return pipelines.flatMap(([program]): Effect[] => {
+    const { name, operands } = invocationOf(program!);
+    if (!CHANGES_DIRECTORY.test(name) || program!.inSubshell) return [];
+    const [to = ""] = operands;
+    const isKnown = isLiteralPath(to) && (isStraight || program === pipelines[0]![0]);
+    return [{ kind: "cd", to: isKnown ? to : undefined }];
+  });
+}
+
+export interface Shell {
+  /** Where the call says that it starts. */
+  start: string;
+  /** The tool is known to keep its working directory from call to call. */
+  keepsDirectory: boolean;
+}
+
 /** What a script read and changed. With no outcome, it is not known whether it ran. */
-export function shellEffects(script: string, start: string, outcome: Outcome | undefined): Effect[] {
+export function shellEffects(script: string, shell: Shell, outcome: Outcome | undefined): Effect[] {
+  const parsed = parseScript(script);
+  if (!parsed) return [{ kind: "doubt", by: brief(script, COMMAND_CHARACTERS) }];
+  const { pipelines, isStraight } = parsed;
   const changes: (Change | Doubt)[] = [];
   const printers: Printer[] = [];
-  const pipelines = pipelinesOf(script);
-  let directory = start;
+  let directory = shell.start;
   let printsBeforeChange = false;
-  const syntax = withoutText(script);
-  const hasSubshell = /(?:^|[;&|\n$]\s*)\(/.test(syntax);
   // After `cd -`, `popd` or a subshell's `cd`, no relative path has a known place.
   let isLost = false;
   for (const pipeline of pipelines) {
     const { name, operands } = invocationOf(pipeline[0]!);
-    if (/^(?:cd|pushd|popd)$/.test(name)) {
-      isLost ||= hasSubshell || operands.length === 0;
+    if (CHANGES_DIRECTORY.test(name)) {
+      isLost ||= pipeline[0]!.inSubshell || operands.length === 0;
       directory = resolvePath(directory, operands[0] ?? "");
     }
     const made = pipeline.flatMap((program, index): (Change | Doubt)[] => {
@@ -153,8 +174,6 @@ export function shellEffects(script: string, start: string, outcome: Outcome | u
     if (!isSilent) printers.push(isLost ? { kind: "unknown" } : printerOf(pipeline, directory));
   }
 
-  // A subshell or a loop hides where a program ran and how often, and `||` whether it did.
-  const isStraight = !/\|\||(?:^|[;&\n]\s*)(?:\(|(?:for|while|if|popd)\b)/.test(syntax);
   const complains = /^(?:\S+: .*(?:no such file|cannot|denied|failed)|.*verification failed|error:)/im;
   const ran =
     outcome !== undefined &&
@@ -179,11 +198,9 @@ export function shellEffects(script: string, start: string, outcome: Outcome | u
   });
   if (!onlyLooks)
     effects.push({ kind: "ran", command, edits, error: outcome.failed ? outcome.text : undefined });
-  return effects;
-}
-
-function withoutText(script: string): string {
-  return script
-    .replace(/<<-?\s*['"]?(\w+)['"]?(.*)\n[^]*?\n\s*\1\b/g, "$2")
-    .replace(/'[^']*'|"(?:[^"\\]|\\[^])*"/g, "");
+  if (outcome.cwd !== undefined) return [...effects, { kind: "cd", to: outcome.cwd }];
+  // An agent that runs nothing but `cd` knows that its shell stays there.
+  const stays = shell.keepsDirectory || (pipelines.length === 1 && shell.start === "");
+  const hasMoved = stays && !outcome.failed && !/\bcd:/.test(outcome.text.slice(0, 300));
+  return hasMoved ? [...effects, ...directoryChanges(pipelines, isStraight)] : effects;
 }

@@ -15,13 +15,24 @@ const LONG_GAP = 40;
 const MOST_MISFITS = 20;
 
 function textOf(lines: Lines): string {
-  return lines.map(({ text, added }) => (added ? `+${text}` : text)).join("\n");
+  return lines.map(({ text }) => text).join("\n");
 }
 
 function headingOf({ name, doubt }: Source, lines: Lines): string {
-  const added = lines.some((line) => line.added) ? " (+ marks what patches added)" : "";
-  const doubted = lines.some((line) => line.doubted) ? ` (may have been changed since by: ${doubt})` : "";
-  return `### ${name}${added}${doubted}`;
+  return `### ${name}${lines.some((line) => line.doubted) ? ` (may have been changed since by: ${doubt})` : ""}`;
+}
+
+/** A mark for a gap would cost as much as a blank line or two. */
+function withoutSmallGaps(all: Lines, chosen: ReadonlySet<Line>): Lines {
+  return stretchesOf(all).flatMap((stretch) => {
+    const written = stretch.filter(({ text }) => text.trim() !== "");
+    const places = new Map(stretch.map((line, index) => [line, index]));
+    return written.flatMap((line, index) => {
+      const next = written[index + 1];
+      if (!chosen.has(line)) return [];
+      return next && chosen.has(next) ? stretch.slice(places.get(line), places.get(next)) : line;
+    });
+  });
 }
 
 function gapBefore(line: Line, before: Line | undefined): string {
@@ -39,26 +50,26 @@ export class Excerpts {
     private readonly count: Count,
   ) {}
 
-  /** Gives the room that is left. Short lines at a passage's ends are left out unless it is to be `whole`. */
-  choose(passages: readonly Passage[], room: number, whole = false): number {
+  /** Gives the room that is left. To `fill` it, passages of little news are taken too. */
+  choose(passages: readonly Passage[], room: number, fill = false): number {
     const isNew = ({ text }: Line): boolean =>
-      text.trim().length >= (whole ? 1 : LONG_LINE) && !this.visible.has(text);
-    const ranked = passages.flatMap(({ source, lines, worth }) => {
+      text.trim().length >= (fill ? 1 : LONG_LINE) && !this.visible.has(text);
+    const ranked = passages.flatMap(({ source, lines, worth, isFragment }) => {
+      if (isFragment && !fill) return [];
       const news = lines.filter(isNew).length;
       const size = lines.reduce((sum, { text }) => sum + text.length + 1, MARK_CHARACTERS);
       return news > 0 ? { source, lines, rank: (worth * news) / size } : [];
     });
     let [left, misfits] = [room, 0];
-    for (const { source, lines: all } of ranked.sort((a, b) => b.rank - a.rank)) {
-      if (!all.some(isNew)) continue;
-      const lines = whole ? all : all.slice(all.findIndex(isNew), all.findLastIndex(isNew) + 1);
+    for (const { source, lines } of ranked.sort((a, b) => b.rank - a.rank)) {
+      if (!lines.some(isNew)) continue;
       const text = textOf(lines);
       const heading = this.#chosen.has(source)
         ? 0
         : this.count(headingOf(source, source.lines)) + 2 * MARK_TOKENS;
       const cost = text.length > left * 10 ? Infinity : this.count(text) + MARK_TOKENS + heading;
       // A line or two are not worth the heading of another source.
-      if (!whole && heading > cost / 2) continue;
+      if (!fill && heading > cost / 2) continue;
       if (cost > left) {
         if (++misfits > MOST_MISFITS) break;
         continue;
@@ -75,7 +86,7 @@ export class Excerpts {
   show(sources: ReadonlyMap<string, Source>): string {
     const shown = [...this.#chosen].filter(([source]) => sources.get(source.name) === source);
     const blocks = shown.map(([source, chosen]) => {
-      const lines = source.lines.filter((line) => chosen.has(line));
+      const lines = withoutSmallGaps(source.lines, chosen);
       const stretches = stretchesOf(lines).map(
         (stretch, index, all) => `${gapBefore(stretch[0]!, all[index - 1]?.at(-1))}\n${textOf(stretch)}`,
       );

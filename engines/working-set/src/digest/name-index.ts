@@ -4,7 +4,7 @@ import { WEIGHTS } from "../weights.js";
 import type { Page } from "./page.js";
 import type { Passage } from "./passages.js";
 
-const ELSEWHERE = "Elsewhere, or since removed";
+const ELSEWHERE = "Elsewhere";
 
 /** Lists the likeliest names that the prompt lacks, each after a file that holds it now. */
 export function nameIndex(

@@ -1,6 +1,6 @@
 import type { AgentMessage } from "@ctxengine/plugin-sdk";
 import { impliedBy, namesIn } from "../memory/names.js";
-import { wordsOf } from "../memory/rounds.js";
+import { namesOf, wordsOf } from "../memory/rounds.js";
 import { bareLine } from "../text.js";
 
 /** The lines and names that a prompt already holds, and that need not be shown again. */
@@ -10,17 +10,17 @@ export class Visible {
   constructor(private readonly earlier?: Visible) {}
 
   addMessages(messages: readonly AgentMessage[]): void {
-    for (const message of messages) this.add(wordsOf(message));
+    for (const message of messages) this.add(wordsOf(message), namesOf(message));
   }
 
-  add(text: string): void {
+  add(text: string, names?: ReadonlySet<string>): void {
     for (const line of text.split("\n")) this.#pieces.add(line.trim()).add(bareLine(line));
-    this.addNames(text);
+    this.addNames(text, names);
   }
 
   /** For a text whose lines are no file's as it stands now. */
-  addNames(text: string): void {
-    for (const name of namesIn(text)) for (const piece of [name, ...impliedBy(name)]) this.#pieces.add(piece);
+  addNames(text: string, names: ReadonlySet<string> = namesIn(text)): void {
+    for (const name of names) for (const piece of [name, ...impliedBy(name)]) this.#pieces.add(piece);
   }
 
   has(piece: string): boolean {

@@ -48,7 +48,7 @@ function without(lines: Lines, matches: Match[], spared: Lines = []): Lines {
   return lines.filter((line) => !gone.has(line));
 }
 
-function spliced(lines: Lines, old: Lines, texts: string[], isPatch = false): Lines {
+function spliced(lines: Lines, old: Lines, texts: string[]): Lines {
   const first = old[0]!;
   const start = lines.indexOf(first);
   const growth = texts.length - old.length;
@@ -58,7 +58,6 @@ function spliced(lines: Lines, old: Lines, texts: string[], isPatch = false): Li
       ...line,
       heat: first.heat,
       doubted: first.doubted,
-      added: (isPatch && (old.find(({ text }) => text === line.text) ?? { added: true }).added) || undefined,
     })),
     ...lines.slice(start + old.length).map((line) => (growth ? { ...line, no: line.no + growth } : line)),
   ];
@@ -126,12 +125,12 @@ export function withHunk(lines: Lines, { before, after, anchor }: Hunk, unsure =
   const matches = unsure ? [] : matchesOf(lines, before, fitsLine);
   const whole = matches.filter((match) => match.whole);
   const anchored = anchor === undefined ? undefined : firstBelow(lines, anchor, whole);
-  if (anchored) return spliced(lines, anchored.lines, after, true);
+  if (anchored) return spliced(lines, anchored.lines, after);
   const first = whole[0]?.lines[0];
   // A patch takes the first place that fits, and a bare brace fits in many that were never read.
   const isSure =
     whole.length === 1 &&
     (before.some(isTelling) || (first!.frame === EXACT && lines[first!.no - 1] === first));
-  if (isSure) return spliced(without(lines, matches, whole[0]!.lines), whole[0]!.lines, after, true);
+  if (isSure) return spliced(without(lines, matches, whole[0]!.lines), whole[0]!.lines, after);
   return withUnplaced(forgetting(lines, before, after), unsure ? [] : after);
 }

@@ -24,12 +24,7 @@ const REACH = 10;
 function changed(lines: Lines, change: Change): Lines {
   switch (change.kind) {
     case "write":
-      return change.unsure
-        ? []
-        : numbered(linesOf(change.text)).map((line) => ({
-            ...line,
-            added: change.header ? true : undefined,
-          }));
+      return change.unsure ? [] : numbered(linesOf(change.text));
     case "replace":
       return withReplacement(lines, change, change.unsure);
     case "patch":
@@ -50,7 +45,14 @@ export class Files {
     readonly byPath = new Map<string, Source>(),
     /** The outermost folder that a command was told to run in. */
     public root = "",
+    /** Where the agent's shell has moved to, if it has. */
+    public cwd = "",
   ) {}
+
+  /** A folder that is not known gets a name of its own, so that its files are not taken for another's. */
+  changeDirectory(to: string | undefined, now: number): void {
+    this.cwd = to === undefined ? `$PWD${now}` : resolvePath(this.cwd || this.root, to);
+  }
 
   enter(directory: string): void {
     const path = resolvePath("", directory);
@@ -102,11 +104,17 @@ export class Files {
   }
 
   doubt({ by, paths, rewrites = [] }: Doubt): void {
+    const spellings =
+      paths && this.cwd ? [...paths, ...paths.map((path) => resolvePath(this.cwd, path))] : paths;
     for (const file of this.byPath.values()) {
-      if (paths && !paths.some((path) => mayCover(path, file.name))) continue;
-      const lines = file.lines.filter(({ text }) => !rewrites.some((part) => text.includes(part)));
-      // A command that names the file is the likelier cause.
-      this.#set({ ...file, lines: doubted(lines), doubt: paths ? by : (file.doubt ?? by) });
+      if (spellings && !spellings.some((path) => mayCover(path, file.name))) continue;
+      const lines =
+        rewrites.length === 0
+          ? file.lines
+          : file.lines.filter(({ text }) => !rewrites.some((part) => text.includes(part)));
+      // A command that names the file is the likelier cause, and may have brought a removed one back.
+      const change = paths && file.change ? "changed" : file.change;
+      this.#set({ ...file, change, lines: doubted(lines), doubt: paths ? by : (file.doubt ?? by) });
     }
   }
 
@@ -122,7 +130,7 @@ export class Files {
   }
 
   #at(path: string): Source {
-    const name = resolvePath(this.root, path);
+    const name = resolvePath(this.cwd || this.root, path);
     return this.byPath.get(name) ?? { name, lines: [], heat: COLD };
   }
 

@@ -11,8 +11,6 @@ export interface Line {
   readonly heat: Heat;
   /** Something that may have changed it ran after it was seen. */
   readonly doubted?: boolean;
-  /** A patch added it. */
-  readonly added?: boolean;
 }
 
 export type Lines = readonly Line[];
@@ -54,6 +52,7 @@ export function loosened(lines: Lines): Lines {
 }
 
 export function doubted(lines: Lines): Lines {
+  if (lines.every((line) => line.doubted)) return lines;
   return lines.map((line) => (line.doubted ? line : { ...line, doubted: true }));
 }
 
@@ -88,14 +87,11 @@ export function withRead(lines: Lines, read: Read): Lines {
   if (read.unplaced) return withUnplaced(kept, texts);
 
   const earlier = new Map(lines.filter(({ text }) => shown.has(text)).map((line) => [line.text, line]));
-  const added = new Set(
-    lines.flatMap((line) => (line.added && line.frame === EXACT ? `${line.no} ${line.text}` : [])),
-  );
   let heat = COLD;
   const fresh = new Map(
     read.lines.map(({ no, text }): [number, Line] => {
       if (shown.has(text)) heat = earlier.get(text)?.heat ?? COLD;
-      return [no, { text, no, frame: EXACT, heat, added: added.has(`${no} ${text}`) || undefined }];
+      return [no, { text, no, frame: EXACT, heat }];
     }),
   );
   return [...kept, ...fresh.values()].sort((a, b) => a.no - b.no);

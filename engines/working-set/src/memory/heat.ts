@@ -10,6 +10,10 @@ export function heatAt([uses, at]: Heat, now: number): number {
   return uses / (1 + (now - at) / WEIGHTS.halfLife);
 }
 
+export function meanHeat(items: readonly { heat: Heat }[], now: number): number {
+  return items.reduce((sum, { heat }) => sum + heatAt(heat, now), 0) / items.length;
+}
+
 export function warmed(heat: Heat, now: number, weight: number): Heat {
   return [Number((heatAt(heat, now) + weight).toPrecision(3)), now];
 }

@@ -59,6 +59,8 @@ export class Memory {
     switch (effect.kind) {
       case "directory":
         return this.files.enter(effect.path);
+      case "cd":
+        return this.files.changeDirectory(effect.to, this.now);
       case "read":
         return this.files.read(effect, this.now);
       case "doubt":

@@ -1,3 +1,6 @@
+import { MOST_CHARACTERS } from "../calls/limits.js";
+import { ends } from "../text.js";
+
 /** Letters are those of scripts that put spaces between words, so a name ends where Chinese text goes on. */
 const WORD = /[\w\u00c0-\u052f$@~./\\-]{4,}/g;
 const PART = /[\w\u00c0-\u052f]{4,}/g;
@@ -5,6 +8,9 @@ const PLAIN = /^[A-Z]?[a-z]+\.?$/;
 const FILE_NAME = /\w\.[a-z][a-z\d]{0,4}$/;
 /** Made of several words, or of capitals and digits as a booking code is. */
 const COMPOUND = /[^_]_+[^_]|[a-z]\d*[A-Z]|[A-Z]{2}[a-z]{2}|^(?=.*\d)(?=.*[A-Z])[A-Z\d]{5,12}$/;
+const ESCAPE = /\\+(?:[nrtbsdw]|u[\da-f]{4}|x[\da-f]{2})?/;
+/** A terminal's code for a colour, raw or quoted, and a URL's escape. */
+const CODES = /\[[\d;]{1,20}m|%[2-7][\dA-F]/g;
 const LONGEST_PATH = 200;
 const LONGEST_IDENTIFIER = 80;
 
@@ -12,16 +18,39 @@ export function isPath(name: string): boolean {
   return /[/\\]/.test(name);
 }
 
+/** In `C:\repo\tests\a.py` a backslash divides folders; in quoted output, `\tStdout` has an escape. */
+function unescaped(word: string): string[] {
+  if (!word.includes("\\")) return [word];
+  const folders = word.split(/\\+/);
+  const isWindowsPath =
+    FILE_NAME.test(word) &&
+    !word.includes("/") &&
+    folders.length > (folders[0] === "" ? 2 : 1) &&
+    !folders.some((folder) => /^[nrt]$/.test(folder));
+  return isWindowsPath ? [word] : word.split(ESCAPE);
+}
+
+/** A stretch of base64 or of a hash changes between small letters, capitals and digits at almost every step. */
+function isNoise(name: string): boolean {
+  if (name.includes("_") || !/[a-z]/.test(name)) return false;
+  return (
+    /^\d/.test(name) ||
+    (name.length >= 12 && name.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g)!.length * 2.5 > name.length)
+  );
+}
+
 /** The paths and identifiers of a text: what cannot be guessed, unlike a plain word. */
 export function namesIn(text: string): Set<string> {
   const names = new Set<string>();
-  for (const word of text.match(WORD) ?? []) {
-    if (word.length > LONGEST_PATH || PLAIN.test(word)) continue;
+  const words = ends(text, MOST_CHARACTERS, "\n").replace(CODES, " ").match(WORD) ?? [];
+  for (const word of words
+    .filter((each) => each.length <= LONGEST_PATH && !PLAIN.test(each))
+    .flatMap(unescaped)) {
     const bare = word.replace(/^(?:-+|\/\/)|\.+$/g, "");
     if (isPath(bare) && FILE_NAME.test(bare)) names.add(bare);
     else
       for (const part of bare.match(PART) ?? [])
-        if (part.length <= LONGEST_IDENTIFIER && COMPOUND.test(part)) names.add(part);
+        if (part.length <= LONGEST_IDENTIFIER && COMPOUND.test(part) && !isNoise(part)) names.add(part);
   }
   return names;
 }

@@ -1,8 +1,15 @@
-import { type AgentMessage, textOf, toolCallsOf, type ToolResultMessage } from "@ctxengine/plugin-sdk";
+import {
+  type AgentMessage,
+  blocksOf,
+  textOf,
+  toolCallsOf,
+  type ToolResultMessage,
+} from "@ctxengine/plugin-sdk";
 import type { Effect } from "../calls/effects.js";
+import { withinLimits } from "../calls/limits.js";
 import { effectsOf } from "../calls/recognize.js";
 import type { Settings } from "../config.js";
-import { parseJson, stringsIn } from "../text.js";
+import { stringsIn } from "../text.js";
 import { namesIn } from "./names.js";
 
 /** A message, with the results of its calls. */
@@ -10,7 +17,7 @@ export interface Round {
   isReply: boolean;
   effects: Effect[];
   /** The names that the agent or the user wrote. */
-  used: Set<string>;
+  used: ReadonlySet<string>;
   /** Those that tools showed. */
   seen: Set<string>;
 }
@@ -22,9 +29,12 @@ export function wordsOf(message: AgentMessage): string {
   return [textOf(message), ...toolCallsOf(message).flatMap((call) => stringsIn(call.arguments))].join("\n");
 }
 
-/** In JSON, a line break would lend its `n` to the name after it. */
-function unescaped(text: string): string {
-  return parseJson(text) === undefined ? text : text.replace(/(\\\\)|\\[nrt]/g, "$1 ");
+const namesByMessage = new WeakMap<AgentMessage, ReadonlySet<string>>();
+
+/** A message is read for the note after it, at the cut, and for what a prompt holds; its names are found once. */
+export function namesOf(message: AgentMessage): ReadonlySet<string> {
+  if (!namesByMessage.has(message)) namesByMessage.set(message, namesIn(wordsOf(message)));
+  return namesByMessage.get(message)!;
 }
 
 function effectsIn(message: AgentMessage, results: ToolResultMessage[], { tools }: Settings): Effect[] {
@@ -36,7 +46,11 @@ function effectsIn(message: AgentMessage, results: ToolResultMessage[], { tools 
   const effects = toolCallsOf(message).flatMap(({ id, name, arguments: args }) => {
     const index = unpaired.findIndex(({ toolCallId }) => toolCallId === id);
     const [answer] = index < 0 ? [] : unpaired.splice(index, 1);
-    const result = answer && { text: textOf(answer), isError: Boolean(answer.isError) };
+    const result = answer && {
+      text: textOf(answer),
+      isError: Boolean(answer.isError),
+      blocks: blocksOf(answer).flatMap((block) => (block.type === "text" ? block.text : [])),
+    };
     return effectsOf(
       { name, arguments: args ?? {}, result },
       Object.hasOwn(tools, name) ? tools[name] : undefined,
@@ -47,7 +61,7 @@ function effectsIn(message: AgentMessage, results: ToolResultMessage[], { tools 
     .filter((text) => text.includes("<system-reminder>"));
   const paths = told.flatMap((text) => [...text.matchAll(MODIFIED)].map((match) => match[1]!));
   return paths.length > 0
-    ? [...effects, { kind: "doubt", by: "an edit outside this conversation", paths }]
+    ? [...effects, ...withinLimits([{ kind: "doubt", by: "an edit outside this conversation", paths }])]
     : effects;
 }
 
@@ -60,7 +74,7 @@ export function roundsOf(messages: readonly AgentMessage[], settings: Settings):
   return groups.map(([message, ...results]) => ({
     isReply: message.role === "assistant",
     effects: effectsIn(message, results, settings),
-    used: namesIn(wordsOf(message)),
-    seen: namesIn(results.map(textOf).map(unescaped).join("\n")),
+    used: namesOf(message),
+    seen: new Set(results.flatMap((result) => [...namesOf(result)])),
   }));
 }

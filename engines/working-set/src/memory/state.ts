@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { Files, type Source } from "../files/files.js";
 import { follows, type Line, numbered } from "../files/lines.js";
-import { type Heat, heatAt } from "./heat.js";
+import { piecesOf } from "../files/pieces.js";
+import { type Heat, heatAt, meanHeat } from "./heat.js";
 import { Memory } from "./memory.js";
 
 const FORMAT = "working-set/1";
@@ -12,7 +13,7 @@ const MOST_FILES = 300;
 const MOST_RESULTS = 60;
 
 const heat = z.tuple([z.number(), z.number()]).readonly();
-/** Neighbouring lines that differ only in their text: number, frame, heat, doubted, added and text. */
+/** Neighbouring lines that differ only in their text: number, frame, heat, doubted, a flag that is ignored, and text. */
 const run = z.tuple([z.number(), z.number(), heat, z.boolean(), z.boolean(), z.string()]);
 const source = z.object({
   name: z.string(),
@@ -27,6 +28,7 @@ const stateSchema = z.object({
   format: z.literal(FORMAT),
   now: z.number(),
   root: z.string(),
+  cwd: z.string().default(""),
   files: z.array(source),
   results: z.array(source),
   used: names,
@@ -49,22 +51,20 @@ function stored({ lines, ...rest }: Source, keeps: ReadonlySet<Line>): Stored {
     const isLike =
       follows(line, before) &&
       line.heat.every((value, index) => value === before!.heat[index]) &&
-      line.doubted === before!.doubted &&
-      line.added === before!.added;
+      line.doubted === before!.doubted;
     if (isLike) runs.at(-1)![5] += `\n${line.text}`;
-    else runs.push([line.no, line.frame, line.heat, Boolean(line.doubted), Boolean(line.added), line.text]);
+    else runs.push([line.no, line.frame, line.heat, Boolean(line.doubted), false, line.text]);
     before = line;
   }
   return { ...rest, runs };
 }
 
 function restored({ runs, ...rest }: Stored): [string, Source] {
-  const lines = runs.flatMap(([no, frame, heat, doubted, added, text]) =>
+  const lines = runs.flatMap(([no, frame, heat, doubted, , text]) =>
     numbered(text.split("\n"), no, frame).map((line) => ({
       ...line,
       heat,
       doubted: doubted || undefined,
-      added: added || undefined,
     })),
   );
   return [rest.name, { ...rest, lines }];
@@ -79,20 +79,22 @@ export function toState(memory: Memory, budget: number): State {
   const results = warmest(memory.results.values(), (result) => result.heat, MOST_RESULTS);
 
   const ranked = [...files, ...results].flatMap((each) =>
-    each.lines.map((line) => ({ line, rank: heatAt(each.heat, now) * heatAt(line.heat, now) })),
+    piecesOf(each.lines).map(({ lines }) => ({ lines, rank: heatAt(each.heat, now) * meanHeat(lines, now) })),
   );
   const keeps = new Set<Line>();
   let characters = budget * CHARACTERS_A_TOKEN;
-  for (const { line } of ranked.sort((a, b) => b.rank - a.rank)) {
-    if (line.text.length >= characters) continue;
-    characters -= line.text.length + 1;
-    keeps.add(line);
+  for (const { lines } of ranked.sort((a, b) => b.rank - a.rank)) {
+    const size = lines.reduce((sum, { text }) => sum + text.length + 1, 0);
+    if (size > characters) continue;
+    characters -= size;
+    for (const line of lines) keeps.add(line);
   }
   const mostNames = Math.ceil(budget / TOKENS_A_NAME);
   return {
     format: FORMAT,
     now,
     root: memory.files.root,
+    cwd: memory.files.cwd,
     files: files.map((file) => stored(file, keeps)),
     results: results.map((result) => stored(result, keeps)),
     used: warmest(memory.used, (entry) => entry[1], mostNames),
@@ -109,7 +111,7 @@ export function fromState(state: State | undefined): Memory {
   if (!data) return new Memory();
   return Object.assign(new Memory(), {
     now: data.now,
-    files: new Files(new Map(data.files.map(restored)), data.root),
+    files: new Files(new Map(data.files.map(restored)), data.root, data.cwd),
     results: new Map(data.results.map(restored)),
     used: new Map(data.used),
     seen: new Map(data.seen),
