@@ -37,7 +37,8 @@ export type {
   RepairKind,
 } from "./events/events.js";
 export type { ContextHost, Health, HostOptions } from "./host/types.js";
-export type { AssembleOptions, CallOptions, Prompt, Session, Subagent } from "./session/types.js";
+export type { AssembleOptions, CallOptions, Prompt } from "./session/types.js";
+export type { Session, Subagent } from "./host/session.js";
 export type { ClientFacts } from "./session/billing.js";
 export type { ModelLimits } from "./tokens/budget.js";
 export type { MessageList } from "./history/listed.js";

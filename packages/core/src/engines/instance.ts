@@ -61,6 +61,10 @@ export class EngineFailure extends Error {
   ) {
     super(reasonOf(cause), { cause });
   }
+
+  get reason(): string {
+    return this.message;
+  }
 }
 
 /** An engine that has been checked, and the only way to call it. */

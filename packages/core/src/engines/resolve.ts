@@ -91,22 +91,22 @@ class Resolver {
   private async serve(method: Method, given: AnyParams): Promise<unknown> {
     const { supervisor } = this;
     const params = this.rewritten(given);
-    const selected = await supervisor.selected();
-    let reason = selected instanceof Instance ? "" : selected.reason;
-    if (selected instanceof Instance) {
-      try {
-        return await this.invoke(selected, method, params);
-      } catch (error) {
+    const work = (instance: Instance): Promise<unknown> =>
+      this.invoke(instance, method, params).catch((error: unknown) => {
         // The safety timeout aborts through the caller's signal, and is the engine's fault all the same.
         if (ContextError.is(error, "DEADLINE_EXCEEDED"))
-          supervisor.blame(new EngineFailure(selected, method, error));
-        if (!(error instanceof EngineFailure)) throw error;
-        supervisor.blame(error);
-        reason = error.message;
-      }
-    }
-    this.emitter.emit({ type: "fallback", engineId: supervisor.engineId, operation: method, reason });
-    return this.invoke(await supervisor.legacy(), method, params);
+          supervisor.blame(new EngineFailure(instance, method, error));
+        throw error;
+      });
+    return supervisor.serve(await supervisor.selected(), work, (why) => {
+      if (why instanceof EngineFailure) supervisor.blame(why);
+      this.emitter.emit({
+        type: "fallback",
+        engineId: supervisor.engineId,
+        operation: method,
+        reason: why.reason,
+      });
+    });
   }
 
   /** For the selected engine and legacy alike. */

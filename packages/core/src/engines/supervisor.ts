@@ -11,7 +11,7 @@ import { ContextError } from "../errors.js";
 import type { Emitter } from "../events/emitter.js";
 import { Activity } from "../timing.js";
 import { EngineCall } from "./call.js";
-import { Instance, type EngineFailure } from "./instance.js";
+import { EngineFailure, Instance } from "./instance.js";
 import { ensureContextEnginesInitialized } from "./registry.js";
 
 export interface SupervisorOptions {
@@ -23,6 +23,12 @@ export interface SupervisorOptions {
   retryAfterMs?: number;
   now?: () => number;
   emitter: Emitter;
+}
+
+/** Why legacy serves in the selected engine's place: a quarantine, a failed call, or a lack of durable turns. */
+export interface FallbackReason {
+  operation: string;
+  reason: string;
 }
 
 /** Keeps the one instance of the selected engine, its quarantine, and legacy to stand in for it. */
@@ -87,6 +93,25 @@ export class Supervisor {
   /** Takes on an engine that the caller made, as if it were registered. */
   adopt(instance: Instance): void {
     this.current = { registration: instance.registration, instance: Promise.resolve(instance) };
+  }
+
+  /** Runs `work` with the chosen engine, or else with legacy. `onFallback` comes between, and may throw to stop it. */
+  async serve<T>(
+    choice: Instance | FallbackReason,
+    work: (instance: Instance) => Promise<T>,
+    onFallback: (reason: FallbackReason) => void,
+  ): Promise<T> {
+    if (choice instanceof Instance) {
+      try {
+        return await work(choice);
+      } catch (error) {
+        if (!(error instanceof EngineFailure)) throw error;
+        onFallback(error);
+      }
+    } else {
+      onFallback(choice);
+    }
+    return work(await this.legacy());
   }
 
   blame({ instance, operation, cause, isFault }: EngineFailure, sessionKey?: string): void {

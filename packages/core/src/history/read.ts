@@ -1,7 +1,7 @@
 import type { LoggedMessage, TranscriptPage } from "@ctxengine/plugin-sdk";
 import { ContextError } from "../errors.js";
 import type { HistoryQuery, StoredMessage } from "./types.js";
-import type { LogEntry, MessageEntry, SeqRange } from "../store/entries.js";
+import type { LogEntry, MessageEntry, SeqRange, TurnEntry } from "../store/entries.js";
 import type { SessionLog } from "../store/store.js";
 import type { ActiveHistory } from "./active.js";
 import { deepFreeze } from "@ctxengine/plugin-sdk/internal";
@@ -112,4 +112,13 @@ export async function readAbandoned(
     if (page.length < limit) return [];
     before = page[0]!.seq;
   }
+}
+
+export async function messagesOfTurn(journal: Journal, turn: TurnEntry): Promise<MessageEntry[]> {
+  const messages: MessageEntry[] = [];
+  for await (const entry of readBranch(journal, turn.firstSeq - 1)) {
+    if (entry.seq >= turn.seq) break;
+    if (entry.type === "message") messages.push(entry);
+  }
+  return messages;
 }

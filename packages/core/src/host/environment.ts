@@ -1,16 +1,16 @@
 import { describeIssues } from "@ctxengine/plugin-sdk/internal";
 import { z } from "zod";
-import type { Environment } from "../session/environment.js";
 import { callable } from "../engines/instance.js";
 import { Supervisor } from "../engines/supervisor.js";
 import { ContextError } from "../errors.js";
+import { Emitter } from "../events/emitter.js";
 import { Parts } from "../guard/parts.js";
 import { DEFAULT_CALL_MS, parseHostConfig, resolveCompactionTimeoutMs } from "../plugins/config.js";
 import { registerPlugins } from "../plugins/register.js";
+import type { Environment } from "../session/state.js";
 import { memoryStore } from "../store/memory.js";
 import { Budgets, modelSchema } from "../tokens/budget.js";
 import { createCounter } from "../tokens/counter.js";
-import { Emitter } from "../events/emitter.js";
 import type { HostOptions } from "./types.js";
 
 const DEFAULT_LEASE_MS = 30_000;

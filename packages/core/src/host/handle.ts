@@ -4,15 +4,16 @@ import { ContextError } from "../errors.js";
 import { admitImport, admitNewMessages, rewind, setPin, undoCompaction } from "../history/edits.js";
 import { LONG_BATCH } from "../history/journal.js";
 import { readAbandoned, readHistory } from "../history/read.js";
-import { learnFromUsage } from "../session/learn.js";
 import { callModel } from "../session/call-model.js";
-import type { SessionRuntime } from "../session/runtime.js";
-import type { HandleOptions } from "../session/caller.js";
 import type { Generation } from "../session/generation.js";
+import type { HandleOptions } from "../session/ownership.js";
+import { learnFromUsage } from "../session/prompts.js";
+import type { SessionRuntime } from "../session/runtime.js";
 import { HistoryTree } from "../session/tree.js";
+import type { AppendOptions } from "../session/types.js";
 import { abortable } from "../timing.js";
 import type { SessionPool } from "./pool.js";
-import type { Session, SpawnOptions, Subagent } from "../session/types.js";
+import type { Session, SpawnOptions, Subagent } from "./session.js";
 
 export type Spawn = (
   parent: SessionRuntime,
@@ -50,10 +51,7 @@ export function createHandle(id: string, options: HandleOptions, pool: SessionPo
     return abortable(pool.use(id, options, work), signal);
   }
 
-  async function append(
-    messages: Message | readonly Message[],
-    origin?: Parameters<Session["append"]>[1],
-  ): Promise<string[]> {
+  async function append(messages: Message | readonly Message[], origin?: AppendOptions): Promise<string[]> {
     const isLong = Array.isArray(messages) && messages.length > LONG_BATCH;
     const batch = isLong ? admitImport(messages) : admitNewMessages(messages);
     await Promise.all([
@@ -98,7 +96,7 @@ export function createHandle(id: string, options: HandleOptions, pool: SessionPo
     assemble: (request = {}) =>
       use(async (runtime) => {
         lastUsed = runtime.state.generation;
-        return runtime.assemble(await runtime.assembler.order(request));
+        return runtime.assemble(await runtime.assembler.specOf(request));
       }, request.signal),
     async call(ask, request = {}) {
       checkUsable(request.signal);
@@ -136,7 +134,7 @@ export function createHandle(id: string, options: HandleOptions, pool: SessionPo
     exclusive: (work, { signal } = {}) =>
       use(
         (runtime) =>
-          runtime.sections.run(async () => {
+          runtime.exclusives.run(async () => {
             signal?.throwIfAborted();
             const { journal } = runtime.state;
             // A serverless instance may be frozen as soon as it has answered.

@@ -1,13 +1,13 @@
 import { getHeapStatistics } from "node:v8";
 import { LRUCache } from "lru-cache";
-import type { HostOptions } from "./types.js";
 import { ContextError } from "../errors.js";
-import { SessionRuntime } from "../session/runtime.js";
-import { type Caller, currentCallers, type HandleOptions, runAs } from "../session/caller.js";
 import { Generation } from "../session/generation.js";
-import type { Session } from "../session/types.js";
+import { type Caller, currentCallers, type HandleOptions, runAs } from "../session/ownership.js";
+import { SessionRuntime } from "../session/runtime.js";
+import type { Environment } from "../session/state.js";
 import { Activity } from "../timing.js";
-import type { Environment } from "../session/environment.js";
+import type { Session } from "./session.js";
+import type { HostOptions } from "./types.js";
 
 const DEFAULT_MAX_OPEN_SESSIONS = 1_000;
 /** What engines derive from the messages takes several times as much. */

@@ -1,11 +1,11 @@
 import { reasonOf } from "@ctxengine/plugin-sdk/internal";
-import type { HandleOptions } from "../session/caller.js";
-import type { Environment } from "../session/environment.js";
-import type { Session } from "../session/types.js";
+import type { HandleOptions } from "../session/ownership.js";
+import type { Environment } from "../session/state.js";
 import { memoryStore } from "../store/memory.js";
 import type { ContextStore } from "../store/store.js";
 import { createHandle, type Spawn } from "./handle.js";
 import { SessionPool } from "./pool.js";
+import type { Session } from "./session.js";
 import type { HostOptions } from "./types.js";
 
 const PREFIX = "standby/";

@@ -10,13 +10,13 @@ import { startTimer } from "@ctxengine/plugin-sdk/internal";
 import { ContextError } from "../errors.js";
 import type { Parts } from "../guard/parts.js";
 import { sourceOf } from "../history/view.js";
+import type { HandleOptions } from "../session/ownership.js";
 import type { SessionRuntime } from "../session/runtime.js";
+import type { Environment } from "../session/state.js";
 import { scopeOfSession } from "../store/scopes.js";
-import type { HandleOptions } from "../session/caller.js";
-import type { Environment } from "../session/environment.js";
 import { checkSessionId, createHandle, type Spawn } from "./handle.js";
 import type { SessionPool } from "./pool.js";
-import type { SpawnOptions, Subagent } from "../session/types.js";
+import type { SpawnOptions, Subagent } from "./session.js";
 
 const DEFAULT_FORK_SHARE = 0.5;
 const FORK_SUMMARY_SHARE = 0.6;

@@ -1,13 +1,13 @@
 import type { Llm, Logger } from "@ctxengine/plugin-sdk";
 import type { Quarantine } from "@ctxengine/plugin-sdk/internal";
 import type { CompactionSettings } from "../compaction/sizes.js";
-import type { PluginOptions } from "../plugins/register.js";
-import type { SharedOptions } from "../session/environment.js";
-import type { Session } from "../session/types.js";
+import type { Failure, HostEvent, HostEventType } from "../events/events.js";
 import type { HostConfig } from "../plugins/config.js";
+import type { PluginOptions } from "../plugins/register.js";
+import type { SharedOptions } from "../session/state.js";
 import type { ContextStore, StoredSession } from "../store/store.js";
 import type { ModelLimits } from "../tokens/budget.js";
-import type { Failure, HostEvent, HostEventType } from "../events/events.js";
+import type { Session } from "./session.js";
 
 export interface HostOptions<EngineConfig = unknown> extends PluginOptions<EngineConfig>, SharedOptions {
   config?: HostConfig;

@@ -6,39 +6,31 @@ import {
   type Message,
   textOf,
 } from "@ctxengine/plugin-sdk";
-import { assembleAndCompact, holdsPrompt, sum } from "@ctxengine/plugin-sdk/internal";
+import { assembleAndCompact, fittedTokens, holdsPrompt, sum } from "@ctxengine/plugin-sdk/internal";
+import { sizesFor } from "../compaction/sizes.js";
 import type { Instance } from "../engines/instance.js";
 import { ContextError } from "../errors.js";
 import { observe } from "../events/telemetry.js";
+import { admitMessage } from "../frozen.js";
 import { guard, type Guarded } from "../guard/guard.js";
 import { budgetTooSmall, measurePreamble, type Preamble } from "../guard/preamble.js";
 import { withoutAbandoned } from "../history/abandoned.js";
 import { takeBack } from "../history/edits.js";
-import { admitMessage } from "../frozen.js";
 import { asListed } from "../history/listed.js";
 import { latestRequestIndex } from "../history/rounds.js";
 import { rewritten, sourceOf, viewOf } from "../history/view.js";
-import type { AssembleOptions, Prompt } from "./types.js";
 import { Attachments } from "../overflow/attachments.js";
 import type { Budget } from "../tokens/budget.js";
 import { autoTerms } from "./billing.js";
 import type { CompactionJob } from "./compactor.js";
-import { LastModel, type LastModelNeeds } from "./last-model.js";
-import type { Lifecycle } from "./lifecycle.js";
-import { runtimeContext, runtimeSettings, sessionParams, type ParamsNeeds } from "./params.js";
-import { Precheck, type PrecheckNeeds } from "./precheck.js";
+import type { Delivery } from "./delivery.js";
+import { LastModel } from "./last-model.js";
+import type { MaintenanceQueue } from "./maintenance.js";
+import { runtimeContext, runtimeSettings, sessionParams } from "./params.js";
 import type { Prompts } from "./prompts.js";
 import type { Runner } from "./runner.js";
-import type { Run, Needs } from "./state.js";
-import type { Upkeep } from "./upkeep.js";
-
-type AssemblerNeeds = Needs<
-  "journal" | "calls" | "steps" | "lastRun" | "budgetOf" | "growth" | "noteDegraded",
-  "budgets" | "parts" | "now"
-> &
-  ParamsNeeds &
-  LastModelNeeds &
-  PrecheckNeeds;
+import type { Run, SessionState } from "./state.js";
+import type { AssembleOptions, Prompt } from "./types.js";
 
 /** A compaction is taken back for a budget that is this many times the one that it was made for. */
 const MUCH_LARGER = 1.3;
@@ -46,7 +38,7 @@ const MUCH_LARGER = 1.3;
 const REFILLED_SHARE = 0.5;
 
 /** A caller's options, checked and measured once. */
-export interface Order extends Omit<AssembleOptions, "pending"> {
+export interface PromptSpec extends Omit<AssembleOptions, "pending"> {
   preamble: Preamble;
   pending: AgentMessage[];
 }
@@ -61,17 +53,17 @@ interface Proposal extends AssembleResult {
 export class Assembler {
   private readonly attachments = new Map<string | undefined, Attachments>();
   readonly lastModel: LastModel;
-  private readonly precheck: Precheck;
+  private readonly autoCompaction: AutoCompaction;
 
   constructor(
-    private readonly state: AssemblerNeeds,
+    private readonly state: SessionState,
     private readonly runner: Runner,
-    private readonly lifecycle: Lifecycle,
-    private readonly upkeep: Upkeep,
+    private readonly delivery: Delivery,
+    private readonly maintenance: MaintenanceQueue,
     private readonly prompts: Prompts,
   ) {
     this.lastModel = new LastModel(state);
-    this.precheck = new Precheck(state);
+    this.autoCompaction = new AutoCompaction(state);
   }
 
   attachmentsFor({ model }: Budget): Attachments {
@@ -79,7 +71,7 @@ export class Assembler {
     return this.attachments.get(model)!;
   }
 
-  async order({ systemPrompt, pending = [], ...options }: AssembleOptions): Promise<Order> {
+  async specOf({ systemPrompt, pending = [], ...options }: AssembleOptions): Promise<PromptSpec> {
     const { parts, now, budgets } = this.state.environment;
     const { tools, model, maxOutputTokens } = options;
     if (!((maxOutputTokens ?? 0) >= 0))
@@ -98,7 +90,7 @@ export class Assembler {
   }
 
   /** `ceiling` holds the whole prompt under the model's budget, while an overflow is recovered from. */
-  runFor({ model, account, maxOutputTokens, preamble, client = {} }: Order, ceiling?: number): Run {
+  runFor({ model, account, maxOutputTokens, preamble, client = {} }: PromptSpec, ceiling?: number): Run {
     const budget = this.state.budgetOf(model, maxOutputTokens, account);
     const most = Math.min(budget.countable, ceiling ?? Infinity);
     const tokenBudget = most - preamble.systemTokens - preamble.toolTokens;
@@ -111,15 +103,15 @@ export class Assembler {
     return { ...run, billing, tokenBudget: Math.min(tokenBudget, mostTokens), guardTokens: tokenBudget };
   }
 
-  assemble(order: Order, run?: Run): Promise<Prompt> {
+  assemble(spec: PromptSpec, run?: Run): Promise<Prompt> {
     const { key, journal, environment } = this.state;
-    const { model } = run?.budget ?? this.state.budgetOf(order.model);
+    const { model } = run?.budget ?? this.state.budgetOf(spec.model);
     return observe("assemble", { sessionKey: key, model }, async (seen) => {
-      const history = seen.isWanted ? [...journal.active.messages(), ...order.pending] : undefined;
-      const prompt = await this.makePrompt(order, run ?? this.runFor(order));
+      const history = seen.isWanted ? [...journal.active.messages(), ...spec.pending] : undefined;
+      const prompt = await this.makePrompt(spec, run ?? this.runFor(spec));
       if (!history) return prompt;
       const { budget, dropped, clips, repairs } = prompt.report;
-      const fixed = order.preamble.systemTokens + order.preamble.toolTokens;
+      const fixed = spec.preamble.systemTokens + spec.preamble.toolTokens;
       const before = fixed + sum(history, (message) => environment.parts.tokensOf(message));
       seen.tokens = { before, after: prompt.tokens };
       seen.labels["ctxengine.engine"] = prompt.engine;
@@ -133,29 +125,29 @@ export class Assembler {
     });
   }
 
-  private async makePrompt(order: Order, run: Run): Promise<Prompt> {
-    const { state, upkeep } = this;
+  private async makePrompt(spec: PromptSpec, run: Run): Promise<Prompt> {
+    const { state, maintenance } = this;
     if (!run.overflowed) state.lastRun = run;
-    await this.lastModel.note(order.model);
+    await this.lastModel.note(spec.model);
     if (!run.overflowed) await this.restoreForLargerBudget(run);
     const { parts } = state.environment;
-    const messages = [...state.journal.active.messages(), ...order.pending];
+    const messages = [...state.journal.active.messages(), ...spec.pending];
     await parts.measure(messages);
     await parts.countAhead(messages, run.tokenBudget);
     let triedAuto = false;
     return assembleAndCompact<Prompt, CompactionJob>(
       (mayCompact) =>
         state.steps.run(async () => {
-          order.signal?.throwIfAborted();
+          spec.signal?.throwIfAborted();
           const proposal = await this.runner.serve("assemble", (instance) =>
-            this.propose(instance, order, run),
+            this.propose(instance, spec, run),
           );
           const job = this.compactionFor(proposal, run, triedAuto);
-          return job && mayCompact ? { job } : { ready: this.finish(proposal, order, run) };
+          return job && mayCompact ? { job } : { ready: this.finish(proposal, spec, run) };
         }),
       async (job) => {
         triedAuto ||= job.trigger === "auto";
-        return (await upkeep.compact({ ...job, signal: order.signal })).progressed;
+        return (await maintenance.compact({ ...job, signal: spec.signal })).progressed;
       },
     );
   }
@@ -170,23 +162,23 @@ export class Assembler {
       // After a restart, the same model's budget is larger only until its next refusal.
       if (made.model === budget.model && budget.mark.configured <= made.configured * MUCH_LARGER) return;
       const enough = tokenBudget * REFILLED_SHARE;
-      if (this.precheck.count(journal.active.messages(), 0, tokenBudget, enough) > enough) return;
+      if (this.autoCompaction.count(journal.active.messages(), 0, tokenBudget, enough) > enough) return;
       await steps.run(() => takeBack(journal, [checkpoint.seq]));
       if (journal.active.checkpoint?.seq === checkpoint.seq) return;
     }
   }
 
-  private async propose(instance: Instance, order: Order, run: Run): Promise<Proposal> {
+  private async propose(instance: Instance, spec: PromptSpec, run: Run): Promise<Proposal> {
     const { state, runner } = this;
-    const { signal, tools = [] } = order;
+    const { signal, tools = [] } = spec;
     runner.require(instance, "agent-run");
-    await this.lifecycle.catchUp(instance, signal);
+    await this.delivery.catchUp(instance, signal);
 
     const { active } = state.journal;
     const history = active.messages();
     // An engine that cuts for itself would count a long history in one go.
     if (instance.info.ownsCompaction) await state.environment.parts.countAhead(history, Infinity);
-    for (const message of order.pending)
+    for (const message of spec.pending)
       if (message.id === undefined || !active.find(message.id)) history.push(message);
     const latest = history[latestRequestIndex(history)];
     const params = (): AssembleParams => ({
@@ -220,7 +212,7 @@ export class Assembler {
     const { epoch } = this.state.journal.active;
     if (request && holdsPrompt(request, instance.info))
       return { ...request, trigger: "requested", run, epoch };
-    if (request) this.upkeep.queue(request);
+    if (request) this.maintenance.queue(request);
 
     const owns = instance.info.ownsCompaction === true;
     const countsHistory = promptAuthority === "preassembly_may_overflow";
@@ -230,10 +222,10 @@ export class Assembler {
       : 0;
     const measured = countsHistory ? history : messages;
     if (triedAuto) {
-      this.precheck.noteAttempt(measured, addition, run);
+      this.autoCompaction.noteAttempt(measured, addition, run);
       return undefined;
     }
-    const tokens = this.precheck.excess(measured, addition, run);
+    const tokens = this.autoCompaction.excess(measured, addition, run);
     if (tokens === undefined) return undefined;
     return {
       trigger: "auto",
@@ -247,21 +239,21 @@ export class Assembler {
 
   private finish(
     { instance, messages, history, systemPromptAddition, contextProjection }: Proposal,
-    order: Order,
+    spec: PromptSpec,
     run: Run,
   ): Prompt {
     const { journal, environment } = this.state;
-    const { preamble } = order;
+    const { preamble } = spec;
     const budget = (run.guardTokens ?? run.tokenBudget) + preamble.systemTokens + preamble.toolTokens;
     const guarded: Guarded = guard(
       {
         proposal: messages,
         addition: systemPromptAddition,
         history,
-        unedited: journal.active.isUnedited && !order.pending.some((view) => sourceOf(view)?.original),
+        unedited: journal.active.isUnedited && !spec.pending.some((view) => sourceOf(view)?.original),
         preamble,
         budget,
-        bindsThinking: order.bindsThinking !== false || environment.budgets.boundModels.has(run.budget.model),
+        bindsThinking: spec.bindsThinking !== false || environment.budgets.boundModels.has(run.budget.model),
         wasRefused: run.overflowed,
         withhold: (valid, repairs) => this.attachmentsFor(run.budget).withhold(valid, run.budget, repairs),
       },
@@ -272,9 +264,49 @@ export class Assembler {
       budget,
       run,
       contextProjection,
-      pending: order.pending.length,
+      pending: spec.pending.length,
     });
-    this.state.calls?.watch(prompt, { model: run.budget.model, history, preamble, tools: order.tools });
+    this.state.calls?.watch(prompt, { model: run.budget.model, history, preamble, tools: spec.tools });
     return prompt;
+  }
+}
+
+/** After a compaction that left the history over the trigger, it must grow this much before the next try. */
+const REGROWTH_SHARE = 0.05;
+
+/** Decides when the host compacts by itself. */
+class AutoCompaction {
+  private stuck: { epoch: string; tokens: number; tokenBudget: number } | undefined;
+
+  constructor(private readonly state: SessionState) {}
+
+  /** The size of the messages if it calls for a compaction. */
+  excess(messages: readonly AgentMessage[], extraTokens: number, { tokenBudget }: Run): number | undefined {
+    const { compaction } = this.state.environment;
+    if (compaction.auto === false) return undefined;
+    const { stuck } = this;
+    const holdsOff = stuck?.epoch === this.state.journal.active.epoch && stuck.tokenBudget === tokenBudget;
+    const trigger = Math.max(
+      sizesFor(tokenBudget, compaction).trigger,
+      holdsOff ? stuck.tokens + tokenBudget * REGROWTH_SHARE : 0,
+    );
+    const tokens = this.count(messages, extraTokens, tokenBudget, trigger);
+    return tokens > trigger ? tokens : undefined;
+  }
+
+  /** A compaction was tried, and these messages are what is left. */
+  noteAttempt(messages: readonly AgentMessage[], extraTokens: number, { tokenBudget }: Run): void {
+    const tokens = this.count(messages, extraTokens, tokenBudget, Infinity);
+    this.stuck = { epoch: this.state.journal.active.epoch, tokens, tokenBudget };
+  }
+
+  /** From the end, and only as far as needed: an imported history may be long and not counted yet. */
+  count(messages: readonly AgentMessage[], extraTokens: number, room: number, enough: number): number {
+    const { parts } = this.state.environment;
+    let tokens = extraTokens;
+    for (let index = messages.length - 1; index >= 0 && tokens <= enough; index--) {
+      tokens += fittedTokens(parts.tokensOf(messages[index]!), room);
+    }
+    return tokens;
   }
 }

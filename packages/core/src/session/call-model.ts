@@ -1,11 +1,23 @@
+import { reasonOf } from "@ctxengine/plugin-sdk/internal";
 import { noteAnswer, noteCall } from "../calls/recorder.js";
+import { ContextError } from "../errors.js";
+import { observe } from "../events/telemetry.js";
 import { takeBack } from "../history/edits.js";
-import type { CallOptions, Prompt } from "./types.js";
-import { learnFromUsage } from "./learn.js";
-import { Recovery } from "./recover.js";
+import { attachmentLimit, isMostlyAttachments } from "../overflow/attachments.js";
+import {
+  classifyProviderError,
+  type Particulars,
+  particularsOf,
+  type ProviderErrorClass,
+} from "../overflow/classify.js";
 import { abortable } from "../timing.js";
 import { factsOf, filledWindow, saysNothing } from "../tokens/usage.js";
+import type { Assembler, PromptSpec } from "./assembler.js";
+import type { MaintenanceQueue } from "./maintenance.js";
+import { hasFiles, learn, learnFromUsage, originOf, type PromptOrigin } from "./prompts.js";
 import type { SessionRuntime } from "./runtime.js";
+import type { SessionState } from "./state.js";
+import type { CallOptions, Prompt } from "./types.js";
 
 /** Assembles, asks, and asks again with a mended prompt for as long as that can help. */
 export async function callModel<Reply>(
@@ -14,10 +26,10 @@ export async function callModel<Reply>(
   options: CallOptions,
   throwIfDisposed: () => void,
 ): Promise<Reply> {
-  const { state, assembler, upkeep } = runtime;
+  const { state, assembler, maintenance } = runtime;
   const { signal, lowerOutputCap = false, within } = options;
-  const order = await assembler.order(options);
-  const recovery = new Recovery(state, assembler, upkeep, order, lowerOutputCap);
+  const spec = await assembler.specOf(options);
+  const recovery = new Recovery(state, assembler, maintenance, spec, lowerOutputCap);
   const step = <T>(work: () => Promise<T>): Promise<T> =>
     state.activity.track(within ? () => within(work) : work);
   const prepare = (work: () => Promise<Prompt>): Promise<Prompt> => abortable(step(work), signal);
@@ -49,7 +61,7 @@ export async function callModel<Reply>(
     }
   }
 
-  const prompt = await prepare(() => runtime.assemble(order));
+  const prompt = await prepare(() => runtime.assemble(spec));
   try {
     // Nothing in this process waits for the model, but another host's turn must not come into an open one.
     const isInTurn = !within && state.journal.active.turnFirstSeq !== undefined;
@@ -61,5 +73,185 @@ export async function callModel<Reply>(
         state.fail("undoCompaction", cause),
       );
     throw error;
+  }
+}
+
+/** What each retry keeps of the messages, where the error's numbers do not say how much is too much. */
+const SHRINK_SHARES = [0.7, 0.6, 0.5];
+/** Numbers that cut less than this off the prompt do not explain why it was refused. */
+const EXPLAINED_SHARE = 0.98;
+/** No model's window is smaller, so a refusal of less was about something else. */
+const SMALLEST_CREDIBLE_CEILING = 1_024;
+const USUAL_OUTPUT_CAP = 4_096;
+
+const MOST_ATTACHMENT_LIMITS = 6;
+
+/** What one `session.call` does about a provider's errors. */
+class Recovery {
+  private retries = 0;
+  private ceiling: number | undefined;
+  /** The size that was refused, if `ceiling` is a guess that is worth keeping once it works. */
+  private guessedFrom: number | undefined;
+  private limitsTried = 0;
+  private suspects: Set<string>[] | undefined;
+  private forget: (() => void) | undefined;
+  /** The places of the compactions that were made for a refusal. */
+  readonly cuts: number[] = [];
+
+  constructor(
+    private readonly state: SessionState,
+    private readonly assembler: Assembler,
+    private readonly maintenance: MaintenanceQueue,
+    private readonly spec: PromptSpec,
+    private readonly lowersOutputCap: boolean,
+  ) {}
+
+  /** The prompt to try next. Throws where another try would not help. */
+  async after(error: unknown, prompt: Prompt): Promise<Prompt> {
+    const verdict = classifyProviderError(error, this.state.environment.options.errorRules);
+    const origin = originOf(prompt)!;
+    const particulars = particularsOf(error);
+    this.forget ??= this.snapshot(origin);
+    const isTooMuchText = particulars.isTooLarge && !isMostlyAttachments(origin.parts);
+    if (verdict.kind === "overflow" || (verdict.kind === "media" && isTooMuchText))
+      return observe("overflow", { sessionKey: this.state.key, model: origin.budget.model }, async (seen) => {
+        seen.tokens.before = origin.tokens;
+        seen.details = { "ctxengine.attempt": this.retries + 1, "ctxengine.limit": verdict.limit };
+        const smaller = await this.shrink(error, verdict, particulars, origin);
+        seen.tokens.after = smaller.tokens;
+        return smaller;
+      });
+    const mayLowerCap = this.lowersOutputCap && this.retries < SHRINK_SHARES.length;
+    const { boundModels } = this.state.environment.budgets;
+    const learnsBinding =
+      particulars.bindsThinking && this.spec.bindsThinking === false && !boundModels.has(origin.budget.model);
+    if (learnsBinding) boundModels.add(origin.budget.model);
+    const mended =
+      learnsBinding ||
+      (verdict.kind === "media" && this.withholdMore(error, particulars, origin)) ||
+      (verdict.kind === "output_cap" && mayLowerCap && this.lowerOutputCap(verdict, origin));
+    if (!mended) throw error;
+    return this.assembler.assemble(this.spec, this.assembler.runFor(this.spec, this.ceiling));
+  }
+
+  succeeded(prompt: Prompt): void {
+    const { budget, tokens, parts } = originOf(prompt)!;
+    this.assembler.attachmentsFor(budget).noteAccepted(parts);
+    const { ceiling = 0, guessedFrom } = this;
+    learn(this.state, budget, () => {
+      budget.learnAccepted(tokens);
+      if (guessedFrom !== undefined && ceiling >= SMALLEST_CREDIBLE_CEILING)
+        budget.learnCeiling(ceiling, guessedFrom);
+    });
+  }
+
+  /** No retry has borne out what the refusals seemed to teach. */
+  failed(): void {
+    this.forget?.();
+  }
+
+  private snapshot({ budget }: PromptOrigin): () => void {
+    const attachments = this.assembler.attachmentsFor(budget);
+    const [{ refused }, restore] = [attachments, budget.snapshot()];
+    return () => {
+      attachments.refused = refused;
+      restore();
+    };
+  }
+
+  private async shrink(
+    error: unknown,
+    { kind, limit, used }: ProviderErrorClass,
+    { limitsInput }: Particulars,
+    { budget, tokens, parts }: PromptOrigin,
+  ): Promise<Prompt> {
+    const { state, spec, assembler } = this;
+    const share = SHRINK_SHARES[this.retries++];
+    state.emit({ type: "overflow", attempt: this.retries, tokens, limit, used });
+    // Figures that do not match this prompt may be another model's, such as an embedder's.
+    const stated = used ?? (limit && Math.max(limit, tokens));
+    const credible = !stated || budget.isAbout(tokens, stated);
+    if (credible) {
+      learn(state, budget, () => {
+        if (limit !== undefined && limit > 0)
+          budget.learnLimit(limitsInput ? "maxInputTokens" : "window", limit);
+        if (used !== undefined) budget.learnRefusedCount(tokens, used);
+      });
+    }
+    const giveUp = (why: string): unknown =>
+      kind === "media"
+        ? error
+        : new ContextError(
+            "CONTEXT_OVERFLOW",
+            `The provider refused a prompt of ${tokens} tokens as too long${limit ? ` for its limit of ${limit}` : ""}, and ${why}. ` +
+              "Check the model's window, the output cap, and the size of the system prompt and tools.",
+            { cause: error },
+          );
+    if (share === undefined) throw giveUp(`${SHRINK_SHARES.length} ever smaller retries did not help`);
+
+    const fixed = spec.preamble.systemTokens + spec.preamble.toolTokens;
+    const explained = budget.countable < tokens * EXPLAINED_SHARE;
+    this.ceiling = explained
+      ? budget.countable
+      : Math.min(budget.countable, fixed + Math.floor((tokens - fixed) * share));
+    this.guessedFrom = !explained && credible && !hasFiles(parts) ? tokens : undefined;
+    const before = state.journal.active.head.seq;
+    try {
+      const run = assembler.runFor(spec, this.ceiling);
+      const { signal } = spec;
+      await this.maintenance.compact({
+        trigger: "overflow",
+        run,
+        force: true,
+        compactionTarget: "budget",
+        currentTokenCount: used ?? tokens,
+        signal,
+      });
+      const prompt = await assembler.assemble(spec, run);
+      if (prompt.tokens < tokens) return prompt;
+    } catch (failure) {
+      if (!ContextError.is(failure, "BUDGET_TOO_SMALL")) throw failure;
+    } finally {
+      for (const entry of await state.journal.readAfter(before, Infinity))
+        if (entry.type === "compaction") this.cuts.push(entry.seq);
+    }
+    throw giveUp("it cannot be made smaller");
+  }
+
+  private withholdMore(error: unknown, particulars: Particulars, { budget, parts }: PromptOrigin): boolean {
+    const limit = this.limitsTried++ < MOST_ATTACHMENT_LIMITS && attachmentLimit(parts, particulars);
+    if (limit) {
+      budget.learnAttachments(limit);
+      return true;
+    }
+    const attachments = this.assembler.attachmentsFor(budget);
+    const next = (this.suspects ??= attachments.suspects(
+      parts,
+      `${reasonOf(error)} ${String(Object(error).body)}`,
+    )).shift();
+    attachments.refused = next ?? attachments.refused;
+    return next !== undefined;
+  }
+
+  private lowerOutputCap({ limit, used }: ProviderErrorClass, { budget }: PromptOrigin): boolean {
+    this.retries++;
+    const asked = budget.maxOutputTokens ?? Infinity;
+    // A cap that we kept to cannot have been refused, so such a limit is the window.
+    const window =
+      limit !== undefined && (used !== undefined || limit >= Math.min(asked, budget.tokens))
+        ? limit
+        : undefined;
+    const cap = Math.floor(
+      window === undefined
+        ? (limit ?? Math.min(asked / 2, USUAL_OUTPUT_CAP))
+        : Math.min(window / 4, asked / 2),
+    );
+    if (cap < 1) return false;
+    // The cap holds for every session, so it is this prompt that makes room for it.
+    learn(this.state, budget, () => {
+      budget.learnOutputCap(cap);
+      if (window !== undefined) budget.learnLimit("window", window);
+    });
+    return true;
   }
 }

@@ -13,15 +13,9 @@ import { frozenCopy } from "../frozen.js";
 import { LONG_BATCH } from "../history/journal.js";
 import { latestRequestIndex } from "../history/rounds.js";
 import { abortable } from "../timing.js";
-import { AGENT_ID, lifecycleParams, type ParamsNeeds } from "./params.js";
+import { AGENT_ID, lifecycleParams } from "./params.js";
 import type { Runner } from "./runner.js";
-import type { Needs, Run } from "./state.js";
-
-type CompactorNeeds = Needs<
-  "key" | "journal" | "activity" | "llm" | "emit" | "fail" | "noteCompaction" | "noteDegraded",
-  "options" | "timeouts" | "compaction" | "supervisor" | "parts"
-> &
-  ParamsNeeds;
+import type { Run, SessionState } from "./state.js";
 
 export interface CompactionJob extends CompactionRequest {
   trigger: CompactionTrigger;
@@ -36,7 +30,7 @@ export interface CompactionJob extends CompactionRequest {
   inBackground?: boolean;
 }
 
-export interface Outcome {
+export interface CompactionOutcome {
   result: CompactResult;
   /** Whether the history is now compacted further, by this job or by one that came first. */
   progressed: boolean;
@@ -53,13 +47,13 @@ export class Compactor {
   private readonly queue = new Queue();
 
   constructor(
-    private readonly state: CompactorNeeds,
+    private readonly state: SessionState,
     private readonly runner: Runner,
   ) {}
 
-  compact(job: CompactionJob): Promise<Outcome> {
+  compact(job: CompactionJob): Promise<CompactionOutcome> {
     const { journal, activity, environment } = this.state;
-    const work = async (): Promise<Outcome> => {
+    const work = async (): Promise<CompactionOutcome> => {
       job.signal?.throwIfAborted();
       const stale = job.epoch !== undefined && job.epoch !== journal.active.epoch && !job.customInstructions;
       if (stale) return { result: SUPERSEDED, progressed: true };
@@ -69,7 +63,7 @@ export class Compactor {
       const result = await observe("compact", about, (seen) => this.report(job, legacy, seen));
       return { result, progressed: result.compacted || epoch !== journal.active.epoch };
     };
-    const queued = (): Promise<Outcome> =>
+    const queued = (): Promise<CompactionOutcome> =>
       this.queue.run(job.inBackground ? work : () => journal.hold(work, job.signal));
     return abortable(activity.track(queued), job.signal);
   }

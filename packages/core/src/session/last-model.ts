@@ -1,7 +1,5 @@
 import type { ModelLimits } from "../tokens/budget.js";
-import type { Needs } from "./state.js";
-
-export type LastModelNeeds = Needs<"journal" | "lastRun" | "runWithoutPrompt" | "fail", "budgets">;
+import type { SessionState } from "./state.js";
 
 const MODEL_KEY = "host/model";
 
@@ -9,7 +7,7 @@ const MODEL_KEY = "host/model";
 export class LastModel {
   private stored: ModelLimits | undefined;
 
-  constructor(private readonly state: LastModelNeeds) {}
+  constructor(private readonly state: SessionState) {}
 
   async restore(): Promise<void> {
     const { state } = this;

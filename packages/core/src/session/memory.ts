@@ -1,9 +1,8 @@
 import { isUserRequest, type MemoryHit, type MemoryNote, textOf } from "@ctxengine/plugin-sdk";
 import type { Journal } from "../history/journal.js";
-import { loggedMessage, readAbandoned } from "../history/read.js";
+import { loggedMessage, messagesOfTurn, readAbandoned } from "../history/read.js";
 import type { LogEntry, TurnEntry } from "../store/entries.js";
 import type { ContextStore, SessionLog } from "../store/store.js";
-import { messagesOfTurn } from "./transcript.js";
 
 const PAGE_SIZE = 256;
 

@@ -9,23 +9,21 @@ import { DEFAULT_CONTEXT_ENGINE_ID } from "@ctxengine/plugin-sdk/internal";
 import type { EngineCall } from "../engines/call.js";
 import type { Instance } from "../engines/instance.js";
 import { boundLlm } from "../engines/llm.js";
-import type { Run, Needs } from "./state.js";
-
-export type ParamsNeeds = Needs<"key" | "journal" | "llm" | "lastRun", "options" | "timeouts" | "supervisor">;
+import type { Run, SessionState } from "./state.js";
 
 export const AGENT_ID = "main";
 const HOST_NAME = "ctxengine";
 
-export function sessionParams({ journal, key }: ParamsNeeds): Required<SessionParams> {
+export function sessionParams({ journal, key }: SessionState): Required<SessionParams> {
   return { sessionId: journal.sessionId, sessionKey: key };
 }
 
-export function sessionTarget(state: ParamsNeeds): SessionTarget {
+export function sessionTarget(state: SessionState): SessionTarget {
   return { agentId: AGENT_ID, ...sessionParams(state), storePath: state.journal.sessionFile };
 }
 
 export function runtimeSettings(
-  state: ParamsNeeds,
+  state: SessionState,
   instance: Instance,
   { budget, overflowed }: Run,
 ): RuntimeSettings {
@@ -56,7 +54,7 @@ export function runtimeSettings(
 
 /** With `call`, the engine is offered the host's model for that call. */
 export function runtimeContext(
-  state: ParamsNeeds,
+  state: SessionState,
   { tokenBudget, billing }: Run,
   call?: EngineCall,
 ): RuntimeContext {
@@ -69,7 +67,7 @@ export function runtimeContext(
 
 /** What `bootstrap`, `afterTurn`, `maintain` and `compact` all get. */
 export function lifecycleParams(
-  state: ParamsNeeds,
+  state: SessionState,
   instance: Instance,
   call: EngineCall,
   run: Run = state.lastRun,

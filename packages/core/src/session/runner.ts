@@ -1,14 +1,14 @@
 import type { CompactionRequest, CompactParams, CompactResult, HostOperation } from "@ctxengine/plugin-sdk";
-import type { CallContext } from "@ctxengine/plugin-sdk/internal";
+import { type CallContext, reasonOf } from "@ctxengine/plugin-sdk/internal";
 import { EngineCall } from "../engines/call.js";
 import { EngineFailure, Instance, type Method, type ParamsOf, type ResultOf } from "../engines/instance.js";
 import { checkRequirements } from "../engines/requirements.js";
+import type { FallbackReason } from "../engines/supervisor.js";
 import { ContextError } from "../errors.js";
-import { Services, type ServicesNeeds } from "./services.js";
-import type { Needs } from "./state.js";
-
-type RunnerNeeds = Needs<"key" | "journal" | "llm" | "noteFallback", "options" | "timeouts" | "supervisor"> &
-  ServicesNeeds;
+import { sessionParams } from "./params.js";
+import { Services } from "./services.js";
+import type { SessionState } from "./state.js";
+import type { ToolCall, ToolResult } from "./types.js";
 
 export interface CallSettings {
   signal?: AbortSignal;
@@ -21,35 +21,20 @@ export interface CallSettings {
   compactNatively?: (params: CompactParams, call: EngineCall) => Promise<CompactResult>;
 }
 
-/** Why legacy serves in the selected engine's place. */
-interface Excuse {
-  operation: string;
-  reason: string;
-}
-
 /** Calls the selected engine for one session, and hands the work to legacy where it must. */
 export class Runner {
-  private passedOver: { turn: number; excuse: Excuse } | undefined;
+  private passedOver: { turn: number; why: FallbackReason } | undefined;
 
   constructor(
-    private readonly state: RunnerNeeds,
+    private readonly state: SessionState,
     private readonly defaults: Required<Pick<CallSettings, "onRequest" | "compactNatively">>,
   ) {}
 
   /** Work that must be done: by the selected engine, or else by legacy. */
   async serve<T>(operation: string, work: (instance: Instance) => Promise<T>): Promise<T> {
-    const { supervisor } = this.state.environment;
-    const choice = await this.choose();
-    if (choice instanceof Instance) {
-      try {
-        return await work(choice);
-      } catch (error) {
-        this.absorb(error);
-      }
-    } else {
-      this.fallBack(operation, choice);
-    }
-    return work(await supervisor.legacy());
+    return this.state.environment.supervisor.serve(await this.choose(), work, (why) =>
+      why instanceof EngineFailure ? this.absorb(why) : this.fallBack(operation, why),
+    );
   }
 
   /** Work that legacy has no need of. An engine that misses it catches up when it serves again. */
@@ -99,7 +84,7 @@ export class Runner {
     const { supervisor, options } = this.state.environment;
     supervisor.blame(error, this.state.key);
     if (options.strict && !error.isFault) throw error.cause;
-    this.fallBack(error.operation, { operation: error.operation, reason: error.message }, error.cause);
+    this.fallBack(error.operation, error, error.cause);
   }
 
   private async call<T>(
@@ -132,31 +117,69 @@ export class Runner {
     return result;
   }
 
-  private async choose(): Promise<Instance | Excuse> {
+  private async choose(): Promise<Instance | FallbackReason> {
     const { environment, journal } = this.state;
     const selected = await environment.supervisor.selected();
     if (!(selected instanceof Instance) || selected.isLegacy) return selected;
 
     // A turn that began on legacy stays there, through its retries too.
     const turn = journal.active.lastTurnSeq;
-    if (this.passedOver?.turn === turn) return this.passedOver.excuse;
+    if (this.passedOver?.turn === turn) return this.passedOver.why;
     const { durability } = selected;
     if (durability === "full" || (durability === "none" && !environment.options.requireDurableTurns))
       return selected;
     const reason =
       "It does not declare durable turns in full: both transcriptSemantics values, and commitTurn.";
-    this.passedOver = { turn, excuse: { operation: "resolve", reason } };
-    return this.passedOver.excuse;
+    this.passedOver = { turn, why: { operation: "resolve", reason } };
+    return this.passedOver.why;
   }
 
-  private fallBack(operation: string, excuse: Excuse, cause?: unknown): void {
+  private fallBack(operation: string, why: FallbackReason, cause?: unknown): void {
     const { supervisor, options } = this.state.environment;
     const { engineId } = supervisor;
     if (options.strict) {
       if (!supervisor.isRegistered) throw supervisor.notFound();
-      const message = `Context engine "${engineId}" failed in ${excuse.operation}: ${excuse.reason}`;
+      const message = `Context engine "${engineId}" failed in ${why.operation}: ${why.reason}`;
       throw new ContextError("ENGINE_FAILED", message, { cause });
     }
-    this.state.noteFallback({ engineId, operation, reason: excuse.reason });
+    this.state.noteFallback({ engineId, operation, reason: why.reason });
+  }
+}
+
+export function toolResult({ id, name }: ToolCall, text: string, isError: boolean): ToolResult {
+  return { role: "toolResult", toolCallId: id, toolName: name, content: [{ type: "text", text }], isError };
+}
+
+/** A tool that fails is an error result for the model and no fault: the model chose the arguments. */
+export async function runTool(
+  state: SessionState,
+  runner: Runner,
+  instance: Instance,
+  call: ToolCall,
+  signal?: AbortSignal,
+): Promise<ToolResult> {
+  const tool = instance.tools.find(({ name }) => name === call.name);
+  if (!tool) {
+    const offered = instance.tools.map(({ name }) => name).join(", ") || "none";
+    throw new ContextError(
+      "TOOL_NOT_FOUND",
+      `Context engine "${instance.id}" has no tool "${call.name}". It offers: ${offered}.`,
+    );
+  }
+  try {
+    const text: unknown = await runner.run(
+      instance,
+      `tool ${tool.name}`,
+      ({ signal: abortSignal }) =>
+        tool.execute(structuredClone(call.arguments ?? {}), { ...sessionParams(state), abortSignal }),
+      { signal },
+    );
+    return typeof text === "string"
+      ? toolResult(call, text, false)
+      : toolResult(call, "The tool answered with no text.", true);
+  } catch (error) {
+    if (!(error instanceof EngineFailure)) throw error;
+    state.fail(error.operation, error);
+    return toolResult(call, reasonOf(error), true);
   }
 }

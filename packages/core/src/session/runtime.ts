@@ -1,49 +1,58 @@
 import type { CompactParams, CompactResult, MemoryNote, ToolDefinition } from "@ctxengine/plugin-sdk";
+import { Queue } from "@ctxengine/plugin-sdk/internal";
 import { EngineCall } from "../engines/call.js";
 import { ContextError } from "../errors.js";
 import { draftMessages, type NewMessage, unknownMessages } from "../history/edits.js";
 import type { Draft } from "../history/journal.js";
-import type { Environment } from "./environment.js";
-import type { Prompt, Session } from "./types.js";
 import type { LogEntry } from "../store/entries.js";
-import { Queue } from "@ctxengine/plugin-sdk/internal";
-import { Assembler, type Order } from "./assembler.js";
+import { Assembler, type PromptSpec } from "./assembler.js";
 import { Compactor } from "./compactor.js";
+import { Delivery } from "./delivery.js";
 import { continuesRun, type Generation } from "./generation.js";
-import { Lifecycle } from "./lifecycle.js";
+import { MaintenanceQueue } from "./maintenance.js";
 import { notesOfTurn } from "./memory.js";
 import { originOf, Prompts } from "./prompts.js";
-import { Runner } from "./runner.js";
+import { Runner, runTool, toolResult } from "./runner.js";
 import { Services } from "./services.js";
-import { SessionState } from "./state.js";
-import { runTool, toolResult } from "./tools.js";
-import { Upkeep } from "./upkeep.js";
+import { type Environment, SessionState } from "./state.js";
+import type { AppendOptions, CompactOptions, EndTurnOptions, Prompt, ToolCall, ToolResult } from "./types.js";
 
-/** One session in memory: its parts, and the operations that span them. */
+/**
+ * One session in memory: its parts, and the operations that span them.
+ *
+ * Its five queues are entered in this order. Work in one may wait for a later one, never for an earlier one.
+ *
+ * 1. `turns`: one `session.turn` at a time, for as long as the caller's function runs.
+ * 2. `exclusives`: one adapter moves the current branch at a time. Calls may overlap inside one turn.
+ * 3. `state.steps`: appends, deliveries and assembly, so that the engine hears of them in order.
+ * 4. The compactor's: one compaction at a time. The host waits for it outside `steps`, so that appends go on;
+ *    only an engine that delegates a compaction from another method does so inside.
+ * 5. The journal's: one write at a time. Compactions and background rewrites come here without `steps`.
+ *
+ * The store's lease is no queue: all work in this process shares it, and it keeps other hosts out.
+ */
 export class SessionRuntime {
   readonly state: SessionState;
   readonly runner: Runner;
-  readonly upkeep: Upkeep;
+  readonly maintenance: MaintenanceQueue;
   readonly assembler: Assembler;
-  /** Orders calls of `session.turn`. */
   readonly turns = new Queue();
-  /** Orders calls of `session.exclusive`, which may come inside a turn. */
-  readonly sections = new Queue();
+  readonly exclusives = new Queue();
   private readonly compactor: Compactor;
-  private readonly lifecycle: Lifecycle;
+  private readonly delivery: Delivery;
   private readonly prompts: Prompts;
 
   constructor(generation: Generation, environment: Environment) {
     const state = (this.state = new SessionState(generation, environment));
     const runner = (this.runner = new Runner(state, {
-      onRequest: (request) => this.upkeep.queue(request),
+      onRequest: (request) => this.maintenance.queue(request),
       compactNatively: (params, call) => this.compactForEngine(params, call),
     }));
     this.compactor = new Compactor(state, runner);
-    this.upkeep = new Upkeep(state, runner, this.compactor);
-    this.lifecycle = new Lifecycle(state, runner, this.upkeep);
+    this.maintenance = new MaintenanceQueue(state, runner, this.compactor);
+    this.delivery = new Delivery(state, runner, this.maintenance);
     this.prompts = new Prompts(state);
-    this.assembler = new Assembler(state, runner, this.lifecycle, this.upkeep, this.prompts);
+    this.assembler = new Assembler(state, runner, this.delivery, this.maintenance, this.prompts);
   }
 
   async open(): Promise<void> {
@@ -54,7 +63,7 @@ export class SessionRuntime {
     await this.assembler.lastModel.restore();
     const join = this.runner.notify(async (instance) => {
       this.runner.require(instance, "agent-run");
-      const catchUp = (): Promise<void> => steps.run(() => this.lifecycle.catchUp(instance));
+      const catchUp = (): Promise<void> => steps.run(() => this.delivery.catchUp(instance));
       // If another host is in a turn, the engine catches up at this host's first operation.
       await (journal.active.head.seq === 0 ? catchUp() : journal.holdIfFree(catchUp));
     });
@@ -63,13 +72,13 @@ export class SessionRuntime {
       // The history can still be read, and whatever needs the engine fails by itself.
       this.state.fail("bootstrap", error);
     });
-    await this.upkeep.settle();
+    await this.maintenance.settle();
   }
 
   /** `lastUsed` is the generation in which the handle last appended or assembled. */
   async append(
     batch: NewMessage[] | Promise<NewMessage[]>,
-    { imported, answers }: Parameters<Session["append"]>[1] = {},
+    { imported, answers }: AppendOptions = {},
     lastUsed?: Generation,
   ): Promise<void> {
     const { journal, generation, ownership } = this.state;
@@ -87,7 +96,7 @@ export class SessionRuntime {
     });
   }
 
-  endTurn({ failed = false, isHeartbeat }: Parameters<Session["endTurn"]>[0] = {}): Promise<void> {
+  endTurn({ failed = false, isHeartbeat }: EndTurnOptions = {}): Promise<void> {
     return this.write(async () => {
       const firstSeq = this.state.journal.active.turnFirstSeq;
       if (firstSeq === undefined) return [];
@@ -101,16 +110,16 @@ export class SessionRuntime {
     return this.state.steps.run(work);
   }
 
-  assemble(order: Order): Promise<Prompt> {
+  assemble(spec: PromptSpec): Promise<Prompt> {
     const { generation, ownership } = this.state;
     return this.settled(() => {
-      generation.admit(order.pending);
+      generation.admit(spec.pending);
       ownership.noteProgress();
-      return this.assembler.assemble(order);
-    }, order.signal);
+      return this.assembler.assemble(spec);
+    }, spec.signal);
   }
 
-  compact({ customInstructions, signal }: Parameters<Session["compact"]>[0] = {}): Promise<CompactResult> {
+  compact({ customInstructions, signal }: CompactOptions = {}): Promise<CompactResult> {
     const { state, runner } = this;
     const seen = state.journal.active.epoch;
     return this.settled(async () => {
@@ -120,11 +129,12 @@ export class SessionRuntime {
       await state.steps.run(() =>
         runner.notify(async (instance) => {
           runner.require(instance, "manual-compact");
-          await this.lifecycle.catchUp(instance, signal);
+          await this.delivery.catchUp(instance, signal);
         }),
       );
       const job = { force: true, compactionTarget: "threshold" as const, customInstructions, signal };
-      return (await this.upkeep.compact({ ...job, trigger: "manual", run: state.lastRun, epoch })).result;
+      return (await this.maintenance.compact({ ...job, trigger: "manual", run: state.lastRun, epoch }))
+        .result;
     }, signal);
   }
 
@@ -133,11 +143,11 @@ export class SessionRuntime {
     return tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
   }
 
-  runTool(call: Parameters<Session["runTool"]>[0], signal?: AbortSignal): ReturnType<Session["runTool"]> {
+  runTool(call: ToolCall, signal?: AbortSignal): Promise<ToolResult> {
     const { state, runner } = this;
     return this.settled(async () => {
       const result = await runner.notify(async (instance) => {
-        await state.steps.run(() => this.lifecycle.catchUp(instance, signal));
+        await state.steps.run(() => this.delivery.catchUp(instance, signal));
         return runTool(state, runner, instance, call, signal);
       });
       if (result) return result;
@@ -155,7 +165,7 @@ export class SessionRuntime {
       try {
         return await work();
       } finally {
-        await this.upkeep.settle();
+        await this.maintenance.settle();
       }
     }, signal);
   }
@@ -174,7 +184,7 @@ export class SessionRuntime {
           // An engine that cuts for itself would count a long import in one go.
           if (instance.info.ownsCompaction)
             await state.environment.parts.countAhead(state.journal.active.messages(), Infinity);
-          await this.lifecycle.announce(instance, entries);
+          await this.delivery.announce(instance, entries);
         });
       } catch (error) {
         if (ContextError.is(error, "ENGINE_FAILED")) throw error;
@@ -183,7 +193,7 @@ export class SessionRuntime {
       }
     };
     // The place in the order is taken at once, before anything is waited for.
-    return state.steps.run(() => state.journal.hold(step)).finally(() => this.upkeep.settle());
+    return state.steps.run(() => state.journal.hold(step)).finally(() => this.maintenance.settle());
   }
 
   /** Hands the memory slot the turns that these entries end well. */

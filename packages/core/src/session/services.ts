@@ -3,28 +3,112 @@ import type {
   EngineStorage,
   HostServices,
   Llm,
+  LoggedMessage,
   Logger,
   MemoryHit,
   MemoryNote,
   MemoryProvider,
   Message,
+  StorageChange,
   TranscriptReader,
 } from "@ctxengine/plugin-sdk";
-import { callContext, mergeRequests, reasonOf } from "@ctxengine/plugin-sdk/internal";
+import { callContext, mergeRequests, prefixed, reasonOf } from "@ctxengine/plugin-sdk/internal";
 import { z } from "zod";
 import { EngineCall } from "../engines/call.js";
 import { boundLlm } from "../engines/llm.js";
 import { ContextError } from "../errors.js";
+import type { Journal } from "../history/journal.js";
+import { loggedMessage, readTranscript } from "../history/read.js";
+import { sourceOf } from "../history/view.js";
+import type { StateReader, StateWriteOptions } from "../store/store.js";
 import { liveHits } from "./memory.js";
-import type { Needs } from "./state.js";
-import { keyPrefix, scopeStorage, sessionStorage, type StorageNeeds } from "./storage.js";
-import { transcriptReader } from "./transcript.js";
+import type { SessionState } from "./state.js";
 
-export type ServicesNeeds = Needs<
-  "key" | "journal" | "caches" | "scope" | "llm" | "fail" | "noteDegraded",
-  "timeouts" | "memory" | "parts" | "emitter"
-> &
-  StorageNeeds;
+type Write = (changes: StorageChange[], options: StateWriteOptions) => Promise<boolean>;
+
+/** A plugin's part of the keys. No id's prefix begins with another's. */
+function keyPrefix(kind: "engine" | "memory", id: string): string {
+  return `${kind}/${id.replaceAll("%", "%25").replaceAll("/", "%2F")}/`;
+}
+
+function under(
+  prefix: string,
+  state: SessionState,
+  call: EngineCall,
+  reader: StateReader,
+  write: Write,
+): EngineStorage {
+  return prefixed(
+    {
+      get: (key) => call.awaitStore(() => reader.get(key)),
+      list: (query) => call.awaitStore(() => reader.list(query)),
+      write(changes, options = {}) {
+        const written = state.activity.track(async () => {
+          call.throwIfEnded();
+          return call.awaitStore(() => write(changes, options));
+        });
+        // A plugin that does not wait for its write must not take the process down.
+        written.catch(() => {});
+        return written;
+      },
+    },
+    prefix,
+  );
+}
+
+function sessionStorage(prefix: string, state: SessionState, call: EngineCall): EngineStorage {
+  const { journal } = state;
+  return under(prefix, state, call, journal.log.state, (changes, options) =>
+    journal.writeState(changes, options, () => call.throwIfStopped()),
+  );
+}
+
+function scopeStorage(prefix: string, state: SessionState, call: EngineCall): EngineStorage {
+  if (state.scope === undefined) return sessionStorage(`unscoped/${prefix}`, state, call);
+  const shared = state.environment.store.scopeState(state.scope, state.damageOptions);
+  return under(prefix, state, call, shared, async (changes, options) => {
+    // These rows need no lease, so nothing else would notice that another host has deleted the session.
+    await state.ownership.claim();
+    await state.ownership.recheck();
+    return state.ownership.storedScope !== undefined && shared.write(state.key, changes, options);
+  });
+}
+
+const DEFAULT_PAGE = 200;
+const LARGEST_PAGE = 10_000;
+
+async function getMessages(journal: Journal, seqs: readonly number[]): Promise<LoggedMessage[]> {
+  const entries = await journal.log.get(seqs.filter((seq) => Number.isSafeInteger(seq) && seq > 0));
+  return entries.flatMap((entry) => (entry.type === "message" ? [loggedMessage(journal, entry)] : []));
+}
+
+/** The log as one call may read it. `turnFirstSeq` is the start of the turn that the call is about. */
+function transcriptReader(journal: Journal, call: EngineCall, turnFirstSeq?: number): TranscriptReader {
+  let furthest = 0;
+  return {
+    get head() {
+      return journal.active.head.seq;
+    },
+    get abandoned() {
+      return journal.active.abandoned;
+    },
+    async read({ after = 0, limit = DEFAULT_PAGE, includeCurrentTurn = false } = {}) {
+      if (!(Number.isSafeInteger(after) && after >= 0 && limit >= 1)) {
+        throw new RangeError("transcript.read: `after` is a cursor, and `limit` is at least 1.");
+      }
+      const fence = includeCurrentTurn ? Infinity : (turnFirstSeq ?? journal.active.turnFirstSeq ?? Infinity);
+      const page = await call.awaitStore(() =>
+        readTranscript(journal, after, Math.min(limit, LARGEST_PAGE), fence),
+      );
+      if (page.hasMore && page.cursor > furthest) call.noteProgress();
+      furthest = Math.max(furthest, page.cursor);
+      return page;
+    },
+    get: (seqs) => call.awaitStore(() => getMessages(journal, seqs)),
+    seqOf: (message) =>
+      sourceOf(message)?.seq ?? (message.id === undefined ? undefined : journal.active.find(message.id)?.seq),
+  };
+}
 
 const DEFAULT_MEMORY_HITS = 5;
 const hitsSchema = z.array(z.looseObject({ text: z.string() }));
@@ -38,14 +122,14 @@ export class Services implements HostServices {
   readonly countMessage: (message: Message) => number;
   /** What the plugin asked for during the call. */
   request: CompactionRequest | undefined;
-  readonly #state: ServicesNeeds;
+  readonly #state: SessionState;
   readonly #call: EngineCall;
   readonly #owner: { kind: "engine" | "memory"; id: string };
   readonly #turnFirstSeq: number | undefined;
   #transcript: TranscriptReader | undefined;
 
   constructor(
-    state: ServicesNeeds,
+    state: SessionState,
     call: EngineCall,
     owner: { kind: "engine" | "memory"; id: string },
     turnFirstSeq?: number,

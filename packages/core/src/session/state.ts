@@ -1,19 +1,60 @@
-import type { Llm } from "@ctxengine/plugin-sdk";
+import type { HostCapability, Llm } from "@ctxengine/plugin-sdk";
 import type { Billing } from "@ctxengine/plugin-sdk/cost";
 import { rewriteMessage } from "@ctxengine/plugin-sdk/host";
-import { CallRecorder } from "../calls/recorder.js";
-import { Journal } from "../history/journal.js";
-import { Growth } from "./billing.js";
-import type { Environment } from "./environment.js";
-import type { CompactionRecord, Fallback, HostEvent, PromptReport } from "../events/events.js";
-import { observe } from "../events/telemetry.js";
-import type { ModelLimits, Budget, OwnRatios } from "../tokens/budget.js";
-import type { DamageOptions } from "../store/store.js";
-import { Activity } from "../timing.js";
 import { Queue } from "@ctxengine/plugin-sdk/internal";
+import { CallRecorder } from "../calls/recorder.js";
+import type { CompactionSettings } from "../compaction/sizes.js";
+import type { Supervisor } from "../engines/supervisor.js";
 import { ContextError } from "../errors.js";
+import type { Emitter } from "../events/emitter.js";
+import type { CompactionRecord, Fallback, HostEvent, HostHooks, PromptReport } from "../events/events.js";
+import { observe } from "../events/telemetry.js";
+import type { Parts } from "../guard/parts.js";
+import { Journal } from "../history/journal.js";
+import type { ProviderErrorRule } from "../overflow/classify.js";
+import type { DeleteListener, MemorySlot } from "../plugins/register.js";
+import type { ContextStore, DamageOptions } from "../store/store.js";
+import { Activity } from "../timing.js";
+import type { Budget, Budgets, ModelLimits, OwnRatios } from "../tokens/budget.js";
+import { Growth } from "./billing.js";
 import type { Generation } from "./generation.js";
 import { Ownership } from "./ownership.js";
+
+/** The options of a host that its sessions read. */
+export interface SharedOptions {
+  /** Default: exact o200k. */
+  countTokens?: (text: string) => number;
+  /** One price for every image. Default: by its size in pixels, up to 4,784. */
+  imageTokens?: number;
+  /** What this host can do, against engines' `hostRequirements`. Default: all but a backend thread. */
+  capabilities?: readonly HostCapability[];
+  /** Serve only an engine with durable turns. */
+  requireDurableTurns?: boolean;
+  /** Throw `ENGINE_FAILED` in place of falling back to legacy. */
+  strict?: boolean;
+  /** Tried before the built-in rules. */
+  errorRules?: readonly ProviderErrorRule[];
+  llm?: Llm;
+  /** Store each model call with its session, for the inspector, and emit `call` events. */
+  recordCalls?: boolean;
+  hooks?: HostHooks;
+  workspaceDir?: string;
+}
+
+/** What every session of one host shares. */
+export interface Environment<Options = SharedOptions> {
+  options: Options;
+  timeouts: { callMs: number; compactMs: number; leaseMs: number };
+  compaction: CompactionSettings;
+  store: ContextStore;
+  supervisor: Supervisor;
+  memory: MemorySlot | undefined;
+  deletions: DeleteListener[];
+  budgets: Budgets;
+  parts: Parts;
+  emitter: Emitter;
+  now: () => number;
+}
 
 /** A session that is never prompted keeps only this many notes of each kind. */
 const MOST_NOTES = 100;
@@ -39,7 +80,7 @@ function note<T>(notes: T[], item: T): void {
 /** What the parts of one open session share. */
 export class SessionState {
   readonly journal: Journal;
-  /** Orders appends, deliveries and assembly. Whoever is in it never waits for a compaction. */
+  /** See `SessionRuntime` for the order of the queues. */
   readonly steps = new Queue();
   readonly activity = new Activity();
   /** Plugins' `sessionCache` values. */
@@ -150,11 +191,3 @@ export class SessionState {
     return notes;
   }
 }
-
-/** The part of a session's state, and of its host's, that one step may use. */
-export type Needs<Own extends keyof SessionState, Shared extends keyof Environment = never> = Pick<
-  SessionState,
-  Own
-> & {
-  readonly environment: Pick<Environment, Shared>;
-};

@@ -80,7 +80,7 @@ export class HistoryTree {
 
   /** Resolves once background work has ended. A summary that is half made when its branch is left is lost. */
   async settled(): Promise<void> {
-    await this.runtime.upkeep.draining;
+    await this.runtime.maintenance.draining;
   }
 
   /** A JSON value that is stored and deleted with the session. */

@@ -46,7 +46,7 @@ const RATIO_STEP = 0.05;
 const FIRST_GUESS_CALLS = 100;
 
 /** What a provider has taught us about one model. */
-interface Lessons {
+interface LearnedLimits {
   /** Its count of a prompt, over ours. Never below 1. */
   ratio: number;
   /** The latest such figure, and the session that it came from. */
@@ -64,7 +64,7 @@ interface Lessons {
 }
 
 /** One session's own count ratio for each model. */
-export type OwnRatios = Map<Lessons, number>;
+export type OwnRatios = Map<LearnedLimits, number>;
 
 /** What is known of a call's model before any refusal. */
 interface Given extends ModelLimits {
@@ -86,12 +86,12 @@ export class Budget {
   constructor(
     readonly model: string | undefined,
     private readonly limits: Given,
-    private readonly lessons: Lessons,
+    private readonly learned: LearnedLimits,
     private readonly own: OwnRatios,
   ) {}
 
   get tokens(): number {
-    const { window, maxInputTokens = Infinity, ceiling } = this.lessons;
+    const { window, maxInputTokens = Infinity, ceiling } = this.learned;
     const learnt = window === undefined ? Infinity : this.lessReserve(window);
     return Math.min(this.configured, learnt, maxInputTokens, ceiling?.tokens ?? Infinity);
   }
@@ -106,11 +106,11 @@ export class Budget {
   }
 
   get attachments(): { count: number; size: number } | undefined {
-    return this.lessons.attachments;
+    return this.learned.attachments;
   }
 
   get ratio(): number {
-    return this.own.get(this.lessons) ?? this.lessons.ratio;
+    return this.own.get(this.learned) ?? this.learned.ratio;
   }
 
   get countable(): number {
@@ -120,9 +120,9 @@ export class Budget {
   /** Set only where the configured cap is known not to work. */
   get loweredOutputCap(): number | undefined {
     const wanted = this.limits.maxOutputTokens;
-    const window = Math.min(this.lessons.window ?? Infinity, this.limits.contextWindow ?? Infinity);
+    const window = Math.min(this.learned.window ?? Infinity, this.limits.contextWindow ?? Infinity);
     const reserve = outputReserve(window, wanted);
-    return this.lessons.maxOutputTokens ?? (wanted !== undefined && reserve < wanted ? reserve : undefined);
+    return this.learned.maxOutputTokens ?? (wanted !== undefined && reserve < wanted ? reserve : undefined);
   }
 
   get maxOutputTokens(): number | undefined {
@@ -136,57 +136,57 @@ export class Budget {
 
   /** One reply's usage may include the provider's own tools, so other sessions go by what two sessions agree on. */
   learnCount(counted: number, reported: number): void {
-    const { lessons, own } = this;
+    const { learned, own } = this;
     const seen = reported / counted;
     if (seen > LARGEST_CREDIBLE_RATIO || counted < SMALLEST_TELLING_PROMPT) return;
     const moves = seen > this.ratio || seen < this.ratio - 2 * RATIO_STEP;
     const ratio = moves ? Math.max(1, Math.ceil(seen / RATIO_STEP - 1e-9) / (1 / RATIO_STEP)) : this.ratio;
-    own.set(lessons, ratio);
-    if (lessons.sample && lessons.sample.from !== own) lessons.ratio = Math.min(ratio, lessons.sample.ratio);
-    lessons.sample = { ratio, from: own };
+    own.set(learned, ratio);
+    if (learned.sample && learned.sample.from !== own) learned.ratio = Math.min(ratio, learned.sample.ratio);
+    learned.sample = { ratio, from: own };
   }
 
   /** A refusal counts the prompt alone. */
   learnRefusedCount(counted: number, reported: number): void {
     this.learnCount(counted, reported);
-    this.lessons.ratio = this.ratio;
+    this.learned.ratio = this.ratio;
   }
 
   learnLimit(kind: "window" | "maxInputTokens", tokens: number): void {
-    this.lessons[kind] = tokens;
+    this.learned[kind] = tokens;
   }
 
   learnAttachments(limits: { count?: number; size?: number }): void {
-    this.lessons.attachments = { count: Infinity, size: Infinity, ...this.attachments, ...limits };
+    this.learned.attachments = { count: Infinity, size: Infinity, ...this.attachments, ...limits };
   }
 
   /** Returns a function that takes back what refusals teach from now on. */
   snapshot(): () => void {
-    const { lessons, own } = this;
-    const { window, maxInputTokens, maxOutputTokens, attachments, ratio, sample } = lessons;
+    const { learned, own } = this;
+    const { window, maxInputTokens, maxOutputTokens, attachments, ratio, sample } = learned;
     const ownRatio = this.ratio;
     return () => {
-      Object.assign(lessons, { window, maxInputTokens, maxOutputTokens, attachments, ratio, sample });
-      own.set(lessons, ownRatio);
+      Object.assign(learned, { window, maxInputTokens, maxOutputTokens, attachments, ratio, sample });
+      own.set(learned, ownRatio);
     };
   }
 
   /** Both figures are in our count. A model that has taken a larger prompt refused this one for another reason. */
   learnCeiling(worked: number, refused: number): void {
-    const { lessons } = this;
-    if (refused <= lessons.accepted) return;
-    const tokens = Math.ceil(Math.max(worked, lessons.accepted) * this.ratio);
-    lessons.ceiling = { tokens, callsLeft: FIRST_GUESS_CALLS * 2 ** lessons.guesses++ };
+    const { learned } = this;
+    if (refused <= learned.accepted) return;
+    const tokens = Math.ceil(Math.max(worked, learned.accepted) * this.ratio);
+    learned.ceiling = { tokens, callsLeft: FIRST_GUESS_CALLS * 2 ** learned.guesses++ };
   }
 
   learnAccepted(tokens: number): void {
-    const { lessons } = this;
-    lessons.accepted = Math.max(lessons.accepted, tokens);
-    if (lessons.ceiling && --lessons.ceiling.callsLeft <= 0) lessons.ceiling = undefined;
+    const { learned } = this;
+    learned.accepted = Math.max(learned.accepted, tokens);
+    if (learned.ceiling && --learned.ceiling.callsLeft <= 0) learned.ceiling = undefined;
   }
 
   learnOutputCap(tokens: number): void {
-    this.lessons.maxOutputTokens = tokens;
+    this.learned.maxOutputTokens = tokens;
   }
 
   private get configured(): number {
@@ -196,7 +196,7 @@ export class Budget {
 
   private lessReserve(window: number): number {
     const { maxOutputTokens, outputLimit } = this.limits;
-    return window - outputReserve(window, this.lessons.maxOutputTokens ?? maxOutputTokens, outputLimit);
+    return window - outputReserve(window, this.learned.maxOutputTokens ?? maxOutputTokens, outputLimit);
   }
 }
 
@@ -204,7 +204,7 @@ export class Budget {
 export class Budgets {
   /** The models that were said not to bind their thinking, and have refused it after an edit. */
   readonly boundModels = new Set<string | undefined>();
-  private readonly lessons = new LRUCache<string, Lessons>({ max: 10_000 });
+  private readonly learned = new LRUCache<string, LearnedLimits>({ max: 10_000 });
   private readonly facts = new LRUCache<string, Partial<ModelFacts>>({ max: 1_000 });
   private readonly limits: ModelLimits;
   private readonly fixed: number | undefined;
@@ -243,8 +243,8 @@ export class Budgets {
     const stated = this.stated(model);
     const facts = stated.contextWindow === undefined ? this.facts.get(stated.id ?? "") : undefined;
     const key = JSON.stringify([stated.id ?? stated.contextWindow, owner]);
-    let lessons = this.lessons.get(key);
-    if (!lessons) this.lessons.set(key, (lessons = { ratio: 1, guesses: 0, accepted: 0 }));
+    let learned = this.learned.get(key);
+    if (!learned) this.learned.set(key, (learned = { ratio: 1, guesses: 0, accepted: 0 }));
     const given = {
       fixed: stated.fixed,
       contextWindow: stated.contextWindow ?? facts?.contextWindow ?? this.limits.contextWindow,
@@ -253,7 +253,7 @@ export class Budgets {
       outputLimit: facts?.maxOutputTokens,
       prices: this.facts.get(stated.id ?? "")?.prices,
     };
-    return new Budget(stated.id, given, lessons, ratios);
+    return new Budget(stated.id, given, learned, ratios);
   }
 
   /** The host's limits hold for a call's model, unless they name another. */

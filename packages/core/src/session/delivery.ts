@@ -1,24 +1,93 @@
-import type { CommitTurnParams, LoggedMessage, TranscriptAnchor } from "@ctxengine/plugin-sdk";
+import type {
+  AfterTurnParams,
+  CommitTurnParams,
+  LoggedMessage,
+  TranscriptAnchor,
+} from "@ctxengine/plugin-sdk";
+import type { EngineCall } from "../engines/call.js";
 import type { Instance } from "../engines/instance.js";
-import { loggedMessage, readBranch } from "../history/read.js";
-import type { MessageEntry, TurnEntry } from "../store/entries.js";
+import { loggedMessage, messagesOfTurn, readBranch } from "../history/read.js";
+import type { LogEntry, MessageEntry, TurnEntry } from "../store/entries.js";
+import type { MaintenanceQueue } from "./maintenance.js";
 import {
   AGENT_ID,
+  lifecycleParams,
   runtimeContext,
   runtimeSettings,
   sessionParams,
   sessionTarget,
-  type ParamsNeeds,
 } from "./params.js";
 import type { Runner } from "./runner.js";
-import type { Needs } from "./state.js";
-import { messagesOfTurn } from "./transcript.js";
+import type { SessionState } from "./state.js";
 
-export type OutboxNeeds = Needs<"journal" | "lastRun" | "fail"> & ParamsNeeds;
+/** The order in which an engine hears of a session. Each method runs inside the session's `steps`. */
+export class Delivery {
+  private readonly outbox: Outbox;
+  /** The supervisor's generation when the engine last joined this session. */
+  private joined: number | undefined;
+
+  constructor(
+    private readonly state: SessionState,
+    private readonly runner: Runner,
+    private readonly maintenance: MaintenanceQueue,
+  ) {
+    this.outbox = new Outbox(state, runner);
+  }
+
+  /** Brings the engine up to date: `bootstrap` if it is new here or back from quarantine, then what it missed. */
+  async catchUp(instance: Instance, signal?: AbortSignal, upTo = Infinity): Promise<void> {
+    if (instance.isLegacy) return;
+    const { state } = this;
+    const { generation } = state.environment.supervisor;
+    const joins = this.joined !== generation && state.journal.active.head.seq > 0;
+    if (joins) this.outbox.forget();
+    if (joins && instance.has("bootstrap")) {
+      const params = (call: EngineCall): ReturnType<typeof lifecycleParams> =>
+        lifecycleParams(state, instance, call);
+      const { importedMessages } = await this.runner.invoke(instance, "bootstrap", params, { signal });
+      if (importedMessages && !instance.info.readsTranscript) await this.outbox.skipHistory(instance);
+    }
+    this.joined = generation;
+    if (!instance.info.readsTranscript) await this.outbox.deliver(instance, upTo, signal);
+    if (joins) await this.maintenance.maintain(instance, signal);
+  }
+
+  /** Tells the engine of entries that were just written. */
+  async announce(instance: Instance, entries: readonly LogEntry[]): Promise<void> {
+    const turn = entries.findLast(
+      (entry): entry is TurnEntry => entry.type === "turn" && entry.status === "committed",
+    );
+    if (turn) {
+      await this.catchUp(instance, undefined, turn.seq);
+      if (instance.has("afterTurn")) {
+        await this.runner.invoke(instance, "afterTurn", (call) => this.afterTurnParams(instance, turn, call));
+      }
+      await this.maintenance.maintain(instance);
+    }
+    if (turn !== entries.at(-1)) await this.catchUp(instance);
+  }
+
+  private afterTurnParams(instance: Instance, turn: TurnEntry, call: EngineCall): AfterTurnParams {
+    const { state } = this;
+    const { active } = state.journal;
+    const messages = active.messages();
+    messages.length = active.countBefore(turn.seq);
+    const summary =
+      active.checkpoint && active.checkpoint.seq > turn.firstSeq ? active.checkpoint.summary : undefined;
+    return {
+      ...lifecycleParams(state, instance, call),
+      messages,
+      prePromptMessageCount: active.countBefore(turn.firstSeq),
+      tokenBudget: state.lastRun.tokenBudget,
+      isHeartbeat: turn.isHeartbeat ?? false,
+      ...(summary && { autoCompactionSummary: summary }),
+    };
+  }
+}
 
 const LARGEST_BATCH = 256;
 
-interface Delivery {
+interface DeliveryRange {
   after: number;
   end: number;
   /** Takes each place up to which the engine has the log. */
@@ -30,12 +99,12 @@ interface Delivery {
  * Delivers the log to an engine, once and in order. The outbox is the log itself past that engine's stored
  * cursor, so a turn's end and its place in the outbox are one write.
  */
-export class Outbox {
+class Outbox {
   /** Good while nobody else has written, and nothing was left undelivered for another host to take. */
   private known: { cursor: number; revision: number } | undefined;
 
   constructor(
-    private readonly state: OutboxNeeds,
+    private readonly state: SessionState,
     private readonly runner: Runner,
   ) {}
 
@@ -68,8 +137,8 @@ export class Outbox {
     this.known = undefined;
     try {
       if (start < end) {
-        const delivery = { after: start, end, signal, advance: (seq: number) => void (cursor = seq) };
-        await (durable ? this.commitTurns(instance, delivery) : this.ingest(instance, delivery));
+        const range = { after: start, end, signal, advance: (seq: number) => void (cursor = seq) };
+        await (durable ? this.commitTurns(instance, range) : this.ingest(instance, range));
         cursor = end;
       }
       this.known = { cursor, revision };
@@ -82,7 +151,7 @@ export class Outbox {
     }
   }
 
-  private async ingest(instance: Instance, { after, end, advance, signal }: Delivery): Promise<void> {
+  private async ingest(instance: Instance, { after, end, advance, signal }: DeliveryRange): Promise<void> {
     const { state, runner } = this;
     const size = instance.has("ingestBatch") ? LARGEST_BATCH : 1;
     const send = async (batch: LoggedMessage[]): Promise<void> => {
@@ -101,7 +170,10 @@ export class Outbox {
     if (batch.length > 0) await send(batch);
   }
 
-  private async commitTurns(instance: Instance, { after, end, advance, signal }: Delivery): Promise<void> {
+  private async commitTurns(
+    instance: Instance,
+    { after, end, advance, signal }: DeliveryRange,
+  ): Promise<void> {
     const { journal } = this.state;
     let messages: MessageEntry[] = [];
     for await (const entry of readBranch(journal, after)) {

@@ -5,22 +5,20 @@ import type {
   MaintenanceResult,
   TranscriptRewriteRequest,
 } from "@ctxengine/plugin-sdk";
+import { mergeRequests } from "@ctxengine/plugin-sdk/internal";
 import type { EngineCall } from "../engines/call.js";
 import type { Instance } from "../engines/instance.js";
 import { admitRewrite, rewrite } from "../history/edits.js";
-import type { CompactionJob, Compactor, Outcome } from "./compactor.js";
-import { lifecycleParams, type ParamsNeeds } from "./params.js";
+import type { CompactionJob, CompactionOutcome, Compactor } from "./compactor.js";
+import { lifecycleParams } from "./params.js";
 import type { Runner } from "./runner.js";
-import { mergeRequests } from "@ctxengine/plugin-sdk/internal";
-import type { Needs } from "./state.js";
-
-type UpkeepNeeds = Needs<"journal" | "steps" | "activity" | "lastRun" | "emit" | "fail"> & ParamsNeeds;
+import type { SessionState } from "./state.js";
 
 /** A compaction is followed by `maintain`, which may ask for another. This ends such a loop. */
 const MOST_COMPACTIONS_IN_A_ROW = 4;
 
 /** Maintenance and the compactions that an engine asks for, in the foreground or behind the reply. */
-export class Upkeep {
+export class MaintenanceQueue {
   private maintenanceDue = false;
   private queued:
     { request: CompactionRequest; epoch: string; asCaller: <T>(work: () => T) => T } | undefined;
@@ -29,7 +27,7 @@ export class Upkeep {
   private inARow = 0;
 
   constructor(
-    private readonly state: UpkeepNeeds,
+    private readonly state: SessionState,
     private readonly runner: Runner,
     private readonly compactor: Compactor,
   ) {}
@@ -60,7 +58,7 @@ export class Upkeep {
   }
 
   /** Outside `steps`. A compaction, then the maintenance that follows one. */
-  async compact(job: CompactionJob): Promise<Outcome> {
+  async compact(job: CompactionJob): Promise<CompactionOutcome> {
     const outcome = await this.compactor.compact(job);
     if (outcome.result.compacted) {
       await this.state.steps.run(() => this.runner.notify((instance) => this.maintain(instance, job.signal)));
