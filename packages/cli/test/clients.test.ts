@@ -188,6 +188,11 @@ describe("Codex", () => {
   it.each([
     ["no login", ["exec", "--ignore-user-config"], { files }],
     ["a login in the keyring", ["-c", "cli_auth_credentials_store=keyring"], { files: chatgpt("plus") }],
+    [
+      "a wrapper that picks a profile",
+      [],
+      { files: { ...files, "bin/codex": '#!/bin/sh\nexec real --profile work "$@"' } },
+    ],
     ["a company's workspace", [], { files: chatgpt("enterprise") }],
     ["a variable that it may not read", [], { files: chatgpt("plus"), env: { OPENAI_BASE_URL: "a" } }],
     [

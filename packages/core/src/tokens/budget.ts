@@ -231,7 +231,7 @@ export class Budgets {
     if (isSized || (!facts?.like && (facts?.contextWindow ?? this.limits.contextWindow))) return;
     this.warn(
       `The window of the model ${JSON.stringify(id)} is not known, so ${facts?.contextWindow ?? DEFAULT_WINDOW} tokens are assumed. ` +
-        "If it differs, set model.contextWindow or a budget.",
+        "If it differs, give a budget, or in code model.contextWindow.",
     );
   }
 

@@ -8,6 +8,7 @@ import {
   hasFlag,
   type Invocation,
   readSettings,
+  textOf,
   valuesOf,
 } from "./client.js";
 
@@ -40,8 +41,9 @@ function stateFileOf(env: Env): string {
 /** The checkout that a linked worktree belongs to keeps the local settings for both. */
 function mainCheckout(): string | undefined {
   const root = gitRoot();
-  const linked = (text: string): object => ({ main: /^gitdir: (.+)\/\.git\/worktrees\//.exec(text)?.[1] });
-  return root && resolve(root, readSettings<{ main: string }>(join(root, ".git"), linked).main ?? ".");
+  return (
+    root && resolve(root, /^gitdir: (.+)\/\.git\/worktrees\//.exec(textOf(join(root, ".git")))?.[1] ?? ".")
+  );
 }
 
 /** A rule's path that starts with one slash is relative to its file, so a copy must spell it out. */
@@ -58,21 +60,16 @@ function withAbsoluteRules(settings: ClaudeSettings, folder: string): ClaudeSett
 /** Only the last `--settings` counts. Ours takes its place, so one that cannot be read must not pass unnoticed. */
 function flagLayer(source: string): Layer {
   const isInline = source.trimStart().startsWith("{");
-  let settings: ClaudeSettings | undefined;
   try {
-    settings = isInline
-      ? JSON.parse(source)
-      : readSettings<{ read: ClaudeSettings }>(source, (text) => ({ read: JSON.parse(text) })).read;
+    const settings = JSON.parse(isInline ? source : textOf(source)) as ClaudeSettings;
+    return {
+      kind: "flag",
+      source,
+      settings: withAbsoluteRules(settings, resolve(isInline ? "." : dirname(source))),
+    };
   } catch {
-    // Reported below, like a file.
-  }
-  if (!settings)
     throw new Error(`claude --settings: ${isInline ? "its value" : source} cannot be read as JSON.`);
-  return {
-    kind: "flag",
-    source,
-    settings: withAbsoluteRules(settings, resolve(isInline ? "." : dirname(source))),
-  };
+  }
 }
 
 /** The settings that Claude Code will load, from the lowest rank to the highest. */

@@ -37,6 +37,7 @@ const OTHER_TRANSPORT = new RegExp(
     "|PROVIDER_MANAGED_BY_HOST)|ANTHROPIC_UNIX_SOCKET)$",
 );
 const ROUTING_VARIABLE = /^(?:ANTHROPIC_\w*BASE_URL|CLAUDE_CODE_USE_VERTEX|CLOUD_ML_REGION)$/;
+const STATUS_MS = 15_000;
 const KNOWN_STATUS = /^(?:API key|API provider|Auth token|Login method|Not logged in|Profile)\b/m;
 
 const isOn = (value = ""): boolean => !/^(?:|0|false|no|off)$/i.test(value);
@@ -57,6 +58,7 @@ function askForStatus({ command, args, env }: Invocation, decisive: Layer | unde
     env,
     encoding: "utf8",
     stdio: ["ignore", "pipe", "ignore"],
+    timeout: STATUS_MS,
   });
   return KNOWN_STATUS.test(stdout ?? "") ? stdout : undefined;
 }

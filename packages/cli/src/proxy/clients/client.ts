@@ -79,13 +79,22 @@ export function valuesOf(args: string[], ...names: string[]): string[] {
   });
 }
 
+/** Empty for a file that cannot be read. */
+export function textOf(path: string): string {
+  try {
+    return readFileSync(path, "utf8").replace(/^\uFEFF/, "");
+  } catch {
+    return "";
+  }
+}
+
 /** A file that is missing or broken reads as empty: the client ignores it too, or refuses to start. */
 export function readSettings<Settings extends object>(
   path: string,
   parse: (text: string) => unknown = JSON.parse,
 ): Partial<Settings> {
   try {
-    return Object(parse(readFileSync(path, "utf8").replace(/^\uFEFF/, "")));
+    return Object(parse(textOf(path)));
   } catch {
     return {};
   }

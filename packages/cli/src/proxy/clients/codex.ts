@@ -1,5 +1,6 @@
+import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import { parseEnv } from "node:util";
 import { parse as parseToml } from "smol-toml";
 import { hidesLoopback } from "../network.js";
@@ -11,6 +12,7 @@ import {
   type Plan,
   readSettings,
   requireUpstream,
+  textOf,
   valuesOf,
   withOptions,
 } from "./client.js";
@@ -21,6 +23,8 @@ const SYSTEM = process.platform === "win32" ? "C:\\ProgramData\\OpenAI\\Codex" :
 const NO_MODEL =
   `completion debug doctor features help login logout mcp plugin sandbox update archive unarchive
   delete -h --help -V --version`.split(/\s+/);
+const MANAGED_FILES = ["managed_config.toml", "requirements.toml", "cloud-config-bundle-cache.json"];
+const MOST_SCRIPT_BYTES = 100_000;
 /** A workspace of any other plan may have a backend of its own. */
 const PERSONAL_PLAN = /^(?:free|go|plus|pro)/;
 
@@ -75,6 +79,20 @@ function addressOfLogin(invocation: Invocation, home: string, setting: Setting):
   return CHATGPT;
 }
 
+/** The files that may choose its provider in a way that we cannot follow: a managed config, or a wrapper script. */
+function opaqueSources({ command, env }: Invocation, home: string): string[] {
+  const onPath = (env.PATH ?? "").split(delimiter).map((folder) => join(folder, command));
+  const program = (basename(command) === command ? onPath : [command]).find(existsSync);
+  const isScript = program && statSync(program).size < MOST_SCRIPT_BYTES && /^#!.*sh\b/.test(textOf(program));
+  const managed = [SYSTEM, home].flatMap((folder) => MANAGED_FILES.map((name) => join(folder, name)));
+  return [
+    ...managed.filter((file) => /base_url|model_provider/.test(textOf(file))),
+    ...(isScript && /base_url|model_provider|CODEX_HOME|--profile| -p /.test(textOf(program))
+      ? [program]
+      : []),
+  ];
+}
+
 /** A project's own config cannot set a provider, so it is not read. */
 export function codex(invocation: Invocation): Plan {
   const { args, upstream } = invocation;
@@ -85,16 +103,8 @@ export function codex(invocation: Invocation): Plan {
   const dotenv = readSettings<Env>(join(home, ".env"), parseEnv);
   if (hidesLoopback(dotenv)) return { notCovered: [`Codex, until NO_PROXY in ${home}/.env lists 127.0.0.1`] };
   const env = { ...invocation.env, ...dotenv };
-  const managed = [SYSTEM, home].flatMap((folder) =>
-    ["managed_config.toml", "requirements.toml", "cloud-config-bundle-cache.json"].map((name) =>
-      join(folder, name),
-    ),
-  );
-  for (const file of managed) {
-    const { text = "" } = readSettings<{ text: string }>(file, (text) => ({ text }));
-    if (/base_url|model_provider/.test(text))
-      requireUpstream(invocation, `${file} has a say in its provider`);
-  }
+  for (const file of opaqueSources(invocation, home))
+    requireUpstream(invocation, `${file} has a say in its provider`);
   const files = [
     join(SYSTEM, "config.toml"),
     ...(hasFlag(args, "--ignore-user-config") ? [] : [join(home, "config.toml")]),
