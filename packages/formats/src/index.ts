@@ -23,8 +23,8 @@ export { joinOpenAIChatDeltas } from "./shapes/openai-chat-stream.js";
 export { fromOpenAIResponses, toOpenAIResponses } from "./shapes/openai-responses.js";
 export { readTranscript } from "./transcripts/read.js";
 export {
-  TranscriptError,
   type RecordedConversation,
   type RecordedMessage,
   type Transcript,
 } from "./transcripts/transcript.js";
+export { TranscriptError } from "./transcripts/error.js";

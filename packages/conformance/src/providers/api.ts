@@ -1,5 +1,3 @@
-import type { Issued } from "./issued.js";
-
 export type ApiName = "messages" | "responses" | "chat" | "gemini";
 
 /** A body, or a part of one. Rules read it only after it has passed its schema. */
@@ -13,10 +11,19 @@ export interface Refusal {
   message: string;
 }
 
+/** What a provider has given out. A real one knows it by its storage or by its keys. */
+export interface IssuedByProvider {
+  readonly sealed: Set<string>;
+  readonly items: Map<string, Json>;
+  /** By the id of an item or a call, the reasoning that led to it. */
+  readonly reasoningFor: Map<string, string>;
+  seal(output: unknown): void;
+}
+
 export interface Request {
   model: string;
   body: Json;
-  issued: Issued;
+  issued: IssuedByProvider;
 }
 
 export interface Rule {

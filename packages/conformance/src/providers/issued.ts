@@ -1,4 +1,4 @@
-import { type Json, objectsIn, type Rule } from "./api.js";
+import { type IssuedByProvider, type Json, objectsIn, type Rule } from "./api.js";
 
 const SEALED_FIELD = /^(encrypted_\w+|fingerprint|thoughtSignature)$/;
 /** Gemini's guide gives this for a call that another model made. */
@@ -13,11 +13,9 @@ function* sealedIn(value: unknown): Iterable<[field: string, sealed: string]> {
   }
 }
 
-/** What a provider has given out. A real one knows it by its storage or by its keys. */
-export class Issued {
+export class Issued implements IssuedByProvider {
   readonly sealed = new Set([UNCHECKED_SIGNATURE]);
   readonly items = new Map<string, Json>();
-  /** By the id of an item or a call, the reasoning that led to it. */
   readonly reasoningFor = new Map<string, string>();
 
   seal(output: unknown): void {

@@ -3,7 +3,7 @@ import { describeIssues } from "@ctxengine/plugin-sdk/internal";
 import type { z } from "zod";
 import type { Conversation } from "../codec/conversation.js";
 import { isRecord } from "../codec/json.js";
-import { TranscriptError } from "./transcript.js";
+import { TranscriptError } from "./error.js";
 
 export type JsonPath = readonly (string | number)[];
 

@@ -1,6 +1,7 @@
 import { conversationOf } from "../codec/conversation.js";
 import { withStandingContext } from "../codec/speakers.js";
 import { atif } from "./agents/atif.js";
+import { TranscriptError } from "./error.js";
 import { chatGpt } from "./agents/chatgpt.js";
 import { claudeCode } from "./agents/claude-code.js";
 import { codex } from "./agents/codex.js";
@@ -13,14 +14,7 @@ import { pi } from "./agents/pi.js";
 import { sweAgent } from "./agents/swe-agent.js";
 import { readLists } from "./lists/read.js";
 import { readRecords, type Records } from "./records.js";
-import {
-  LeftOut,
-  TranscriptError,
-  UNKNOWN_FORMAT,
-  type Reader,
-  type Reading,
-  type Transcript,
-} from "./transcript.js";
+import { LeftOut, UNKNOWN_FORMAT, type Reader, type Reading, type Transcript } from "./transcript.js";
 
 // Droid's entries look like pi's, so it is asked first.
 const READERS = [

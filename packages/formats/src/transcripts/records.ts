@@ -1,6 +1,6 @@
 import { parse, type ValueNode } from "@humanwhocodes/momoa";
 import { Located, type JsonPath } from "./located.js";
-import { TranscriptError } from "./transcript.js";
+import { TranscriptError } from "./error.js";
 
 export interface Records {
   records: Located[];

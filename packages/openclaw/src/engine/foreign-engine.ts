@@ -20,7 +20,7 @@ import { Queue } from "@ctxengine/plugin-sdk/internal";
 import { branchesOf } from "./branches.js";
 import { currentCall, lastRun, type PluginCall } from "./call.js";
 import { budgetBefore, withTurn } from "./long-turn.js";
-import { lend, plainCopy } from "./messages.js";
+import { copyMessages, plainCopy } from "./messages.js";
 import { commitParamsOf, earlierTurns } from "./replay.js";
 import { filledFields, toCompactResult, withKnownRoles, withPins } from "./results.js";
 import { withRuntime, type RunParams, type Surroundings } from "./runtime-context.js";
@@ -196,15 +196,15 @@ export class ForeignEngine {
     const services = hostServices();
     const pendingTokens = pending.reduce((total, message) => total + services.countMessage(message), 0);
     const tokenBudget = params.tokenBudget && budgetBefore(pendingTokens, params.tokenBudget);
-    const loan = lend(params.messages);
+    const copied = copyMessages(params.messages);
     const result = (await this.#call(
       "assemble",
-      { ...params, messages: loan.copies, tokenBudget },
+      { ...params, messages: copied.copies, tokenBudget },
       { isBeforeTurn },
     ))!;
     // The host says what is wrong with a malformed result.
     if (!Array.isArray(result?.messages)) return result;
-    const view = withPins(loan.takeBack(withKnownRoles(result.messages)), params.messages);
+    const view = withPins(copied.restoreOriginals(withKnownRoles(result.messages)), params.messages);
     const room = (params.tokenBudget ?? Infinity) - services.countText(result.systemPromptAddition ?? "");
     return {
       ...filledFields(result),

@@ -14,17 +14,17 @@ export function timeOf({ timestamp }: { timestamp: number | string }): string {
   return new Date(new Date(timestamp).getTime() || 0).toISOString();
 }
 
-export interface Loan {
+export interface MessageCopies {
   copies: AgentMessage[];
   /** Puts the host's own message in place of each copy that came back unchanged. */
-  takeBack(returned: AgentMessage[]): AgentMessage[];
+  restoreOriginals(returned: AgentMessage[]): AgentMessage[];
 }
 
-export function lend(messages: readonly AgentMessage[]): Loan {
+export function copyMessages(messages: readonly AgentMessage[]): MessageCopies {
   const originals = new Map(messages.map((message) => [plainCopy(message), message]));
   return {
     copies: [...originals.keys()],
-    takeBack: (returned) =>
+    restoreOriginals: (returned) =>
       returned.map((message) => {
         const original = originals.get(message);
         if (!original) return message;
