@@ -201,6 +201,12 @@ it("fits Vertex's Messages route by the model in its path, which stays out of th
   expect(log).toEqual([]);
 });
 
+it("warns of a model that it knows nothing of, but not of a newer version of one that it knows", async () => {
+  const { url, log } = await proxyTo((await recorder()).origin);
+  for (const model of ["claude-opus-5-9", "homemade"]) await send(url, CHAT, chatBody(HELLO, { model }));
+  expect(log).toEqual([expect.stringContaining('"homemade" is not known')]);
+});
+
 it("says once of each API that it passes on unread", async () => {
   const upstream = await recorder();
   const { url, log } = await proxyTo(upstream.origin);

@@ -228,7 +228,9 @@ export class Budgets {
     const facts = await lookUpModel(id);
     if (this.facts.has(id)) return;
     this.facts.set(id, facts ?? {});
-    if (isSized || (!facts?.like && (facts?.contextWindow ?? this.limits.contextWindow))) return;
+    // `auto` cuts well before the window, so an earlier model's is near enough.
+    const isGuess = facts?.like && !this.isAuto;
+    if (isSized || (!isGuess && (facts?.contextWindow ?? this.limits.contextWindow))) return;
     this.warn(
       `The window of the model ${JSON.stringify(id)} is not known, so ${facts?.contextWindow ?? DEFAULT_WINDOW} tokens are assumed. ` +
         "If it differs, give a budget, or in code model.contextWindow.",
