@@ -107,3 +107,13 @@ export function scriptedModel(turns) {
     return REPLIES[request.api](calls, calls.length > 0 ? undefined : "Finished.", ++replies, request.body);
   };
 }
+
+/** Gives the `answer` of a model that prints one module after another. */
+export function printingModel(rounds) {
+  let [round, replies] = [0, 0];
+  return ({ api, body }) => {
+    const print = hasShell(body) && round < rounds ? Object.entries(CALLS.print(++round)) : [];
+    const calls = print.filter(([name]) => toolsOf(body).includes(name));
+    return REPLIES[api](calls, calls.length > 0 ? undefined : "Finished.", ++replies, body);
+  };
+}

@@ -5,13 +5,24 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { startStrictProvider } from "@ctxengine/conformance/providers";
-import { createO200kCounter, fileStore } from "@ctxengine/core";
+import { createO200kCounter, fileStore, lookUpModel, readUsage } from "@ctxengine/core";
+import { costOf } from "@ctxengine/plugin-sdk/cost";
 import { expect, it, onTestFinished } from "vitest";
-import { AGAIN, objectsIn, ROUNDS, RULE, scriptedModel, TASK } from "./agent-model.js";
+import { AGAIN, objectsIn, printingModel, ROUNDS, RULE, scriptedModel, TASK } from "./agent-model.js";
+import { promptCache } from "./prompt-cache.js";
 
 const CLI = fileURLToPath(new URL("../../cli/dist/bin.js", import.meta.url));
 const AGENT = fileURLToPath(new URL("agent.py", import.meta.url));
 const { CTXENGINE_CLIENTS: CLIENTS = "", CI } = process.env;
+const PATH = [
+  `${CLIENTS}/node_modules/.bin`,
+  `${CLIENTS}/python/bin`,
+  dirname(process.execPath),
+  "/usr/bin",
+  "/bin",
+].join(":");
+/** What the agents send beyond the SDKs' types. */
+const EXTENSIONS = /^(client_metadata|internal_\w+|external_web_access|agent_message)$/;
 const WINDOW = 32_000;
 const INSTRUCTIONS = "Indent with three spaces.";
 
@@ -97,10 +108,10 @@ const AGENTS = {
   }),
 };
 
-function makeProject(folder) {
+function makeProject(folder, modules = ROUNDS) {
   mkdirSync(folder);
   for (const name of ["AGENTS.md", "CLAUDE.md"]) writeFileSync(join(folder, name), `${INSTRUCTIONS}\n`);
-  for (let module = 1; module <= ROUNDS; module++) {
+  for (let module = 1; module <= modules; module++) {
     const lines = Array.from(
       { length: 80 },
       (_, line) => `def price_${module}_${line}(cart): return cart.total * ${module + line} / 100`,
@@ -125,8 +136,7 @@ it.skipIf(!CLIENTS && !CI).each(Object.keys(AGENTS))(
     const [cwd, store] = [join(home, "shop"), join(home, "store")];
     const isCodingAgent = !name.startsWith("Python");
     const provider = await startStrictProvider({
-      // What the agents send beyond the SDKs' types.
-      extensions: /^(client_metadata|internal_\w+|external_web_access|agent_message)$/,
+      extensions: EXTENSIONS,
       answer: scriptedModel(isCodingAgent ? 2 : 1),
     });
     onTestFinished(() => {
@@ -135,13 +145,6 @@ it.skipIf(!CLIENTS && !CI).each(Object.keys(AGENTS))(
     });
     makeProject(cwd);
     const { runs, env, effort, loads = [], flags = [] } = AGENTS[name](provider.origin, home);
-    const PATH = [
-      `${CLIENTS}/node_modules/.bin`,
-      `${CLIENTS}/python/bin`,
-      dirname(process.execPath),
-      "/usr/bin",
-      "/bin",
-    ].join(":");
     const reports = [];
     for (const command of runs) {
       const args = [CLI, "run", ...flags, "--budget", String(WINDOW), "--store", store, "--", ...command];
@@ -197,5 +200,56 @@ it.skipIf(!CLIENTS && !CI).each(Object.keys(AGENTS))(
     console.log(
       `${name} on ${steps[0].body.model}: the prefix changed ${breaks} times; ${entries} entries; ${reports.join("; ")}`,
     );
+  },
+);
+
+const LONG_ROUNDS = 100;
+
+/** The provider's bill for one long task, at the list prices of the agent's default model. */
+async function billFor(name, isBehindProxy) {
+  const home = realpathSync(mkdtempSync(join(tmpdir(), "ctxengine-agent-")));
+  const cwd = join(home, "shop");
+  const usageOf = promptCache();
+  const provider = await startStrictProvider({
+    extensions: EXTENSIONS,
+    answer: printingModel(LONG_ROUNDS),
+    usage: (request) => (request.usage = usageOf(request)),
+  });
+  onTestFinished(() => {
+    provider.close();
+    rmSync(home, { recursive: true, force: true, maxRetries: 3 });
+  });
+  makeProject(cwd, LONG_ROUNDS);
+  const { runs, env, flags = [] } = AGENTS[name](provider.origin, home);
+  const [command, ...args] = [
+    ...(isBehindProxy ? [process.execPath, CLI, "run", ...flags, "--"] : []),
+    ...runs[0],
+  ];
+  const running = promisify(execFile)(command, args, {
+    cwd,
+    env: { PATH, HOME: home, PWD: cwd, ...env },
+    maxBuffer: 2 ** 26,
+    timeout: 500_000,
+  });
+  running.child.stdin.end();
+  const { stderr } = await running;
+  expect(provider.requests.flatMap(({ refusals }) => refusals)).toEqual([]);
+  expect(provider.requests.at(-1).text).toContain(`price_${LONG_ROUNDS}_79`);
+  expect(provider.requests.at(-1).text).toContain(RULE);
+  let dollars = 0;
+  for (const { body, usage } of provider.requests)
+    dollars += costOf(readUsage(usage), (await lookUpModel(body.model)).prices);
+  return { dollars, stderr };
+}
+
+it.skipIf(!CLIENTS && !CI).each(["claude", "codex", "opencode"])(
+  "costs %s at most 0.8 of the same work alone with no flag, and says so within 10 points",
+  async (name) => {
+    const [alone, ours] = await Promise.all([billFor(name, false), billFor(name, true)]);
+    const share = ours.dollars / alone.dollars;
+    const [line, said] = /ctxengine: .* about (\d+)% of .*/.exec(ours.stderr) ?? [ours.stderr];
+    console.log(`${name}: ${share.toFixed(2)} of the bill. ${line}`);
+    expect(share).toBeLessThanOrEqual(0.8);
+    expect(Math.abs(Number(said) - 100 * share)).toBeLessThanOrEqual(10);
   },
 );

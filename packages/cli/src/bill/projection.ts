@@ -71,7 +71,6 @@ export function project(
       tokens,
       tokensAfter: fixed + journal + written * ENGINE.digest + growth,
       stableTokens: cut?.stableTokens ?? fixed,
-      isBetweenTasks: messages[place - 1]?.role === "user",
     };
     const isCut =
       question.tokensAfter < tokens &&

@@ -26,6 +26,8 @@ export interface ReceivedRequest {
 export interface StrictProviderOptions {
   /** The model's output for an accepted request: a text, or the API's blocks, items, message or parts. */
   answer?: (request: ReceivedRequest) => string | Json[];
+  /** The `usage` of the reply to an accepted request. Default: no tokens. */
+  usage?: (request: ReceivedRequest) => Json;
   /** The types and fields that this provider knows beyond its SDK's. */
   extensions?: RegExp;
 }
@@ -81,7 +83,10 @@ export async function startStrictProvider(options: StrictProviderOptions = {}): 
     const answered = answer(received);
     const output = typeof answered === "string" ? api.say(answered) : structuredClone(answered);
     issued.seal(output);
-    const response = api.respond(output, request);
+    const response = {
+      ...api.respond(output, request),
+      ...(options.usage && { usage: options.usage(received) }),
+    };
     return body.stream || inPath?.stream ? eventStream(api.events(response)) : Response.json(response);
   }
 

@@ -10,8 +10,6 @@ export const AUTO = {
   budget: 32_000,
   /** How many calls go to reading again what one cut took away. */
   rereads: 1.5,
-  /** How many times its cost a cut must have earned in the middle of a task, where the agent misses more. */
-  midTask: 1,
   /** Of the size at which a client compacts. The rest is for the reply and its results, which the client adds. */
   clientShare: 0.85,
 };
@@ -34,8 +32,6 @@ export interface CutQuestion {
   tokensAfter: number;
   /** The start of the prompt that a cut leaves as it is. */
   stableTokens: number;
-  /** Whether the user has just made a new request. */
-  isBetweenTasks: boolean;
 }
 
 /** How long a provider keeps a prompt that nobody reads. An hour is assumed where it does not say. */
@@ -72,7 +68,5 @@ export function whyCutPays(question: CutQuestion): string | undefined {
     (sum, size) => sum + (Math.max(0, size - tokensAfter) * pricesFor(size, prices).cacheRead) / 1e6,
     0,
   );
-  return carrying >= extra * (question.isBetweenTasks ? 1 : AUTO.midTask)
-    ? "Reading the old text again at each call had cost as much as a cut."
-    : undefined;
+  return carrying >= extra ? "Reading the old text again at each call had cost as much as a cut." : undefined;
 }

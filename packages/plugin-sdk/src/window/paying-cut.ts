@@ -1,9 +1,19 @@
 import type { AgentMessage } from "../contract/messages.js";
-import { isUserRequest } from "../helpers/content.js";
+import { textOf } from "../helpers/content.js";
+import { sum } from "../helpers/shares.js";
 import { MOST_TOKENIZER_RATIO, whyCutPays } from "./cut-pays.js";
 import type { Plan } from "./plan.js";
 import type { Rooms } from "./rooms.js";
 import type { Window } from "./window.js";
+
+/** A journal of all that was said only grows, so a cut leaves it in the cache. */
+function stableHeadTokens(window: Window): number {
+  const { journal, digests } = window.sinceCut.checkpoint;
+  if (journal?.scope !== "all") return 0;
+  const digestShare =
+    sum(digests, ({ text }) => text.length) / sum(window.head, (head) => textOf(head).length);
+  return window.count(window.head) * (1 - digestShare || 0);
+}
 
 /** Where the host gives prices: why a cut pays before the window needs one, or nothing. `view` is the uncut prompt. */
 export function payingCut(
@@ -12,7 +22,7 @@ export function payingCut(
   view: readonly AgentMessage[],
   planCut: () => Plan | undefined,
 ): string | undefined {
-  const { billing, host, sinceCut } = window;
+  const { billing, host, messages, sinceCut } = window;
   if (!billing || window.budget === window.limit || window.count(view) <= window.budget) return undefined;
   const { fixedTokens, historyRatio } = billing;
   const writtenRatio = Math.min(historyRatio, MOST_TOKENIZER_RATIO);
@@ -28,6 +38,10 @@ export function payingCut(
     tokens += host.countMessage(message) * (isWritten ? writtenRatio : historyRatio);
   }
   const lastReply = view.findLast(({ role }) => role === "assistant");
+  const opening = messages.slice(
+    0,
+    messages.findIndex(({ pinned }) => !pinned),
+  );
   const ask = (keptTokens: number): string | undefined =>
     whyCutPays({
       ...billing,
@@ -36,8 +50,7 @@ export function payingCut(
       tokens,
       tokensAfter:
         fixedTokens + (rooms.digestTokens + rooms.requests) * writtenRatio + keptTokens * historyRatio,
-      stableTokens: fixedTokens,
-      isBetweenTasks: isUserRequest(view.at(-1)!),
+      stableTokens: fixedTokens + (window.count(opening) + stableHeadTokens(window)) * writtenRatio,
     });
   // Planning takes longer than asking, and no cut pays if one that keeps nothing does not.
   const plan = ask(0) === undefined ? undefined : planCut();
