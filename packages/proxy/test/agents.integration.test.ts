@@ -239,11 +239,16 @@ async function billFor(name, isBehindProxy) {
   let dollars = 0;
   for (const { body, usage } of provider.requests)
     dollars += costOf(readUsage(usage), (await lookUpModel(body.model)).prices);
-  return { dollars, stderr };
+  const ctxengine = async (...words) =>
+    JSON.parse(
+      (await promisify(execFile)(process.execPath, [CLI, ...words, "--json"], { cwd, env: { HOME: home } }))
+        .stdout,
+    );
+  return { dollars, stderr, ctxengine };
 }
 
 it.skipIf(!CLIENTS && !CI).each(["claude", "codex", "opencode"])(
-  "costs %s at most 0.8 of the same work alone with no flag, and says so within 10 points",
+  "costs %s at most 0.8 of the same work alone with no flag, says so within 10 points, and reads its log",
   async (name) => {
     const [alone, ours] = await Promise.all([billFor(name, false), billFor(name, true)]);
     const share = ours.dollars / alone.dollars;
@@ -251,5 +256,10 @@ it.skipIf(!CLIENTS && !CI).each(["claude", "codex", "opencode"])(
     console.log(`${name}: ${share.toFixed(2)} of the bill. ${line}`);
     expect(share).toBeLessThanOrEqual(0.8);
     expect(Math.abs(Number(said) - 100 * share)).toBeLessThanOrEqual(10);
+
+    // The log that the agent wrote tells the same bill, but for a call that only names the session.
+    expect((await alone.ctxengine("savings")).paid / alone.dollars).toBeCloseTo(1, 2);
+    const { engines } = await alone.ctxengine("replay", "--last", "--engine", "rolling-window");
+    expect(engines[0].prompts).toBe(LONG_ROUNDS + 1);
   },
 );

@@ -15,11 +15,12 @@ const CHARACTERS_PER_TOKEN = 3.7;
 
 /** What `working-set` does on average, by full replays of recorded sessions. Sizes are in o200k tokens. */
 const ENGINE = {
-  /** What a cut leaves besides the journal and the newest round. */
-  digest: 8_000,
+  /** What a cut leaves before the newest round, and the least of it that is not the journal. */
+  head: 14_500,
+  leastDigest: 5_000,
   mostJournal: 11_000,
   /** What its notes add to each call after the first cut. */
-  notes: 150,
+  notes: 190,
   /** The share of those calls that are blind. */
   blind: 0.06,
 };
@@ -69,7 +70,7 @@ export function project(
       idleMs: call.idleMs,
       earlier,
       tokens,
-      tokensAfter: fixed + journal + written * ENGINE.digest + growth,
+      tokensAfter: fixed + Math.max(written * ENGINE.head, journal + written * ENGINE.leastDigest) + growth,
       stableTokens: cut?.stableTokens ?? fixed,
     };
     const isCut =

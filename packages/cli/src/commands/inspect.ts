@@ -1,6 +1,6 @@
 import { pathToFileURL } from "node:url";
 import type { Command } from "commander";
-import { collectBudgets, collectList, DEFAULT_REPLAY_BUDGET } from "../arguments.js";
+import { type Budget, collectBudgets, collectList } from "../arguments.js";
 import { oneLine } from "../describe-error.js";
 import { count, percent } from "../format.js";
 import { addModelFlags, type ModelFlags } from "../model-flags.js";
@@ -10,7 +10,7 @@ interface Options extends ModelFlags {
   last?: boolean;
   store?: string;
   engine?: string[];
-  budget?: number[];
+  budget?: Budget[];
   config?: string;
   system?: string;
   output: string;
@@ -24,7 +24,7 @@ Examples:
 
 async function inspectTranscript(file: string | undefined, options: Options): Promise<void> {
   if (options.system !== undefined) throw new Error("--system is for a stored session, and needs --store.");
-  const { engine: engines, budget: budgets = [DEFAULT_REPLAY_BUDGET], output } = options;
+  const { engine: engines, budget: budgets, output } = options;
   const [{ runReplay }, { formatResult }] = await Promise.all([
     import("../replay/run.js"),
     import("../replay/print.js"),
@@ -34,7 +34,9 @@ async function inspectTranscript(file: string | undefined, options: Options): Pr
 
 async function inspectSession(id: string | undefined, store: string, options: Options): Promise<void> {
   const [engine, ...others] = options.engine ?? [];
-  const [budget, ...otherBudgets] = options.budget ?? [];
+  const [given, ...otherBudgets] = options.budget ?? [];
+  // A stored session's cuts are in its log, and so is the window that they were made for.
+  const budget = typeof given === "number" ? given : undefined;
   if (options.last) throw new Error("--last finds an agent's transcript, so it does not go with --store.");
   if (id === undefined) throw new Error('Name the session to inspect. "ctxengine sessions" lists them.');
   if (others.length > 0) throw new Error("A stored session takes one --engine: the one that served it.");
@@ -67,7 +69,7 @@ export function registerInspect(program: Command): void {
     )
     .option(
       "-b, --budget <tokens>",
-      "the most that a prompt may take; a list for a transcript (default: 8k; for a stored session, that of its last compaction)",
+      "the most that a prompt may take, auto or window; a list for a transcript (default: 8k; for a stored session, that of its last compaction)",
       collectBudgets,
     )
     .option("-c, --config <file>", "a host config, for the engine and its settings")
