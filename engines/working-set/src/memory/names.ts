@@ -2,9 +2,11 @@ import { MOST_CHARACTERS } from "../calls/limits.js";
 import { ends } from "../text.js";
 
 /** Letters are those of scripts that put spaces between words, so a name ends where Chinese text goes on. */
-const WORD = /[\w\u00c0-\u052f$@~./\\-]{4,}/g;
+const LETTER = String.raw`[\w\u00c0-\u052f$@~./\\-]`;
+/** Every name has one of these, and most words have none. */
+const SIGN = String.raw`[_/\\]|[A-Za-z\d][A-Z]|[A-Z]\d`;
+const WORD = new RegExp(`(?<!${LETTER})(?=${LETTER}*?(?:${SIGN}))${LETTER}{4,}`, "g");
 const PART = /[\w\u00c0-\u052f]{4,}/g;
-const PLAIN = /^[A-Z]?[a-z]+\.?$/;
 const FILE_NAME = /\w\.[a-z][a-z\d]{0,4}$/;
 /** Made of several words, or of capitals and digits as a booking code is. */
 const COMPOUND = /[^_]_+[^_]|[a-z]\d*[A-Z]|[A-Z]{2}[a-z]{2}|^(?=.*\d)(?=.*[A-Z])[A-Z\d]{5,12}$/;
@@ -43,9 +45,7 @@ function isNoise(name: string): boolean {
 export function namesIn(text: string): Set<string> {
   const names = new Set<string>();
   const words = ends(text, MOST_CHARACTERS, "\n").replace(CODES, " ").match(WORD) ?? [];
-  for (const word of words
-    .filter((each) => each.length <= LONGEST_PATH && !PLAIN.test(each))
-    .flatMap(unescaped)) {
+  for (const word of [...new Set(words)].filter((each) => each.length <= LONGEST_PATH).flatMap(unescaped)) {
     const bare = word.replace(/^(?:-+|\/\/)|\.+$/g, "");
     if (isPath(bare) && FILE_NAME.test(bare)) names.add(bare);
     else

@@ -12,7 +12,10 @@ const TOKENS_A_NAME = 10;
 const MOST_FILES = 300;
 const MOST_RESULTS = 60;
 
-const heat = z.tuple([z.number(), z.number()]).readonly();
+/** A state holds tens of thousands of these, which a schema of their own would each copy and freeze. */
+const heat = z.custom<Heat>(
+  (pair) => Array.isArray(pair) && typeof pair[0] === "number" && typeof pair[1] === "number",
+);
 /** Neighbouring lines that differ only in their text: number, frame, heat, doubted, a flag that is ignored, and text. */
 const run = z.tuple([z.number(), z.number(), heat, z.boolean(), z.boolean(), z.string()]);
 const source = z.object({

@@ -1,10 +1,23 @@
-import { setFlagsFromString } from "node:v8";
+import { PerformanceObserver } from "node:perf_hooks";
+import { getHeapSpaceStatistics, setFlagsFromString } from "node:v8";
+
+/** With less, too much survives each collection, which costs a quarter more CPU. */
+const YOUNG_GENERATION_BYTES = 12 * 2 ** 20;
 
 /**
- * The proxy keeps little alive and makes much garbage. Left alone, V8 lets its heap grow to five times what is in use,
- * for a process that runs beside an agent all day. These two settings are read at each collection.
+ * The proxy keeps little alive and makes much garbage. Left alone, V8 lets its heap grow to five times what is in
+ * use, in a process that runs beside an agent all day.
  */
 export function keepHeapSmall(): void {
-  setFlagsFromString("--semi-space-growth-factor=1");
   setFlagsFromString("--heap-growing-percent=30");
+  // Optimizing the HTTP client's parser takes more memory and time than it ever saves.
+  setFlagsFromString("--no-wasm-tier-up");
+  setFlagsFromString("--no-wasm-dynamic-tiering");
+  // A running process cannot set the young generation's limit, but it can stop its growth.
+  let factor = 2;
+  new PerformanceObserver(() => {
+    const size = getHeapSpaceStatistics().find((space) => space.space_name === "new_space")?.space_size ?? 0;
+    const wanted = size < YOUNG_GENERATION_BYTES ? 2 : 1;
+    if (wanted !== factor) setFlagsFromString(`--semi-space-growth-factor=${(factor = wanted)}`);
+  }).observe({ entryTypes: ["gc"] });
 }

@@ -14,6 +14,7 @@ import { fileStore } from "@ctxengine/core";
 import { describe, expect, it } from "vitest";
 import {
   append,
+  edit,
   expectCode,
   filesUnder,
   holding,
@@ -45,6 +46,23 @@ describe("files", () => {
       (name) => statSync(join(dir, name)).mode & 0o077,
     );
     expect(shared).toEqual([]);
+  });
+
+  it.each([
+    [2, true],
+    [1, false],
+  ])("of version %i hold a large result compressed: %s, and give it back", async (version, isCompressed) => {
+    const { open, path } = scratchStore();
+    await append(open(), [message(1)]);
+    edit(path(logName(1)), (text) => text.replace('"version":2', `"version":${version}`));
+    const content = "The test passed. ".repeat(1_000);
+    const result = {
+      ...message(2),
+      message: { id: message(2).id, role: "toolResult", toolCallId: "c", content },
+    };
+    await append(open(), [result]);
+    expect(statSync(path(logName(1))).size < content.length / 4).toBe(isCompressed);
+    expect(await open().read({ after: 1 })).toEqual([result]);
   });
 
   it("rotate at a compaction that says so, and leave the old file as it was", async () => {

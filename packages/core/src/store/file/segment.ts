@@ -1,4 +1,5 @@
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
+import { blocksOf } from "@ctxengine/plugin-sdk";
 import type { LogEntry } from "../entries.js";
 import { firstWhere } from "../key-index.js";
 import { RecordFile, type RecordFileOptions, type OpenJournal } from "./record-file.js";
@@ -7,8 +8,8 @@ import { frameOf, parseMembers } from "./records.js";
 
 /** Version 2 may hold compressed entries. */
 export const LOG_VERSION = 2;
-const WORTH_COMPRESSING = 8 * 1024;
-const QUICKLY = { params: { [constants.BROTLI_PARAM_QUALITY]: 4, [constants.BROTLI_PARAM_LGWIN]: 20 } };
+const WORTH_COMPRESSING = 2 * 1024;
+const QUICKLY = { params: { [constants.BROTLI_PARAM_QUALITY]: 5, [constants.BROTLI_PARAM_LGWIN]: 20 } };
 /** A search stops this close to its aim, and the rest is read through. */
 const NEAR_ENTRIES = 32;
 const NEAR_BYTES = 16 * 1024;
@@ -27,10 +28,15 @@ export interface Stretch {
   wanted?: ReadonlySet<number>;
 }
 
-/** Compactions repeat their messages and each other, and would take most of a log. Messages stay readable as text. */
+/** Compactions and tools' text make most of a log. What the user and the model said stays readable. */
+function isBulk(entry: LogEntry): boolean {
+  if (entry.type !== "message") return entry.type === "compaction";
+  return entry.message.role === "toolResult" && blocksOf(entry.message).every(({ type }) => type === "text");
+}
+
 export function encodeEntry(entry: LogEntry, version: unknown): string {
   const json = JSON.stringify(entry);
-  return version === LOG_VERSION && entry.type === "compaction" && json.length >= WORTH_COMPRESSING
+  return version === LOG_VERSION && json.length >= WORTH_COMPRESSING && isBulk(entry)
     ? `"brotli":"${brotliCompressSync(json, QUICKLY).toString("base64")}"`
     : `"entry":${json}`;
 }
