@@ -3,7 +3,7 @@ import type { State } from "./memory/state.js";
 import { WEIGHTS } from "./weights.js";
 
 /** Where tools make less than this share of the newest messages, it is a chat, which needs its latest turns most. */
-const CHAT = { tools: 0.25, messages: 1500, journal: 0.08, digest: 0.15, tail: 0.4 };
+const CHAT = { tools: 0.25, messages: 1500, journal: 0.05, digest: 0.15, tail: 0.4 };
 /** A larger journal would be little but minor calls. */
 const MOST_JOURNAL_TOKENS = 40_000;
 /** The digest has this much beyond its share, at the journal's cost: a small budget must still hold a record or two. */

@@ -2,7 +2,7 @@ import type { HistoryTree, Session } from "@ctxengine/core";
 import { fromOpenAIAgents, opensReplyItems, toOpenAIAgents } from "@ctxengine/formats";
 import type { Message } from "@ctxengine/plugin-sdk";
 import type { AgentInputItem, Session as AgentSession } from "@openai/agents";
-import { endsTurn } from "./bridge/ledger.js";
+import { endsTurn } from "@ctxengine/plugin-sdk/internal";
 import type { ListShape } from "./bridge/list-reader.js";
 import { memoryOf } from "./bridge/memory.js";
 
@@ -77,7 +77,7 @@ export function contextSession(session: Session): AgentSession {
     async addItems(items) {
       const { messages } = shape.read(items);
       const isInterrupted = await wasDeleted?.();
-      if (endsTurn(messages)) wasDeleted = undefined;
+      if (endsTurn(messages.at(-1))) wasDeleted = undefined;
       if (isInterrupted) return void (knownId = undefined);
       let rest: readonly Message[] = messages;
       await change(
@@ -91,7 +91,7 @@ export function contextSession(session: Session): AgentSession {
         },
         async () => {
           if (rest.length > 0) await session.append(rest);
-          if (endsTurn(messages)) await session.endTurn();
+          if (endsTurn(messages.at(-1))) await session.endTurn();
         },
       );
     },

@@ -16,8 +16,8 @@ import {
   type Target,
 } from "@ctxengine/formats";
 import { blocksOf, type Message } from "@ctxengine/plugin-sdk";
-import { withRules } from "@ctxengine/plugin-sdk/internal";
-import { endsTurn, type Held, type Ledger } from "./ledger.js";
+import { endsTurn, withRules } from "@ctxengine/plugin-sdk/internal";
+import { type Held, type Ledger } from "./ledger.js";
 import { ListReader, type ListShape } from "./list-reader.js";
 import { listsOf, memoryOf } from "./memory.js";
 import { NewInput } from "./new-input.js";
@@ -277,7 +277,7 @@ export class Bridge {
 
   private async record(reply: readonly Message[], prompt: Prompt): Promise<void> {
     const { session, call } = this;
-    if (reply.length === 0 || (call.leavesLastReply && endsTurn(reply))) return this.leave();
+    if (reply.length === 0 || (call.leavesLastReply && endsTurn(reply.at(-1)))) return this.leave();
     // With `input: "new"` the store has the only copy. Otherwise the reply comes again with the next request.
     const isOnlyCopy = call.input === "new";
     const signal = isOnlyCopy ? undefined : AbortSignal.timeout(STORE_PATIENCE_MS);

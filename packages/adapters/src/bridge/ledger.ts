@@ -1,5 +1,6 @@
 import type { HistoryTree, Prompt, Session } from "@ctxengine/core";
-import { type Message, type PromptMessage, toolCallsOf } from "@ctxengine/plugin-sdk";
+import { type Message, type PromptMessage } from "@ctxengine/plugin-sdk";
+import { endsTurn } from "@ctxengine/plugin-sdk/internal";
 
 /** A session while no other call can move its current branch. */
 export interface Held {
@@ -20,11 +21,6 @@ export interface Ledger {
   leave(session: Session): Promise<void>;
 }
 
-export function endsTurn(messages: readonly Message[]): boolean {
-  const last = messages.at(-1);
-  return last?.role === "assistant" && toolCallsOf(last).length === 0;
-}
-
 /** Appends a model's reply, which ends the turn unless it calls a tool. */
 export async function appendReply(
   session: Session,
@@ -32,5 +28,5 @@ export async function appendReply(
   prompt: Prompt,
 ): Promise<void> {
   await session.append(reply, { answers: prompt });
-  if (endsTurn(reply)) await session.endTurn();
+  if (endsTurn(reply.at(-1))) await session.endTurn();
 }

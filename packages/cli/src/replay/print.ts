@@ -16,6 +16,8 @@ const ENGINE: Column = [
 const BUDGET: Column = ["budget", ({ budget }) => budgetName(budget)];
 const FIGURES: Column[] = [
   ["blind\nsteps", ({ blindSteps, steps }) => percent(blindSteps, steps, 1)],
+  ["user's\nwords", ({ userKept, userSaid }) => percent(userKept, userSaid)],
+  ["model's\nwords", ({ assistantKept, assistantSaid }) => percent(assistantKept, assistantSaid)],
   [
     "bill",
     ({ dollars: real, bill, rawBill }) =>
@@ -84,6 +86,7 @@ export function formatResult({
       steps > 0
         ? `A step is a reply whose calls repeat earlier names or lines; there ${steps === 1 ? "is" : "are"} ${count(steps)}.\nIt is blind if its prompt lacks any of them.`
         : "No step can be blind: no tool call repeats an earlier name or line.",
+      "Words are the share of all that each had said which the prompts hold word for word.",
       real
         ? `The bill is for input, with one more call for each blind step, against the ${dollars(real.recorded)}\nthat the agent really paid for it, at list prices.`
         : "The file has no usage, so the bill is against sending the whole history, which agents\ndo not do. It compares engines, and is no saving.",

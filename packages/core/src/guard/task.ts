@@ -1,6 +1,6 @@
 import { type AgentMessage, blocksOf, textOf } from "@ctxengine/plugin-sdk";
-import { Part, type TaskParts, totalTokens } from "@ctxengine/plugin-sdk/internal";
-import { latestRequestIndex, newestRoundIndex } from "../history/rounds.js";
+import { latestRequestIndex, Part, type TaskParts, totalTokens } from "@ctxengine/plugin-sdk/internal";
+import { newestRoundIndex } from "../history/rounds.js";
 import type { Repair } from "../events/events.js";
 import { roundsNeededBy } from "./links.js";
 import type { Parts } from "./parts.js";

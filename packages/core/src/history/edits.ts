@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import type { MaintenanceResult, Message, TranscriptRewriteRequest } from "@ctxengine/plugin-sdk";
-import { mapPaced } from "@ctxengine/plugin-sdk/internal";
+import { endsTurn, mapPaced } from "@ctxengine/plugin-sdk/internal";
 import { ContextError } from "../errors.js";
 import { admitMessage } from "../frozen.js";
 import type { MessageEntry, SeqRange } from "../store/entries.js";
 import type { ActiveHistory } from "./active.js";
 import type { Draft, Journal } from "./journal.js";
 import { findMessage, readAbandoned, readBranch } from "./read.js";
-import { isFinishedReply, roundOf } from "./rounds.js";
+import { roundOf } from "./rounds.js";
 import type { StoredMessage } from "./types.js";
 
 /** How far from a pinned message its call or results are looked for. */
@@ -66,7 +66,7 @@ export function draftMessages(
   let previous = active.items.at(-1)?.message;
   let firstSeq = active.turnFirstSeq;
   for (const [index, message] of messages.entries()) {
-    if (firstSeq !== undefined && message.role === "user" && isFinishedReply(previous)) {
+    if (firstSeq !== undefined && message.role === "user" && endsTurn(previous)) {
       const stopReason = previous?.role === "assistant" ? previous.stopReason : undefined;
       const failed = stopReason === "error" || stopReason === "aborted";
       drafts.push({ type: "turn", status: failed ? "failed" : "committed", firstSeq });

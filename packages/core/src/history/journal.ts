@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { StorageChange } from "@ctxengine/plugin-sdk";
-import { mapPaced, Queue } from "@ctxengine/plugin-sdk/internal";
+import { endsTurn, mapPaced, Queue } from "@ctxengine/plugin-sdk/internal";
 import { ContextError } from "../errors.js";
 import { sizeOf } from "../frozen.js";
 import type { LogEntry } from "../store/entries.js";
@@ -8,7 +8,6 @@ import type { Lease, SessionLog, StateWriteOptions } from "../store/store.js";
 import { ActiveHistory } from "./active.js";
 import { LeaseKeeper } from "./lease-keeper.js";
 import { loadActiveHistory } from "./load.js";
-import { isFinishedReply } from "./rounds.js";
 import type { Rewriter } from "./view.js";
 
 type Unplaced<Entry> = Entry extends LogEntry ? Omit<Entry, "seq" | "id" | "parentId" | "timestamp"> : never;
@@ -248,6 +247,6 @@ export class Journal {
 
   private lingerMs(): number {
     if (this.active.turnFirstSeq === undefined) return 0;
-    return isFinishedReply(this.active.items.at(-1)?.message) ? FINISHED_REPLY_LINGER_MS : MID_TURN_LINGER_MS;
+    return endsTurn(this.active.items.at(-1)?.message) ? FINISHED_REPLY_LINGER_MS : MID_TURN_LINGER_MS;
   }
 }

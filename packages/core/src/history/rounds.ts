@@ -68,5 +68,3 @@ export function carriedIndexes(messages: readonly Message[], cut: number): Set<n
     stays.add(messages.indexOf(message));
   return stays;
 }
-
-export { endsTurn as isFinishedReply, latestRequestIndex };

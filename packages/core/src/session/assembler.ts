@@ -6,7 +6,13 @@ import {
   type Message,
   textOf,
 } from "@ctxengine/plugin-sdk";
-import { assembleAndCompact, fittedTokens, holdsPrompt, sum } from "@ctxengine/plugin-sdk/internal";
+import {
+  latestRequestIndex,
+  assembleAndCompact,
+  fittedTokens,
+  holdsPrompt,
+  sum,
+} from "@ctxengine/plugin-sdk/internal";
 import { sizesFor } from "../compaction/sizes.js";
 import type { Instance } from "../engines/instance.js";
 import { ContextError } from "../errors.js";
@@ -17,7 +23,6 @@ import { budgetTooSmall, measurePreamble, type Preamble } from "../guard/preambl
 import { withoutAbandoned } from "../history/abandoned.js";
 import { takeBack } from "../history/edits.js";
 import { asListed } from "../history/listed.js";
-import { latestRequestIndex } from "../history/rounds.js";
 import { rewritten, sourceOf, viewOf } from "../history/view.js";
 import { Attachments } from "../overflow/attachments.js";
 import type { Budget } from "../tokens/budget.js";

@@ -1,7 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import type { AgentMessage, CompactionRequest, CompactParams, CompactResult } from "@ctxengine/plugin-sdk";
-import { DEFAULT_CONTEXT_ENGINE_ID, Queue, reasonOf } from "@ctxengine/plugin-sdk/internal";
+import {
+  latestRequestIndex,
+  DEFAULT_CONTEXT_ENGINE_ID,
+  Queue,
+  reasonOf,
+} from "@ctxengine/plugin-sdk/internal";
 import { draftCompaction, type Proposal } from "../compaction/commit.js";
 import { EngineCall } from "../engines/call.js";
 import type { Instance } from "../engines/instance.js";
@@ -11,7 +16,6 @@ import type { CompactionTrigger, HostHooks } from "../events/events.js";
 import { type Observation, observe } from "../events/telemetry.js";
 import { frozenCopy } from "../frozen.js";
 import { LONG_BATCH } from "../history/journal.js";
-import { latestRequestIndex } from "../history/rounds.js";
 import { abortable } from "../timing.js";
 import { AGENT_ID, lifecycleParams } from "./params.js";
 import type { Runner } from "./runner.js";

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { isUserRequest, type Message, textOf } from "@ctxengine/plugin-sdk";
+import { endsTurn } from "@ctxengine/plugin-sdk/internal";
 import { ContextError } from "../errors.js";
 import type { ActiveHistory } from "../history/active.js";
-import { isFinishedReply } from "../history/rounds.js";
 
 /** Clients wait up to a minute between attempts. */
 const RETRY_WINDOW_MS = 120_000;
@@ -82,7 +82,7 @@ export class Generation {
     if (messages.length === 0) return;
     const index = messages.findLastIndex(isUserRequest);
     const request = messages[index] && hashOf(messages[index]);
-    const endsRun = isFinishedReply(messages.at(-1));
+    const endsRun = endsTurn(messages.at(-1));
     const isLaterStep = messages.findLastIndex(isModelStep) > index;
     for (const { requests, lastFailureAt } of this.interrupted) {
       if (request ? !requests.has(request) : !(isLaterStep && this.awaitsNewRun && requests.size > 0))
@@ -102,7 +102,7 @@ export class Generation {
     this.hasEntries ||= head.seq > 0;
     const request = items.findLast(({ message }) => isUserRequest(message))?.message;
     if (!request) return;
-    if (turnFirstSeq === undefined || isFinishedReply(items.at(-1)?.message))
+    if (turnFirstSeq === undefined || endsTurn(items.at(-1)?.message))
       this.open.requests.delete(hashOf(request));
     else this.noteOpen(hashOf(request));
   }

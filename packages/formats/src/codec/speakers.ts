@@ -68,8 +68,8 @@ const WRAPPED: [RegExp, Speaker][] = [
 
 /** Blocks in which only the groups are the user's own words. */
 const QUOTING_BLOCKS = [
-  /^\s*<command-message>[^]*?<command-name>(.*?)<\/command-name>(?:\s*<command-args>([^]*)<\/command-args>)?/d,
-  /^\s*(?:<system-reminder>\s*)?The user sent (?:a new|the following) message.*:\n([^]*?)(?:\n\n(?:IMPORTANT: After|This is how Claude Code|Please address this)|\s*<\/system-reminder>|$)/d,
+  /^\s*<command-message>[^]{0,400}?<command-name>(.{0,200}?)<\/command-name>(?:\s*<command-args>([^]*)<\/command-args>)?/d,
+  /^\s*(?:<system-reminder>\s*)?The user sent (?:a new|the following) message.*:\n([^]*?)(?:\n\n(?:IMPORTANT: After|This is how Claude Code|Please address this)|<\/system-reminder>|$)/d,
   /^# (?:Context from my IDE|Files mentioned by the user)[^]*\n## My request for Codex:\n([^]*)/d,
 ];
 /** What follows a slash command or a skill's launch is its text, which the user did not write. */
@@ -78,19 +78,19 @@ const EXPANDS = /^\s*(?:<command-message>|Launching skill: )/;
 /** Cline and its forks send a tool's result as a user message, in one block or several. */
 const RESULT_AS_TEXT = /^\[[a-z_]+(?: for [^]{0,2000}?| (?:to|in) '.{0,300}?)?\] Result:/;
 const ANSWER_AS_TEXT =
-  /^\[(?:ask_followup_question|attempt_completion|plan_mode_respond|(?!read_|web_|use_mcp|access_mcp)\w+(?=.*\] Result:\s*The user denied))[^]*?<(?:answer|feedback|user_message)>\s*([^]*?)\s*<\/(?:answer|feedback|user_message)>/d;
+  /^\[(?:ask_followup_question|attempt_completion|plan_mode_respond|(?!read_|web_|use_mcp|access_mcp)\w+\b(?=.{0,2000}\] Result:\s*The user denied))[^]{0,2400}?<(?:answer|feedback|user_message)>([^]*)<\/(?:answer|feedback|user_message)>/d;
 
 const REFUSAL =
   /^(?:Error: )?(?:The user (?:doesn't want to|rejected|denied|declined)|Permission (?:for this|to use) .{0,200}?denied|Tool (?:call )?execution (?:was )?denied)/;
 const REASON =
-  /^.*?(?:[Tt]he user said|with the following feedback):\s*(?!\s|The user wants to clarify)([^]+?)(?:\n\nNote: The user's next|\s*<system-reminder>|$)/d;
+  /^.*?(?:[Tt]he user said|with the following feedback):\s{0,8}(?!\s|The user wants to clarify)([^]+?)(?:\n\nNote: The user's next|<system-reminder>|$)/d;
 /** Codex has no flag for an error, and puts a header before all that a command prints. */
 const BARE_REFUSAL = /^(?:(?:exec command|patch) rejected by user|aborted by user[ \w.]*)$/;
 const INTERRUPTION = /^\s*(?:\[Request interrupted by user|<turn_aborted>)/;
 const ASKS_USER =
   /^(?:ask_?user(?:_?questions?)?|question|request_user_input|ask_followup_question|ask_human)$/i;
 const ANSWERS =
-  /^(?:[\w ]+ answered[\w ]*: )?([^]+?)(?:\.? You can now continue with [^]*|\s*<system-reminder>[^]*)?$/d;
+  /^(?:[\w ]{1,40} answered[\w ]{0,40}: )?([^]+?)(?:\.? You can now continue with [^]*|<system-reminder>[^]*)?$/d;
 const PROPOSES_PLAN = /^exit_?plan_?mode$/i;
 const APPROVAL = /^(?:The )?user (?:has )?approved/i;
 const LOADS_SKILL = /^(?:(?:use|load|activate)_?)?skill$/i;

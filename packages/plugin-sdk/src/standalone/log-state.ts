@@ -1,7 +1,7 @@
 import { deepFreeze } from "../helpers/values.js";
 import type { AgentMessage, CompactionSummaryMessage, Message } from "../contract/messages.js";
 import type { LoggedMessage, StorageChange } from "../contract/services.js";
-import { isUserRequest, toolCallsOf } from "../helpers/content.js";
+import { endsTurn, isUserRequest } from "../helpers/content.js";
 import { toAgentMessage } from "../helpers/normalize.js";
 
 export interface MessagesChange {
@@ -60,10 +60,6 @@ export interface Compaction {
 
 export function isFailure(message: AgentMessage): boolean {
   return message.role === "assistant" && (message.stopReason === "error" || message.stopReason === "aborted");
-}
-
-function isFinalReply(message: AgentMessage): boolean {
-  return message.role === "assistant" && !isFailure(message) && toolCallsOf(message).length === 0;
 }
 
 /** What a session's changes add up to. Every process that applies them in order gets the same. */
@@ -132,7 +128,7 @@ export class LogState {
       this.entries.push(entry);
       this.branch.push(entry);
       this.seqById.set(message.id, seq);
-      if (isFinalReply(message)) this.#endTurn();
+      if (endsTurn(message) && !isFailure(message)) this.#endTurn();
     }
 
     if (received) this.received = this.entries.length;
