@@ -2,7 +2,7 @@ import type { ContextStore, Damage, LogEntry } from "@ctxengine/core";
 import { BUILT_IN_ENGINES, type LoadedEngine } from "./load-engine.js";
 import { engineOf, type Setup } from "./setup.js";
 
-const PAGE = 2_000;
+const PAGE = 200;
 
 /** A session's whole log, page by page. It takes no lease, so a live host is not held up. */
 export async function* readLog(

@@ -65,7 +65,7 @@ it("finds a message and the call at which it left, by keyboard alone", async () 
   const page = await open(scratch(), ["inspect", "--engine", "legacy,rolling-window"]);
   await page.keyboard.press("/");
   await page.keyboard.type("31 TICKETS");
-  await textOf(rowsOf(page).first()).toMatch(/31 tickets[^]*compacted/);
+  await textOf(rowsOf(page).first()).toMatch(/31 tickets[^]*recalled/);
   const [, call] = /It left the window at call (\d+)/.exec(await page.locator(".life").innerText());
 
   await page.keyboard.press("Enter");

@@ -2,12 +2,12 @@ import { Rejection } from "./http/access.js";
 import type { Answer } from "./http/upstream.js";
 
 export const INSPECTOR_PATH = "/_ctxengine/";
-export type RenderSession = (sessionId: string) => Promise<string>;
+export type RenderSession = (sessionId: string, query: URLSearchParams) => Promise<string>;
 const OWN_ID = /^proxy\/[\da-f]{32}$/;
 
 /** The list of conversations, or the inspector's page for one, as it is now. */
 export async function inspectorPage(path: string, render: RenderSession): Promise<Answer> {
-  const id = path.slice(INSPECTOR_PATH.length).split("?")[0]!;
+  const [id = "", query] = path.slice(INSPECTOR_PATH.length).split("?");
   if (id && !OWN_ID.test(id)) throw new Rejection(404, "There is no such conversation.");
   const headers = {
     "content-type": "text/html; charset=utf-8",
@@ -16,5 +16,5 @@ export async function inspectorPage(path: string, render: RenderSession): Promis
     "referrer-policy": "no-referrer",
     "x-frame-options": "DENY",
   };
-  return { status: 200, headers, body: [Buffer.from(await render(id))] };
+  return { status: 200, headers, body: [Buffer.from(await render(id, new URLSearchParams(query)))] };
 }

@@ -67,6 +67,9 @@ export function App({ data }: { data: InspectorData }): JSX.Element {
           {data.notes.map((note) => (
             <li>{note}</li>
           ))}
+          {data.awaitsMeasures && (
+            <li role="status">Blind steps, words kept and quotes are still being measured…</li>
+          )}
         </ul>
         <Comparison {...{ conversations, conversation, runIndex, address, go }} />
         {run.calls.length === 0 ? (

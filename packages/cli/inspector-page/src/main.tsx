@@ -4,11 +4,18 @@ import { App } from "./app.js";
 import { localTime } from "./format.js";
 import { PREFERS_DARK } from "./hooks.js";
 
-const json = document.getElementById("data")?.textContent;
-if (json) {
-  const data = JSON.parse(json) as InspectorData;
+function show(page: Document): InspectorData {
+  const data = JSON.parse(page.getElementById("data")!.textContent) as InspectorData;
   document.title = `${data.title} · ctxengine inspector`;
   render(<App data={data} />, document.getElementById("app")!);
+  return data;
+}
+
+if (document.getElementById("data")) {
+  if (show(document).awaitsMeasures)
+    void fetch("?measured").then(async (answer) =>
+      show(new DOMParser().parseFromString(await answer.text(), "text/html")),
+    );
 } else {
   // The list of conversations comes ready, but for what only the browser knows.
   if (matchMedia(PREFERS_DARK).matches) document.documentElement.dataset.theme = "dark";

@@ -67,6 +67,7 @@ export class Catalog {
       const isStored = stored && (stored === message || isDeepStrictEqual(shown(stored), shown(message)));
       index = isStored ? place! : this.history.length + this.forms.indexOf(shown(message));
       this.indexes.set(message, index);
+      if (!isStored && !this.tokens.has(index)) this.tokens.set(index, this.counter.countMessage(message));
     }
     return index;
   }

@@ -11,6 +11,8 @@ export interface InspectorData {
   conversations: ConversationData[];
   /** The page is served below a list of conversations. */
   hasList?: boolean;
+  /** Blind steps, words kept and quotes are missing. The page's address has them with the query `measured`. */
+  awaitsMeasures?: boolean;
 }
 
 export interface ConversationData {

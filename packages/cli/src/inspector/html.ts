@@ -7,9 +7,9 @@ const VALUES_AT_ONCE = 64;
 
 const hashOf = (source: string): string => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
 
-/** A page that needs no network, and whose policy lets it reach none and run no script but its own. */
-export function pageWith(body: string): string {
-  const policy = `default-src 'none'; img-src data:; style-src ${hashOf(style)}; script-src ${hashOf(script)}`;
+/** A page that needs no network, and whose policy lets it run no script but its own, and at most ask its own server. */
+export function pageWith(body: string, mayAskServer = false): string {
+  const policy = `default-src 'none'; ${mayAskServer ? "connect-src 'self'; " : ""}img-src data:; style-src ${hashOf(style)}; script-src ${hashOf(script)}`;
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -41,7 +41,10 @@ async function toJson(value: unknown): Promise<string> {
 }
 
 export async function renderPage(data: InspectorData): Promise<string> {
-  return pageWith(`<noscript>The inspector needs JavaScript.</noscript>
+  return pageWith(
+    `<noscript>The inspector needs JavaScript.</noscript>
 <div id="app"></div>
-<script id="data" type="application/json">${await toJson(data)}</script>`);
+<script id="data" type="application/json">${await toJson(data)}</script>`,
+    data.awaitsMeasures,
+  );
 }

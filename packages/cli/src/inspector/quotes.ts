@@ -15,11 +15,15 @@ export interface Quotes {
 export class QuoteFinder {
   private readonly found = new WeakMap<Message, Quotes>();
 
-  constructor(private readonly history: readonly Message[]) {}
+  readonly mentions: ReturnType<typeof mentionsIn>;
+
+  constructor(history: readonly Message[]) {
+    this.mentions = mentionsIn(history);
+  }
 
   quotesIn(message: Message, cut: number): Quotes {
     if (!this.found.has(message)) {
-      const mentions = mentionsIn(this.history);
+      const { mentions } = this;
       const text = textOf(message);
       const sources = new Set<number>();
       let characters = 0;

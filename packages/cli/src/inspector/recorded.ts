@@ -1,6 +1,9 @@
+import { setImmediate } from "node:timers/promises";
 import { type ContextStore, type LogEntry, type Prompt, readCalls, type RecordedCall } from "@ctxengine/core";
 import type { TokenCounter } from "@ctxengine/plugin-sdk";
 import { type ModelCall, reusedTokens } from "../replay/model-call.js";
+
+const CALLS_AT_ONCE = 100;
 
 /** Follows a log forwards: how many messages had been said, and which of them lay on a branch that was left. */
 class LogPosition {
@@ -40,27 +43,28 @@ class LogPosition {
   }
 }
 
-async function* withNext<Item>(items: AsyncIterable<Item>): AsyncGenerator<[Item, Item?]> {
-  let last: Item | undefined;
-  for await (const item of items) {
-    if (last) yield [last, item];
-    last = item;
-  }
-  if (last) yield [last];
-}
-
-/** A session's recorded calls, each with its place in the conversation. */
-export async function* recordedCalls(
+export async function readRecord(
   store: ContextStore,
   id: string,
   entries: readonly LogEntry[],
+): Promise<RecordedCall[]> {
+  const calls: RecordedCall[] = [];
+  for await (const call of readCalls(store, id, entries))
+    if (calls.push(call) % CALLS_AT_ONCE === 0) await setImmediate();
+  return calls;
+}
+
+/** Gives each recorded call its place in the conversation. */
+export function* placedCalls(
+  calls: readonly RecordedCall[],
+  entries: readonly LogEntry[],
   counter: TokenCounter,
-): AsyncGenerator<{ call: ModelCall; recorded: RecordedCall }> {
+): Generator<{ call: ModelCall; recorded: RecordedCall }> {
   const position = new LogPosition(entries, counter);
   const ids = new Map(entries.map((entry) => [entry.seq, entry.id]));
   let before: { prompt: Prompt; recorded: RecordedCall } | undefined;
-  for await (const [recorded, next] of withNext(readCalls(store, id, entries))) {
-    const isFollowedByStep = next?.step === recorded.step + 1;
+  for (const [place, recorded] of calls.entries()) {
+    const isFollowedByStep = calls[place + 1]?.step === recorded.step + 1;
     const { systemPrompt, messages, tokens, engine, tools, report, head, firstKeptSeq = 0 } = recorded;
     const prompt = { systemPrompt, messages, tokens, engine, report } as Prompt;
     const branches = position.moveTo(head);

@@ -3,7 +3,6 @@ import type { Message, TokenCounter, ToolDefinition } from "@ctxengine/plugin-sd
 import { mapPaced } from "@ctxengine/plugin-sdk/internal";
 import { count, counted } from "../format.js";
 import { sumScores } from "../measure/meter.js";
-import { mentionsIn } from "../measure/needs.js";
 import type { IdentifiedConversation } from "../replay/conversation.js";
 import { sharedPrefixLength, type MeasuredCall } from "../replay/model-call.js";
 import { Catalog, Interned } from "./catalog.js";
@@ -38,9 +37,10 @@ export class Recorder {
   constructor(
     private readonly conversation: IdentifiedConversation,
     counter: TokenCounter,
+    { findsQuotes = true } = {},
   ) {
     this.catalog = new Catalog(conversation.messages, counter);
-    this.quotes = new QuoteFinder(conversation.messages);
+    this.quotes = new QuoteFinder(findsQuotes ? conversation.messages : []);
   }
 
   /** Counts and indexes the history in slices, which the first call would otherwise do in one go. */
@@ -48,7 +48,7 @@ export class Recorder {
     const { messages } = this.conversation;
     const read = (_: Message, place: number): void => {
       this.catalog.tokensOf(place);
-      mentionsIn(messages).readTo(place + 1);
+      this.quotes.mentions.readTo(place + 1);
     };
     await mapPaced(messages, read, MESSAGES_AT_ONCE);
   }

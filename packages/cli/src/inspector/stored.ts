@@ -1,19 +1,30 @@
 import { readFile } from "node:fs/promises";
 import { setImmediate } from "node:timers/promises";
-import { type ContextStore, type LogEntry, readCallSummary, type StoredMessage } from "@ctxengine/core";
+import {
+  type ContextStore,
+  type LogEntry,
+  type RecordedCall,
+  readCallSummary,
+  type StoredMessage,
+} from "@ctxengine/core";
+import type { Message } from "@ctxengine/plugin-sdk";
 import { counted } from "../format.js";
 import { engineIdOf } from "../load-engine.js";
 import { summaryModel, type ModelFlags } from "../model-flags.js";
+import { sumScores } from "../measure/meter.js";
 import { openStore } from "../open-store.js";
-import { createSharedCounter, measuring } from "../replay/model-call.js";
+import { createSharedCounter, measuring, type ModelCall } from "../replay/model-call.js";
 import { withProgress } from "../replay/progress.js";
 import { loadSetup } from "../setup.js";
 import { engineFor, loadLog } from "../stored-session.js";
 import { titleOf } from "./conversations.js";
 import type { ConversationData, InspectorData } from "./data.js";
-import { recordedCalls } from "./recorded.js";
+import { placedCalls, readRecord } from "./recorded.js";
 import { Recorder } from "./recorder.js";
 import { reenact } from "./reenact.js";
+
+/** The page of a conversation with more messages opens first, and then asks for its measures. */
+const MOST_MEASURED_AT_ONCE = 1_000;
 
 /** What a host had, and a log with no recorded calls does not hold. */
 interface HostFacts extends ModelFlags {
@@ -33,9 +44,13 @@ interface Inspection {
  * The inspector's page for a session of an open store. It takes no lease, so a host may be writing, and it
  * works in short slices, so a server goes on serving.
  */
-export async function renderStoredSession(store: ContextStore, id: string): Promise<string> {
+export async function renderStoredSession(
+  store: ContextStore,
+  id: string,
+  isMeasured = false,
+): Promise<string> {
   const { renderPage } = await import("./html.js");
-  return renderPage({ ...(await inspect(store, id, {})), hasList: true });
+  return renderPage({ ...(await inspect(store, id, {}, isMeasured)), hasList: true });
 }
 
 /** The page's data, from the options of `inspect --store`. */
@@ -44,37 +59,49 @@ export async function inspectStored(
   options: HostFacts & { store: string },
 ): Promise<InspectorData> {
   const store = await openStore(options.store);
-  return inspect(store, id, options).finally(() => store.close());
+  return inspect(store, id, options, true).finally(() => store.close());
 }
 
-async function inspect(store: ContextStore, id: string, facts: HostFacts): Promise<InspectorData> {
+async function inspect(
+  store: ContextStore,
+  id: string,
+  facts: HostFacts,
+  isMeasured: boolean,
+): Promise<InspectorData> {
   const summary = await readCallSummary(store, id);
   const { entries, damage } = await loadLog(store, id);
   const messages = entries.flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
+  const awaitsMeasures = summary !== undefined && !isMeasured && messages.length > MOST_MEASURED_AT_ONCE;
   const { notes, conversation } = await (summary
-    ? fromRecord(store, id, entries, messages)
+    ? fromRecord(await readRecord(store, id, entries), entries, messages, awaitsMeasures)
     : reconstruct(id, entries, messages, facts));
   if (summary && (facts.engine ?? facts.budget ?? facts.system ?? facts.config) !== undefined)
     notes.push(
       "The record has the engine, budget and system prompt of each call, so those options were not used.",
     );
   const title = (summary?.label && titleOf(messages)) || `Session ${id}`;
-  return { title, notes: [...notes, ...damage], conversations: [conversation] };
+  return { title, notes: [...notes, ...damage], conversations: [conversation], awaitsMeasures };
 }
 
 async function fromRecord(
-  store: ContextStore,
-  id: string,
+  calls: RecordedCall[],
   entries: LogEntry[],
   messages: StoredMessage[],
+  awaitsMeasures: boolean,
 ): Promise<Inspection> {
-  const counter = createSharedCounter();
-  const recorder = new Recorder({ messages }, counter);
+  const o200k = createSharedCounter();
+  const countMessage = (message: Message): number =>
+    calls[0]?.tokensOf.get(message) ?? o200k.countMessage(message);
+  const counter = { ...o200k, countMessage };
+  const recorder = new Recorder({ messages }, counter, { findsQuotes: !awaitsMeasures });
   await recorder.readHistory();
   const record = recorder.startRun("");
-  const measure = measuring({ messages });
+  const unmeasured = { lacked: [], score: sumScores([]) };
+  const measure = awaitsMeasures
+    ? (call: ModelCall) => ({ ...call, ...unmeasured })
+    : measuring({ messages });
   let earlier: number | undefined;
-  for await (const { call, recorded } of recordedCalls(store, id, entries, counter)) {
+  for (const { call, recorded } of placedCalls(calls, entries, counter)) {
     earlier ??= messages.slice(0, call.historyLength).filter(({ role }) => role === "assistant").length;
     record(measure(call), recorded);
     await setImmediate();

@@ -32,11 +32,11 @@ export async function proxyFor(
     folder,
     logger: { info() {}, warn, error: warn },
     llm: await summaryModel(settings),
-    async inspect(id) {
+    async inspect(id, query) {
       onInspect?.();
       if (!id) return (await import("../inspector/list-page.js")).renderConversations(store);
       const { renderStoredSession } = await import("../inspector/stored.js");
-      return renderStoredSession(store, id);
+      return renderStoredSession(store, id, query.has("measured"));
     },
   });
 }

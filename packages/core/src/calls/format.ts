@@ -26,6 +26,8 @@ export interface StoredCall extends CallFacts {
   keep: number;
   /** Messages of the log, or the blobs of `StoredMessageForm`s. */
   add: (SeqRange | BlobId)[];
+  /** The tokens of each message in `add`, which spare a reader the counting. */
+  sizes: number[];
   guard?: BlobId;
   breakdown: PromptReport["breakdown"];
   fallbacks?: PromptReport["fallbacks"];

@@ -11,7 +11,7 @@ import {
   type StoredMessageForm,
 } from "./format.js";
 
-const PAGE = 500;
+const PAGE = 200;
 const UNTOUCHED: GuardReport = { repairs: [], clips: [], dropped: { messages: 0, messageIds: [] } };
 
 /** A model call, with all that was sent. Calls share the objects of the messages that they share. */
@@ -19,6 +19,8 @@ export interface RecordedCall extends CallFacts, Pick<StoredCall, "head" | "firs
   systemPrompt: string;
   tools: ToolDefinition[];
   messages: PromptMessage[];
+  /** The tokens of these messages, and of all that were sent before. */
+  tokensOf: ReadonlyMap<Message, number>;
   report: Omit<PromptReport, "projection">;
   /** Some of what was sent is missing, since stored data that it refers to is damaged. */
   isPartial: boolean;
@@ -87,6 +89,7 @@ export async function* readCalls(
     return resolved.get(reference);
   }
 
+  const tokensOf = new Map<Message, number>();
   const writers = new Map<string | undefined, { count: number; sent: (PromptMessage | undefined)[] }>();
   for (const [name, value] of rows) {
     const {
@@ -94,6 +97,7 @@ export async function* readCalls(
       tools,
       keep,
       add,
+      sizes,
       guard,
       breakdown,
       fallbacks = [],
@@ -109,6 +113,8 @@ export async function* readCalls(
       if (typeof added === "string") sent.push(resolve(added));
       else for (let seq = added[0]; seq <= added[1]; seq++) sent.push(resolve(seq));
     }
+    for (const [index, message] of sent.slice(keep).entries())
+      if (message) tokensOf.set(message, sizes[index]!);
     writers.set(writer, { count: Number(count), sent });
 
     const messages = sent.filter((message) => message !== undefined);
@@ -119,6 +125,7 @@ export async function* readCalls(
       systemPrompt: (blobs.get(system) as string | undefined) ?? "",
       tools: (blobs.get(tools) as ToolDefinition[] | undefined) ?? [],
       messages,
+      tokensOf,
       report: { ...guarded, budget, breakdown, compactions, fallbacks, degraded },
       isPartial: messages.length < sent.length || !blobs.has(system) || !blobs.has(tools),
     };

@@ -186,8 +186,20 @@ export class CallRecorder {
     if (typeof stopReason === "string") value.stopReason = stopReason;
     this.uncounted.ended.push(value);
     this.queue(call.stored);
-    const { head, firstKeptSeq, system, tools, keep, add, guard, breakdown, fallbacks, degraded, ...facts } =
-      value;
+    const {
+      head,
+      firstKeptSeq,
+      system,
+      tools,
+      keep,
+      add,
+      sizes,
+      guard,
+      breakdown,
+      fallbacks,
+      degraded,
+      ...facts
+    } = value;
     this.session.emit({ type: "call", call: facts satisfies CallFacts });
   }
 
@@ -205,6 +217,7 @@ export class CallRecorder {
           : { seq, message: message! };
       },
     };
+    const { keep, add } = encoder.difference(sent, log);
     const tools = this.toolsOf(call);
     const { counter } = this.session.environment.parts;
     const tokensBeside = (these: readonly Message[], others: readonly Message[]): number =>
@@ -235,7 +248,9 @@ export class CallRecorder {
       firstKeptSeq: checkpoint?.firstKeptSeq,
       system: encoder.systemPrompt(systemPrompt),
       tools: tools.id,
-      ...encoder.difference(sent, log),
+      keep,
+      add,
+      sizes: sent.slice(keep).map((message) => counter.countMessage(message)),
       guard: isGuarded ? encoder.blob({ repairs, clips, dropped }) : undefined,
       breakdown,
       ...Object.fromEntries(news),
