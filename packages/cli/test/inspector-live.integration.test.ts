@@ -40,7 +40,10 @@ const AGENTS = {
   codex: {
     budgets: ["20k", "40k"],
     runs: [[TASK], ["resume", "--last", "And the rest?"]].map((args) => [
-      ...["exec", "--skip-git-repo-check", "--sandbox", "read-only"],
+      "exec",
+      "--skip-git-repo-check",
+      "--sandbox",
+      "read-only",
       ...args,
     ]),
     connect(url, home) {

@@ -1,7 +1,15 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createContextHost, fileStore, memoryStore, readCalls, readCallSummary } from "@ctxengine/core";
+import {
+  createContextHost,
+  exportSession,
+  fileStore,
+  importSession,
+  memoryStore,
+  readCalls,
+  readCallSummary,
+} from "@ctxengine/core";
 import { blocksOf } from "@ctxengine/plugin-sdk";
 import { expect, it, onTestFinished } from "vitest";
 
@@ -146,6 +154,16 @@ it("says that a call is partial if the one that it differs from is lost", async 
   const [, { key }] = await log.state.list({ prefix: "calls/1/call/" });
   await (await log.acquire({ waitMs: 0 })).writeState([{ key, value: undefined }]);
   expect((await callsIn(store)).map(({ isPartial }) => isPartial)).toEqual([false, true]);
+});
+
+it("goes with its session into an export", async () => {
+  const [store, other] = [memoryStore(), memoryStore()];
+  const { host, session } = await open(store);
+  await talk(session, 12);
+  await host.idle();
+  await importSession(other, exportSession(store, "chat"));
+  expect(await callsIn(other)).toEqual(await callsIn(store));
+  expect(await callsIn(other)).toHaveLength(12);
 });
 
 it("records nothing unless it is asked to", async () => {

@@ -66,8 +66,9 @@ export function CallBar({ moment, address, go }: { moment: Moment; address: Addr
         {marksOf(calls).map(({ kind, label, glyph }) => {
           const later = calls.findIndex((each, index) => index > callIndex && hasEvent(each, kind));
           const next = later >= 0 ? later : calls.findIndex((each) => hasEvent(each, kind));
+          if (next < 0) return null;
           return (
-            <button disabled={next < 0} onClick={() => show(kind, next)}>
+            <button onClick={() => show(kind, next)}>
               <i class={kind} aria-hidden>
                 {glyph}
               </i>{" "}

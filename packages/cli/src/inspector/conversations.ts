@@ -3,7 +3,7 @@ import { type Message, passagesOf } from "@ctxengine/plugin-sdk";
 
 const MOST_LISTED = 200;
 const OPENING_ENTRIES = 8;
-const TITLE_CHARACTERS = 120;
+const TITLE_CHARACTERS = 90;
 const PROXY_SESSION = /^proxy\/[\da-f]{32}$/;
 
 export interface ListedConversation extends Partial<CallSummary> {
@@ -19,7 +19,12 @@ export function titleOf(messages: readonly Message[]): string | undefined {
   const passages = messages.slice(0, OPENING_ENTRIES).flatMap(passagesOf);
   const text = (passages.find(({ speaker }) => speaker === "user") ?? passages[0])?.text;
   const line = text?.slice(0, 10 * TITLE_CHARACTERS).replace(/\s+/g, " ");
-  return line && line.length > TITLE_CHARACTERS ? `${line.slice(0, TITLE_CHARACTERS).toWellFormed()}…` : line;
+  return line && line.length > TITLE_CHARACTERS
+    ? `${line
+        .slice(0, TITLE_CHARACTERS)
+        .replace(/ \S{0,20}$/, "")
+        .toWellFormed()}…`
+    : line;
 }
 
 async function describe(
