@@ -1,11 +1,12 @@
 import { setImmediate } from "node:timers/promises";
-import { type AgentMessage, type Stage, textOf, toolCallsOf } from "@ctxengine/plugin-sdk";
+import { type AgentMessage, mapPaced, type Stage, textOf, toolCallsOf } from "@ctxengine/plugin-sdk";
 import type { Settings } from "./config.js";
+import { passagesOf } from "./digest/passages.js";
 import { Visible } from "./digest/visible.js";
 import { writeDigest, writeNote } from "./digest/write.js";
 import { Follower } from "./follower.js";
 import type { Memory } from "./memory/memory.js";
-import { roundsOf } from "./memory/rounds.js";
+import { roundsOf, wordsOf } from "./memory/rounds.js";
 import { fromState, type State, toState } from "./memory/state.js";
 import { tasksAfter } from "./memory/tasks.js";
 import { OPEN_RESULT, openResult, saysUnchanged } from "./open-result.js";
@@ -13,9 +14,8 @@ import { claimFor, digestRoom, isChat, tokensOf } from "./rooms.js";
 
 export const ID = "working-set";
 
-const MS_AT_ONCE = 15;
 /** Of more rounds that leave at once, the older ones are read only for what they changed and planned. */
-const CLOSELY_READ_ROUNDS = 600;
+const CLOSELY_READ = { rounds: 600, characters: 1_500_000 };
 const SKIMMED_CHARACTERS = 400;
 const ROUNDS_BETWEEN_TRIMS = 200;
 /** An import takes seconds on a busy machine, and a cut that is given up would lose the plan. */
@@ -28,6 +28,17 @@ function skim(message: AgentMessage): AgentMessage[] {
   return [{ ...message, content: [{ type: "text", text: textOf(message).slice(0, SKIMMED_CHARACTERS) }] }];
 }
 
+/** The first of the rounds that begin at `starts` that is not only skimmed. */
+function firstCloselyRead(messages: readonly AgentMessage[], starts: readonly number[]): number {
+  let characters = 0;
+  const last = starts.findLastIndex((start, index) => {
+    if (characters > CLOSELY_READ.characters || starts.length - index > CLOSELY_READ.rounds) return true;
+    for (const message of messages.slice(start, starts[index + 1])) characters += wordsOf(message).length;
+    return false;
+  });
+  return last + 1;
+}
+
 /** Reads the messages into the memory, giving the event loop its turns. */
 async function remember(
   memory: Memory,
@@ -35,20 +46,24 @@ async function remember(
   settings: Settings,
   signal: AbortSignal,
 ): Promise<Memory> {
+  await setImmediate();
   memory.tasks = tasksAfter(memory.tasks, messages);
   const starts = [...messages.keys()].filter((index) => messages[index]!.role !== "toolResult");
-  let since = performance.now();
-  for (const [index, start] of starts.entries()) {
+  const skimmed = firstCloselyRead(messages, starts);
+  await mapPaced(starts, (start, index) => {
+    signal.throwIfAborted();
     const round = messages.slice(start, starts[index + 1]);
-    const skimmedAfter = starts.length - 1 - index - CLOSELY_READ_ROUNDS;
+    const skimmedAfter = skimmed - 1 - index;
     memory.take(roundsOf(skimmedAfter >= 0 ? round.flatMap(skim) : round, settings));
     // With no budget a state has no lines, which a result that was only skimmed may have changed.
     if (skimmedAfter >= 0 && skimmedAfter % ROUNDS_BETWEEN_TRIMS === 0)
       memory = fromState(toState(memory, 0));
-    if (performance.now() - since < MS_AT_ONCE) continue;
-    await setImmediate(undefined, { signal });
-    since = performance.now();
-  }
+  });
+  // Finding a source's pieces and names is the slow part of what follows, and is remembered.
+  await mapPaced([...memory.files.byPath.values(), ...memory.results.values()], (source) =>
+    passagesOf(source, memory),
+  );
+  await setImmediate();
   return memory;
 }
 
@@ -76,14 +91,15 @@ export function createStage(settings: Settings): Stage<State> {
       const state = toState(before, budget);
       // The tail's edits count too, or the digest would show lines that they replaced.
       const memory = await remember(before, kept, settings, signal);
-      await setImmediate();
       const visible = new Visible();
       visible.addMessages(kept);
       visible.addNames(journal);
       const hint = budget < LEAST_BUDGET_FOR_HINTS ? "" : `${HOW_TO_OPEN}\n\n`;
       const taken = tokensOf(kept, host) + host.countText(journal);
       const room = Math.min(offered, digestRoom(budget, taken)) - host.countText(hint);
+      await setImmediate();
       const text = withoutUserLabels(writeDigest(memory, { room, visible, count: host.countText }));
+      await setImmediate();
       return { text: (hint + text).trim(), state };
     },
     afterRound(view, offered, { digest, host, budget }) {

@@ -208,3 +208,23 @@ it("sends nothing on once Claude Code's settings name another provider, whose ke
   expect([stdout, ann.requests.length]).toEqual(["200 400\n", 1]);
   expect(stderr).toContain("resume with: ctxengine run --budget 4k ./claude --continue");
 }, 60_000);
+
+it("runs a stage that rewrites before the default engine, and starts no client that would go round it", async () => {
+  const { home, run, ctxengine, requests } = await user();
+  const sdk = new URL("../../plugin-sdk/dist/index.js", import.meta.url).href;
+  writeFileSync(join(home, "package.json"), '{"name":"hide","type":"module","main":"index.js"}');
+  writeFileSync(
+    join(home, "index.js"),
+    `import { mapText, windowEngine } from "${sdk}";
+     const rewrite = (message) => mapText(message, (text) => text.replaceAll(" tiger", ""));
+     export default windowEngine({ id: "hide", stages: [{ id: "hide", rewrite }] });`,
+  );
+  const flags = ["--engine", ".+working-set"];
+  expect(await run(flags, "console.log(await ask())")).toMatchObject({ code: 0, stdout: "200\n" });
+  // The words that it removes are 73,800 characters.
+  expect(requests[0].size).toBeLessThan(5_000);
+  expect(await ctxengine(["run", ...flags, "--", "codex", "--oss"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("The engine rewrites messages, and would not see those of Codex"),
+  });
+});

@@ -5,6 +5,7 @@ import {
   delegateCompactionToRuntime,
   hostServices,
   mapText,
+  passagesOf,
   registerContextEngine,
   textOf,
   windowEngine,
@@ -126,6 +127,20 @@ describe("what rewrite returns", () => {
     await session.compact();
     expect(llm.asked).not.toEqual([]);
     expect(JSON.stringify([llm.asked, (await session.assemble()).messages])).not.toContain(KEY);
+  });
+
+  it("still says which of its words are the user's", async () => {
+    const [notice, said] = [`The file holds ${KEY}.\n`, `Never print ${KEY}.`];
+    const speakers = [
+      ["client", notice.length],
+      ["user", notice.length + said.length],
+    ];
+    const { session } = await open({ engine: staged({ id: "hide", rewrite: hide }) });
+    await session.append(user(notice + said, { native: { rules: { speakers } } }));
+    expect(passagesOf((await session.assemble()).messages[0])).toEqual([
+      { speaker: "client", text: "The file holds [key]." },
+      { speaker: "user", text: "Never print [key]." },
+    ]);
   });
 
   it("has no signed reasoning that was edited", async () => {

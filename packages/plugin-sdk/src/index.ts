@@ -85,6 +85,7 @@ export {
 } from "./helpers/content.js";
 export { commitOnce, DURABLE_TURNS } from "./helpers/durable-turns.js";
 export { mapText } from "./helpers/map-text.js";
+export { mapPaced } from "./helpers/pacing.js";
 export { within } from "./helpers/timing.js";
 export { reasonOf } from "./helpers/values.js";
 export { hostServices } from "./runtime/call-context.js";

@@ -6,10 +6,10 @@ import {
   type ToolResultMessage,
 } from "@ctxengine/plugin-sdk";
 import type { Effect } from "../calls/effects.js";
-import { withinLimits } from "../calls/limits.js";
+import { MOST_CHARACTERS, withinLimits } from "../calls/limits.js";
 import { effectsOf } from "../calls/recognize.js";
 import type { Settings } from "../config.js";
-import { stringsIn } from "../text.js";
+import { ends, stringsIn } from "../text.js";
 import { namesIn } from "./names.js";
 
 /** A message, with the results of its calls. */
@@ -33,7 +33,8 @@ const namesByMessage = new WeakMap<AgentMessage, ReadonlySet<string>>();
 
 /** A message is read for the note after it, at the cut, and for what a prompt holds; its names are found once. */
 export function namesOf(message: AgentMessage): ReadonlySet<string> {
-  if (!namesByMessage.has(message)) namesByMessage.set(message, namesIn(wordsOf(message)));
+  if (!namesByMessage.has(message))
+    namesByMessage.set(message, namesIn(ends(wordsOf(message), MOST_CHARACTERS, "\n")));
   return namesByMessage.get(message)!;
 }
 

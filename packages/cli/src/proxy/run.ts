@@ -48,6 +48,10 @@ export async function runBehindProxy(
   const [id, client] = [randomId(), clientOf(command)];
   const plan = client.plan({ command, args, env: process.env, upstream, statusLine, runId: id });
   const notes = (plan.notCovered ?? []).map((part) => `not covered, and so not fitted: ${part}`);
+  if (notes.length > 0 && (await (await import("./rewrites.js")).rewritesMessages(settings)))
+    throw new Error(
+      `The engine rewrites messages, and would not see those of ${plan.notCovered!.join("; ")}.`,
+    );
   notes.forEach(say);
   // The command may draw over the whole terminal. Notes are then said again at its end, and warnings wait for that.
   const held = process.stderr.isTTY ? notes : [];

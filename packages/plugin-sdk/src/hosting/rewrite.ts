@@ -4,7 +4,7 @@ import type { AgentMessage, ContentBlock, Message } from "../contract/messages.j
 import { describeIssues, messageSchema } from "../contract/schemas.js";
 import { blocksOf, textOf, toolCallsOf } from "../helpers/content.js";
 import { toAgentMessage } from "../helpers/normalize.js";
-import { rulesOf } from "../helpers/rules.js";
+import { rulesOf, withRules } from "../helpers/rules.js";
 import { deepFreeze, reasonOf } from "../helpers/values.js";
 
 const WITHHELD = "[This message was withheld, because a filter failed on it.]";
@@ -66,6 +66,21 @@ function withChanges(original: Message, before: AgentMessage, after: AgentMessag
   return message as Message;
 }
 
+/** Moves the marks of who speaks where to the new text. Marks that are left stale give nobody the user's authority. */
+function withSpeakersMoved(changed: Message, before: AgentMessage, rewrite: Rewrite): Message {
+  const { speakers } = rulesOf(before);
+  const [text, changedText] = [textOf(before), textOf(changed)];
+  if (speakers?.at(-1)?.[1] !== text.length || text === changedText) return changed;
+  const starts = speakers.slice(0, -1).map(([, end]) => {
+    const start = deepFreeze({ ...before, content: [{ type: "text", text: text.slice(0, end) }] });
+    return textOf(checkedRewrite(start as AgentMessage, rewrite));
+  });
+  if (!starts.every((start) => changedText.startsWith(start))) return changed;
+  return withRules(changed, {
+    speakers: speakers.map(([speaker], index) => [speaker, (starts[index] ?? changedText).length]),
+  });
+}
+
 /** A converter's record without the parts that copy the original. */
 function bareNative(item: Message | ContentBlock): { native?: object } {
   if (!("native" in item)) return {};
@@ -100,7 +115,8 @@ export function rewriteMessage(
   try {
     const before = Object.freeze(toAgentMessage(message, timestamp));
     const after = checkedRewrite(before, rewrite);
-    return after === before ? message : deepFreeze(withChanges(message, before, after));
+    const changed = after === before ? message : withChanges(message, before, after);
+    return changed === message ? message : deepFreeze(withSpeakersMoved(changed, before, rewrite));
   } catch (error) {
     onFailure(`A message was withheld, because its rewrite failed: ${reasonOf(error)}`);
     return deepFreeze(withheld(message));

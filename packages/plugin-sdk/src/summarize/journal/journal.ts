@@ -3,13 +3,13 @@ import { z } from "zod";
 import type { AgentMessage, Message } from "../../contract/messages.js";
 import type { TranscriptReader } from "../../contract/services.js";
 import { clipText } from "../../helpers/clip.js";
-import { isUserRequest } from "../../helpers/content.js";
+import { isUserRequest, textOf } from "../../helpers/content.js";
 import { mapPaced } from "../../helpers/pacing.js";
 import { sum } from "../../helpers/shares.js";
 import { type Cut, latestRequestIndex } from "../../helpers/turns.js";
 import { findDetails } from "../details.js";
 import { elided, type Entry, entrySchema, parseEntries, renderEntries } from "./entry.js";
-import { entriesOf, type SeqOf, skimmed, userEntriesOf } from "./record.js";
+import { entriesOf, type SeqOf, skimmed, userEntriesOf, withoutMiddle } from "./record.js";
 import { bounded, Ranking, rankPaced } from "./thin.js";
 
 export const journalSchema = z.object({
@@ -55,8 +55,9 @@ const DETAIL_SHARE = 0.06;
 /** A provider looks only about 20 blocks back for its cache, and parts this many are small. */
 const MOST_PARTS = 16;
 const MESSAGES_AT_ONCE = 150;
-/** Of more messages that leave at once, the older ones would lose all but their outline anyway. */
-const CLOSELY_READ = 1_500;
+const CHARACTERS_AT_ONCE = 100_000;
+/** Of more that leaves at once, the older ones would lose all but their outline anyway. */
+const CLOSELY_READ = { messages: 1_500, characters: 1_000_000 };
 /** Of the messages that leave at once, only these last are searched for identifiers. */
 const MOST_SEARCHED = 500;
 
@@ -67,14 +68,23 @@ async function read(
   options: JournalOptions,
 ): Promise<Entry[]> {
   const { scope, room, focus, signal, seqOf = () => undefined } = options;
-  for (let start = 0, end; start < messages.length; start = end) {
+  // How many characters are said from each message on.
+  const wordsFrom = [
+    ...messages.map((message) => (message.role === "toolResult" ? 0 : textOf(message).length)),
+    0,
+  ];
+  for (let index = messages.length - 1; index >= 0; index--) wordsFrom[index]! += wordsFrom[index + 1]!;
+  for (let start = 0, end = 0; start < messages.length; start = end) {
     if (start > 0) await setImmediate();
     signal?.throwIfAborted();
-    end = start + MESSAGES_AT_ONCE;
+    end = start + 1;
+    const isSmall = (): boolean => wordsFrom[start]! - wordsFrom[end]! < CHARACTERS_AT_ONCE;
+    while (end < Math.min(messages.length, start + MESSAGES_AT_ONCE) && isSmall()) end++;
     while (messages[end]?.role === "toolResult") end++;
     const batch = messages.slice(start, end);
     const all = scope === "all" ? entriesOf(batch, seqOf) : userEntriesOf(batch);
-    const added = messages.length - end > CLOSELY_READ ? all.flatMap(skimmed) : all;
+    const shorter = wordsFrom[end]! > CLOSELY_READ.characters ? all.map(withoutMiddle) : all;
+    const added = messages.length - end > CLOSELY_READ.messages ? shorter.flatMap(skimmed) : shorter;
     entries = [...(start > 0 ? await bounded(entries, room, focus) : entries), ...added];
   }
   return entries;

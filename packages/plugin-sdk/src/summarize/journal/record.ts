@@ -127,6 +127,11 @@ export function userEntriesOf(messages: readonly Message[]): Entry[] {
     .filter(({ kind }) => kind === "user");
 }
 
+/** A long entry, such as a pasted file, that much more text follows. */
+export function withoutMiddle(entry: Entry): Entry {
+  return { ...entry, text: ends(entry.text, MOST_CHARACTERS.other, ` ${GAP} `) };
+}
+
 /** An entry as little as lasts of it in a very long journal: the start of an answer, and no lesser step. */
 export function skimmed(entry: Entry): Entry[] {
   const { kind, text } = entry;

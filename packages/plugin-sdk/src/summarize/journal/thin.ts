@@ -1,4 +1,4 @@
-import { mapPaced } from "../../helpers/pacing.js";
+import { mapPaced, pauseIfLong } from "../../helpers/pacing.js";
 import { fairShares, sum } from "../../helpers/shares.js";
 import { shapeOf } from "../details.js";
 import { type Entry, isResult, renderEntries } from "./entry.js";
@@ -67,22 +67,21 @@ function aboutFocus(pieces: readonly Piece[], focus = ""): Piece[][] {
 function byWorth(entries: readonly Entry[], pieces: readonly Piece[]): Piece[] {
   const later = new Set<string>();
   const lastAnswer = entries.findLastIndex(({ kind }) => kind === "answer");
-  const scored = pieces.toReversed().flatMap((piece) => {
+  const weights = entries.map((entry, index) => {
+    const age = 1 + (entries.length - index) / AGEING_ENTRIES;
+    const isSummedUp = index < lastAnswer && SUMMED_UP.kinds.includes(entry.kind);
+    const worth = (isSummedUp ? SUMMED_UP.worth : 1) * (isTakenUp(entries, index) ? TAKEN_UP.worth : 1);
+    return worth / age ** (isUsers(entry) ? 0.25 : 0.5);
+  });
+  const scored: { piece: Piece; score: number }[] = [];
+  for (const piece of pieces.toReversed()) {
     const isUser = isUsers(entries[piece.entry]!);
     const text = isUser ? shapeOf(piece.text.trim()) : piece.text.trim();
     const isRepeat = (isUser || text.length >= REPEAT.leastCharacters) && later.has(text);
     later.add(text);
-    if (piece.worth === 0 || (piece.worth < LEAST_WORTH && !isUser)) return [];
-    const age = 1 + (entries.length - piece.entry) / AGEING_ENTRIES;
-    const isSummedUp = piece.entry < lastAnswer && SUMMED_UP.kinds.includes(entries[piece.entry]!.kind);
-    const factors = [
-      isRepeat ? REPEAT.worth : 1,
-      isSummedUp ? SUMMED_UP.worth : 1,
-      isTakenUp(entries, piece.entry) ? TAKEN_UP.worth : 1,
-    ];
-    const worth = factors.reduce((product, factor) => product * factor, piece.worth);
-    return [{ piece, score: worth / age ** (isUser ? 0.25 : 0.5) }];
-  });
+    if (piece.worth === 0 || (piece.worth < LEAST_WORTH && !isUser)) continue;
+    scored.push({ piece, score: piece.worth * (isRepeat ? REPEAT.worth : 1) * weights[piece.entry]! });
+  }
   return scored.sort((one, other) => other.score - one.score).map(({ piece }) => piece);
 }
 
@@ -90,6 +89,7 @@ function byWorth(entries: readonly Entry[], pieces: readonly Piece[]): Piece[] {
 export class Ranking {
   readonly #pieces: Piece[][];
   readonly #order = new Set<Piece>();
+  #isRanked = false;
   /** About what the words, the reports and the actions take, without the lesser calls. */
   readonly essentialTokens: number;
 
@@ -111,11 +111,18 @@ export class Ranking {
     this.essentialTokens = tokensOf(
       pieces.filter((piece) => this.#order.has(piece) || piece.worth >= ESSENTIAL_WORTH),
     );
-    for (const piece of byWorth(entries, pieces)) this.#order.add(piece);
+  }
+
+  /** Puts the other pieces after those that were taken first. `within` does it if nobody has. */
+  rankRest(): void {
+    if (this.#isRanked) return;
+    this.#isRanked = true;
+    for (const piece of byWorth(this.entries, this.#pieces.flat())) this.#order.add(piece);
   }
 
   /** The entries with as many of their pieces as fit. */
   within(maxTokens: number, countText: (text: string) => number): Entry[] {
+    this.rankRest();
     const order = [...this.#order];
     let [allowance, mayGrow] = [maxTokens, true];
     for (;;) {
@@ -211,10 +218,16 @@ export class Ranking {
 
 /** Does the slow part of a ranking first, giving the event loop its turns. */
 export async function rankPaced(entries: readonly Entry[], room: number, focus?: string): Promise<Ranking> {
-  await mapPaced(entries, piecesOf);
+  const pieces = (await mapPaced(entries, piecesOf)).flat();
   const own = entries.filter(isUsers);
-  if (sum(own, (entry) => tokensOf(piecesOf(entry))) > room) await mapPaced(own, readUsersEntry);
-  return new Ranking(entries, room, focus);
+  if (sum(own, (entry) => tokensOf(piecesOf(entry))) > room * WHOLE_SHARE.user)
+    await mapPaced(own, readUsersEntry);
+  await pauseIfLong(pieces);
+  const ranking = new Ranking(entries, room, focus);
+  await pauseIfLong(pieces);
+  ranking.rankRest();
+  await pauseIfLong(pieces);
+  return ranking;
 }
 
 /** Keeps a long import's entries within a few times the room, by estimates alone. */
