@@ -19,6 +19,7 @@ import { blocksOf, type Message } from "@ctxengine/plugin-sdk";
 import { endsTurn, withRules } from "@ctxengine/plugin-sdk/internal";
 import { type Held, type Ledger } from "./ledger.js";
 import { ListReader, type ListShape } from "./list-reader.js";
+import { stopReasonOf } from "./llm.js";
 import { listsOf, memoryOf } from "./memory.js";
 import { NewInput } from "./new-input.js";
 import { ifReadable, openStream, type Progress, type StreamReader } from "./stream.js";
@@ -269,10 +270,14 @@ export class Bridge {
     return { usage: this.call.onUsage?.(usage) ?? usage, stopReason, content: reply.flatMap(blocksOf) };
   }
 
-  private replyOf({ reply = [], usage }: Outcome): Message[] {
+  private replyOf({ reply = [], usage, stopReason }: Outcome): Message[] {
     const messages =
       ifReadable(() => this.call.shape.read(reply.map((item) => shallowEnough(item))).messages) ?? [];
-    return messages.filter(saysSomething).map((message) => withReasoningPrice(message, usage));
+    // A page that shows the stored conversation must be able to tell that a reply was cut off.
+    const ending = stopReasonOf(stopReason) === "length" && { stopReason: "length" as const };
+    return messages
+      .filter(saysSomething)
+      .map((message) => ({ ...withReasoningPrice(message, usage), ...ending }));
   }
 
   private async record(reply: readonly Message[], prompt: Prompt): Promise<void> {
