@@ -207,6 +207,9 @@ it("sends nothing on once Claude Code's settings name another provider, whose ke
   });
   expect([stdout, ann.requests.length]).toEqual(["200 400\n", 1]);
   expect(stderr).toContain("resume with: ctxengine run --budget 4k ./claude --continue");
+  // Claude Code's own resume command names this file.
+  const retired = Object.values(snapshot(join(ann.home, ".local/share/ctxengine/runs")));
+  expect(retired.map(atob)).toEqual(["{}"]);
 }, 60_000);
 
 it("runs a stage that rewrites before the default engine, and starts no client that would go round it", async () => {

@@ -101,6 +101,7 @@ export class HostedRun {
     await this.proxy.idle();
     this.requestsSeen = this.proxy.totals.requests;
     this.state = (await isStillUsed(this.request)) ? "background" : "closing";
+    if (this.state === "closing") await retireSettings(this.request);
   }
 
   async isOver(): Promise<boolean> {

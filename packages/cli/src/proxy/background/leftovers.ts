@@ -1,9 +1,13 @@
 import { execFile } from "node:child_process";
+import { existsSync, statSync } from "node:fs";
 import { readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { type ClaudeHandover, readSettings } from "../clients/client.js";
 import type { RunRequest } from "./channel.js";
+
+/** As long as Claude Code keeps its sessions by default. */
+const RESUMABLE_MS = 30 * 86_400_000;
 
 const textOf = (path: string): Promise<string> => readFile(path, "latin1").catch(() => "");
 
@@ -43,13 +47,16 @@ export async function isStillUsed({ id, token, claude }: RunRequest): Promise<bo
   return (claude && hasClaudeWorker(claude, id)) || anyProcessHolds([id, token]);
 }
 
-/** Claude Code may restart a background session at any time, with the same file, which must then name no dead port. */
-export async function retireSettings({ id, claude }: RunRequest): Promise<void> {
-  if (!claude) return;
-  const jobs = join(claude.configDir, "jobs");
-  const names = await readdir(jobs).catch(() => []);
-  const states = await Promise.all(names.map((name) => textOf(join(jobs, name, "state.json"))));
-  if (states.some((state) => state.includes(id)))
-    await writeFile(claude.settingsFile, JSON.stringify(claude.ownSettings));
-  else await rm(claude.settingsFile, { force: true });
+/**
+ * Claude Code names our file in its resume command, and keeps it for background sessions that it may restart.
+ * So the file stays, but must no longer lead to our port.
+ */
+export async function retireSettings({ claude }: RunRequest): Promise<void> {
+  if (!claude || !existsSync(claude.settingsFile)) return;
+  await writeFile(claude.settingsFile, JSON.stringify(claude.ownSettings));
+  const folder = dirname(claude.settingsFile);
+  for (const name of await readdir(folder)) {
+    const written = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+    if (written < Date.now() - RESUMABLE_MS) await rm(join(folder, name), { force: true });
+  }
 }
