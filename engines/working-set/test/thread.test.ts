@@ -211,6 +211,19 @@ it("shows a long open request once, and has it whole in its place when the next 
   expect(later).toContain(`] ${request}\n[call`);
 });
 
+it("lets the journal outgrow its room for a long brief, and says that an answered request was answered", async () => {
+  const brief = Array.from({ length: 190 }, () => "The page shows the total in the last row.").join(" ");
+  const talk = Array.from({ length: 12 }, (_, n) => [
+    user(`And step ${n}?`),
+    ...work(3, n * 3),
+    reply(`Step ${n}: ${"it holds. ".repeat(90)}`),
+  ]);
+  const notice = user("<task-notification>\n<status>completed</status>\n</task-notification>");
+  const text = await after([user(brief), reply("Clear."), ...talk.flat(), notice, ...work(30, 40)]);
+  expect(text).toContain(brief);
+  expect(text).toMatch(/It was answered above.\n<\/conversation_summary>\nAnd step 11/);
+});
+
 it("gives the journal back its size once a very long request has left", async () => {
   const findings = Array.from(
     { length: 120 },

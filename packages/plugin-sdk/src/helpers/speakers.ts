@@ -30,9 +30,12 @@ export function passagesOf(message: Message): Passage[] {
   const text = textOf(message);
   const { speakers = [[speakerByRole(message), text.length]] } = rulesOf(message);
   // In a text that was edited since its converter saw it, the places mean nothing.
-  if (speakers.at(-1)?.[1] !== text.length)
+  if (speakers.length > 1 && speakers.at(-1)![1] !== text.length)
     return [{ speaker: message.role === "toolResult" ? "tool" : "client", text }];
   return speakers
-    .map(([speaker, end], index) => ({ speaker, text: text.slice(speakers[index - 1]?.[1], end).trim() }))
+    .map(([speaker, end], index) => ({
+      speaker,
+      text: text.slice(speakers[index - 1]?.[1], speakers[index + 1] && end).trim(),
+    }))
     .filter((passage) => passage.text);
 }

@@ -26,6 +26,12 @@ const FRAMING_TOKENS = 32;
 /** Of the limit: what the journal and the kept messages may take together, and what the journal has at least. */
 const JOURNAL_IN_FULL_WINDOW = { upTo: 0.85, least: 0.1 };
 
+/**
+ * What the journal may take beyond its claim for the user's words, so that a long brief is not clipped while the
+ * window has room. A journal with a small share of the budget is a chat's, whose tail needs that room more.
+ */
+const SPARE = { share: 0.1, tokens: 16_000, leastRoom: 0.2 };
+
 /** Beside a summary, which each cut rewrites, a journal has no cache to keep, and fills its room instead. */
 export function journalGrows({ stages }: Window, { scope }: Rooms): boolean {
   return scope === "all" && !stages.some((stage) => stage.summarizes);
@@ -107,6 +113,7 @@ export async function writeHead(
     room: requests + borrowed,
     countText,
     grows: journalGrows(window, rooms),
+    spare: requests >= budget * SPARE.leastRoom ? Math.min(window.limit * SPARE.share, SPARE.tokens) : 0,
     // Only a tool can open an entry by its id.
     seqOf:
       scope === "all" && stages.some(({ tools }) => tools?.length)

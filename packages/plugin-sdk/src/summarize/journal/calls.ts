@@ -1,6 +1,7 @@
 import type { ToolCallBlock } from "../../contract/messages.js";
 import { parseJson, stringsIn } from "../../helpers/values.js";
-import type { Kind } from "./entry.js";
+import { ends } from "../details.js";
+import { GAP, type Kind, MOST_CHARACTERS } from "./entry.js";
 
 // Tools are told apart by the names and arguments that they commonly have.
 const COMMAND_FIELD = /^(?:command|cmd|command_?line|script|input|code)$/i;
@@ -13,10 +14,11 @@ const ADDS_TASK = /^task_?create$/i;
 const DELEGATES = /(?<![a-z])agent|subagent|^task(?:_?output)?$/i;
 const ACTS =
   /create|update|delete|remove|cancel|book|send|post|transfer|pay|move|rename|merge|deploy|publish|stop|kill|skill/i;
-const COMMAND_START = String.raw`(?:^|[;&|\n(]|cmd: ?["'\x60])\s*(?:sudo )?`;
+const COMMAND_START = String.raw`(?:^|[;&|\n(]) *(?:sudo )?`;
 const ACTING_COMMAND = new RegExp(
   String.raw`${COMMAND_START}(?:git (?:-C \S+ )?(?:commit|push|merge|rebase|reset|revert|cherry-pick|tag|stash|switch|checkout|mv|rm)|rm|mv|kill|[\w-]+(?: [\w:-]+){0,2} (?:create|merge|close|comment|publish|deploy|release|migrate|apply|delete|install))(?![\w-])`,
 );
+const SCRIPTED_COMMAND = /\bexec_command\(\{\s*"?cmd"?: ?(["'`])((?:\\[^]|(?!\1)[^\\])*)\1/g;
 const READING_COMMAND =
   /^(?:cd \S+ && )?(?:cat|sed -n|nl|head|tail|rg|grep|ls|find|wc|git (?:diff|show|grep|ls-files))\b/;
 
@@ -46,6 +48,16 @@ function listed(args: Record<string, unknown>): string {
   return texts.sort((one, other) => one.length - other.length).join(", ");
 }
 
+/** A command, out of the JavaScript in which Codex runs it. */
+function commandIn(script: string | undefined): string | undefined {
+  if (script === undefined) return undefined;
+  const text = ends(script, MOST_CHARACTERS.calls, ` ${GAP} `);
+  const run = [...text.matchAll(SCRIPTED_COMMAND)].map((match) =>
+    match[2]!.replaceAll("\\n", "\n").replaceAll('\\"', '"'),
+  );
+  return run.join("\n") || text;
+}
+
 /** Questions and their choices as text: a line for each object, with its texts side by side. */
 export function outline(value: unknown): string {
   if (typeof value !== "object" || value === null) return typeof value === "string" ? value : "";
@@ -61,7 +73,7 @@ export function lineOf({ name: tool, arguments: given }: ToolCallBlock, shortPat
   const field = (names: RegExp): string | undefined =>
     stringsIn(Object.entries(args).find(([key]) => names.test(key))?.[1]).join(" ") || undefined;
   const short = (path: string): string => (shortPaths ? path.replace(KEPT_PATH_SEGMENTS, "…$1") : path);
-  const [command, path] = [field(COMMAND_FIELD), field(PATH_FIELD)];
+  const [command, path] = [commandIn(field(COMMAND_FIELD)), field(PATH_FIELD)];
 
   const patch = path ? undefined : stringsIn(args).find((text) => text.includes("*** Begin Patch"));
   const patched = [...(patch ?? "").matchAll(PATCHED_FILE)].map((match) => short(match[1]!));
@@ -90,7 +102,9 @@ export function lineOf({ name: tool, arguments: given }: ToolCallBlock, shortPat
 export function unwrapped(result: string): { text: string; failed: boolean } {
   const header = HEADER.exec(result)?.[0] ?? "";
   const failed = FAILED.test(header || `${result.split("\n", 1)[0]!.slice(0, 200)}\n${result.slice(-80)}`);
-  return { text: result.slice(header.length).replace(COLOUR, "").trim(), failed };
+  const body = result.slice(header.length);
+  const { output } = Object(body.length <= MOST_CHARACTERS.words && parseJson(body)) as { output?: unknown };
+  return { text: (typeof output === "string" ? output : body).replace(COLOUR, "").trim(), failed };
 }
 
 /** An agent's report as prose, out of the tags or the JSON that it came in. */
@@ -99,7 +113,7 @@ export function reportIn(text: string): string {
   const json = parseJson(body);
   if (json !== undefined) return stringsIn(json).join("\n");
   return body
-    .replace(/^<(tool-use-id|usage)>[^]*?<\/\1>\n?/gm, "")
+    .replace(/^<(tool-use-id|usage)>[^]{0,400}?<\/\1>\n?/gm, "")
     .replace(/^<([\w-]+)>/gm, "$1: ")
     .replace(/<\/[\w-]+>$/gm, "");
 }

@@ -9,8 +9,9 @@ import { sum } from "../../helpers/shares.js";
 import { type Cut, latestRequestIndex } from "../../helpers/turns.js";
 import { findDetails } from "../details.js";
 import { elided, type Entry, entrySchema, parseEntries, renderEntries } from "./entry.js";
+import { piecesOf } from "./pieces.js";
 import { entriesOf, type SeqOf, skimmed, userEntriesOf, withoutMiddle } from "./record.js";
-import { bounded, Ranking, rankPaced } from "./thin.js";
+import { bounded, Ranking, rankPaced, roomWith, wordsBeyond } from "./thin.js";
 
 export const journalSchema = z.object({
   /** All that happened, or only what the user said. */
@@ -33,6 +34,8 @@ export interface JournalOptions {
   countText: (text: string) => number;
   /** Leaves room for later parts, where it would otherwise be written anew and in full at each cut. */
   grows?: boolean;
+  /** How far past its room it may go to keep the user's words whole. */
+  spare?: number;
   /** Gives entries their ids. */
   seqOf?: SeqOf;
   /** Lists the identifiers in replies and tool output. */
@@ -109,17 +112,20 @@ async function withPart(
   room: number,
   options: JournalOptions,
 ): Promise<Entry[][]> {
-  const { countText, grows, focus } = options;
+  const { countText, grows, focus, spare = 0 } = options;
+  const all = [...parts.flat(), ...added];
+  if (spare > 0) await mapPaced(all, piecesOf);
+  const extra = spare > 0 ? Math.min(spare, wordsBeyond(all, room)) : 0;
   if (grows && parts.length < MOST_PARTS) {
-    const free = room - sum(parts, (part) => countText(renderEntries(part)) + 1);
-    const ranking = await rankPaced(added, room, focus);
+    const free = room + extra - sum(parts, (part) => countText(renderEntries(part)) + 1);
+    const ranking = await rankPaced(added, roomWith(room, extra), focus);
     // The estimate may be low.
     const needed = ranking.essentialTokens * 1.1;
     if (free >= Math.max(needed, room * LEAST_PART_SHARE))
       return [...parts, ranking.within(Math.min(free, needed + room * DETAIL_SHARE), countText)];
   }
-  const ranking = await rankPaced([...parts.flat(), ...added], room, focus);
-  return [ranking.within(grows ? room * THINNED_SHARE : room, countText)];
+  const ranking = await rankPaced(all, roomWith(room, extra), focus);
+  return [ranking.within((grows ? room * THINNED_SHARE : room) + extra, countText)];
 }
 
 /** The journal after a cut. `messages` is the active history, which gives the order. */
@@ -218,11 +224,14 @@ function requestNote(isAnswered: boolean): string {
 export function renderJournal({ scope, parts, bare }: Journal): { parts: string[]; closing: string } {
   const entries = parts.flat();
   const request = bare ? -1 : entries.findLastIndex(({ shown }) => shown);
+  // A question to the user is an answer too, but one that the user's entry follows.
+  const since = entries.slice(request);
+  const isAnswered = since.some(({ kind }, index) => kind === "answer" && since[index + 1]?.kind !== "user");
   return {
     parts: parts.map(
       (part, index) => (index > 0 || bare ? "" : `${HEADINGS[scope]}\n`) + renderEntries(part),
     ),
-    closing: request < 0 ? "" : requestNote(entries.slice(request).at(-1)?.kind === "answer"),
+    closing: request < 0 ? "" : requestNote(isAnswered),
   };
 }
 

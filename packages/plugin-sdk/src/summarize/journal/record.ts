@@ -7,17 +7,15 @@ import { type Passage, passagesOf } from "../../helpers/speakers.js";
 import { stringsIn } from "../../helpers/values.js";
 import { acknowledges, ends } from "../details.js";
 import { lineOf, outline, reportIn, unwrapped } from "./calls.js";
-import { type Entry, GAP, type Kind, KINDS } from "./entry.js";
+import { type Entry, GAP, type Kind, KINDS, MOST_CHARACTERS } from "./entry.js";
 
-/** Of a longer text only the ends are read, so that a cut costs by its messages and not by their size. */
-const MOST_CHARACTERS = { words: 200_000, other: 3_000 };
 const LONGEST_LIST = 240;
 const SKIMMED_CHARACTERS = 200;
 
 export type SeqOf = (message: Message) => number | undefined;
 
 function entryOf(kind: Kind, text: string, seq: number | undefined): Entry[] {
-  const most = /call$|^result$/.test(KINDS[kind].label) ? MOST_CHARACTERS.other : MOST_CHARACTERS.words;
+  const most = /call$|^result$/.test(KINDS[kind].label) ? MOST_CHARACTERS.calls : MOST_CHARACTERS.words;
   return text.trim() ? [{ kind, text: ends(text.trim(), most, ` ${GAP} `), seq }] : [];
 }
 
@@ -47,7 +45,7 @@ function wordsIn(message: Message, seq: number | undefined, next?: Message): Ent
 function callEntries(call: ToolCallBlock, result: Message | undefined, seqOf: SeqOf): Entry[] {
   const seq = result && seqOf(result);
   const { kind, tool, subject, result: resultKind } = lineOf(call, seq !== undefined);
-  const line = `${tool}: ${ends(subject, MOST_CHARACTERS.other, ` ${GAP} `).replace(/\s*\n\s*/g, " ↵ ")}`;
+  const line = `${tool}: ${ends(subject, MOST_CHARACTERS.calls, ` ${GAP} `).replace(/\s*\n\s*/g, " ↵ ")}`;
   if (result?.role !== "toolResult") return entryOf(kind, `${line} (no result)`, seq);
   const { verdict } = rulesOf(result);
   const words = wordsIn(result, seq);
@@ -72,8 +70,10 @@ function roundEntries([message, ...results]: Message[], next: Message | undefine
   const seq = seqOf(message!);
   const passages = passagesOf(message!);
   const said = joined(passages, "assistant");
+  // An agent that calls tools in text gets their results as messages.
+  const isAnswer = endsTurn(message) && (!next || rulesOf(next).speakers?.[0]?.[0] !== "tool");
   const entries = [
-    ...entryOf(endsTurn(message) ? "answer" : "remark", said, seq).map((entry) => ({
+    ...entryOf(isAnswer ? "answer" : "remark", said, seq).map((entry) => ({
       ...entry,
       name: message!.name,
     })),
@@ -129,7 +129,7 @@ export function userEntriesOf(messages: readonly Message[]): Entry[] {
 
 /** A long entry, such as a pasted file, that much more text follows. */
 export function withoutMiddle(entry: Entry): Entry {
-  return { ...entry, text: ends(entry.text, MOST_CHARACTERS.other, ` ${GAP} `) };
+  return { ...entry, text: ends(entry.text, MOST_CHARACTERS.calls, ` ${GAP} `) };
 }
 
 /** An entry as little as lasts of it in a very long journal: the start of an answer, and no lesser step. */

@@ -7,6 +7,8 @@ import { estimate, type Piece, piecesOf, withPieces } from "./pieces.js";
 
 /** Of the journal's room, what the user's words may take whole, and with them the loaded instructions. */
 const WHOLE_SHARE = { user: 0.5, instructions: 0.3, both: 0.6 };
+/** In a small room, standing instructions have more than their share. */
+const SMALL_ROOM = { share: 0.6, tokens: 600 };
 /** Where a fair share is less, the user has said too much for whole messages to be the unit. */
 const LEAST_WHOLE_TOKENS = 250;
 /** A skill is taken to be in use for this many messages of the user's. Short instructions stay longer. */
@@ -49,6 +51,17 @@ function isTakenUp(entries: readonly Entry[], index: number): boolean {
 function isPaste({ kind, text }: Entry): boolean {
   if (kind !== "user" || estimate(text) <= PASTE.tokens) return false;
   return text.replace(/[^\p{L} ]+/gu, "").length < text.length * PASTE.letters;
+}
+
+/** How much more than their share of this room the user's prose would take whole. */
+export function wordsBeyond(entries: readonly Entry[], room: number): number {
+  const prose = entries.filter((entry) => isUsers(entry) && !isPaste(entry));
+  return Math.max(0, sum(prose, (entry) => tokensOf(piecesOf(entry))) - room * WHOLE_SHARE.user);
+}
+
+/** The room of which the user's share is larger by `extra`. */
+export function roomWith(room: number, extra: number): number {
+  return room + Math.ceil(extra / WHOLE_SHARE.user);
 }
 
 function placed(pieces: Piece[], entry: number): Piece[] {
@@ -104,7 +117,12 @@ export class Ranking {
       (entry) => !isUsers(entry) && entry.kind !== "gap" && entry.kind !== "names",
     );
     const isShort = tokensOf(this.#pieces.flat().filter(({ worth }) => worth >= ESSENTIAL_WORTH)) > room;
-    const taken = this.#takeUsersWords(hasOthers ? room * WHOLE_SHARE.user : room, hasOthers && isShort);
+    const taken = this.#takeUsersWords(
+      hasOthers
+        ? Math.max(room * WHOLE_SHARE.user, Math.min(room * SMALL_ROOM.share, SMALL_ROOM.tokens))
+        : room,
+      hasOthers && isShort,
+    );
     const pieces = this.#pieces.flat();
     this.#take(aboutFocus(pieces, focus), room * FOCUS_SHARE);
     this.#takeInstructions(Math.min(room * WHOLE_SHARE.instructions, room * WHOLE_SHARE.both - taken));
