@@ -2,4 +2,3 @@
 export { rewriteMessage } from "./hosting/rewrite.js";
 export { callContext, type CallContext } from "./runtime/call-context.js";
 export { admitEngine, sharedEngineTable } from "./runtime/registry.js";
-export { firstFileIn } from "./helpers/encoded.js";

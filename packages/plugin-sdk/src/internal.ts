@@ -18,7 +18,6 @@ export { toAgentMessage, toPromptMessage } from "./helpers/normalize.js";
 export {
   type Counter,
   createTokenCounter,
-  ENCODED_MEDIA,
   isMedia,
   isPricedField,
   MESSAGE_FRAMING_TOKENS,
@@ -44,4 +43,4 @@ export { unsigned } from "./helpers/signed-urls.js";
 export { mapPaced } from "./helpers/pacing.js";
 export { fit, fittedTokens, type Task as TaskParts } from "./guard/fit.js";
 export { isSignedThinking, Part, totalTokens } from "./guard/part.js";
-export { isAttachment, isFile, textOfFile } from "./helpers/encoded.js";
+export { firstFileIn, isAttachment, isFile, textOfFile } from "./helpers/encoded.js";

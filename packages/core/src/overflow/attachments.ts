@@ -1,6 +1,5 @@
 import { blocksOf, type ContentBlock } from "@ctxengine/plugin-sdk";
-import { firstFileIn } from "@ctxengine/plugin-sdk/host";
-import type { Part } from "@ctxengine/plugin-sdk/internal";
+import { firstFileIn, type Part } from "@ctxengine/plugin-sdk/internal";
 import type { Repair } from "../events/events.js";
 import type { Budget } from "../tokens/budget.js";
 import { fingerprintOf } from "../tokens/media.js";

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { blocksOf, type ContentBlock, type Message } from "@ctxengine/plugin-sdk";
-import { firstFileIn } from "@ctxengine/plugin-sdk/host";
-import { isFile, textOfFile } from "@ctxengine/plugin-sdk/internal";
+import { firstFileIn, isFile, textOfFile } from "@ctxengine/plugin-sdk/internal";
 import { imageMeta } from "image-meta";
 import { LRUCache } from "lru-cache";
 

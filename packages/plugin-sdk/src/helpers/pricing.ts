@@ -104,6 +104,5 @@ export function createTokenCounter(
 
   return { countText, countBlock, countMessage, forget: (message) => void remembered.delete(message) };
 }
-export const ENCODED_MEDIA = /^(?:data:[^,]{0,200};base64,|[\w+/=\r\n-]{512})/;
 
 export type Counter = ReturnType<typeof createTokenCounter>;
