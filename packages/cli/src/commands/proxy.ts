@@ -43,8 +43,8 @@ function addProxyFlags(command: Command): Command {
 
 async function serve(flags: ServeFlags, command: Command): Promise<void> {
   const settings = settingsFor(command, flags);
-  const { proxyFor } = await import("../proxy/start.js");
   keepHeapSmall();
+  const { proxyFor } = await import("../proxy/start.js");
   const proxy = await proxyFor(settings, { warn: (text) => console.error(`ctxengine: ${text}`) });
   try {
     const { url, inspectorUrl } = await proxy.listen({ ...flags, address: flags.host });

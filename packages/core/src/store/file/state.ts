@@ -17,6 +17,9 @@ const RECENT_VALUES = 8;
 /** It cannot occur inside a JSON string, where quotes are escaped. */
 const VALUE_MEMBER = Buffer.from(',"value":');
 
+const isOverdue = (records: number, bytes: number): boolean =>
+  records >= BACKLOG.records || bytes >= BACKLOG.bytes;
+
 interface Change {
   row: Row;
   owner: string | undefined;
@@ -59,7 +62,7 @@ export function encodeChanges(changes: readonly StorageChange[], owner?: string)
 /** Keys and values as a journal of changes, with its index in it. Calls must not overlap. */
 export class StateFile {
   readonly #journal: RecordFile;
-  #view: { index: StateIndex; lineage: object; end: number } | undefined;
+  #view: { index: StateIndex; lineage: object; end: number; seq: number } | undefined;
   /** A file of this lineage has a broken index, and is read in full until it is rewritten. */
   #distrusted: object | undefined;
   /** Plain values that were read since the file last changed. A session's scope is read with every request. */
@@ -104,15 +107,29 @@ export class StateFile {
       await fence();
       return !refused;
     }
+    let isDue = true;
     if (await this.#journal.extent()) {
-      await this.#journal.extend(fence, subject, async (file) =>
-        file.append(await encodeBatch(file.extent.seq + 1, records), file.extent.seq + records.length),
-      );
+      await this.#journal.extend(fence, subject, async (file) => {
+        const before = file.extent;
+        const batch = await encodeBatch(before.seq + 1, records);
+        await file.append(batch, before.seq + records.length);
+        // What was added since the index last caught up bounds its backlog, with no need to read the file.
+        const view = this.#view?.lineage === before.lineage ? this.#view : undefined;
+        if (view) {
+          const { records: count, bytes } = view.index.backlog;
+          isDue = isOverdue(count + file.extent.seq - view.seq, bytes + file.extent.end - view.end);
+        }
+        if (this.#recent?.extent !== before) return;
+        this.#recent.extent = file.extent;
+        for (const key of this.#recent.values.keys())
+          if (records.some((record) => record.startsWith(`"key":${JSON.stringify(key)}`)))
+            this.#recent.values.delete(key);
+      });
     } else {
       await this.#journal.replace(subject, [await encodeBatch(1, records)], fence);
     }
     // The write stands even if this fails, as on a full disk; the next write tries again.
-    await this.#tidy(subject, fence).catch(() => {});
+    if (isDue) await this.#tidy(subject, fence).catch(() => {});
     return true;
   }
 
@@ -172,7 +189,7 @@ export class StateFile {
   }
 
   async #catchUp(file: OpenJournal): Promise<StateIndex> {
-    const { lineage, start, end } = file.extent;
+    const { lineage, start, end, seq } = file.extent;
     const known = this.#view?.lineage === lineage ? this.#view : { index: new StateIndex(), end: start };
     const { changes, checkpoint } = await changesSince(
       this.#journal,
@@ -182,14 +199,14 @@ export class StateFile {
     );
     const index = checkpoint ? new StateIndex(checkpoint.pages) : known.index;
     for (const { row, deleted } of changes) index.apply(row, deleted);
-    this.#view = { index, lineage, end };
+    this.#view = { index, lineage, end, seq };
     return index;
   }
 
   async #tidy(subject: Subject, fence: Fence): Promise<void> {
     const due = await this.#journal.read(async (file) => {
       const { backlog } = await this.#catchUp(file);
-      return backlog.records >= BACKLOG.records || backlog.bytes >= BACKLOG.bytes;
+      return isOverdue(backlog.records, backlog.bytes);
     });
     if (!due) return;
     let wasteful = false;
