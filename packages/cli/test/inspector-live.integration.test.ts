@@ -194,7 +194,8 @@ it("folds helpers under their conversation, and shows one resumed request as one
     user(`Question ${turn}`),
   ]);
   const messages = [user("Mend the <b>pump</b>"), ...turns.flat()];
-  await post({ messages: [user("Give this a title")] });
+  const format = { type: "json_schema", schema: { type: "object" } };
+  await post({ messages: [user("Give this a title")], output_config: { format } });
   await post({ tools, messages, unheard_of: true });
   await post({ tools, messages });
   await post({ tools, messages: [user("Find the valve")] }, { "x-claude-code-agent-id": "a" });

@@ -172,8 +172,7 @@ export class Fitter {
           },
         }),
         send(fitted, fitting) {
-          const label =
-            fitting && labelOf(request, [clientSession, subagent], fitting.outgoing, read.tools.length > 0);
+          const label = fitting && labelOf(request, [clientSession, subagent], fitting.outgoing, read.tools);
           fitting?.outgoing.note({ label, tools: read.tools });
           sentBytes = undefined;
           // New tools cost the provider's cache and void signed thinking, so they wait until the engine changes the prompt.

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { CallLabel } from "@ctxengine/core";
-import { type Message, textOf } from "@ctxengine/plugin-sdk";
+import { type Message, textOf, type ToolDefinition } from "@ctxengine/plugin-sdk";
 import { clientOf } from "./clients.js";
 import type { Caller } from "./conversation.js";
 import type { Forwarded } from "./http/upstream.js";
@@ -26,10 +26,12 @@ export function labelOf(
   { headers, folder }: Pick<Forwarded, "headers" | "folder">,
   [session, agent]: Caller[1],
   prompt: Parameters<typeof folderIn>[0],
-  hasTools: boolean,
+  tools: readonly ToolDefinition[],
 ): CallLabel {
   const parent = headers["x-parent-session-id"] ?? headers["x-codex-parent-thread-id"];
   const named = parent ?? session;
+  // A reply's schema is counted as a tool, and is none.
+  const hasTools = tools.some(({ name }) => name !== "response_format");
   // An agent's calls for a title or a summary offer no tools. Nor does a plain chat, which then has no main one.
   const kind = (parent ?? agent) ? "subagent" : hasTools || !named ? "main" : "side call";
   return {
