@@ -30,7 +30,7 @@ const INTENT =
 const LEADS = /^(?:#+ |\*\*|\d+\. |[-*] \*\*)/;
 const INTRODUCES = /^#+ |^.{0,60}:\**$|^\|[-| :]+$/;
 const SHORT_CODE_CHARACTERS = 120;
-const WORTH = { intent: 0.3, code: 0.6, shortRemark: 0.6, shortRemarkTokens: 50 };
+const WORTH = { answersStart: 2, intent: 0.3, code: 0.6, shortRemark: 0.6, shortRemarkTokens: 50 };
 
 /** Close enough to order and share by. What is written is counted. */
 export function estimate(text: string): number {
@@ -77,6 +77,8 @@ export const piecesOf: (entry: Entry) => Piece[] = remembered((entry) => {
     start += lengthOf(piece);
   }
   if (pieces[0]) pieces[0].tokens += LABEL_TOKENS;
+  // A request that has lost all of its answer would look open.
+  if (pieces[0] && entry.kind === "answer") pieces[0].worth *= WORTH.answersStart;
   return pieces;
 });
 

@@ -21,7 +21,7 @@ const AGEING_ENTRIES = 60;
 const REPEAT = { leastCharacters: 30, worth: 0.1 };
 /** The steps of a finished turn count for less than its answer, which sums them up. */
 const SUMMED_UP = { kinds: ["remark", "step", "errand", "failed", "call", "output", "read"], worth: 0.6 };
-/** "Yes, do option B" leaves it to the answer before it to say what was decided. */
+/** "Yes, do option B" leaves it to the answer before it to say what was decided. The last may get such a reply yet. */
 const TAKEN_UP = { replyCharacters: 60, worth: 1.6 };
 /** A long message with a smaller share of letters and spaces is a pasted log or listing. */
 const PASTE = { tokens: 250, letters: 0.8 };
@@ -83,7 +83,9 @@ function byWorth(entries: readonly Entry[], pieces: readonly Piece[]): Piece[] {
   const weights = entries.map((entry, index) => {
     const age = 1 + (entries.length - index) / AGEING_ENTRIES;
     const isSummedUp = index < lastAnswer && SUMMED_UP.kinds.includes(entry.kind);
-    const worth = (isSummedUp ? SUMMED_UP.worth : 1) * (isTakenUp(entries, index) ? TAKEN_UP.worth : 1);
+    const worth =
+      (isSummedUp ? SUMMED_UP.worth : 1) *
+      (index === lastAnswer || isTakenUp(entries, index) ? TAKEN_UP.worth : 1);
     return worth / age ** (isUsers(entry) ? 0.25 : 0.5);
   });
   const scored: { piece: Piece; score: number }[] = [];
