@@ -1,9 +1,15 @@
-import { type AgentMessage, type Claim, type TokenCounter, toolCallsOf } from "@ctxengine/plugin-sdk";
+import {
+  type AgentMessage,
+  type Claim,
+  isChat,
+  type ReserveContext,
+  type TokenCounter,
+} from "@ctxengine/plugin-sdk";
 import type { State } from "./memory/state.js";
 import { WEIGHTS } from "./weights.js";
 
-/** Where tools make less than this share of the newest messages, it is a chat, which needs its latest turns most. */
-const CHAT = { tools: 0.25, messages: 1500, journal: 0.05, digest: 0.15, tail: 0.4 };
+/** A chat needs its latest turns most. */
+const CHAT = { journal: 0.05, digest: 0.15, tail: 0.4 };
 /** A larger journal would be little but minor calls. */
 const MOST_JOURNAL_TOKENS = 40_000;
 /** The digest has this much beyond its share, at the journal's cost: a small budget must still hold a record or two. */
@@ -16,21 +22,9 @@ export function tokensOf(messages: readonly AgentMessage[], counter: TokenCounte
   return messages.reduce((sum, message) => sum + counter.countMessage(message), 0);
 }
 
-/** An agent that has worked on files is none while it talks, or its journal would be thinned for that. */
-export function isChat(
-  messages: readonly AgentMessage[],
-  state: State | undefined,
-  counter: TokenCounter,
-): boolean {
-  if (state?.files?.length) return false;
-  const recent = messages.slice(-CHAT.messages);
-  const toolUse = recent.filter(
-    (message) => message.role === "toolResult" || toolCallsOf(message).length > 0,
-  );
-  return tokensOf(toolUse, counter) < tokensOf(recent, counter) * CHAT.tools;
-}
-
-export function claimFor(budget: number, forChat: boolean): Claim {
+export function claimFor(budget: number, { messages, host, digest: last }: ReserveContext<State>): Claim {
+  // An agent that has worked on files is no chat while it talks, or its journal would be thinned for that.
+  const forChat = !last?.state?.files?.length && isChat(messages, host.countMessage);
   const { journal, digest, tail } = forChat ? CHAT : WEIGHTS;
   const extra = Math.min(EXTRA_DIGEST_TOKENS, budget * (journal - CHAT.journal));
   return {

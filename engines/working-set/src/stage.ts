@@ -10,7 +10,7 @@ import { roundsOf, wordsOf } from "./memory/rounds.js";
 import { fromState, type State, toState } from "./memory/state.js";
 import { tasksAfter } from "./memory/tasks.js";
 import { OPEN_RESULT, openResult, saysUnchanged } from "./open-result.js";
-import { claimFor, digestRoom, isChat, tokensOf } from "./rooms.js";
+import { claimFor, digestRoom, tokensOf } from "./rooms.js";
 
 export const ID = "working-set";
 
@@ -85,7 +85,7 @@ export function createStage(settings: Settings): Stage<State> {
     id: ID,
     tools: [openResult],
     timeoutMs: TIMEOUT_MS,
-    reserve: (budget, { messages, host, digest }) => claimFor(budget, isChat(messages, digest?.state, host)),
+    reserve: claimFor,
     async onCut(evicted, previous, offered, { kept, budget, host, journal, signal }) {
       const before = await remember(fromState(previous?.state), evicted, settings, signal);
       const state = toState(before, budget);

@@ -117,4 +117,5 @@ export type {
   StageContext,
   ViewContext,
 } from "./window/stage.js";
+export { isChat } from "./window/chat.js";
 export { windowEngine, type WindowPlugin } from "./window/engine.js";
