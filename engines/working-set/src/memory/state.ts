@@ -77,7 +77,10 @@ function restored({ runs, ...rest }: Stored): [string, Source] {
 export function toState(memory: Memory, budget: number): State {
   const { now, plan, failure, tasks } = memory;
   const warmest = <Item>(items: Iterable<Item>, heatOf: (item: Item) => Heat, most: number): Item[] =>
-    [...items].sort((a, b) => heatAt(heatOf(b), now) - heatAt(heatOf(a), now)).slice(0, most);
+    Array.from(most > 0 ? items : [], (item) => ({ item, heat: heatAt(heatOf(item), now) }))
+      .sort((a, b) => b.heat - a.heat)
+      .slice(0, most)
+      .map(({ item }) => item);
   const files = warmest(memory.files.byPath.values(), (file) => file.heat, MOST_FILES);
   const results = warmest(memory.results.values(), (result) => result.heat, MOST_RESULTS);
 
