@@ -190,10 +190,13 @@ it("keeps a skill, a folder's instructions and the ids of running tasks", async 
     ...call("Bash", { command: "npm run dev" }, "Command running in background with ID: b1dev."),
     ...call("Bash", { command: "npm run build" }, "Command running in background with ID: b2build."),
     reply("Started."),
-    user("<task-notification>\n<task-id>b2build</task-id>\n<status>completed</status>\n</task-notification>"),
+    user(
+      "<task-notification>\n<task-id>b2build</task-id>\n<status>completed</status>\n<result>Two warnings.</result>\n</task-notification>",
+    ),
     ...work(60),
   ]);
-  for (const kept of [...steps, "No semicolons."]) expect(text).toContain(kept);
+  for (const kept of [...steps, "No semicolons.", "task] b2build, completed\n Two warnings."])
+    expect(text).toContain(kept);
   expect(/not seen to end\n((?:- .*\n)*)/.exec(text)![1]).toBe("- id b1dev, Bash: npm run dev\n");
 });
 

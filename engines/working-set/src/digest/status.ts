@@ -16,7 +16,7 @@ const isDone = ({ status = "" }: Step): boolean => /^(?:complete|done)/i.test(st
 const lineOf = ({ id, status, text }: Step): string =>
   `${status ? `- [${status}] ` : ""}${id ? `#${id} ` : ""}${text}`;
 
-/** Where the work stands. The plan, the files changed and the last failure may each take a third of the room. */
+/** Where the work stands. Each part may take a third of the room, and the files changed twice that: few are full at once. */
 export function statusOf({ plan, files, failure, tasks, now }: Memory, { room, count }: Page): string[] {
   const each = room / 3;
   const fits = count(plan.map(lineOf).join("\n")) + plan.length <= each;
@@ -28,7 +28,7 @@ export function statusOf({ plan, files, failure, tasks, now }: Memory, { room, c
   const failed = failure ? clipText(`$ ${failure.command}\n${failure.error}`, each, count) : "";
   return [
     section("Plan", listed(steps.map(lineOf), each, count)),
-    section("Files changed", listed(changed, each, count)),
+    section("Files changed", listed(changed, 2 * each, count)),
     section(
       `Last failing command${failure?.isOlder ? " (files were changed after it)" : ""}`,
       failed && fenced(failed),

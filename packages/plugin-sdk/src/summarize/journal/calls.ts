@@ -80,7 +80,8 @@ export function lineOf({ name: tool, arguments: given }: ToolCallBlock, shortPat
   if (patched.length > 0) return { kind: "edit", tool, subject: patched.join(", ") };
   if (path && WRITES.test(tool) && command !== "view") return { kind: "edit", tool, subject: short(path) };
   if (command && !path) {
-    if (ACTING_COMMAND.test(command)) return { kind: "action", tool, subject: command, result: "outcome" };
+    if (ACTING_COMMAND.test(command) && !command.includes(" --help"))
+      return { kind: "action", tool, subject: command, result: "outcome" };
     if (READING_COMMAND.test(command)) return { kind: "read", tool, subject: command };
     return { kind: "call", tool, subject: command, result: "output" };
   }
@@ -107,13 +108,25 @@ export function unwrapped(result: string): { text: string; failed: boolean } {
   return { text: (typeof output === "string" ? output : body).replace(COLOUR, "").trim(), failed };
 }
 
+function tagged(text: string, tag: string): string {
+  const [start, end] = [text.indexOf(`<${tag}>`), text.lastIndexOf(`</${tag}>`)];
+  return start < 0 || end < start ? "" : text.slice(start + tag.length + 2, end).trim();
+}
+
 /** An agent's report as prose, out of the tags or the JSON that it came in. */
 export function reportIn(text: string): string {
-  const body = text.replace(/^<([\w-]+)>\n([^]*)<\/\1>/, "$2");
-  const json = parseJson(body);
+  const json = parseJson(tagged(text, "subagent_notification") || text);
   if (json !== undefined) return stringsIn(json).join("\n");
-  return body
-    .replace(/^<(tool-use-id|usage)>[^]{0,400}?<\/\1>\n?/gm, "")
-    .replace(/^<([\w-]+)>/gm, "$1: ")
-    .replace(/<\/[\w-]+>$/gm, "");
+  const launched = /^Async agent launched[^]{0,400}?(agentId: [\w-]+)/.exec(text)?.[1];
+  if (launched) return `Started in the background, ${launched}`;
+  return text
+    .split(/(?=<task-notification>)/)
+    .filter((part, _, parts) => parts.length === 1 || part.startsWith("<task-notification>"))
+    .map((part) => {
+      const body = tagged(part, "result") || tagged(part, "output") || tagged(part, "event");
+      const fields = body ? part.slice(0, part.indexOf(body)) : part;
+      const state = ["task-id", "task_id", "status", "summary"].flatMap((tag) => tagged(fields, tag) || []);
+      return state.length > 0 ? `${state.join(", ")}\n${body}` : part;
+    })
+    .join("\n");
 }
