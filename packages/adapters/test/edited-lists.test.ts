@@ -209,3 +209,23 @@ it("fits in memory while the store fails, keeps its cut, and catches up afterwar
   await send([TASK, ...rounds(0, 42)]);
   expect(await reports()).toEqual(range(0, 42).map(reportOf));
 });
+
+it("keeps a stand-in apart from another scope's, and deletes it with its scope", async () => {
+  const { host } = agent();
+  const standIn = (scope) => host.standby("chat", new Error("Down"), { scope });
+  await standIn("ann").append(TASK);
+  expect([await standIn("ann").history(), await standIn("bob").history()]).toMatchObject([[TASK], []]);
+  await host.deleteScope("ann");
+  expect(await standIn("ann").history()).toEqual([]);
+});
+
+it("lets idle sessions leave memory by their size", async () => {
+  const store = memoryStore();
+  const closed = [];
+  const open = (key) => ({ ...store.open(key), close: async () => void closed.push(key) });
+  const host = createContextHost({ store: { ...store, open }, maxOpenBytes: 25_000 });
+  onTestFinished(() => host.dispose());
+  for (const id of ["a", "b", "c", "d"])
+    await (await host.session(id)).append({ role: "user", content: "x".repeat(10_000) });
+  expect(closed).toEqual(["a", "b"]);
+});

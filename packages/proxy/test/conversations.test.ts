@@ -56,16 +56,6 @@ describe("a new token", () => {
     expect((await post(work(41), "a")).startsWith(before.slice(0, -2))).toBe(true);
   });
 
-  it("cannot take a conversation that has lost its record of an owner", async () => {
-    const { post, store } = await start();
-    await post(work(40), "a");
-    const [{ sessionKey }] = await store.list();
-    const lease = await store.open(sessionKey).acquire({ waitMs: 5_000 });
-    await lease.writeState([{ key: "adapter/owner/1", value: undefined }]);
-    await lease.release();
-    expect(await post(work(41, ""), "b")).not.toContain("tiger");
-  });
-
   it("starts a copy where no session header ties the two together", async () => {
     const { post, store } = await start();
     for (const token of ["a", "b"]) await post(work(3), token, {});

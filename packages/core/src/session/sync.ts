@@ -114,12 +114,9 @@ export async function syncList(runtime: SessionRuntime, list: MessageList): Prom
   if (generation.followsInterruption) generation.admit(lastTurnOf(list));
   const anchor = await findAnchor(journal, list.ids);
   const [match, { ids, messages }] = await runtime.edit(() => goToStored(journal, list, anchor));
+  const fromId = match.place?.id ?? null;
   // What engines keep in memory may come from messages that a sliding window has just dropped.
-  if (!journal.active.endsWith(match.place?.id ?? null)) runtime.state.caches.clear();
-  // What engines keep in memory may come from messages that a sliding window has just dropped.
-  if (!journal.active.endsWith(match.place?.id ?? null)) runtime.state.caches.clear();
-  // What engines keep in memory may come from messages that a sliding window has just dropped.
-  if (!journal.active.endsWith(match.place?.id ?? null)) runtime.state.caches.clear();
+  if (!journal.active.endsWith(fromId)) runtime.state.caches.clear();
   const fresh = messages.slice(match.count).map((message, index) => {
     const id = ids[match.count + index]!;
     // Another branch holds that id.
@@ -132,6 +129,5 @@ export async function syncList(runtime: SessionRuntime, list: MessageList): Prom
     const item = journal.active.find(id);
     if (item) item.listed = messages[match.count + index];
   });
-  const fromId = match.place?.id ?? null;
   return { fromId, lastId: fresh.at(-1)?.id ?? fromId };
 }
