@@ -72,3 +72,25 @@ it("finds an old rare fact among common words, and reads no more of a history fo
   };
   expect(workAt(2)).toEqual(workAt(8));
 });
+
+it("agrees with the texts at each step of sealing a segment", () => {
+  const corpus = new Corpus();
+  const shared = Array.from({ length: 8 }, (_, index) => `common${index}x`);
+  for (let seq = 0; seq < 2 * SEGMENT_SIZE; seq++) {
+    const text = [shared[seq % 8], ..."abcde".split("").map((letter) => `${letter}${seq}`)].join(" ");
+    corpus.add(
+      { seq, start: 0, end: text.length },
+      { text, bodyStart: 0, time: 0, label: "", kind: "output" },
+      () => 1,
+    );
+  }
+  let steps = 0;
+  do {
+    for (const [index, word] of shared.entries()) {
+      const counts = Array.from({ length: corpus.size }, (_, seq) => Number(seq % 8 === index));
+      expectCounts(new Postings(corpus, termOf(word)), counts);
+    }
+    steps++;
+  } while (corpus.sealSome());
+  expect([steps > 5, corpus.lexicon.segments]).toEqual([true, 2]);
+});

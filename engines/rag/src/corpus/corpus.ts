@@ -2,7 +2,7 @@ import { mentionsTime } from "../text/english.js";
 import type { Source } from "../text/passages.js";
 import { hashOf, speakerTerm, type Term, tokenize } from "../text/terms.js";
 import { Lexicon } from "./lexicon.js";
-import { type Column, Segment, SEGMENT_SIZE } from "./segment.js";
+import { type Column, Segment, SEGMENT_SIZE, type Steps } from "./segment.js";
 
 /** Where a passage's text is: in which message of the log, and where in that message. */
 export interface Span {
@@ -50,6 +50,7 @@ export class Corpus {
   readonly lexicon = new Lexicon();
   size = 0;
   #totalTerms = 0;
+  #sealing: Steps | undefined;
 
   get meanTerms(): number {
     return this.#totalTerms / this.size || 1;
@@ -79,9 +80,16 @@ export class Corpus {
     }
   }
 
+  /** Does a little of sealing the last full segment, and tells whether more is left. The next addition does the rest at once. */
+  sealSome(): boolean {
+    if (this.#sealing?.next().done) this.#sealing = undefined;
+    return this.#sealing !== undefined;
+  }
+
   restore(segment: Segment): void {
+    while (this.sealSome());
     this.segments.push(segment);
-    this.lexicon.add(segment);
+    this.#sealing = this.lexicon.add(segment);
     this.size += segment.size;
     for (let row = 0; row < segment.size; row++) this.#totalTerms += segment.get(row, "terms");
   }
@@ -92,6 +100,7 @@ export class Corpus {
     const body = source.text.slice(Math.max(span.start, source.bodyStart), span.end);
     if (!body.trim()) return;
 
+    while (this.sealSome());
     if (this.size % SEGMENT_SIZE === 0) this.segments.push(new Segment());
     const recent = this.segments.slice(-2).reverse();
     const counts = new Map<Term, number>();
@@ -121,7 +130,7 @@ export class Corpus {
       traits: traitsOf(body, source),
     };
     this.segments.at(-1)!.add(row, counts);
-    if (++this.size % SEGMENT_SIZE === 0) this.lexicon.add(this.segments.at(-1)!);
+    if (++this.size % SEGMENT_SIZE === 0) this.#sealing = this.lexicon.add(this.segments.at(-1)!);
     this.#totalTerms += terms;
   }
 }

@@ -1,5 +1,5 @@
 import type { Term } from "../text/terms.js";
-import type { Segment } from "./segment.js";
+import type { Segment, Steps } from "./segment.js";
 
 /** One Map would block for long when it grows, and takes no more than 2^24 keys. */
 const SHARDS = 64;
@@ -18,15 +18,16 @@ export class Lexicon {
     return { size: Math.floor(entry / MOST_SEGMENTS), newest: (entry % MOST_SEGMENTS) - 1 };
   }
 
-  add(segment: Segment): void {
-    this.segments++;
-    segment.chain((term, passages) => {
+  /** Between its steps, some terms have the segment as their newest already. */
+  *add(segment: Segment): Steps {
+    yield* segment.seal((term, passages) => {
       const { size, newest } = this.lookUp(term);
       (this.#shards[term % SHARDS] ??= new Map()).set(
         term,
-        (size + passages) * MOST_SEGMENTS + this.segments,
+        (size + passages) * MOST_SEGMENTS + this.segments + 1,
       );
       return newest;
     });
+    this.segments++;
   }
 }

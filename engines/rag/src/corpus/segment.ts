@@ -55,16 +55,26 @@ function placeOf({ terms }: Packed, term: Term): number {
   return terms[place] === term ? place : -1;
 }
 
-function pack(lists: Map<Term, number[]>): Packed {
+/** Long work, which yields now and then so that its caller can let other work run. */
+export type Steps<Result = void> = Generator<void, Result>;
+const TERMS_AT_ONCE = 4_096;
+
+function* pack(lists: Map<Term, number[]>): Steps<Packed> {
   const terms = Uint32Array.from(lists.keys()).sort();
   const offsets = new Uint32Array(terms.length + 1);
-  terms.forEach((term, index) => (offsets[index + 1] = offsets[index]! + lists.get(term)!.length));
-  const postings = new Uint16Array(offsets.at(-1)!);
-  terms.forEach((term, index) => postings.set(lists.get(term)!, offsets[index]));
+  let size = 0;
+  for (const list of lists.values()) size += list.length;
+  const postings = new Uint16Array(size);
+  for (let at = 0; at < terms.length; at++) {
+    if (at % TERMS_AT_ONCE === 0) yield;
+    const list = lists.get(terms[at]!)!;
+    postings.set(list, offsets[at]);
+    offsets[at + 1] = offsets[at]! + list.length;
+  }
   return { terms, offsets, postings };
 }
 
-/** The inverted index of a run of passages. It packs itself when it is full. */
+/** The inverted index of a run of passages. It is packed once it is full. */
 export class Segment {
   size = 0;
   #rows = new Uint32Array(16 * WIDTH);
@@ -108,7 +118,6 @@ export class Segment {
       if (list) list.push(posting);
       else lists.set(term, [posting]);
     }
-    if (this.size === SEGMENT_SIZE) this.#index = pack(lists);
   }
 
   /** In the order of their rows. */
@@ -119,12 +128,15 @@ export class Segment {
     return place < 0 ? NO_POSTINGS : postings.subarray(offsets[place], offsets[place + 1]);
   }
 
-  /** Asks, for each term and the number of its passages here, what `earlierWith` is to answer. */
-  chain(earlier: (term: Term, passages: number) => number): void {
-    const { terms, offsets } = this.#packed;
-    this.#earlier = new Uint16Array(terms.length).map(
-      (_, at) => earlier(terms[at]!, offsets[at + 1]! - offsets[at]!) + 1,
-    );
+  /** Packs a full segment. Then it asks, for each term and the number of its passages here, what `earlierWith` is to answer. */
+  *seal(earlier: (term: Term, passages: number) => number): Steps {
+    if (this.#index instanceof Map) this.#index = yield* pack(this.#index);
+    const { terms, offsets } = this.#index;
+    const links = (this.#earlier = new Uint16Array(terms.length));
+    for (let at = 0; at < terms.length; at++) {
+      if (at % TERMS_AT_ONCE === 0) yield;
+      links[at] = earlier(terms[at]!, offsets[at + 1]! - offsets[at]!) + 1;
+    }
   }
 
   earlierWith(term: Term): number {
@@ -132,7 +144,8 @@ export class Segment {
   }
 
   get #packed(): Packed {
-    return this.#index instanceof Map ? pack(this.#index) : this.#index;
+    if (this.#index instanceof Map) throw new RangeError("The segment is not sealed.");
+    return this.#index;
   }
 
   toStored(): StoredSegment {

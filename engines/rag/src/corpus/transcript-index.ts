@@ -117,19 +117,21 @@ export class TranscriptIndex {
     return true;
   }
 
-  /** Lets other work run if this has gone on for long. Answers with the time. */
+  /** Seals a segment that has just filled, and lets other work run if this has gone on for long. Answers with the time. */
   async #breathe(): Promise<number> {
-    const now = performance.now();
-    if (now - this.#lastYield < LONGEST_STALL_MS) return now;
-    await yieldToEventLoop();
-    return (this.#lastYield = performance.now());
+    do {
+      if (performance.now() - this.#lastYield < LONGEST_STALL_MS) continue;
+      await yieldToEventLoop();
+      this.#lastYield = performance.now();
+    } while (this.corpus.sealSome());
+    return performance.now();
   }
 
   async #storeSegments({ storage }: HostServices): Promise<void> {
     for (;;) {
       const index = this.#storedSegments;
       const last = (index + 1) * SEGMENT_SIZE - 1;
-      if (last >= this.corpus.size || this.corpus.get(last, "seq") > this.#settled) return;
+      if (index >= this.corpus.lexicon.segments || this.corpus.get(last, "seq") > this.#settled) return;
       const key = this.#keyOfSegment(index);
       await storage.write([{ key, value: this.corpus.segments[index]!.toStored() }], { unlessExists: key });
       this.#storedSegments = Math.max(this.#storedSegments, index + 1);

@@ -15,7 +15,9 @@ export class Postings {
 
   constructor({ lexicon, segments, size: passages }: Corpus, term: Term) {
     const { size, newest } = lexicon.lookUp(term);
-    const inOpen = segments[lexicon.segments]?.postingsOf(term).length ?? 0;
+    // While a segment is being sealed, the lexicon has it for some terms only.
+    const open = newest === lexicon.segments ? undefined : segments[lexicon.segments];
+    const inOpen = open?.postingsOf(term).length ?? 0;
     this.#segments = segments;
     this.#term = term;
     this.#newestFull = newest;
