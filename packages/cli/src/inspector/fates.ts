@@ -38,7 +38,7 @@ export class FateTracker {
 
   constructor(
     private readonly catalog: Catalog,
-    private readonly quotes: QuoteFinder,
+    private readonly quotes: QuoteFinder | undefined,
   ) {}
 
   /**
@@ -123,7 +123,8 @@ export class FateTracker {
           ? synthetic.kind === "summary" || !synthetic.sources
           : role === "toolResult" && id === undefined
       )
-        for (const place of this.quotes.quotesIn(message, this.cut).sources) named.set(place, RECALLED);
+        for (const place of this.quotes?.quotesIn(message, this.cut).sources ?? [])
+          named.set(place, RECALLED);
     }
 
     const clipped = new Set(report.clips.map(({ messageId }) => messageId));

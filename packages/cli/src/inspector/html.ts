@@ -28,23 +28,29 @@ ${body}
 }
 
 /** As `JSON.stringify`, but a long list is written in slices. Without a "<", no text can end the element. */
-async function toJson(value: unknown): Promise<string> {
+async function writeJson(value: unknown, parts: string[]): Promise<void> {
   const atOnce = (each: unknown): string => JSON.stringify(each).replaceAll("<", "\\u003c");
-  if (typeof value !== "object" || value === null) return atOnce(value);
-  if (Array.isArray(value) && value.length > VALUES_AT_ONCE)
-    return `[${(await mapPaced(value, atOnce, VALUES_AT_ONCE)).join()}]`;
-  const members: string[] = [];
-  for (const [key, member] of Object.entries(value))
-    if (member !== undefined)
-      members.push((Array.isArray(value) ? "" : `${atOnce(key)}:`) + (await toJson(member)));
-  return Array.isArray(value) ? `[${members.join()}]` : `{${members.join()}}`;
+  if (typeof value !== "object" || value === null) return void parts.push(atOnce(value));
+  const isList = Array.isArray(value);
+  const members = Object.entries(value).filter(([, member]) => member !== undefined);
+  parts.push(isList ? "[" : "{");
+  if (isList && members.length > VALUES_AT_ONCE)
+    await mapPaced(value, (each, index) => parts.push(index > 0 ? "," : "", atOnce(each)), VALUES_AT_ONCE);
+  else
+    for (const [index, [key, member]] of members.entries()) {
+      parts.push(index > 0 ? "," : "", isList ? "" : `${atOnce(key)}:`);
+      await writeJson(member, parts);
+    }
+  parts.push(isList ? "]" : "}");
 }
 
 export async function renderPage(data: InspectorData): Promise<string> {
+  const json: string[] = [];
+  await writeJson(data, json);
   return pageWith(
     `<noscript>The inspector needs JavaScript.</noscript>
 <div id="app"></div>
-<script id="data" type="application/json">${await toJson(data)}</script>`,
+<script id="data" type="application/json">${json.join("")}</script>`,
     data.awaitsMeasures,
   );
 }

@@ -28,7 +28,7 @@ const ENDINGS = {
 /** Collects one conversation's calls, from any number of engines, as differences between prompts. */
 export class Recorder {
   private readonly catalog: Catalog;
-  private readonly quotes: QuoteFinder;
+  private readonly quotes: QuoteFinder | undefined;
   private readonly systemPrompts = new Interned<string>();
   private readonly toolLists = new Interned<readonly ToolDefinition[]>();
   private readonly verdicts = new Interned<Verdict>();
@@ -40,7 +40,7 @@ export class Recorder {
     { findsQuotes = true } = {},
   ) {
     this.catalog = new Catalog(conversation.messages, counter);
-    this.quotes = new QuoteFinder(findsQuotes ? conversation.messages : []);
+    this.quotes = findsQuotes ? new QuoteFinder(conversation.messages) : undefined;
   }
 
   /** Counts and indexes the history in slices, which the first call would otherwise do in one go. */
@@ -48,7 +48,7 @@ export class Recorder {
     const { messages } = this.conversation;
     const read = (_: Message, place: number): void => {
       this.catalog.tokensOf(place);
-      this.quotes.mentions.readTo(place + 1);
+      this.quotes?.mentions.readTo(place + 1);
     };
     await mapPaced(messages, read, MESSAGES_AT_ONCE);
   }
@@ -130,7 +130,7 @@ export class Recorder {
   private breakdownOf({ prompt: { messages, report }, firstKeptId }: MeasuredCall): Call["breakdown"] {
     const { summaries, recalled } = report.breakdown;
     const summary = summaries > 0 && messages.find(({ synthetic }) => synthetic?.kind === "summary");
-    if (!summary) return report.breakdown;
+    if (!summary || !this.quotes) return report.breakdown;
     const { share } = this.quotes.quotesIn(summary, this.catalog.placeOf(firstKeptId) ?? 0);
     const quoted = Math.min(
       summaries,

@@ -50,7 +50,7 @@ class Mentions {
   constructor(private readonly messages: readonly Message[]) {}
 
   readTo(end: number): void {
-    for (; this.read < Math.min(end, this.messages.length); this.read++) {
+    for (; this.read < end; this.read++) {
       const words = wordsOf(this.messages[this.read]!);
       for (const text of [...namesIn(words), ...linesIn(words)]) {
         const places = this.places.get(text);

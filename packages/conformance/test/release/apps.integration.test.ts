@@ -305,6 +305,30 @@ describe.runIf(POSTGRES)("the Next.js example", () => {
     await expectShown(ada, [...FIRST, "Please say nothing", "Please say slowlyTOEND!", "slowly [cut off]"]);
   });
 
+  it("marks a reply that reached the output cap, also after a reload", async () => {
+    const ada = await startChat("ada");
+    provider.onRequest = (_, response) => {
+      const write = response.write.bind(response);
+      response.write = (event) =>
+        write(
+          event
+            .replaceAll("response.completed", "response.incomplete")
+            .replace(
+              '"status":"completed","model"',
+              '"incomplete_details":{"reason":"max_output_tokens"},$&',
+            ),
+        );
+    };
+    await send(ada, "Please say half");
+    const capped = [...FIRST, "Please say half", "half [cut off]"];
+    await expectShown(ada, capped);
+    await visit(ada, ada.url());
+    await expectShown(ada, capped);
+    provider.onRequest = undefined;
+    await send(ada, "Please say on");
+    await expectShown(ada, [...capped, "Please say on", "on"]);
+  });
+
   it("refuses a stranger, and a body that is no chat", async () => {
     const post = async (headers) =>
       (await fetch(`${origin}/api/chat`, { method: "POST", headers, body: "{" })).status;
