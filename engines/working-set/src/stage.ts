@@ -67,6 +67,15 @@ async function remember(
   return memory;
 }
 
+async function withPauses<Result>(steps: Generator<void, Result>): Promise<Result> {
+  await setImmediate();
+  for (;;) {
+    const step = steps.next();
+    await setImmediate();
+    if (step.done) return step.value;
+  }
+}
+
 /** A client that cannot see our cuts may answer a read by pointing at an earlier one. */
 function pointerAfter(view: readonly AgentMessage[]): string {
   const round = view.slice(view.findLastIndex(({ role }) => role !== "toolResult") + 1);
@@ -97,10 +106,8 @@ export function createStage(settings: Settings): Stage<State> {
       const hint = budget < LEAST_BUDGET_FOR_HINTS ? "" : `${HOW_TO_OPEN}\n\n`;
       const taken = tokensOf(kept, host) + host.countText(journal);
       const room = Math.min(offered, digestRoom(budget, taken)) - host.countText(hint);
-      await setImmediate();
-      const text = withoutUserLabels(writeDigest(memory, { room, visible, count: host.countText }));
-      await setImmediate();
-      return { text: (hint + text).trim(), state };
+      const text = await withPauses(writeDigest(memory, { room, visible, count: host.countText }));
+      return { text: (hint + withoutUserLabels(text)).trim(), state };
     },
     afterRound(view, offered, { digest, host, budget }) {
       if (!digest?.state) return undefined;

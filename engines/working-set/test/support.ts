@@ -39,10 +39,11 @@ export function cut(evicted, { previous, kept = [], config, room = 50_000 } = {}
   memory.take(roundsOf(kept, settings));
   const visible = new Visible();
   visible.addMessages(kept);
-  return {
-    text: writeDigest(memory, { room, visible, count: (text) => Math.ceil(text.length / 4) }),
-    state,
-  };
+  const steps = writeDigest(memory, { room, visible, count: (text) => Math.ceil(text.length / 4) });
+  let step;
+  do step = steps.next();
+  while (!step.done);
+  return { text: step.value, state };
 }
 
 /** The excerpts of files in a digest or a note, as a reader would take them. */

@@ -19,8 +19,8 @@ const LEAST_NOTE_TOKENS = 40;
 
 const joined = (sections: string[]): string => sections.filter(Boolean).join("\n\n");
 
-/** The text for the head of the prompt. */
-export function writeDigest(memory: Memory, page: Page): string {
+/** The text for the head of the prompt. It yields between its slow steps, so that other work can run. */
+export function* writeDigest(memory: Memory, page: Page): Generator<void, string> {
   const { room, visible, count } = page;
   const { files, results, used, seen } = memory;
   const status = joined(statusOf(memory, { ...page, room: room * STATUS_SHARE }));
@@ -28,6 +28,7 @@ export function writeDigest(memory: Memory, page: Page): string {
   const left = room - count(status) - HEADING_TOKENS;
   const inFiles = [...files.byPath.values()].flatMap((file) => passagesOf(file, memory));
   const passages = [...inFiles, ...[...results.values()].flatMap((result) => passagesOf(result, memory))];
+  yield;
 
   const excerpts = new Excerpts(visible, count);
   const shown = (): string =>
@@ -37,11 +38,13 @@ export function writeDigest(memory: Memory, page: Page): string {
     ]);
   excerpts.choose(passages, left - Math.min(left * WEIGHTS.names, WEIGHTS.mostNameTokens));
   const free = left - count(shown());
+  yield;
   const paths = [...files.byPath.keys()].map((path) => memory.spelling(path));
   const names = nameIndex([...used.keys(), ...seen.keys(), ...paths], inFiles, memory, {
     ...page,
     room: free,
   });
+  yield;
   excerpts.choose(passages, excerpts.choose(passages, (free - count(names)) * 0.9), true);
   return joined([status, section("Names and paths seen earlier", names), shown()]);
 }
