@@ -16,7 +16,7 @@ const ACTS =
   /create|update|delete|remove|cancel|book|send|post|transfer|pay|move|rename|merge|deploy|publish|stop|kill|skill/i;
 const COMMAND_START = String.raw`(?:^|[;&|\n(]) *(?:sudo )?`;
 const ACTING_COMMAND = new RegExp(
-  String.raw`${COMMAND_START}(?:git (?:-C \S+ )?(?:commit|push|merge|rebase|reset|revert|cherry-pick|tag|stash|switch|checkout|mv|rm)|rm|mv|kill|[\w-]+(?: [\w:-]+){0,2} (?:create|merge|close|comment|publish|deploy|release|migrate|apply|delete|install))(?![\w-])`,
+  String.raw`${COMMAND_START}(?:git (?:-C \S+ )?(?:add|restore|commit|push|merge|rebase|reset|revert|cherry-pick|tag|stash|switch|checkout|mv|rm)|rm|mv|kill|[\w-]+(?: [\w:-]+){0,2} (?:create|merge|close|comment|publish|deploy|release|migrate|apply|delete|install))(?![\w-])`,
 );
 const SCRIPTED_COMMAND = /\bexec_command\(\{\s*"?cmd"?: ?(["'`])((?:\\[^]|(?!\1)[^\\])*)\1/g;
 const READING_COMMAND =

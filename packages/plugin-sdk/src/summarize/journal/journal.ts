@@ -217,7 +217,7 @@ export function squeezed(journal: Journal, room: number, countText: JournalOptio
 
 function requestNote(isAnswered: boolean): string {
   const state = isAnswered ? "It was answered above" : "The work on it so far is above";
-  return `[note] The message after this record repeats the user's latest request. ${state}.`;
+  return `[note] The user's latest request is repeated after this record. ${state}.`;
 }
 
 /** The text of each part, and what has to follow them but may change at any cut. */

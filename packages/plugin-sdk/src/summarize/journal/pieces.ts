@@ -71,7 +71,10 @@ export const piecesOf: (entry: Entry) => Piece[] = remembered((entry) => {
   const isCall = KINDS[entry.kind].label.endsWith("call");
   let start = 0;
   for (const piece of pieces) {
-    const fromEnd = isCall ? Infinity : (total - start) * (isResult(entry) ? 1 : 3);
+    // The last step of a command may undo its first.
+    const fromEnd = isCall
+      ? total - start - lengthOf(piece) + reach / 4
+      : (total - start) * (isResult(entry) ? 1 : 3);
     const depth = Math.min(start, fromEnd) / (LEADS.test(piece.sentence) ? 2 : 1);
     piece.worth = (weight * worthOfWording(piece, entry, total)) / (1 + depth / reach);
     start += lengthOf(piece);

@@ -92,17 +92,22 @@ function roundEntries([message, ...results]: Message[], next: Message | undefine
 }
 
 /**
- * What was said and done in these messages, in order. A file that a turn reads or edits again is named once,
- * and reads or edits in a row make one entry.
+ * What was said and done in these messages, in order. Reads or edits in a row make one entry, which names a
+ * file once.
  */
 export function entriesOf(messages: readonly Message[], seqOf: SeqOf): Entry[] {
   const rounds = roundsOf(messages, (message) => message);
   const named = new Set<string>();
   const entries: Entry[] = [];
+  let said = "";
   for (const entry of rounds.flatMap((round, index) => roundEntries(round, rounds[index + 1]?.[0], seqOf))) {
     const { kind, text } = entry;
-    if (kind === "user") named.clear();
-    if (kind !== "read" && kind !== "edit") entries.push(entry);
+    // After a command, the same edit again is news.
+    if (kind === "user" || kind === "call" || kind === "action" || kind === "failed") named.clear();
+    const isResent = kind === "user" && text.length > LONGEST_LIST && text === said;
+    if (kind === "user") said = text;
+    if (isResent) entries.push({ kind: "note", text: "The user sent that message again." });
+    else if (kind !== "read" && kind !== "edit") entries.push(entry);
     else if (!named.has(text)) {
       named.add(text);
       const last = entries.at(-1);

@@ -23,8 +23,9 @@ const REPEAT = { leastCharacters: 30, worth: 0.1 };
 const SUMMED_UP = { kinds: ["remark", "step", "errand", "failed", "call", "output", "read"], worth: 0.6 };
 /** "Yes, do option B" leaves it to the answer before it to say what was decided. The last may get such a reply yet. */
 const TAKEN_UP = { replyCharacters: 60, worth: 1.6 };
-/** A long message with a smaller share of letters and spaces is a pasted log or listing. */
-const PASTE = { tokens: 250, letters: 0.8 };
+/** A long message is a pasted log or listing if it has few letters, or if most of many lines open alike. */
+const PASTE = { tokens: 250, letters: 0.65, lines: 12 };
+const LIST_MARK = /^(?:[-*•>#|]+|0[.)])$/;
 /** A request this short, such as "yes, go on", means nothing without the one before it. */
 const TERSE_CHARACTERS = 24;
 const REQUEST_SHARE = 0.25;
@@ -50,7 +51,10 @@ function isTakenUp(entries: readonly Entry[], index: number): boolean {
 
 function isPaste({ kind, text }: Entry): boolean {
   if (kind !== "user" || estimate(text) <= PASTE.tokens) return false;
-  return text.replace(/[^\p{L} ]+/gu, "").length < text.length * PASTE.letters;
+  const openings = (text.match(/^\S{1,40}/gm) ?? []).map(shapeOf).filter((word) => !LIST_MARK.test(word));
+  const isListing =
+    openings.length - new Set(openings).size > Math.max(PASTE.lines, text.split("\n").length / 2);
+  return isListing || text.replace(/[^\p{L} ]+/gu, "").length < text.length * PASTE.letters;
 }
 
 /** How much more than their share of this room the user's prose would take whole. */
