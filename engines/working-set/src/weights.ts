@@ -1,12 +1,12 @@
 /** Every number that was chosen by measuring. The first are shares of the budget. */
 export const WEIGHTS = {
-  journal: 0.36,
+  journal: 0.3,
   /** For the state of the work and the code, which also get what the journal leaves. */
   digest: 0.2,
   note: 0.07,
   tail: 0.05,
   /** The digest gives way until it, the journal and the tail take this much together. */
-  afterCut: 0.46,
+  afterCut: 0.475,
   /** Of the digest, and at most so many tokens. */
   names: 0.3,
   mostNameTokens: 3500,
@@ -18,4 +18,6 @@ export const WEIGHTS = {
   glimpse: 0.3,
   /** What being near a use counts for: a line beside an edit, or one that holds a name in use. */
   near: 0.5,
+  /** What imports and the first line of a block count for, since edits so often insert at them. */
+  anchor: 2,
 };

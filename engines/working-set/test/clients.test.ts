@@ -180,3 +180,22 @@ it("does not call a file removed that a later command may have made again", () =
     "removed",
   );
 });
+
+it("lists earlier results in the order in which they came, across a cut too", () => {
+  const origin = (command, url) => round("Bash", { command }, `the origin of this repository is ${url}`);
+  const often = [1, 2, 3].flatMap(() => origin("git remote -v", "https://broken.example/old"));
+  const previous = cut([...often, ...origin("git remote show", "https://mended.example/new")]);
+  for (const { text } of [previous, cut([], { previous })])
+    expect(text.split("## Earlier results")[1]).toMatch(/broken.example[^]*mended.example/);
+});
+
+it("forgets a failure once a change after it is committed", () => {
+  const failed = [
+    ...round("Bash", { command: "go vet ./a" }, "undefined: x", true),
+    ...round("Write", { file_path: "a.go", content: "x" }, "Created."),
+  ];
+  expect(cut(failed).text).toContain("Last failing command");
+  expect(
+    cut([...failed, ...round("Bash", { command: "git commit -am fix" }, "1 file changed")]).text,
+  ).not.toContain("Last failing");
+});

@@ -33,9 +33,8 @@ export interface Step {
 
 /**
  * What a call did to a file. `unsure` says that the result does not tell whether it took place.
- * `header` is the line by which a patch named the file.
  */
-export type Change = { path: string; unsure?: boolean; header?: string } & (
+export type Change = { path: string; unsure?: boolean } & (
   | { kind: "write"; text: string }
   | ({ kind: "replace" } & Replacement)
   | { kind: "patch"; hunks: Hunk[] }

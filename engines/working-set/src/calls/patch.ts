@@ -48,7 +48,7 @@ function enveloped(lines: string[]): Change[] {
         verb === "Add" ? undefined : path,
         verb === "Delete" ? undefined : (moved ?? path),
         body,
-      ).map((change) => ({ ...change, header: head }));
+      );
     },
   );
 }

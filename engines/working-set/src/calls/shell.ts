@@ -14,7 +14,8 @@ const LOOKS = words(
     "test [ date ps lsof kill pkill basename dirname realpath xxd od column tee",
 );
 const GIT_LOOKS = words(
-  "status diff log show add commit push fetch branch tag remote blame grep ls-files rev-parse rev-list config describe shortlog",
+  "status diff log show add commit push fetch branch tag remote blame grep ls-files rev-parse rev-list config describe shortlog " +
+    "ls-remote ls-tree cat-file merge-base for-each-ref show-ref reflog",
 );
 /** Builds and tests leave sources alone, unless a flag says otherwise. */
 const CHECKS =
@@ -32,7 +33,10 @@ const nameOf = (program: Program): string => brief(program.words.join(" "), COMM
 
 function isHarmless(program: Program): boolean {
   const { name, args, operands } = invocationOf(program);
-  if (name === "git") return GIT_LOOKS.has(operands[args[0] === "-C" ? 1 : 0] ?? "");
+  if (name === "git") {
+    const [verb = "", action] = operands.slice(args[0] === "-C" ? 1 : 0);
+    return GIT_LOOKS.has(verb) || (/^(?:worktree|stash)$/.test(verb) && action === "list");
+  }
   const mayRewrite = /^(?:sed|awk|find)$/.test(name) || !LOOKS.has(name);
   if (mayRewrite && args.some((arg) => REWRITES.test(arg))) return false;
   const line = [name, ...args].join(" ").slice(0, LONGEST_LINE);

@@ -82,9 +82,11 @@ export class Excerpts {
     return left;
   }
 
-  /** The worthiest source comes last, nearest to the conversation. */
-  show(sources: ReadonlyMap<string, Source>): string {
-    const shown = [...this.#chosen].filter(([source]) => sources.get(source.name) === source);
+  /** The worthiest source comes last, nearest to the conversation; or else the newest does. */
+  show(sources: ReadonlyMap<string, Source>, order: "worth" | "time" = "worth"): string {
+    const shown = [...this.#chosen].filter(([source]) => sources.get(source.name) === source).reverse();
+    const names = [...sources.keys()];
+    if (order === "time") shown.sort(([a], [b]) => names.indexOf(a.name) - names.indexOf(b.name));
     const blocks = shown.map(([source, chosen]) => {
       const lines = withoutSmallGaps(source.lines, chosen);
       const stretches = stretchesOf(lines).map(
@@ -92,6 +94,6 @@ export class Excerpts {
       );
       return `${headingOf(source, lines)}\n${fenced(stretches.join("\n"))}`;
     });
-    return blocks.reverse().join("\n");
+    return blocks.join("\n");
   }
 }

@@ -12,6 +12,8 @@ export interface Passage extends Piece {
   worth: number;
 }
 
+const IMPORT = /^(?:import|from|use|using|#include)\b/;
+
 const namesByPiece = new WeakMap<Piece, string[]>();
 
 function namesOf(piece: Piece): string[] {
@@ -29,15 +31,16 @@ export function passagesOf(source: Source, { now, used }: Memory): Passage[] {
   const holders = new Map<string, number>();
   for (const name of pieces.flatMap(({ names }) => names)) holders.set(name, (holders.get(name) ?? 0) + 1);
   const useOf = (name: string): number => heatAt(used.get(name) ?? COLD, now) / holders.get(name)!;
-  return pieces.map(({ lines, isFragment, names }) => {
+  return pieces.map(({ lines, isFragment, isFrame, names }) => {
     const own = meanHeat(lines, now);
     const named = names.reduce((sum, name) => sum + useOf(name), 0);
+    const anchors = isFrame || IMPORT.test(lines[0]!.text) ? WEIGHTS.anchor : 1;
     return {
       source,
       lines,
       isFragment,
       names,
-      worth: heatAt(source.heat, now) * (own + WEIGHTS.near * named),
+      worth: anchors * heatAt(source.heat, now) * (own + WEIGHTS.near * named),
     };
   });
 }

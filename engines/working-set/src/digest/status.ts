@@ -24,7 +24,7 @@ export function statusOf({ plan, files, failure, tasks, now }: Memory, { room, c
   const changed = [...files.byPath.values()]
     .filter(({ change }) => change)
     .sort((a, b) => heatAt(b.heat, now) - heatAt(a.heat, now))
-    .map(({ name, change, header }) => (change === "deleted" ? `${name} (removed)` : (header ?? name)));
+    .map(({ name, change }) => (change === "deleted" ? `${name} (removed)` : name));
   const failed = failure ? clipText(`$ ${failure.command}\n${failure.error}`, each, count) : "";
   return [
     section("Plan", listed(steps.map(lineOf), each, count)),

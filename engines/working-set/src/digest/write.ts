@@ -33,7 +33,7 @@ export function* writeDigest(memory: Memory, page: Page): Generator<void, string
   const excerpts = new Excerpts(visible, count);
   const shown = (): string =>
     joined([
-      section("Earlier results, which may be out of date", excerpts.show(results)),
+      section("Earlier results, oldest first, which may be out of date", excerpts.show(results, "time")),
       section(FILES, excerpts.show(files.byPath)),
     ]);
   excerpts.choose(passages, left - Math.min(left * WEIGHTS.names, WEIGHTS.mostNameTokens));

@@ -12,8 +12,6 @@ export interface Source {
   readonly lines: Lines;
   readonly heat: Heat;
   readonly change?: "changed" | "deleted";
-  /** Of the latest patch, where that was the latest change. */
-  readonly header?: string;
   /** What may have changed the lines that are `doubted`. */
   readonly doubt?: string;
 }
@@ -92,14 +90,13 @@ export class Files {
     }
     if (change.kind === "move") {
       this.change({ kind: "scramble", path: change.to, unsure: change.unsure }, now);
-      if (!change.unsure)
-        this.#set({ ...file, name: this.#at(change.to).name, change: "changed", header: undefined });
+      if (!change.unsure) this.#set({ ...file, name: this.#at(change.to).name, change: "changed" });
     }
     const lines = this.#warmedAround(changed(file.lines, change), change, now);
     const isGone = change.kind === "delete" || change.kind === "move";
     const outcome: Partial<Source> = change.unsure
       ? { lines: doubted(lines), doubt: "a change whose outcome is not known" }
-      : { lines, change: isGone ? "deleted" : "changed", header: change.header };
+      : { lines, change: isGone ? "deleted" : "changed" };
     this.#set({ ...file, heat: warmed(file.heat, now, 1), ...outcome });
   }
 

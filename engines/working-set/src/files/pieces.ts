@@ -5,6 +5,8 @@ export interface Piece {
   lines: Lines;
   /** It opens or closes a block whose other end is not known. */
   isFragment: boolean;
+  /** The opening and closing lines of a long block. */
+  isFrame?: boolean;
 }
 
 /** Short statements are joined up to this many lines. */
@@ -49,7 +51,9 @@ function framed(block: Lines, indent: number, depth: number): Piece[] {
     if (isFrame && bodies.at(-1)!.length > 0) bodies.push([]);
   }
   const inner = bodies.flatMap((body) => divided(body, depth + 1));
-  return frame.length > 0 ? [{ lines: frame, isFragment: !isBalanced(frame) }, ...inner] : inner;
+  return frame.length > 0
+    ? [{ lines: frame, isFragment: !isBalanced(frame), isFrame: true }, ...inner]
+    : inner;
 }
 
 function divided(lines: Lines, depth: number): Piece[] {

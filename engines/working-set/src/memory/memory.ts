@@ -24,6 +24,11 @@ const RESULT_LINES = 2000;
 /** Of more replaced lines, only whole ones are looked for. */
 const MOST_PARTS = 30;
 
+/** The same command has passed, or files were changed and the agent went on to commit them. */
+function isMendedBy(passed: string, { command, isOlder }: Failure): boolean {
+  return passed.includes(command) || (Boolean(isOlder) && /\bgit commit\b/.test(passed));
+}
+
 /** All that the transcript has told so far. */
 export class Memory {
   now = 0;
@@ -103,7 +108,7 @@ export class Memory {
 
   #record(label: string, text: string): void {
     const name = brief(label, LABEL_CHARACTERS);
-    const texts = linesOf(text.trim())
+    const texts = linesOf(text.trimEnd().replace(/^\n+/, ""))
       .slice(0, RESULT_LINES)
       .map((line) => ends(line, LONGEST_TEXT, " […] "));
     const heat = warmed(this.results.get(name)?.heat ?? COLD, this.now, WEIGHTS.near);
@@ -115,7 +120,7 @@ export class Memory {
 
   #ran(command: string, error: string | undefined): void {
     if (error === undefined) {
-      if (this.failure && command.includes(this.failure.command)) this.failure = undefined;
+      if (this.failure && isMendedBy(command, this.failure)) this.failure = undefined;
       return;
     }
     this.failure = { command, error: ends(error.trim(), LONGEST_TEXT, "\n[…]\n") };

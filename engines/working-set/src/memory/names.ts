@@ -32,8 +32,9 @@ function unescaped(word: string): string[] {
   return isWindowsPath ? [word] : word.split(ESCAPE);
 }
 
-/** A stretch of base64 or of a hash changes between small letters, capitals and digits at almost every step. */
+/** A provider's id for a call is of no use. A stretch of base64 or of a hash changes between small letters, capitals and digits at almost every step. */
 function isNoise(name: string): boolean {
+  if (/^(?:toolu|call|msg)_\w*\d\w{12,}$/.test(name)) return true;
   if (name.includes("_") || !/[a-z]/.test(name)) return false;
   return (
     /^\d/.test(name) ||

@@ -22,7 +22,6 @@ const source = z.object({
   name: z.string(),
   heat,
   change: z.enum(["changed", "deleted"]).optional(),
-  header: z.string().optional(),
   doubt: z.string().optional(),
   runs: z.array(run),
 });
@@ -102,7 +101,9 @@ export function toState(memory: Memory, budget: number): State {
     root: memory.files.root,
     cwd: memory.files.cwd,
     files: files.map((file) => stored(file, keeps)),
-    results: results.map((result) => stored(result, keeps)),
+    results: [...memory.results.values()]
+      .filter((result) => results.includes(result))
+      .map((result) => stored(result, keeps)),
     used: warmest(memory.used, (entry) => entry[1], mostNames),
     seen: warmest(memory.seen, (entry) => entry[1], mostNames),
     tasks,
