@@ -63,8 +63,8 @@ describe("the budget auto", () => {
 
   it("comes before the client's compaction in the provider's tokens, also where no cut pays", async () => {
     const size = await sizeAtFirstCut({ next: talk, ratio: 2, client: { compactsAt: 167_000 } });
-    expect(size).toBeGreaterThan(125_000);
-    expect(size).toBeLessThan(145_000);
+    expect(size).toBeGreaterThan(135_000);
+    expect(size).toBeLessThan(0.9 * 167_000);
   });
 
   it("sends whole a request that the window takes, though the client would compact after it", async () => {

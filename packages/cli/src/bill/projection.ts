@@ -1,3 +1,4 @@
+import { createO200kCounter } from "@ctxengine/core";
 import { type Message, textOf } from "@ctxengine/plugin-sdk";
 import {
   AUTO,
@@ -11,7 +12,7 @@ import {
 import { wordsOf } from "../measure/needs.js";
 import { historyRatios, type RecordedCall } from "./recorded.js";
 
-const CHARACTERS_PER_TOKEN = 3.7;
+const SAMPLE = { pieces: 100, characters: 300 };
 
 /** What `working-set` does on average, by full replays of recorded sessions. Sizes are in o200k tokens. */
 const ENGINE = {
@@ -31,21 +32,33 @@ export interface ProjectedCall {
   isCut: boolean;
 }
 
+/** By evenly spaced pieces of the text, since counting all of it would take most of the time. */
+function charactersPerToken(texts: readonly string[]): number {
+  const all = texts.join("\n");
+  const step = Math.max(SAMPLE.characters, Math.floor(all.length / SAMPLE.pieces));
+  let sample = "";
+  for (let start = 0; start < all.length; start += step)
+    sample += all.slice(start, start + SAMPLE.characters);
+  return sample.length / createO200kCounter().countText(sample) || 1;
+}
+
 /**
- * Follows the rule of `--budget auto` through a session by its recorded sizes alone. It makes no prompt and counts
- * no token, so it is about a hundred times as fast as a replay.
+ * Follows the rule of `--budget auto` through a session by its recorded sizes alone. It makes no prompt,
+ * so it is many times as fast as a replay.
  */
 export function project(
   messages: readonly Message[],
   calls: readonly RecordedCall[],
   mostTokens: number,
 ): ProjectedCall[] {
-  const sizes = new Map(messages.map((message) => [message, wordsOf(message).length / CHARACTERS_PER_TOKEN]));
+  const texts = messages.map(wordsOf);
+  const perToken = charactersPerToken(texts);
+  const sizes = new Map(messages.map((message, place) => [message, texts[place]!.length / perToken]));
   const [before, saidBefore] = [[0], [0]];
   for (const message of messages) {
     before.push(before.at(-1)! + sizes.get(message)!);
     const isSaid = message.role === "user" || message.role === "assistant";
-    saidBefore.push(saidBefore.at(-1)! + (isSaid ? textOf(message).length / CHARACTERS_PER_TOKEN : 0));
+    saidBefore.push(saidBefore.at(-1)! + (isSaid ? textOf(message).length / perToken : 0));
   }
   const ratios = historyRatios(calls, (place) => before[place]!);
   const fixed = calls[0]?.tokens ?? 0;

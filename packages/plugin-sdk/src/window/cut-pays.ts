@@ -11,7 +11,7 @@ export const AUTO = {
   /** How many calls go to reading again what one cut took away. */
   rereads: 1.5,
   /** Of the size at which a client compacts. The rest is for the reply and its results, which the client adds. */
-  clientShare: 0.85,
+  clientShare: 0.9,
 };
 
 /** What a call that only reads something again adds to the conversation. */
