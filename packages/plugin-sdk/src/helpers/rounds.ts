@@ -1,5 +1,5 @@
 import type { Message } from "../contract/messages.js";
-import { hiddenNeeds, linksOf } from "./rules.js";
+import { hiddenNeeds, linksOf, mayHaveRules } from "./rules.js";
 
 /** Groups each message with the tool results that follow it, which no cut may part from it. */
 export function roundsOf<Item>(items: readonly Item[], messageOf: (item: Item) => Message): Item[][] {
@@ -25,13 +25,14 @@ export function linkedRounds<Item extends Message>(
   rounds: readonly Item[][],
   kept: Iterable<Item[]>,
 ): Item[][] {
+  const ruled = rounds.filter((round) => round.some(mayHaveRules));
   const givers = new Map<string, Item[]>();
-  for (const round of rounds)
+  for (const round of ruled)
     for (const message of round)
       for (const name of linksOf(message, "gives")) if (!givers.has(name)) givers.set(name, round);
   const all = new Set(kept);
   const known = all.size;
-  for (const round of newestSetters(rounds.filter((each) => !all.has(each)))) all.add(round);
+  for (const round of newestSetters(ruled.filter((each) => !all.has(each)))) all.add(round);
   if (givers.size === 0) return [...all].slice(known);
   const hidden = hiddenNeeds(rounds.flat());
   for (const round of all) {

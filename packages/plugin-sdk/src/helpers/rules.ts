@@ -54,6 +54,14 @@ export function withRules<Item extends Message | ContentBlock>(item: Item, rules
   return { ...item, native: { ...native, rules: { ...rulesOf(item), ...rules } } };
 }
 
+/** Whether a converter has marked the message or a block of it. Most messages of a long list need no closer look. */
+export function mayHaveRules(message: Message): boolean {
+  const { native, content } = message as { native?: unknown; content?: unknown };
+  return (
+    native !== undefined || (Array.isArray(content) && content.some((block) => block.native !== undefined))
+  );
+}
+
 /** The names that a message and its blocks list under one heading. */
 export function linksOf(message: Message, heading: "gives" | "needs" | "awaits" | "sets"): readonly string[] {
   let names = rulesOf(message)[heading] ?? [];

@@ -51,7 +51,7 @@ export const entrySchema = z.object({
 export type Entry = z.infer<typeof entrySchema>;
 
 /** Of a longer text only the ends are read, so that a cut costs by its messages and not by their size. */
-export const MOST_CHARACTERS = { words: 200_000, calls: 3_000 };
+export const MOST_CHARACTERS = { words: 100_000, calls: 3_000 };
 export const GAP = "[…]";
 const NAMES = "Identifiers seen in tool output and replies: ";
 /** A longer request is not repeated while the prompt holds it. */

@@ -30,7 +30,7 @@ const LIST_MARK = /^(?:[-*•>#|]+|0[.)])$/;
 const TERSE_CHARACTERS = 24;
 const REQUEST_SHARE = 0.25;
 const FULL_ENOUGH = 0.95;
-const MOST_UNRANKED_CHARACTERS = 200_000;
+const MOST_UNRANKED_CHARACTERS = 100_000;
 
 const FOCUS_TERM = /[\p{sc=Han}\p{sc=Katakana}\p{sc=Hangul}]{2}|[\p{sc=Latin}\p{sc=Cyrillic}\d_]{3,}/gu;
 /** Words that ask for a focus without naming one. */
