@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { withSection } from "../src/page.js";
+import { render } from "../src/speed/document.js";
 import { isMet, quantile, targetTable } from "../src/speed/figures.js";
 import { longestStall } from "../src/speed/jobs/meters.js";
 import { PARTS } from "../src/speed/options.js";
@@ -43,6 +44,13 @@ it("writes the targets for reopening as ratios, with pass or miss", () => {
     "| Time to reopen 100k, against pi | rag | 900 ms | 600 ms | 1.5 | 2 | pass |",
     "| Memory to reopen 100k, against pi | legacy | 120 MB | 200 MB | 0.6 | 1/3 | **miss** |",
   ]);
+});
+
+it("publishes a part's table, and only prints its details and targets", () => {
+  const targets = [{ what: "Turn", engine: "rag", ours: 2, against: 1, unit: "ms", limit: 1 }];
+  const { published, printed } = render({ table: "TABLE", details: "DETAILS", targets }, "NOTE");
+  expect(published).toBe("TABLE\n\nNOTE");
+  expect(printed).toMatch(/^TABLE\n\nNOTE\n\nDETAILS\n\n[^]*\*\*miss\*\*/);
 });
 
 it("takes quantiles by nearest rank", () => {

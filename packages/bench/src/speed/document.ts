@@ -22,6 +22,13 @@ export function describeMachine(): string {
   return `Measured on ${date}: Node ${process.versions.node}, ${type()}, ${cores}, load average ${loadavg()[0]!.toFixed(1)}.`;
 }
 
-export function render({ targets, tables }: Findings, note: string): string {
-  return [...(targets ? [targetTable(targets)] : []), ...tables, note].join("\n\n");
+export function render(
+  { table, details, targets }: Findings,
+  note: string,
+): { published: string; printed: string } {
+  const published = `${table}\n\n${note}`;
+  return {
+    published,
+    printed: [published, details, targets && targetTable(targets)].filter(Boolean).join("\n\n"),
+  };
 }

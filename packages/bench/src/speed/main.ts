@@ -20,13 +20,13 @@ for (const name of parts) {
   const start = performance.now();
   const { run, needsPeers } = PARTS[name];
   const findings = await run({ ...settings, scratch: join(scratch, name) });
-  const markdown = render(
+  const { published, printed } = render(
     findings,
     needsPeers ? `${describeMachine()} ${describePeers()}` : describeMachine(),
   );
-  console.log(`${await tidy(markdown)}\nIt took ${Math.round((performance.now() - start) / 1_000)} s.\n`);
+  console.log(`${await tidy(printed)}\nIt took ${Math.round((performance.now() - start) / 1_000)} s.\n`);
   if (findings.targets?.some((target) => !isMet(target))) process.exitCode = 1;
   if (!write) continue;
-  await writeSection(docsFile("performance.md"), name, markdown);
+  await writeSection(docsFile("performance.md"), name, published);
   if (findings.chart) await writeLineChart(docsFile("images/cost.svg"), findings.chart);
 }

@@ -10,7 +10,7 @@ const CLIENTS: ClientName[] = ["AI SDK", "OpenAI", "Anthropic"];
 const SITUATIONS = [
   ["warm", "Warm host", 1.25],
   ["stored", "New host", 3],
-  ["first", "First sight", 10],
+  ["first", "First call", 10],
 ] as const;
 
 /** A call through an adapter with the whole history, against the same call without it. */
@@ -38,7 +38,8 @@ export const adapters: Part = async ({ engines, sizes, reopenings, scratch }) =>
     const cpu = SITUATIONS.map(
       ([name]) => `${figure(costs[name].cpu)} (${figure(costs[name].cpu / against)}×)`,
     );
-    cpuRows!.push([...names, against, ...cpu]);
+    const longest = Math.max(...SITUATIONS.map(([name]) => costs[name].stall));
+    cpuRows!.push([...names, against, ...cpu, longest]);
     stallRows!.push([...names, stall, ...SITUATIONS.map(([name]) => costs[name].stall)]);
     if (index >= CLIENTS.length) continue;
     for (const [name, what, limit] of SITUATIONS)
@@ -50,7 +51,6 @@ export const adapters: Part = async ({ engines, sizes, reopenings, scratch }) =>
         unit: "ms",
         limit,
       });
-    const longest = Math.max(...SITUATIONS.map(([name]) => costs[name].stall));
     targets.push({
       what: `${route.client}: longest stall`,
       engine,
@@ -63,6 +63,7 @@ export const adapters: Part = async ({ engines, sizes, reopenings, scratch }) =>
   const columns = ["Engine", "Window", "Unwrapped", ...SITUATIONS.map(([, what]) => what)];
   return {
     targets,
-    tables: [table(["CPU, ms", ...columns], cpuRows!), table(["Longest stall, ms", ...columns], stallRows!)],
+    table: table(["CPU, ms", ...columns, "Longest stall"], cpuRows!),
+    details: table(["Longest stall, ms", ...columns], stallRows!),
   };
 };

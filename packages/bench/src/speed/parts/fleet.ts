@@ -20,5 +20,5 @@ export const fleet: Part = ({ engines, sessions }) =>
       rows.push([what, rate, quantile(times, 0.5), quantile(times, 0.99)]);
     }
     const header = [`${figure(count)} sessions, ${engines[0]}`, "Turns a second", "Median, ms", "p99, ms"];
-    return { tables: [table(header, rows)] };
+    return { table: table(header, rows) };
   });

@@ -1,4 +1,5 @@
-import { sizeName } from "../../page.js";
+import { sizeName, table } from "../../page.js";
+import type { ContestantName } from "../contestants/contestant.js";
 import { race, standingOf } from "../race.js";
 import type { Part } from "./part.js";
 import { spreadTable } from "./spread.js";
@@ -14,15 +15,23 @@ export const million: Part = async ({ engines, sizes: { short, huge }, rounds })
     entries.map((entry) => ({ ...entry, place: { kind: "memory" }, zipf: true })),
     rounds / 2,
   );
+  const median = (name: ContestantName, size: number): number => standingOf(standings, name, size).medianMs;
   return {
     targets: engines.map((engine) => ({
       what: `Turn at ${sizeName(huge)}, against its own at ${sizeName(short)}`,
       engine,
-      ours: standingOf(standings, engine, huge).medianMs,
-      against: standingOf(standings, engine, short).medianMs,
+      ours: median(engine, huge),
+      against: median(engine, short),
       unit: "ms",
       limit: 3,
     })),
-    tables: [spreadTable(standings.filter(({ size }) => size === huge))],
+    table: table(
+      ["Median turn, ms", sizeName(short), sizeName(huge)],
+      [
+        ...engines.map((engine) => [engine, median(engine, short), median(engine, huge)]),
+        ["splitMessages", "not run", median("splitMessages", huge)],
+      ],
+    ),
+    details: spreadTable(standings.filter(({ size }) => size === huge)),
   };
 };

@@ -15,9 +15,11 @@ export interface Settings {
 }
 
 export interface Findings {
+  /** The one Markdown table that goes into the docs. */
+  table: string;
+  /** These two are only printed. */
   targets?: Target[];
-  /** Markdown. */
-  tables: string[];
+  details?: string;
   chart?: LineChart;
 }
 

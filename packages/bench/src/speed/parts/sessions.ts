@@ -27,5 +27,5 @@ export const sessions: Part = async ({ engines, sessions: count, scratch }) => {
     "Sessions",
     ...marks.map((mark) => `MB after ${figure(mark)}`),
   ];
-  return { tables: [table(header, rows)] };
+  return { table: table(header, rows) };
 };

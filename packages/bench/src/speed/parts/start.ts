@@ -12,11 +12,9 @@ export const start: Part = async ({ reopenings }) => {
   }
   const [against, ours] = [quantile(plain, 0.5), quantile(wrapped, 0.5)];
   return {
-    tables: [
-      table(
-        ["CPU, ms", "Unwrapped", "Wrapped", "Ratio"],
-        [["Imports and first call", against, ours, ours / against]],
-      ),
-    ],
+    table: table(
+      ["CPU, ms", "Unwrapped", "Wrapped", "Ratio"],
+      [["Imports and first call", against, ours, ours / against]],
+    ),
   };
 };

@@ -6,7 +6,7 @@ import type { Reopening } from "../jobs/reopen.js";
 import { withPostgres } from "../postgres.js";
 import { race, type Standing } from "../race.js";
 import { inNewProcess } from "../worker.js";
-import type { Part, Settings } from "./part.js";
+import type { Findings, Part, Settings } from "./part.js";
 import { spreadTable } from "./spread.js";
 
 type Reopened = Reopening & { contestant: ContestantName };
@@ -33,7 +33,7 @@ async function measureStore(
   contestants: readonly ContestantName[],
   placeFor: (name: string) => Place,
   { sizes, rounds, reopenings }: Settings,
-): Promise<{ tables: string[]; reopened: Reopened[] }> {
+): Promise<Findings & { reopened: Reopened[] }> {
   const entries = contestants.map((contestant) => ({
     contestant,
     size: sizes.long,
@@ -41,11 +41,19 @@ async function measureStore(
   }));
   const standings = await race(entries, rounds / 3);
   const reopened = await reopenEach(standings, reopenings);
-  const reopenTable = table(
-    [`Reopen ${sizeName(sizes.long)} messages`, "To the first prompt, ms", "Added resident memory, MB"],
-    reopened.map(({ contestant, ms, megabytes }) => [contestant, ms, megabytes]),
-  );
-  return { tables: [spreadTable(standings), reopenTable], reopened };
+  const header = [
+    `${sizeName(sizes.long)} messages`,
+    "Median turn, ms",
+    "Reopening, ms",
+    "Memory to reopen, MB",
+  ];
+  const rows = reopened.map(({ contestant, ms, megabytes }, index) => [
+    contestant,
+    standings[index]!.medianMs,
+    ms,
+    megabytes,
+  ]);
+  return { table: table(header, rows), details: spreadTable(standings), reopened };
 }
 
 export function reopenTargets(reopened: Reopened[], size: number): Target[] {
@@ -66,8 +74,8 @@ export function reopenTargets(reopened: Reopened[], size: number): Target[] {
 
 export const file: Part = async (settings) => {
   const placeFor = (name: string): Place => ({ kind: "file", dir: join(settings.scratch, name) });
-  const { tables, reopened } = await measureStore([...settings.engines, "pi"], placeFor, settings);
-  return { targets: reopenTargets(reopened, settings.sizes.long), tables };
+  const { reopened, ...findings } = await measureStore([...settings.engines, "pi"], placeFor, settings);
+  return { ...findings, targets: reopenTargets(reopened, settings.sizes.long) };
 };
 
 export const postgres: Part = (settings) =>

@@ -17,5 +17,5 @@ export const text: Part = async ({ textBytes }) => {
     "Ratio",
     "Stall in a turn, ms",
   ];
-  return { tables: [table(header, rows)] };
+  return { table: table(header, rows) };
 };

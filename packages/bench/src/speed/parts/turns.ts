@@ -60,10 +60,8 @@ export const turns: Part = async (settings) => {
   ]);
   return {
     targets: turnTargets(standings, settings),
-    tables: [
-      table(["Median turn, ms", ...sizes.map(sizeName)], medians),
-      spreadTable(standings.filter(({ size }) => size !== medium)),
-    ],
+    table: table(["Median turn, ms", ...sizes.map(sizeName)], medians),
+    details: spreadTable(standings.filter(({ size }) => size !== medium)),
     chart: {
       title: "The cost of a turn against the length of the history",
       x: { label: "Messages in the history", logBase: 10, min: short, max: long },
