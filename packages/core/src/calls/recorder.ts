@@ -3,7 +3,7 @@ import { type BilledTokens, costOf, type Prices } from "@ctxengine/plugin-sdk/co
 import { reasonOf, sum } from "@ctxengine/plugin-sdk/internal";
 import type { CallFacts, CallOutcome, HostEvent, PromptReport } from "../events/events.js";
 import { measurePreamble, type Preamble } from "../guard/preamble.js";
-import type { Journal } from "../history/journal.js";
+import type { LogWriter } from "../history/log-writer.js";
 import { sourceOf } from "../history/view.js";
 import { classifyProviderError } from "../overflow/classify.js";
 import { lookUpModel } from "../tokens/catalogue.js";
@@ -63,7 +63,7 @@ interface OpenCall extends Inputs, Pick<CallNote, "unchanged" | "messages"> {
 }
 
 interface RecorderSession {
-  journal: Journal;
+  writer: LogWriter;
   readonly environment: { now: () => number; parts: { counter: Counter } };
   emit(event: HostEvent): void;
   fail(operation: string, error: unknown): void;
@@ -119,7 +119,7 @@ export class CallRecorder {
 
   /** A prompt is recorded only once something is noted of its call, since it may never be sent. */
   watch(prompt: Prompt, inputs: Inputs): void {
-    const { head, checkpoint } = this.session.journal.active;
+    const { head, checkpoint } = this.session.writer.active;
     const at = this.session.environment.now();
     openCalls.set(prompt, {
       ...inputs,
@@ -147,7 +147,7 @@ export class CallRecorder {
   store(prompt: Prompt, call: OpenCall): void {
     try {
       const value = this.encode(prompt, call);
-      call.stored = { key: this.encoder.nextKey(this.session.journal.active.head.seq), value };
+      call.stored = { key: this.encoder.nextKey(this.session.writer.active.head.seq), value };
       this.uncounted.calls.push(value);
       this.queue(call.stored);
     } catch (error) {
@@ -279,17 +279,17 @@ export class CallRecorder {
   }
 
   private async write(): Promise<void> {
-    const { journal } = this.session;
-    if (journal.active.head.seq === 0 && this.unwritten.size > MOST_WAITING_CALLS) this.forgetUnwritten();
-    if (journal.active.head.seq === 0 || this.unwritten.size === 0) return;
-    await journal.holdBriefly(async () => {
-      const before = (await journal.log.state.get(KEYS.summary)) as CallSummary | undefined;
+    const { writer } = this.session;
+    if (writer.active.head.seq === 0 && this.unwritten.size > MOST_WAITING_CALLS) this.forgetUnwritten();
+    if (writer.active.head.seq === 0 || this.unwritten.size === 0) return;
+    await writer.holdBriefly(async () => {
+      const before = (await writer.log.state.get(KEYS.summary)) as CallSummary | undefined;
       if (this.unwritten.size === 0) return;
       const calls = [...this.unwritten].map(([key, value]) => ({ key, value: { ...value } }));
       const changes = [...this.encoder.unwritten.splice(0), ...calls];
       this.unwritten.clear();
       const summary = await this.summaryAfter(before, calls.at(-1)!.value);
-      await journal.writeState([...changes, { key: KEYS.summary, value: summary }]);
+      await writer.writeState([...changes, { key: KEYS.summary, value: summary }]);
     });
   }
 

@@ -1,7 +1,7 @@
 import type { CompactResult } from "@ctxengine/plugin-sdk";
 import { sum } from "@ctxengine/plugin-sdk/internal";
 import type { Parts } from "../guard/parts.js";
-import type { Draft, Journal } from "../history/journal.js";
+import type { Draft, LogWriter } from "../history/log-writer.js";
 import { carriedIndexes, lastCutIndex, roundOf, roundStart } from "../history/rounds.js";
 
 type Result = NonNullable<CompactResult["result"]>;
@@ -15,11 +15,11 @@ export interface Proposal {
 
 /** The entry for an engine's result, if the result changes anything that the host holds. */
 export function draftCompaction(
-  journal: Journal,
+  writer: LogWriter,
   parts: Parts,
   { engine, result, requestId }: Proposal,
 ): Draft[] {
-  const { active } = journal;
+  const { active } = writer;
   const { items, checkpoint } = active;
   const views = items.map((item) => item.view);
   // A cut never goes back, never parts a call from its results, and leaves an open turn its newest round.
@@ -29,9 +29,9 @@ export function draftCompaction(
   const first = items[cut];
   if (!first) return [];
 
-  const { sessionId = journal.sessionId } = result;
-  const sessionFile = result.sessionFile === journal.sessionFile ? undefined : result.sessionFile;
-  const moves = sessionId !== journal.sessionId || sessionFile !== undefined;
+  const { sessionId = writer.sessionId } = result;
+  const sessionFile = result.sessionFile === writer.sessionFile ? undefined : result.sessionFile;
+  const moves = sessionId !== writer.sessionId || sessionFile !== undefined;
   const brings = result.summary !== undefined || result.details !== undefined;
   const cuts = result.firstKeptEntryId !== undefined && (cut > floor || brings);
   if (!cuts && !moves) return [];
@@ -62,7 +62,7 @@ export function draftCompaction(
     tokensAfter: result.tokensAfter ?? countKept(),
     sessionId,
     sessionFile: moves ? sessionFile : checkpoint?.sessionFile,
-    rotates: sessionId !== journal.sessionId || undefined,
+    rotates: sessionId !== writer.sessionId || undefined,
     carriedSeqs: [...carriedSeqs].sort((a, b) => a - b),
     pins,
     turnFirstSeq: active.turnFirstSeq,

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { type AgentMessage, type Message, textOf, toolCallsOf } from "@ctxengine/plugin-sdk";
 import type { ActiveHistory } from "./active.js";
-import type { Journal } from "./journal.js";
+import type { LogWriter } from "./log-writer.js";
 import { sourceOf } from "./view.js";
 
 const PAGE = 1_024;
@@ -18,7 +18,7 @@ function contentHash(message: Message): string {
     .digest("base64");
 }
 
-async function abandonedIdsAndHashes({ active, log }: Journal): Promise<Set<string>> {
+async function abandonedIdsAndHashes({ active, log }: LogWriter): Promise<Set<string>> {
   let marks = known.get(active);
   if (marks) return marks;
   marks = new Set();
@@ -32,16 +32,16 @@ async function abandonedIdsAndHashes({ active, log }: Journal): Promise<Set<stri
 
 /** An engine's view without what the user has edited away, which one that keeps its own copy still holds. */
 export async function withoutAbandoned(
-  journal: Journal,
+  writer: LogWriter,
   view: AgentMessage[],
   history: readonly AgentMessage[],
 ): Promise<AgentMessage[]> {
-  const { active } = journal;
+  const { active } = writer;
   if (active.abandoned.length === 0) return view;
   const kept: AgentMessage[] = [];
   let current: Set<string> | undefined;
   async function isAbandonedCopy(message: AgentMessage): Promise<boolean> {
-    const marks = await abandonedIdsAndHashes(journal);
+    const marks = await abandonedIdsAndHashes(writer);
     if (message.id !== undefined && marks.has(message.id)) return true;
     const hash = contentHash(message);
     return marks.has(hash) && !(current ??= new Set(history.map(contentHash))).has(hash);

@@ -38,7 +38,7 @@ export class ActiveHistory {
   head: { seq: number; id: string | null } = { seq: 0, id: null };
   /** Where the open turn began. */
   turnFirstSeq: number | undefined;
-  /** No turn ends after this place. */
+  /** No turn ends after this `seq`. */
   lastTurnSeq = 0;
   /** About the bytes of the messages and the last compaction. */
   size = 0;
@@ -63,7 +63,7 @@ export class ActiveHistory {
     return this.byId.get(id);
   }
 
-  /** The index of the first item at or after this place. */
+  /** The index of the first item at or after this `seq`. */
   indexFrom(seq: number): number {
     let [low, high] = [0, this.items.length];
     while (low < high) {
@@ -74,7 +74,7 @@ export class ActiveHistory {
     return low;
   }
 
-  /** How many of `messages()` lie before this place. */
+  /** How many of `messages()` lie before this `seq`. */
   countBefore(seq: number): number {
     return this.indexFrom(seq) + (this.summary ? 1 : 0);
   }
@@ -90,7 +90,7 @@ export class ActiveHistory {
     return (last?.id ?? null) === id && this.lastDropSeq <= (last?.seq ?? 0);
   }
 
-  /** Whether the history as of this place is today's less its newer messages, so that a rewind need not read it. */
+  /** Whether the history as of this `seq` is today's less its newer messages, so that a rewind need not read it. */
   onlyGrewSince(seq: number): boolean {
     return this.lastEditSeq <= seq && !this.isAbandoned(seq);
   }
@@ -138,7 +138,7 @@ export class ActiveHistory {
     this.head = { seq: entry.seq, id: entry.id };
   }
 
-  /** Places of pinned messages that lie before the last compaction and were not carried over it. */
+  /** The `seq`s of pinned messages that lie before the last compaction and were not carried over it. */
   missingPins(): number[] {
     if (this.pins.size === 0) return [];
     const present = new Set(this.items.map((item) => item.seq));

@@ -1,23 +1,26 @@
 import { isUserRequest } from "@ctxengine/plugin-sdk";
 import type { SeqRange } from "../store/entries.js";
 import type { ActiveHistory } from "./active.js";
-import { rewind, takeBack } from "./edits.js";
-import type { Draft, Journal } from "./journal.js";
+import { rewind, undoCompactionsAt } from "./edits.js";
+import type { Draft, LogWriter } from "./log-writer.js";
 import { loadActiveHistory } from "./load.js";
-import type { Place } from "./match.js";
+import type { EntryRef } from "./match.js";
 import { findMessage } from "./read.js";
 
 const PAGE = 1_024;
 
-export async function placeOf({ active, log }: Journal, id: string | null): Promise<Place | undefined> {
+export async function entryRefOf(
+  { active, log }: LogWriter,
+  id: string | null,
+): Promise<EntryRef | undefined> {
   return id === null ? undefined : (active.find(id) ?? findMessage(log, id));
 }
 
 /** The last entry that was written while the branch ended at this message, so that its compactions count. */
-async function restingPlace(journal: Journal, target: Place): Promise<number> {
+async function branchEndSeq(writer: LogWriter, target: EntryRef): Promise<number> {
   let [place, after] = [target.seq, target.seq];
   const endsAtTarget = new Set([target.seq]);
-  for (let page; (page = await journal.readAfter(after, PAGE)).length > 0;) {
+  for (let page; (page = await writer.readAfter(after, PAGE)).length > 0;) {
     for (const entry of page) {
       const isBranch = entry.type === "branch";
       const stays = isBranch ? !entry.drops && endsAtTarget.has(entry.toSeq) : endsAtTarget.has(after);
@@ -42,12 +45,12 @@ function draftReturn(now: ActiveHistory, then: ActiveHistory, toSeq: number): Dr
 }
 
 /** A rewind that keeps the last compaction, where all that it covers lies before the fork. */
-async function fork(journal: Journal, target: Place): Promise<void> {
-  const { checkpoint } = journal.active;
-  await rewind(journal, target.id);
-  if (!checkpoint || checkpoint.firstKeptSeq > target.seq || !journal.active.isAbandoned(checkpoint.seq))
+async function fork(writer: LogWriter, target: EntryRef): Promise<void> {
+  const { checkpoint } = writer.active;
+  await rewind(writer, target.id);
+  if (!checkpoint || checkpoint.firstKeptSeq > target.seq || !writer.active.isAbandoned(checkpoint.seq))
     return;
-  await journal.write((active) => {
+  await writer.write((active) => {
     const {
       seq: _seq,
       id: _id,
@@ -78,23 +81,23 @@ async function fork(journal: Journal, target: Place): Promise<void> {
 }
 
 /** Like `rewind`, but also to a message on a branch that was left. */
-export async function checkOut(journal: Journal, id: string | null): Promise<void> {
-  if (journal.active.endsWith(id)) return;
-  const target = await placeOf(journal, id);
-  if (!target) return rewind(journal, id);
-  if (!journal.active.isAbandoned(target.seq)) return fork(journal, target);
-  await journal.write(async (active) => {
-    const toSeq = await restingPlace(journal, target);
-    return [draftReturn(active, await loadActiveHistory(journal.log, toSeq + 1), toSeq)];
+export async function checkOut(writer: LogWriter, id: string | null): Promise<void> {
+  if (writer.active.endsWith(id)) return;
+  const target = await entryRefOf(writer, id);
+  if (!target) return rewind(writer, id);
+  if (!writer.active.isAbandoned(target.seq)) return fork(writer, target);
+  await writer.write(async (active) => {
+    const toSeq = await branchEndSeq(writer, target);
+    return [draftReturn(active, await loadActiveHistory(writer.log, toSeq + 1), toSeq)];
   });
 }
 
 /** Takes ranges out of the current branch, with any summary of them. They stay in the log. */
-export async function dropRanges(journal: Journal, ranges: readonly SeqRange[]): Promise<void> {
+export async function dropRanges(writer: LogWriter, ranges: readonly SeqRange[]): Promise<void> {
   if (ranges.length === 0) return;
-  for (let cut; (cut = journal.active.checkpoint) && cut.firstKeptSeq > ranges[0]![0];)
-    await takeBack(journal, [cut.seq]);
-  await journal.write((active) => {
+  for (let cut; (cut = writer.active.checkpoint) && cut.firstKeptSeq > ranges[0]![0];)
+    await undoCompactionsAt(writer, [cut.seq]);
+  await writer.write((active) => {
     const isDropped = (seq: number): boolean => ranges.some(([from, to]) => from <= seq && seq <= to);
     const others = active.abandoned.filter(([from, to]) => !isDropped(from) || !isDropped(to));
     const abandoned = [...others, ...ranges].sort(([a], [b]) => a - b);

@@ -5,7 +5,7 @@ import { ContextError } from "../errors.js";
 import { admitMessage } from "../frozen.js";
 import type { MessageEntry, SeqRange } from "../store/entries.js";
 import type { ActiveHistory } from "./active.js";
-import type { Draft, Journal } from "./journal.js";
+import type { Draft, LogWriter } from "./log-writer.js";
 import { findMessage, readAbandoned, readBranch } from "./read.js";
 import { roundOf } from "./rounds.js";
 import type { StoredMessage } from "./types.js";
@@ -44,8 +44,8 @@ export async function admitListed(input: readonly Message[]): Promise<NewMessage
 }
 
 /** Leaves out messages that the log or the batch already holds. */
-export async function unknownMessages(journal: Journal, batch: NewMessage[]): Promise<StoredMessage[]> {
-  const { active, log } = journal;
+export async function unknownMessages(writer: LogWriter, batch: NewMessage[]): Promise<StoredMessage[]> {
+  const { active, log } = writer;
   const fresh = batch.filter(({ message, named }) => !named || !active.find(message.id));
   const named = fresh.filter(({ named }) => named).map(({ message }) => message.id);
   if (named.length === 0) return fresh.map(({ message }) => message);
@@ -80,19 +80,19 @@ export function draftMessages(
   return drafts;
 }
 
-async function findOnBranch(journal: Journal, id: string): Promise<Pick<MessageEntry, "seq">> {
-  const entry = journal.active.find(id) ?? (await findMessage(journal.log, id));
-  if (!journal.active.isAbandoned(entry.seq)) return entry;
+async function findOnBranch(writer: LogWriter, id: string): Promise<Pick<MessageEntry, "seq">> {
+  const entry = writer.active.find(id) ?? (await findMessage(writer.log, id));
+  if (!writer.active.isAbandoned(entry.seq)) return entry;
   throw new ContextError("MESSAGE_NOT_FOUND", `Message "${id}" is on a branch that was left.`);
 }
 
-export async function setPin(journal: Journal, targetId: string, pinned: boolean): Promise<void> {
-  await journal.write(async (active) => {
-    const { seq } = await findOnBranch(journal, targetId);
+export async function setPin(writer: LogWriter, targetId: string, pinned: boolean): Promise<void> {
+  await writer.write(async (active) => {
+    const { seq } = await findOnBranch(writer, targetId);
     if (active.pins.has(targetId) === pinned) return [];
     if (!pinned) return [{ type: "pin", targetId, pinned, seqs: [] }];
 
-    const around = await journal.log.read({
+    const around = await writer.log.read({
       after: Math.max(0, seq - ROUND_REACH),
       before: seq + ROUND_REACH,
     });
@@ -108,24 +108,24 @@ export async function setPin(journal: Journal, targetId: string, pinned: boolean
 }
 
 /** Where the branch that ends at a message is left: after its turn's end and its compactions. Undefined if nothing follows. */
-async function forkPoint(journal: Journal, after: number): Promise<number | undefined> {
+async function forkPoint(writer: LogWriter, after: number): Promise<number | undefined> {
   let toSeq = after;
-  for await (const entry of readBranch(journal, after)) {
+  for await (const entry of readBranch(writer, after)) {
     if (entry.type === "message" || (entry.type === "branch" && entry.drops)) return toSeq;
     if (entry.type !== "branch") toSeq = entry.seq;
   }
   return undefined;
 }
 
-export async function rewind(journal: Journal, id: string | null): Promise<void> {
-  await journal.write(async (active) => {
-    const toSeq = await forkPoint(journal, id === null ? 0 : (await findOnBranch(journal, id)).seq);
+export async function rewind(writer: LogWriter, id: string | null): Promise<void> {
+  await writer.write(async (active) => {
+    const toSeq = await forkPoint(writer, id === null ? 0 : (await findOnBranch(writer, id)).seq);
     if (toSeq === undefined) return [];
     const earlier = active.abandoned.filter(([from]) => from <= toSeq);
     // What a sliding window has dropped since comes back.
     const mayHaveDropped = earlier.length > 0 && !active.onlyGrewSince(toSeq);
     const abandoned: SeqRange[] = [
-      ...(mayHaveDropped ? await readAbandoned(journal.log, undefined, toSeq + 1) : earlier),
+      ...(mayHaveDropped ? await readAbandoned(writer.log, undefined, toSeq + 1) : earlier),
       [toSeq + 1, active.head.seq],
     ];
     const pins = [...active.pins].flatMap(([pinId, seqs]): [string, number[]][] => {
@@ -136,16 +136,16 @@ export async function rewind(journal: Journal, id: string | null): Promise<void>
   });
 }
 
-export async function undoCompaction(journal: Journal): Promise<boolean> {
-  const written = await journal.write(({ checkpoint }) =>
+export async function undoCompaction(writer: LogWriter): Promise<boolean> {
+  const written = await writer.write(({ checkpoint }) =>
     checkpoint ? [{ type: "undo", targetSeq: checkpoint.seq }] : [],
   );
   return written.length > 0;
 }
 
-/** Takes back the compactions at these places. */
-export async function takeBack(journal: Journal, seqs: readonly number[]): Promise<void> {
-  await journal.write(() => seqs.toReversed().map((targetSeq) => ({ type: "undo", targetSeq })));
+/** Undoes the compactions with these `seq`s. */
+export async function undoCompactionsAt(writer: LogWriter, seqs: readonly number[]): Promise<void> {
+  await writer.write(() => seqs.toReversed().map((targetSeq) => ({ type: "undo", targetSeq })));
 }
 
 export function admitRewrite({
@@ -159,17 +159,17 @@ export function admitRewrite({
 
 /** One entry, so all or none. `check` may refuse it by throwing. */
 export async function rewrite(
-  journal: Journal,
+  writer: LogWriter,
   replacements: { entryId: string; message: Message }[],
   check: () => void,
 ): Promise<MaintenanceResult> {
   const bytes = (message: Message): number => Buffer.byteLength(JSON.stringify(message));
   let bytesFreed = 0;
   let inView = replacements;
-  await journal.write(async (active) => {
+  await writer.write(async (active) => {
     // An engine cannot know what a compaction or a rewind has just taken out of the view.
     const absent = replacements.map(({ entryId }) => entryId).filter((id) => !active.find(id));
-    const gone = new Set(absent.length > 0 ? (await journal.log.find(absent)).map(({ id }) => id) : []);
+    const gone = new Set(absent.length > 0 ? (await writer.log.find(absent)).map(({ id }) => id) : []);
     inView = replacements.filter(({ entryId }) => !gone.has(entryId));
     check();
     for (const { entryId, message } of inView) {

@@ -1,22 +1,22 @@
 import type { Message } from "@ctxengine/plugin-sdk";
 import { isEcho, isNote, isShortened } from "@ctxengine/plugin-sdk/internal";
 import type { MessageEntry, SeqRange } from "../store/entries.js";
-import type { Journal } from "./journal.js";
+import type { LogWriter } from "./log-writer.js";
 import { readBranch } from "./read.js";
 
 const PAGE = 64;
 /** A walk gives up on other branches after this many entries that lead nowhere. */
-const REACH = 128;
+const MOST_UNMATCHED_ENTRIES = 128;
 /** A sliding window goes on from no further back than this many messages. */
 const WINDOW_SLACK = 4;
 
-export type Place = Pick<MessageEntry, "id" | "seq">;
-type Stored = Place & { message: Message };
+export type EntryRef = Pick<MessageEntry, "id" | "seq">;
+type Stored = EntryRef & { message: Message };
 
 /** A stored message that the first `count` of some listed ones lead to. */
 export interface Match {
-  /** Undefined at the start of the session. */
-  place: Place | undefined;
+  /** The last message that matched. Undefined at the start of the session. */
+  last: EntryRef | undefined;
   count: number;
   previous?: Match;
   /** A result that differs from the stored one counts as shortened only once the reply to it has matched too. */
@@ -31,7 +31,7 @@ function advance(
   isCurrent = true,
 ): Match | undefined {
   const { id, seq, message } = stored;
-  const next = { place: { id, seq }, count: from.count + 1, previous: from };
+  const next = { last: { id, seq }, count: from.count + 1, previous: from };
   if (isEcho(message, listed[from.count]))
     return { ...next, isTentative: from.isTentative && message.role !== "assistant" };
   if (isNote(message)) return { ...next, count: from.count, isTentative: from.isTentative };
@@ -40,17 +40,17 @@ function advance(
 
 /** Follows `listed` down from a stored message as far as any branch goes. The current branch wins a tie. */
 export async function follow(
-  journal: Journal,
-  root: Place | undefined,
+  writer: LogWriter,
+  root: EntryRef | undefined,
   listed: readonly Message[],
 ): Promise<Match> {
-  const { active } = journal;
-  let best: Match = { place: root, count: 0 };
+  const { active } = writer;
+  let best: Match = { last: root, count: 0 };
   let [after, lastMatched, isBestCurrent] = [root?.seq ?? 0, root?.seq ?? 0, true];
   /** By `seq`, the match that the branch stood at as of that entry. */
   const matches = new Map([[after, best]]);
   while (after < active.head.seq) {
-    const page = await journal.readAfter(after, PAGE);
+    const page = await writer.readAfter(after, PAGE);
     if (page.length === 0) break;
     for (const entry of page) {
       const from = entry.type !== "branch" ? matches.get(after) : !entry.drops && matches.get(entry.toSeq);
@@ -64,7 +64,7 @@ export async function follow(
       const lead = match.count - best.count || Number(isCurrent || !isBestCurrent);
       if (lead > 0 && !match.isTentative) [best, isBestCurrent] = [match, isCurrent];
     }
-    if (after - lastMatched <= REACH) continue;
+    if (after - lastMatched <= MOST_UNMATCHED_ENTRIES) continue;
     const left = active.abandoned.find(([from, to]) => from <= after && after <= to && matches.has(from - 1));
     if (!left) break;
     after = lastMatched = left[1];
@@ -72,11 +72,11 @@ export async function follow(
   return best;
 }
 
-async function currentBranch(journal: Journal): Promise<readonly Stored[]> {
-  const { checkpoint, items } = journal.active;
+async function currentBranch(writer: LogWriter): Promise<readonly Stored[]> {
+  const { checkpoint, items } = writer.active;
   if (!checkpoint && items.every(({ rewriteSeq }) => rewriteSeq === undefined)) return items;
   const branch: Stored[] = [];
-  for await (const entry of readBranch(journal, 0)) if (entry.type === "message") branch.push(entry);
+  for await (const entry of readBranch(writer, 0)) if (entry.type === "message") branch.push(entry);
   return branch;
 }
 
@@ -103,20 +103,20 @@ export interface SlidingWindow {
 }
 
 export async function findWindow(
-  journal: Journal,
+  writer: LogWriter,
   listed: readonly Message[],
 ): Promise<SlidingWindow | undefined> {
-  const branch = await currentBranch(journal);
-  const [opening, gapStart] = run(branch, 0, { place: undefined, count: 0 }, listed);
+  const branch = await currentBranch(writer);
+  const [opening, gapStart] = run(branch, 0, { last: undefined, count: 0 }, listed);
   const reachesEnd = (end: number): boolean => end >= branch.length - WINDOW_SLACK;
   for (let start = gapStart + 1; start < branch.length - 1; start++) {
     const [match, end] = run(branch, start, opening, listed);
     const shared = listed.slice(opening.count, match.count);
     if (!reachesEnd(end) || shared.length < 2 || !shared.some(({ role }) => role === "assistant")) continue;
     // Pinned notes stay, so the ranges go around them.
-    const stays = [opening.place, ...branch.slice(gapStart, start).filter(({ message }) => isNote(message))];
-    const dropped = stays.map((place, index): SeqRange => [
-      (place?.seq ?? 0) + 1,
+    const stays = [opening.last, ...branch.slice(gapStart, start).filter(({ message }) => isNote(message))];
+    const dropped = stays.map((kept, index): SeqRange => [
+      (kept?.seq ?? 0) + 1,
       (stays[index + 1] ?? branch[start]!).seq - 1,
     ]);
     return { match, dropped: dropped.filter(([from, to]) => from <= to) };

@@ -5,7 +5,7 @@ import type { LogEntry, MessageEntry, SeqRange, TurnEntry } from "../store/entri
 import type { SessionLog } from "../store/store.js";
 import type { ActiveHistory } from "./active.js";
 import { deepFreeze } from "@ctxengine/plugin-sdk/internal";
-import type { Journal } from "./journal.js";
+import type { LogWriter } from "./log-writer.js";
 import { rewritten, viewOf } from "./view.js";
 
 const FIRST_PAGE = 64;
@@ -17,13 +17,13 @@ export async function findMessage(log: SessionLog, id: string): Promise<MessageE
   throw new ContextError("MESSAGE_NOT_FOUND", `The session has no message "${id}".`);
 }
 
-/** The entries of the current branch after a place, up to the head as it is now. */
-export async function* readBranch(journal: Journal, after: number): AsyncGenerator<LogEntry> {
-  const { active } = journal;
+/** The entries of the current branch after a `seq`, up to the head as it is now. */
+export async function* readBranch(writer: LogWriter, after: number): AsyncGenerator<LogEntry> {
+  const { active } = writer;
   const head = active.head.seq;
   for (let limit = FIRST_PAGE; after < head; limit = Math.min(limit * 2, LARGEST_PAGE)) {
     after = active.abandoned.findLast(([from, to]) => from <= after + 1 && after < to)?.[1] ?? after;
-    const page = await journal.readAfter(after, limit);
+    const page = await writer.readAfter(after, limit);
     if (page.length === 0) return;
     for (const entry of page) if (entry.seq <= head && !active.isAbandoned(entry.seq)) yield entry;
     after = page.at(-1)!.seq;
@@ -31,36 +31,33 @@ export async function* readBranch(journal: Journal, after: number): AsyncGenerat
 }
 
 /** A logged message as engines get it; the active history's own object where it has that one. */
-export function loggedMessage(journal: Journal, entry: MessageEntry): LoggedMessage {
-  const item = journal.active.find(entry.id);
+export function loggedMessage(writer: LogWriter, entry: MessageEntry): LoggedMessage {
+  const item = writer.active.find(entry.id);
   const { seq, timestamp } = entry;
   const view =
     item && item.rewriteSeq === undefined && !item.differs
       ? item.view
-      : viewOf(
-          rewritten({ message: deepFreeze(entry.message), seq }, timestamp, journal.rewriter),
-          timestamp,
-        );
+      : viewOf(rewritten({ message: deepFreeze(entry.message), seq }, timestamp, writer.rewriter), timestamp);
   return { seq, message: view as LoggedMessage["message"] };
 }
 
 /** A page of the messages before `fence`, each with the outcome of its turn. */
 export async function readTranscript(
-  journal: Journal,
+  writer: LogWriter,
   after: number,
   limit: number,
   fence: number,
 ): Promise<TranscriptPage> {
   const entries: TranscriptPage["entries"] = [];
-  const { turnFirstSeq = Infinity, head } = journal.active;
+  const { turnFirstSeq = Infinity, head } = writer.active;
   let settled = 0;
   let hasMore = false;
-  for await (const entry of readBranch(journal, after)) {
+  for await (const entry of readBranch(writer, after)) {
     if (entry.type === "turn") {
       for (; settled < entries.length; settled++) entries[settled]!.turn = entry.status;
     } else if (entry.type === "message") {
       if (entries.length < limit && entry.seq < fence) {
-        entries.push({ ...loggedMessage(journal, entry), turn: "open" });
+        entries.push({ ...loggedMessage(writer, entry), turn: "open" });
         continue;
       }
       hasMore ||= entry.seq < fence;
@@ -97,7 +94,7 @@ export async function readHistory(
   return fromEnd ? messages.reverse() : messages;
 }
 
-/** The ranges that the session has left behind by now, or `before` a place. What was `known` as of some entry spares reading up to it. */
+/** The ranges that the session has left behind by now, or `before` a `seq`. What was `known` as of some entry spares reading up to it. */
 export async function readAbandoned(
   log: SessionLog,
   known?: Pick<ActiveHistory, "head" | "abandoned">,
@@ -114,9 +111,9 @@ export async function readAbandoned(
   }
 }
 
-export async function messagesOfTurn(journal: Journal, turn: TurnEntry): Promise<MessageEntry[]> {
+export async function messagesOfTurn(writer: LogWriter, turn: TurnEntry): Promise<MessageEntry[]> {
   const messages: MessageEntry[] = [];
-  for await (const entry of readBranch(journal, turn.firstSeq - 1)) {
+  for await (const entry of readBranch(writer, turn.firstSeq - 1)) {
     if (entry.seq >= turn.seq) break;
     if (entry.type === "message") messages.push(entry);
   }

@@ -2,7 +2,7 @@ import type { Message } from "@ctxengine/plugin-sdk";
 import { noteCall } from "../calls/recorder.js";
 import { ContextError } from "../errors.js";
 import { admitImport, admitNewMessages, rewind, setPin, undoCompaction } from "../history/edits.js";
-import { LONG_BATCH } from "../history/journal.js";
+import { LONG_BATCH } from "../history/log-writer.js";
 import { readAbandoned, readHistory } from "../history/read.js";
 import { callModel } from "../session/call-model.js";
 import type { Generation } from "../session/generation.js";
@@ -128,7 +128,7 @@ export function createHandle(id: string, options: HandleOptions, pool: SessionPo
         const { generation, ownership } = runtime.state;
         if (ownership.caller!.enclosing.some((outer) => outer.isTurn && outer.generation === generation))
           return append(input).then(() => run(session));
-        return runtime.turns.run(() => runtime.state.journal.hold(() => turn(runtime, input, run)));
+        return runtime.turns.run(() => runtime.state.writer.hold(() => turn(runtime, input, run)));
       });
     },
     exclusive: (work, { signal } = {}) =>
@@ -136,32 +136,32 @@ export function createHandle(id: string, options: HandleOptions, pool: SessionPo
         (runtime) =>
           runtime.exclusives.run(async () => {
             signal?.throwIfAborted();
-            const { journal } = runtime.state;
+            const { writer } = runtime.state;
             // A serverless instance may be frozen as soon as it has answered.
-            return journal
+            return writer
               .hold(() => work(new HistoryTree(runtime)), signal)
               .finally(() => {
-                journal.onLoad = undefined;
-                return journal.letGo();
+                writer.onLoad = undefined;
+                return writer.releaseIdleLease();
               });
           }),
         signal,
       ),
     standby: (cause) => pool.standby?.(id, cause, options) ?? session,
     compact: (request) => use((runtime) => runtime.compact(request), request?.signal),
-    undoCompaction: () => use((runtime) => runtime.edit(() => undoCompaction(runtime.state.journal))),
+    undoCompaction: () => use((runtime) => runtime.edit(() => undoCompaction(runtime.state.writer))),
     history: (query = {}) =>
       use(async ({ state }) => {
-        const { journal } = state;
+        const { writer } = state;
 
         // With no lease, nothing else would notice that the id has passed to another scope.
         await state.ownership.recheck();
-        const skipped = query.branch === "current" ? await readAbandoned(journal.log, journal.active) : [];
-        return readHistory(journal.log, query, skipped);
+        const skipped = query.branch === "current" ? await readAbandoned(writer.log, writer.active) : [];
+        return readHistory(writer.log, query, skipped);
       }),
-    rewind: (target) => use((runtime) => runtime.edit(() => rewind(runtime.state.journal, target))),
-    pin: (target) => use((runtime) => runtime.edit(() => setPin(runtime.state.journal, target, true))),
-    unpin: (target) => use((runtime) => runtime.edit(() => setPin(runtime.state.journal, target, false))),
+    rewind: (target) => use((runtime) => runtime.edit(() => rewind(runtime.state.writer, target))),
+    pin: (target) => use((runtime) => runtime.edit(() => setPin(runtime.state.writer, target, true))),
+    unpin: (target) => use((runtime) => runtime.edit(() => setPin(runtime.state.writer, target, false))),
     tools: () => use((runtime) => runtime.tools()),
     runTool: (call, { signal } = {}) => use((runtime) => runtime.runTool(call, signal), signal),
     watchForDelete() {

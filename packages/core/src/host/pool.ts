@@ -170,7 +170,7 @@ export class SessionPool {
       slot.closeWhenFree = false;
       void this.close(key);
     }
-    if (this.slots.get(key) === slot) this.resize(slot, slot.runtime.state.journal.active.size);
+    if (this.slots.get(key) === slot) this.resize(slot, slot.runtime.state.writer.active.size);
     const { maxOpenSessions = DEFAULT_MAX_OPEN_SESSIONS, maxOpenBytes = DEFAULT_MAX_OPEN_BYTES } =
       this.environment.options;
     for (const [oldKey, old] of this.slots) {
@@ -192,7 +192,7 @@ export class SessionPool {
     return this.closings
       .track(async () => {
         await state.calls?.close(() => this.disposed);
-        await state.journal.close();
+        await state.writer.close();
       })
       .catch((error: unknown) => state.fail("close", error));
   }

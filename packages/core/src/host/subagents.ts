@@ -34,7 +34,7 @@ function summaryFor(first: AgentMessage | undefined, mostTokens: number, { count
 function forkOf({ state }: SessionRuntime, forkTokens: number | undefined): Message[] {
   const { parts } = state.environment;
   const { countMessage } = parts;
-  const messages = state.journal.active.messages();
+  const messages = state.writer.active.messages();
   const keepTokens = forkTokens ?? state.lastRun.budget.countable * DEFAULT_FORK_SHARE;
   const copies = summaryFor(messages[0], keepTokens * FORK_SUMMARY_SHARE, parts);
   const { carried, tail } = chooseCut(messages, {
@@ -73,7 +73,9 @@ export class Subagents {
     try {
       rollback = await this.prepare(parent, id, options, request);
       if (mode === "fork") {
-        const copy = await parent.settled(() => parent.edit(async () => forkOf(parent, request.forkTokens)));
+        const copy = await parent.withLease(() =>
+          parent.edit(async () => forkOf(parent, request.forkTokens)),
+        );
         await child.append(copy, { imported: true });
       }
       await start?.(child);
@@ -129,14 +131,14 @@ export class Subagents {
     { mode = "isolated", ttlMs }: SpawnOptions,
   ): Promise<(() => Promise<void>) | undefined> {
     const { runner, state } = parent;
-    const params: SubagentSpawnParams = await this.pool.use(id, options, async ({ state: { journal } }) => ({
+    const params: SubagentSpawnParams = await this.pool.use(id, options, async ({ state: { writer } }) => ({
       parentSessionKey: state.key,
       childSessionKey: id,
       contextMode: mode,
-      parentSessionId: state.journal.sessionId,
-      parentSessionFile: state.journal.sessionFile,
-      childSessionId: journal.sessionId,
-      childSessionFile: journal.sessionFile,
+      parentSessionId: state.writer.sessionId,
+      parentSessionFile: state.writer.sessionFile,
+      childSessionId: writer.sessionId,
+      childSessionFile: writer.sessionFile,
       ...(ttlMs !== undefined && { ttlMs }),
     }));
     return state.activity.track(() =>
@@ -147,7 +149,7 @@ export class Subagents {
         return () =>
           runner
             .run(instance, "rollback", () => preparation.rollback())
-            .catch((error: unknown) => runner.absorb(error));
+            .catch((error: unknown) => runner.handleEngineFailure(error));
       }),
     );
   }

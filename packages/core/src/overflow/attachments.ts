@@ -3,7 +3,7 @@ import { firstFileIn, type Part } from "@ctxengine/plugin-sdk/internal";
 import type { Repair } from "../events/events.js";
 import type { Budget } from "../tokens/budget.js";
 import { fingerprintOf } from "../tokens/media.js";
-import type { Particulars } from "./classify.js";
+import type { ErrorDetails } from "./classify.js";
 
 const NOTE = "[An attachment was removed: the provider does not take it.]";
 /** Attachments are given up in steps of this share of a limit, so that the provider's cache lasts. */
@@ -113,7 +113,7 @@ export function isMostlyAttachments(parts: readonly Part[]): boolean {
 /** A limit that would make the request smaller, if the refusal is about the attachments together. */
 export function attachmentLimit(
   parts: readonly Part[],
-  { attachments: allowed, isTooLarge }: Particulars,
+  { attachments: allowed, isTooLarge }: ErrorDetails,
 ): { count?: number; size?: number } | undefined {
   const sizes = attachmentsIn(parts).map(({ size }) => size);
   if (sizes.length < 2) return undefined;

@@ -105,7 +105,7 @@ export function classifyProviderError(
 }
 
 /** What a refusal says beyond its kind. */
-export interface Particulars {
+export interface ErrorDetails {
   /** Its limit is on the input, and not the window. */
   limitsInput: boolean;
   /** The model checks signed thinking against what precedes it. */
@@ -116,7 +116,7 @@ export interface Particulars {
   attachments?: number;
 }
 
-export function particularsOf(error: unknown): Particulars {
+export function errorDetailsOf(error: unknown): ErrorDetails {
   const { status, text } = gatherEvidence(error);
   const counted = WORDING.mediaCount.exec(text);
   return {

@@ -1,3 +1,5 @@
+import { isObject } from "@ctxengine/plugin-sdk/internal";
+
 /** What an error says about itself, whichever client wrapped it. */
 export interface Evidence {
   /** The innermost HTTP error status: a gateway's own says less than the provider's. */
@@ -29,10 +31,6 @@ const LEADING_STATUS =
 /** A value that the server repeats back, such as the user's own text. */
 const ECHOED_VALUE =
   /\b(invalid (?:value|input|argument)s?|input(?:_value)?'?|content'?|got|received|said|wrote|asked|quoted?)\s?[:=]?\s?(?:"[^"\n]{16,}"|'[^'\n]{16,}')/g;
-
-function isObject(value: unknown): value is object {
-  return typeof value === "object" && value !== null;
-}
 
 function field(value: object, name: string): unknown {
   try {

@@ -21,7 +21,7 @@ import { admitMessage } from "../frozen.js";
 import { guard, type Guarded } from "../guard/guard.js";
 import { budgetTooSmall, measurePreamble, type Preamble } from "../guard/preamble.js";
 import { withoutAbandoned } from "../history/abandoned.js";
-import { takeBack } from "../history/edits.js";
+import { undoCompactionsAt } from "../history/edits.js";
 import { asListed } from "../history/listed.js";
 import { rewritten, sourceOf, viewOf } from "../history/view.js";
 import { Attachments } from "../overflow/attachments.js";
@@ -34,12 +34,12 @@ import type { MaintenanceQueue } from "./maintenance.js";
 import { runtimeContext, runtimeSettings, sessionParams } from "./params.js";
 import type { Prompts } from "./prompts.js";
 import type { Runner } from "./runner.js";
-import type { Run, SessionState } from "./state.js";
+import type { RunBudget, SessionState } from "./state.js";
 import type { AssembleOptions, Prompt } from "./types.js";
 
-/** A compaction is taken back for a budget that is this many times the one that it was made for. */
+/** A compaction is undone for a budget that is this many times the one that it was made for. */
 const MUCH_LARGER = 1.3;
-/** But no more of them once the history fills this share of it. */
+/** Undoing stops once the history fills this share of the budget. */
 const REFILLED_SHARE = 0.5;
 
 /** A caller's options, checked and measured once. */
@@ -85,17 +85,20 @@ export class Assembler {
       throw new ContextError("MESSAGE_INVALID", "pending: expected an array of messages.");
     const views = pending.map((message: Message, index) => {
       const source = { message: admitMessage(message, `pending[${index}]`) };
-      return viewOf(rewritten(source, now(), this.state.journal.rewriter), now());
+      return viewOf(rewritten(source, now(), this.state.writer.rewriter), now());
     });
     const preamble = measurePreamble(systemPrompt, tools, parts.counter, () =>
-      this.state.journal.active.messages(),
+      this.state.writer.active.messages(),
     );
     await budgets.lookUp(model);
     return { ...options, pending: views, preamble };
   }
 
   /** `ceiling` holds the whole prompt under the model's budget, while an overflow is recovered from. */
-  runFor({ model, account, maxOutputTokens, preamble, client = {} }: PromptSpec, ceiling?: number): Run {
+  runBudgetFor(
+    { model, account, maxOutputTokens, preamble, client = {} }: PromptSpec,
+    ceiling?: number,
+  ): RunBudget {
     const budget = this.state.budgetOf(model, maxOutputTokens, account);
     const most = Math.min(budget.countable, ceiling ?? Infinity);
     const tokenBudget = most - preamble.systemTokens - preamble.toolTokens;
@@ -108,12 +111,12 @@ export class Assembler {
     return { ...run, billing, tokenBudget: Math.min(tokenBudget, mostTokens), guardTokens: tokenBudget };
   }
 
-  assemble(spec: PromptSpec, run?: Run): Promise<Prompt> {
-    const { key, journal, environment } = this.state;
+  assemble(spec: PromptSpec, run?: RunBudget): Promise<Prompt> {
+    const { key, writer, environment } = this.state;
     const { model } = run?.budget ?? this.state.budgetOf(spec.model);
     return observe("assemble", { sessionKey: key, model }, async (seen) => {
-      const history = seen.isWanted ? [...journal.active.messages(), ...spec.pending] : undefined;
-      const prompt = await this.makePrompt(spec, run ?? this.runFor(spec));
+      const history = seen.isWanted ? [...writer.active.messages(), ...spec.pending] : undefined;
+      const prompt = await this.makePrompt(spec, run ?? this.runBudgetFor(spec));
       if (!history) return prompt;
       const { budget, dropped, clips, repairs } = prompt.report;
       const fixed = spec.preamble.systemTokens + spec.preamble.toolTokens;
@@ -130,13 +133,13 @@ export class Assembler {
     });
   }
 
-  private async makePrompt(spec: PromptSpec, run: Run): Promise<Prompt> {
+  private async makePrompt(spec: PromptSpec, run: RunBudget): Promise<Prompt> {
     const { state, maintenance } = this;
     if (!run.overflowed) state.lastRun = run;
     await this.lastModel.note(spec.model);
     if (!run.overflowed) await this.restoreForLargerBudget(run);
     const { parts } = state.environment;
-    const messages = [...state.journal.active.messages(), ...spec.pending];
+    const messages = [...state.writer.active.messages(), ...spec.pending];
     await parts.measure(messages);
     await parts.countAhead(messages, run.tokenBudget);
     let triedAuto = false;
@@ -158,28 +161,28 @@ export class Assembler {
   }
 
   /** What was cut for a small model comes back for a large one. */
-  private async restoreForLargerBudget({ budget, tokenBudget }: Run): Promise<void> {
-    const { journal, steps } = this.state;
+  private async restoreForLargerBudget({ budget, tokenBudget }: RunBudget): Promise<void> {
+    const { writer, steps } = this.state;
     for (;;) {
-      const { checkpoint } = journal.active;
+      const { checkpoint } = writer.active;
       const made = checkpoint?.madeFor;
       if (!made || budget.tokens <= made.tokens * MUCH_LARGER) return;
       // After a restart, the same model's budget is larger only until its next refusal.
       if (made.model === budget.model && budget.mark.configured <= made.configured * MUCH_LARGER) return;
       const enough = tokenBudget * REFILLED_SHARE;
-      if (this.autoCompaction.count(journal.active.messages(), 0, tokenBudget, enough) > enough) return;
-      await steps.run(() => takeBack(journal, [checkpoint.seq]));
-      if (journal.active.checkpoint?.seq === checkpoint.seq) return;
+      if (this.autoCompaction.count(writer.active.messages(), 0, tokenBudget, enough) > enough) return;
+      await steps.run(() => undoCompactionsAt(writer, [checkpoint.seq]));
+      if (writer.active.checkpoint?.seq === checkpoint.seq) return;
     }
   }
 
-  private async propose(instance: Instance, spec: PromptSpec, run: Run): Promise<Proposal> {
+  private async propose(instance: Instance, spec: PromptSpec, run: RunBudget): Promise<Proposal> {
     const { state, runner } = this;
     const { signal, tools = [] } = spec;
     runner.require(instance, "agent-run");
     await this.delivery.catchUp(instance, signal);
 
-    const { active } = state.journal;
+    const { active } = state.writer;
     const history = active.messages();
     // An engine that cuts for itself would count a long history in one go.
     if (instance.info.ownsCompaction) await state.environment.parts.countAhead(history, Infinity);
@@ -206,15 +209,15 @@ export class Assembler {
     const view = instance.check("assemble", () =>
       [...result.messages].map((message, index) => asListed(active, parts.adopt(message, "messages", index))),
     );
-    const messages = await withoutAbandoned(state.journal, view, history);
+    const messages = await withoutAbandoned(state.writer, view, history);
     if (messages.length < view.length)
       state.noteDegraded(instance.id, "Messages of an abandoned branch were left out of the engine's view.");
     return { ...result, messages, instance, history, request };
   }
 
-  private compactionFor(proposal: Proposal, run: Run, triedAuto: boolean): CompactionJob | undefined {
+  private compactionFor(proposal: Proposal, run: RunBudget, triedAuto: boolean): CompactionJob | undefined {
     const { instance, request, messages, history, promptAuthority, systemPromptAddition } = proposal;
-    const { epoch } = this.state.journal.active;
+    const { epoch } = this.state.writer.active;
     if (request && holdsPrompt(request, instance.info))
       return { ...request, trigger: "requested", run, epoch };
     if (request) this.maintenance.queue(request);
@@ -245,9 +248,9 @@ export class Assembler {
   private finish(
     { instance, messages, history, systemPromptAddition, contextProjection }: Proposal,
     spec: PromptSpec,
-    run: Run,
+    run: RunBudget,
   ): Prompt {
-    const { journal, environment } = this.state;
+    const { writer, environment } = this.state;
     const { preamble } = spec;
     const budget = (run.guardTokens ?? run.tokenBudget) + preamble.systemTokens + preamble.toolTokens;
     const guarded: Guarded = guard(
@@ -255,7 +258,7 @@ export class Assembler {
         proposal: messages,
         addition: systemPromptAddition,
         history,
-        unedited: journal.active.isUnedited && !spec.pending.some((view) => sourceOf(view)?.original),
+        unedited: writer.active.isUnedited && !spec.pending.some((view) => sourceOf(view)?.original),
         preamble,
         budget,
         bindsThinking: spec.bindsThinking !== false || environment.budgets.boundModels.has(run.budget.model),
@@ -286,11 +289,15 @@ class AutoCompaction {
   constructor(private readonly state: SessionState) {}
 
   /** The size of the messages if it calls for a compaction. */
-  excess(messages: readonly AgentMessage[], extraTokens: number, { tokenBudget }: Run): number | undefined {
+  excess(
+    messages: readonly AgentMessage[],
+    extraTokens: number,
+    { tokenBudget }: RunBudget,
+  ): number | undefined {
     const { compaction } = this.state.environment;
     if (compaction.auto === false) return undefined;
     const { stuck } = this;
-    const holdsOff = stuck?.epoch === this.state.journal.active.epoch && stuck.tokenBudget === tokenBudget;
+    const holdsOff = stuck?.epoch === this.state.writer.active.epoch && stuck.tokenBudget === tokenBudget;
     const trigger = Math.max(
       sizesFor(tokenBudget, compaction).trigger,
       holdsOff ? stuck.tokens + tokenBudget * REGROWTH_SHARE : 0,
@@ -300,9 +307,9 @@ class AutoCompaction {
   }
 
   /** A compaction was tried, and these messages are what is left. */
-  noteAttempt(messages: readonly AgentMessage[], extraTokens: number, { tokenBudget }: Run): void {
+  noteAttempt(messages: readonly AgentMessage[], extraTokens: number, { tokenBudget }: RunBudget): void {
     const tokens = this.count(messages, extraTokens, tokenBudget, Infinity);
-    this.stuck = { epoch: this.state.journal.active.epoch, tokens, tokenBudget };
+    this.stuck = { epoch: this.state.writer.active.epoch, tokens, tokenBudget };
   }
 
   /** From the end, and only as far as needed: an imported history may be long and not counted yet. */

@@ -11,7 +11,7 @@ export interface ClientFacts {
   isLocal?: boolean;
 }
 
-/** Less growth than this, in our tokens, says more of framing than of the tokenizer. */
+/** Below this much growth, in our tokens, per-message overhead distorts the ratio. */
 const LEAST_GROWTH = 2_000;
 
 /** How fast a session's prompts grow in the provider's count against ours. Hidden reasoning shows only there. */

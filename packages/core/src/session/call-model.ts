@@ -2,12 +2,12 @@ import { reasonOf } from "@ctxengine/plugin-sdk/internal";
 import { noteAnswer, noteCall } from "../calls/recorder.js";
 import { ContextError } from "../errors.js";
 import { observe } from "../events/telemetry.js";
-import { takeBack } from "../history/edits.js";
+import { undoCompactionsAt } from "../history/edits.js";
 import { attachmentLimit, isMostlyAttachments } from "../overflow/attachments.js";
 import {
   classifyProviderError,
-  type Particulars,
-  particularsOf,
+  type ErrorDetails,
+  errorDetailsOf,
   type ProviderErrorClass,
 } from "../overflow/classify.js";
 import { abortable } from "../timing.js";
@@ -19,7 +19,7 @@ import type { SessionRuntime } from "./runtime.js";
 import type { SessionState } from "./state.js";
 import type { CallOptions, Prompt } from "./types.js";
 
-/** Assembles, asks, and asks again with a mended prompt for as long as that can help. */
+/** Assembles, asks, and asks again with a corrected prompt for as long as that can help. */
 export async function callModel<Reply>(
   runtime: SessionRuntime,
   ask: (prompt: Prompt) => Reply | Promise<Reply>,
@@ -29,12 +29,12 @@ export async function callModel<Reply>(
   const { state, assembler, maintenance } = runtime;
   const { signal, lowerOutputCap = false, within } = options;
   const spec = await assembler.specOf(options);
-  const recovery = new Recovery(state, assembler, maintenance, spec, lowerOutputCap);
+  const recovery = new ErrorRecovery(state, assembler, maintenance, spec, lowerOutputCap);
   const step = <T>(work: () => Promise<T>): Promise<T> =>
     state.activity.track(within ? () => within(work) : work);
   const prepare = (work: () => Promise<Prompt>): Promise<Prompt> => abortable(step(work), signal);
 
-  async function converse(first: Prompt): Promise<Reply> {
+  async function askWithRetries(first: Prompt): Promise<Reply> {
     for (let prompt = first; ;) {
       const sent = prompt;
       let reply: Reply;
@@ -51,7 +51,7 @@ export async function callModel<Reply>(
         if (signal?.aborted) throw error;
         throwIfDisposed();
         state.generation.noteFailedCall();
-        prompt = await prepare(() => runtime.settled(() => recovery.after(error, sent), signal));
+        prompt = await prepare(() => runtime.withLease(() => recovery.after(error, sent), signal));
         continue;
       }
       noteAnswer(sent, facts);
@@ -63,14 +63,17 @@ export async function callModel<Reply>(
 
   const prompt = await prepare(() => runtime.assemble(spec));
   try {
-    // Nothing in this process waits for the model, but another host's turn must not come into an open one.
-    const isInTurn = !within && state.journal.active.turnFirstSeq !== undefined;
-    return await (isInTurn ? state.journal.hold(() => converse(prompt), signal) : converse(prompt));
+    // The lease is held during the model call, so that another host cannot write into an open turn.
+    // Other work in this process shares the lease, and is not blocked.
+    const isInTurn = !within && state.writer.active.turnFirstSeq !== undefined;
+    return await (isInTurn
+      ? state.writer.hold(() => askWithRetries(prompt), signal)
+      : askWithRetries(prompt));
   } catch (error) {
     recovery.failed();
     if (recovery.cuts.length > 0)
-      await step(() => runtime.edit(() => takeBack(state.journal, recovery.cuts))).catch((cause: unknown) =>
-        state.fail("undoCompaction", cause),
+      await step(() => runtime.edit(() => undoCompactionsAt(state.writer, recovery.cuts))).catch(
+        (cause: unknown) => state.fail("undoCompaction", cause),
       );
     throw error;
   }
@@ -87,15 +90,15 @@ const USUAL_OUTPUT_CAP = 4_096;
 const MOST_ATTACHMENT_LIMITS = 6;
 
 /** What one `session.call` does about a provider's errors. */
-class Recovery {
+class ErrorRecovery {
   private retries = 0;
   private ceiling: number | undefined;
   /** The size that was refused, if `ceiling` is a guess that is worth keeping once it works. */
   private guessedFrom: number | undefined;
   private limitsTried = 0;
   private suspects: Set<string>[] | undefined;
-  private forget: (() => void) | undefined;
-  /** The places of the compactions that were made for a refusal. */
+  private restoreLimits: (() => void) | undefined;
+  /** The `seq`s of the compactions that were made for a refusal. */
   readonly cuts: number[] = [];
 
   constructor(
@@ -110,28 +113,28 @@ class Recovery {
   async after(error: unknown, prompt: Prompt): Promise<Prompt> {
     const verdict = classifyProviderError(error, this.state.environment.options.errorRules);
     const origin = originOf(prompt)!;
-    const particulars = particularsOf(error);
-    this.forget ??= this.snapshot(origin);
-    const isTooMuchText = particulars.isTooLarge && !isMostlyAttachments(origin.parts);
+    const details = errorDetailsOf(error);
+    this.restoreLimits ??= this.snapshot(origin);
+    const isTooMuchText = details.isTooLarge && !isMostlyAttachments(origin.parts);
     if (verdict.kind === "overflow" || (verdict.kind === "media" && isTooMuchText))
       return observe("overflow", { sessionKey: this.state.key, model: origin.budget.model }, async (seen) => {
         seen.tokens.before = origin.tokens;
         seen.details = { "ctxengine.attempt": this.retries + 1, "ctxengine.limit": verdict.limit };
-        const smaller = await this.shrink(error, verdict, particulars, origin);
+        const smaller = await this.shrink(error, verdict, details, origin);
         seen.tokens.after = smaller.tokens;
         return smaller;
       });
     const mayLowerCap = this.lowersOutputCap && this.retries < SHRINK_SHARES.length;
     const { boundModels } = this.state.environment.budgets;
     const learnsBinding =
-      particulars.bindsThinking && this.spec.bindsThinking === false && !boundModels.has(origin.budget.model);
+      details.bindsThinking && this.spec.bindsThinking === false && !boundModels.has(origin.budget.model);
     if (learnsBinding) boundModels.add(origin.budget.model);
-    const mended =
+    const isFixed =
       learnsBinding ||
-      (verdict.kind === "media" && this.withholdMore(error, particulars, origin)) ||
+      (verdict.kind === "media" && this.withholdMore(error, details, origin)) ||
       (verdict.kind === "output_cap" && mayLowerCap && this.lowerOutputCap(verdict, origin));
-    if (!mended) throw error;
-    return this.assembler.assemble(this.spec, this.assembler.runFor(this.spec, this.ceiling));
+    if (!isFixed) throw error;
+    return this.assembler.assemble(this.spec, this.assembler.runBudgetFor(this.spec, this.ceiling));
   }
 
   succeeded(prompt: Prompt): void {
@@ -145,9 +148,9 @@ class Recovery {
     });
   }
 
-  /** No retry has borne out what the refusals seemed to teach. */
+  /** No retry succeeded, so the limits that were inferred from the refusals are discarded. */
   failed(): void {
-    this.forget?.();
+    this.restoreLimits?.();
   }
 
   private snapshot({ budget }: PromptOrigin): () => void {
@@ -162,7 +165,7 @@ class Recovery {
   private async shrink(
     error: unknown,
     { kind, limit, used }: ProviderErrorClass,
-    { limitsInput }: Particulars,
+    { limitsInput }: ErrorDetails,
     { budget, tokens, parts }: PromptOrigin,
   ): Promise<Prompt> {
     const { state, spec, assembler } = this;
@@ -195,9 +198,9 @@ class Recovery {
       ? budget.countable
       : Math.min(budget.countable, fixed + Math.floor((tokens - fixed) * share));
     this.guessedFrom = !explained && credible && !hasFiles(parts) ? tokens : undefined;
-    const before = state.journal.active.head.seq;
+    const before = state.writer.active.head.seq;
     try {
-      const run = assembler.runFor(spec, this.ceiling);
+      const run = assembler.runBudgetFor(spec, this.ceiling);
       const { signal } = spec;
       await this.maintenance.compact({
         trigger: "overflow",
@@ -212,14 +215,14 @@ class Recovery {
     } catch (failure) {
       if (!ContextError.is(failure, "BUDGET_TOO_SMALL")) throw failure;
     } finally {
-      for (const entry of await state.journal.readAfter(before, Infinity))
+      for (const entry of await state.writer.readAfter(before, Infinity))
         if (entry.type === "compaction") this.cuts.push(entry.seq);
     }
     throw giveUp("it cannot be made smaller");
   }
 
-  private withholdMore(error: unknown, particulars: Particulars, { budget, parts }: PromptOrigin): boolean {
-    const limit = this.limitsTried++ < MOST_ATTACHMENT_LIMITS && attachmentLimit(parts, particulars);
+  private withholdMore(error: unknown, details: ErrorDetails, { budget, parts }: PromptOrigin): boolean {
+    const limit = this.limitsTried++ < MOST_ATTACHMENT_LIMITS && attachmentLimit(parts, details);
     if (limit) {
       budget.learnAttachments(limit);
       return true;

@@ -15,15 +15,15 @@ import { ContextError } from "../errors.js";
 import type { CompactionTrigger, HostHooks } from "../events/events.js";
 import { type Observation, observe } from "../events/telemetry.js";
 import { frozenCopy } from "../frozen.js";
-import { LONG_BATCH } from "../history/journal.js";
+import { LONG_BATCH } from "../history/log-writer.js";
 import { abortable } from "../timing.js";
 import { AGENT_ID, lifecycleParams } from "./params.js";
 import type { Runner } from "./runner.js";
-import type { Run, SessionState } from "./state.js";
+import type { RunBudget, SessionState } from "./state.js";
 
 export interface CompactionJob extends CompactionRequest {
   trigger: CompactionTrigger;
-  run: Run;
+  run: RunBudget;
   currentTokenCount?: number;
   signal?: AbortSignal;
   /** By the host's own compaction, whichever engine serves. */
@@ -56,19 +56,19 @@ export class Compactor {
   ) {}
 
   compact(job: CompactionJob): Promise<CompactionOutcome> {
-    const { journal, activity, environment } = this.state;
+    const { writer, activity, environment } = this.state;
     const work = async (): Promise<CompactionOutcome> => {
       job.signal?.throwIfAborted();
-      const stale = job.epoch !== undefined && job.epoch !== journal.active.epoch && !job.customInstructions;
+      const stale = job.epoch !== undefined && job.epoch !== writer.active.epoch && !job.customInstructions;
       if (stale) return { result: SUPERSEDED, progressed: true };
-      const { epoch } = journal.active;
+      const { epoch } = writer.active;
       const legacy = job.native ? await environment.supervisor.legacy() : undefined;
       const about = { sessionKey: this.state.key, model: job.run.budget.model };
       const result = await observe("compact", about, (seen) => this.report(job, legacy, seen));
-      return { result, progressed: result.compacted || epoch !== journal.active.epoch };
+      return { result, progressed: result.compacted || epoch !== writer.active.epoch };
     };
     const queued = (): Promise<CompactionOutcome> =>
-      this.queue.run(job.inBackground ? work : () => journal.hold(work, job.signal));
+      this.queue.run(job.inBackground ? work : () => writer.hold(work, job.signal));
     return abortable(activity.track(queued), job.signal);
   }
 
@@ -122,7 +122,7 @@ export class Compactor {
 
   private async attempt(instance: Instance, job: CompactionJob): Promise<CompactResult> {
     const { state } = this;
-    const { active } = state.journal;
+    const { active } = state.writer;
     const { epoch } = active;
     const messages = active.messages();
     const {
@@ -170,7 +170,7 @@ export class Compactor {
   }
 
   private async checkCut(instance: Instance, id: string | undefined): Promise<void> {
-    const { active, log } = this.state.journal;
+    const { active, log } = this.state.writer;
     if (id === undefined || active.find(id) || (await log.find([id])).length > 0) return;
     throw instance.malformed("compact", `result.firstKeptEntryId: the session has no message "${id}"`);
   }
@@ -181,12 +181,12 @@ export class Compactor {
     epoch: string,
     { signal, trigger, run }: CompactionJob,
   ): Promise<CompactResult> {
-    const { journal, environment } = this.state;
+    const { writer, environment } = this.state;
     let superseded = false;
-    const [entry] = await journal.write((active) => {
+    const [entry] = await writer.write((active) => {
       signal?.throwIfAborted();
       superseded = active.epoch !== epoch;
-      const drafts = superseded ? [] : draftCompaction(journal, environment.parts, proposal);
+      const drafts = superseded ? [] : draftCompaction(writer, environment.parts, proposal);
       return trigger === "manual" ? drafts : drafts.map((draft) => ({ ...draft, madeFor: run.budget.mark }));
     });
     if (superseded) return { ...SUPERSEDED };
@@ -203,14 +203,14 @@ export class Compactor {
     const { firstKeptEntryId, tokensAfter, sessionId } = entry;
     return {
       ...answer,
-      result: { ...result, firstKeptEntryId, tokensAfter, sessionId, sessionFile: journal.sessionFile },
+      result: { ...result, firstKeptEntryId, tokensAfter, sessionId, sessionFile: writer.sessionFile },
     };
   }
 
   private async compactNatively(
     params: CompactParams,
     history: AgentMessage[],
-    run: Run,
+    run: RunBudget,
     call: EngineCall,
   ): Promise<CompactResult> {
     const { state } = this;

@@ -39,7 +39,7 @@ export class Delivery {
     if (instance.isLegacy) return;
     const { state } = this;
     const { generation } = state.environment.supervisor;
-    const joins = this.joined !== generation && state.journal.active.head.seq > 0;
+    const joins = this.joined !== generation && state.writer.active.head.seq > 0;
     if (joins) this.outbox.forget();
     if (joins && instance.has("bootstrap")) {
       const params = (call: EngineCall): ReturnType<typeof lifecycleParams> =>
@@ -69,7 +69,7 @@ export class Delivery {
 
   private afterTurnParams(instance: Instance, turn: TurnEntry, call: EngineCall): AfterTurnParams {
     const { state } = this;
-    const { active } = state.journal;
+    const { active } = state.writer;
     const messages = active.messages();
     messages.length = active.countBefore(turn.seq);
     const summary =
@@ -90,7 +90,7 @@ const LARGEST_BATCH = 256;
 interface DeliveryRange {
   after: number;
   end: number;
-  /** Takes each place up to which the engine has the log. */
+  /** Called with each `seq` up to which the engine has received the log. */
   advance: (seq: number) => void;
   signal?: AbortSignal;
 }
@@ -110,11 +110,11 @@ class Outbox {
 
   /** An engine that has read the history itself, and never had a delivery, is not handed that history. */
   async skipHistory(instance: Instance): Promise<void> {
-    const { journal } = this.state;
-    const value = instance.durability === "full" ? journal.active.lastTurnSeq : journal.active.head.seq;
+    const { writer } = this.state;
+    const value = instance.durability === "full" ? writer.active.lastTurnSeq : writer.active.head.seq;
     const key = cursorKey(instance);
     this.known = undefined;
-    await journal.writeState([{ key, value }], { unlessExists: key });
+    await writer.writeState([{ key, value }], { unlessExists: key });
   }
 
   forget(): void {
@@ -122,17 +122,17 @@ class Outbox {
   }
 
   async deliver(instance: Instance, upTo: number, signal?: AbortSignal): Promise<void> {
-    const { journal } = this.state;
-    const { revision } = journal;
+    const { writer } = this.state;
+    const { revision } = writer;
     const durable = instance.durability === "full";
-    const end = Math.min(upTo, durable ? journal.active.lastTurnSeq : journal.active.head.seq);
+    const end = Math.min(upTo, durable ? writer.active.lastTurnSeq : writer.active.head.seq);
     if (end === 0) return;
 
     const key = cursorKey(instance);
     const start =
       this.known?.revision === revision
         ? this.known.cursor
-        : (((await journal.log.state.get(key)) as number | undefined) ?? 0);
+        : (((await writer.log.state.get(key)) as number | undefined) ?? 0);
     let cursor = start;
     this.known = undefined;
     try {
@@ -145,7 +145,7 @@ class Outbox {
     } finally {
       // If this fails, the delivery is repeated after a restart, under the same keys and ids.
       if (cursor > start)
-        await journal
+        await writer
           .writeState([{ key, value: cursor }])
           .catch((error: unknown) => this.state.fail("delivery", error));
     }
@@ -162,9 +162,9 @@ class Outbox {
       advance(batch.at(-1)!.seq);
     };
     const batch: LoggedMessage[] = [];
-    for await (const entry of readBranch(state.journal, after)) {
+    for await (const entry of readBranch(state.writer, after)) {
       if (entry.seq > end) break;
-      if (entry.type === "message") batch.push(loggedMessage(state.journal, entry));
+      if (entry.type === "message") batch.push(loggedMessage(state.writer, entry));
       if (batch.length === size) await send(batch.splice(0));
     }
     if (batch.length > 0) await send(batch);
@@ -174,14 +174,14 @@ class Outbox {
     instance: Instance,
     { after, end, advance, signal }: DeliveryRange,
   ): Promise<void> {
-    const { journal } = this.state;
+    const { writer } = this.state;
     let messages: MessageEntry[] = [];
-    for await (const entry of readBranch(journal, after)) {
+    for await (const entry of readBranch(writer, after)) {
       if (entry.seq > end) break;
       if (entry.type === "message") messages.push(entry);
       if (entry.type !== "turn") continue;
       // A rewind can reopen a turn that began before the cursor.
-      const own = entry.firstSeq > after ? messages : await messagesOfTurn(journal, entry);
+      const own = entry.firstSeq > after ? messages : await messagesOfTurn(writer, entry);
       if (entry.status === "committed" && own.length > 0) {
         const params = (): CommitTurnParams => this.commitParams(instance, entry, own);
         await this.runner.invoke(instance, "commitTurn", params, { signal, turnFirstSeq: entry.firstSeq });
@@ -193,16 +193,16 @@ class Outbox {
 
   private commitParams(instance: Instance, turn: TurnEntry, entries: MessageEntry[]): CommitTurnParams {
     const { state } = this;
-    const { journal, lastRun } = state;
+    const { writer, lastRun } = state;
     const anchor = ({ id, seq, parentId }: MessageEntry): TranscriptAnchor => ({
       agentId: AGENT_ID,
       ...sessionParams(state),
-      storePath: journal.sessionFile,
-      generation: journal.active.epoch,
+      storePath: writer.sessionFile,
+      generation: writer.active.epoch,
       entryId: id,
       rawSeq: seq,
       effectiveParentId: parentId,
-      activeMessagePosition: journal.active.countBefore(seq),
+      activeMessagePosition: writer.active.countBefore(seq),
     });
     return {
       ...sessionParams(state),
@@ -212,7 +212,7 @@ class Outbox {
       advancementKey: turn.id,
       admission: { ...anchor(entries[0]!), role: "user", logicalTurnId: turn.id },
       terminal: anchor(entries.at(-1)!),
-      messages: entries.map((entry) => loggedMessage(journal, entry).message),
+      messages: entries.map((entry) => loggedMessage(writer, entry).message),
       isHeartbeat: turn.isHeartbeat ?? false,
     };
   }

@@ -11,10 +11,10 @@ export class LastModel {
 
   async restore(): Promise<void> {
     const { state } = this;
-    if (state.journal.active.head.seq > 0)
-      this.stored = (await state.journal.log.state.get(MODEL_KEY)) as ModelLimits | undefined;
+    if (state.writer.active.head.seq > 0)
+      this.stored = (await state.writer.log.state.get(MODEL_KEY)) as ModelLimits | undefined;
     await state.environment.budgets.lookUp(this.stored);
-    state.lastRun = state.runWithoutPrompt(this.stored);
+    state.lastRun = state.budgetWithoutPrompt(this.stored);
   }
 
   async note(model: string | ModelLimits | undefined): Promise<void> {
@@ -22,9 +22,9 @@ export class LastModel {
     const { id, contextWindow, maxInputTokens, maxOutputTokens }: ModelLimits =
       typeof model === "string" ? { id: model } : (model ?? {});
     const value = model ? { id, contextWindow, maxInputTokens, maxOutputTokens } : undefined;
-    if (state.journal.active.head.seq === 0 || JSON.stringify(value) === JSON.stringify(this.stored)) return;
+    if (state.writer.active.head.seq === 0 || JSON.stringify(value) === JSON.stringify(this.stored)) return;
     try {
-      await state.journal.writeState([{ key: MODEL_KEY, value }]);
+      await state.writer.writeState([{ key: MODEL_KEY, value }]);
       this.stored = value;
     } catch (error) {
       state.fail("store", error);

@@ -32,7 +32,7 @@ export class MaintenanceQueue {
     private readonly compactor: Compactor,
   ) {}
 
-  /** Inside `steps`. In the background, requests that meet become one run, which `settle` starts. */
+  /** Inside `steps`. In the background, overlapping requests become one run, which `settle` starts. */
   async maintain(instance: Instance, signal?: AbortSignal): Promise<void> {
     if (!instance.has("maintain")) return;
     if (instance.worksInBackground) this.maintenanceDue = true;
@@ -42,7 +42,7 @@ export class MaintenanceQueue {
   queue(request: CompactionRequest): void {
     this.queued = {
       request: mergeRequests(this.queued?.request, request),
-      epoch: this.state.journal.active.epoch,
+      epoch: this.state.writer.active.epoch,
       // Another handle's work may be what runs it, and that handle may have another model.
       asCaller: AsyncLocalStorage.snapshot(),
     };
@@ -90,7 +90,7 @@ export class MaintenanceQueue {
     this.queued = undefined;
     if (++this.inARow > MOST_COMPACTIONS_IN_A_ROW)
       throw new Error("The engine keeps asking for another compaction.");
-    // Legacy does not take over a wish of an engine that has been quarantined since.
+    // If the engine was quarantined after it asked, drop its request: `compact` would fall back to legacy.
     if (!(await this.runner.notify(async () => true))) return;
     await asCaller(() =>
       this.compact({ ...request, trigger: "requested", run: this.state.lastRun, epoch, inBackground }),
@@ -119,11 +119,11 @@ export class MaintenanceQueue {
   }
 
   private rewrite(request: TranscriptRewriteRequest, call: EngineCall): Promise<MaintenanceResult> {
-    const { activity, journal } = this.state;
+    const { activity, writer } = this.state;
     const rewritten = activity.track(async () => {
       call.throwIfEnded();
       const replacements = admitRewrite(request);
-      return call.awaitStore(() => rewrite(journal, replacements, () => call.throwIfStopped()));
+      return call.awaitStore(() => rewrite(writer, replacements, () => call.throwIfStopped()));
     });
     // An engine that does not wait for its rewrite must not take the process down.
     rewritten.catch(() => {});

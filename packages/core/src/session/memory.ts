@@ -1,5 +1,5 @@
 import { isUserRequest, type MemoryHit, type MemoryNote, textOf } from "@ctxengine/plugin-sdk";
-import type { Journal } from "../history/journal.js";
+import type { LogWriter } from "../history/log-writer.js";
 import { loggedMessage, messagesOfTurn, readAbandoned } from "../history/read.js";
 import type { LogEntry, TurnEntry } from "../store/entries.js";
 import type { ContextStore, SessionLog } from "../store/store.js";
@@ -7,9 +7,9 @@ import type { ContextStore, SessionLog } from "../store/store.js";
 const PAGE_SIZE = 256;
 
 /** What people said in a turn. Tool output is not trusted beyond its own session. */
-export async function notesOfTurn(journal: Journal, turn: TurnEntry, source: string): Promise<MemoryNote[]> {
-  return (await messagesOfTurn(journal, turn)).flatMap((entry) => {
-    const { message, seq } = loggedMessage(journal, entry);
+export async function notesOfTurn(writer: LogWriter, turn: TurnEntry, source: string): Promise<MemoryNote[]> {
+  return (await messagesOfTurn(writer, turn)).flatMap((entry) => {
+    const { message, seq } = loggedMessage(writer, entry);
     const text = message.role === "assistant" || isUserRequest(message) ? textOf(message).trim() : "";
     const timestamp = Number(message.timestamp) || entry.timestamp;
     return text ? { text: `${message.name ?? message.role}: ${text}`, source, seq, timestamp } : [];
@@ -27,13 +27,13 @@ function quotes({ text, timestamp }: MemoryHit, entry: LogEntry): boolean {
 }
 
 async function abandonedHits(log: SessionLog, hits: MemoryHit[]): Promise<MemoryHit[]> {
-  const unplaced = hits.filter(({ seq }) => seq === undefined);
+  const withoutSeq = hits.filter(({ seq }) => seq === undefined);
   const left: MemoryHit[] = [];
   for (const [from, to] of await readAbandoned(log)) {
     left.push(...hits.filter(({ seq = 0 }) => from <= seq && seq <= to));
-    for (let after = from - 1; unplaced.length > 0 && after < to; after += PAGE_SIZE) {
+    for (let after = from - 1; withoutSeq.length > 0 && after < to; after += PAGE_SIZE) {
       const page = await log.read({ after, before: to + 1, limit: PAGE_SIZE });
-      left.push(...unplaced.filter((hit) => page.some((entry) => quotes(hit, entry))));
+      left.push(...withoutSeq.filter((hit) => page.some((entry) => quotes(hit, entry))));
     }
   }
   return left;

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { Llm } from "@ctxengine/plugin-sdk";
 import { ContextError } from "../errors.js";
-import type { Journal } from "../history/journal.js";
+import type { LogWriter } from "../history/log-writer.js";
 import { SCOPE_KEY } from "../store/scopes.js";
 import type { Generation } from "./generation.js";
 
@@ -45,7 +45,7 @@ export class Ownership {
 
   constructor(
     private readonly generation: Generation,
-    private readonly journal: Journal,
+    private readonly writer: LogWriter,
   ) {}
 
   get caller(): Caller | undefined {
@@ -57,7 +57,7 @@ export class Ownership {
     this.generation.throwIfDeleted();
     const { caller, storedScope } = this;
     if (!caller || caller.scope === storedScope) return;
-    if (storedScope === undefined && this.journal.active.head.seq === 0) return;
+    if (storedScope === undefined && this.writer.active.head.seq === 0) return;
     const problem =
       storedScope === undefined
         ? "has a history and no scope. To give it to this one, open it once with { scope, adopt: true }"
@@ -70,7 +70,7 @@ export class Ownership {
   /** The running operation has written or assembled. From here on, a delete interrupts it. */
   noteProgress(): void {
     const { generation } = this;
-    generation.track(this.journal.active);
+    generation.track(this.writer.active);
     for (const caller of currentCallers()) caller.hasBegun ||= caller.generation === generation;
   }
 
@@ -79,13 +79,13 @@ export class Ownership {
    * only in its log, which `readsLog` looks at.
    */
   async refresh(readsLog = this.caller?.scope !== undefined): Promise<void> {
-    const { generation, journal, storedScope: before } = this;
+    const { generation, writer, storedScope: before } = this;
     const { hasEntries } = generation;
-    this.storedScope = (await journal.log.state.get(SCOPE_KEY)) as string | undefined;
+    this.storedScope = (await writer.log.state.get(SCOPE_KEY)) as string | undefined;
     if (!hasEntries) return;
     const isGone =
       before === undefined
-        ? journal.active.head.seq === 0 || (readsLog && (await journal.log.read({ limit: 1 })).length === 0)
+        ? writer.active.head.seq === 0 || (readsLog && (await writer.log.read({ limit: 1 })).length === 0)
         : before !== this.storedScope;
     if (isGone) generation.deletedBy ??= "another host";
   }
@@ -98,7 +98,7 @@ export class Ownership {
   /** Stores the scope, unless the session has one. */
   async claim(scope = this.caller?.scope): Promise<void> {
     if (scope === undefined || this.storedScope !== undefined) return;
-    const written = await this.journal.writeState([{ key: SCOPE_KEY, value: scope }], {
+    const written = await this.writer.writeState([{ key: SCOPE_KEY, value: scope }], {
       unlessExists: SCOPE_KEY,
     });
     if (written) this.storedScope = scope;

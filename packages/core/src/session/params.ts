@@ -9,23 +9,23 @@ import { DEFAULT_CONTEXT_ENGINE_ID } from "@ctxengine/plugin-sdk/internal";
 import type { EngineCall } from "../engines/call.js";
 import type { Instance } from "../engines/instance.js";
 import { boundLlm } from "../engines/llm.js";
-import type { Run, SessionState } from "./state.js";
+import type { RunBudget, SessionState } from "./state.js";
 
 export const AGENT_ID = "main";
 const HOST_NAME = "ctxengine";
 
-export function sessionParams({ journal, key }: SessionState): Required<SessionParams> {
-  return { sessionId: journal.sessionId, sessionKey: key };
+export function sessionParams({ writer, key }: SessionState): Required<SessionParams> {
+  return { sessionId: writer.sessionId, sessionKey: key };
 }
 
 export function sessionTarget(state: SessionState): SessionTarget {
-  return { agentId: AGENT_ID, ...sessionParams(state), storePath: state.journal.sessionFile };
+  return { agentId: AGENT_ID, ...sessionParams(state), storePath: state.writer.sessionFile };
 }
 
 export function runtimeSettings(
   state: SessionState,
   instance: Instance,
-  { budget, overflowed }: Run,
+  { budget, overflowed }: RunBudget,
 ): RuntimeSettings {
   const { engineId } = state.environment.supervisor;
   const standsIn = instance.id !== engineId;
@@ -55,7 +55,7 @@ export function runtimeSettings(
 /** With `call`, the engine is offered the host's model for that call. */
 export function runtimeContext(
   state: SessionState,
-  { tokenBudget, billing }: Run,
+  { tokenBudget, billing }: RunBudget,
   call?: EngineCall,
 ): RuntimeContext {
   const { options, timeouts } = state.environment;
@@ -70,12 +70,12 @@ export function lifecycleParams(
   state: SessionState,
   instance: Instance,
   call: EngineCall,
-  run: Run = state.lastRun,
+  run: RunBudget = state.lastRun,
 ): BootstrapParams {
   return {
     ...sessionParams(state),
     sessionTarget: sessionTarget(state),
-    sessionFile: state.journal.sessionFile,
+    sessionFile: state.writer.sessionFile,
     runtimeSettings: runtimeSettings(state, instance, run),
     runtimeContext: runtimeContext(state, run, call),
   };

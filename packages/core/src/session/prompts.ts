@@ -2,17 +2,17 @@ import { blocksOf, type ContextProjection, type Message } from "@ctxengine/plugi
 import { isSignedThinking, type Part } from "@ctxengine/plugin-sdk/internal";
 import type { PromptReport } from "../events/events.js";
 import type { Guarded } from "../guard/guard.js";
-import { type Budget, SMALLEST_TELLING_PROMPT } from "../tokens/budget.js";
+import { type Budget, MIN_CALIBRATION_TOKENS } from "../tokens/budget.js";
 import { hasFile } from "../tokens/media.js";
 import { filledWindow, inputTokensOf, ranHostedTools, readUsage, type ReplyFacts } from "../tokens/usage.js";
 import type { Generation } from "./generation.js";
-import type { Run, SessionState } from "./state.js";
+import type { RunBudget, SessionState } from "./state.js";
 import type { Prompt } from "./types.js";
 
 interface PublishInput {
   engine: string;
   budget: number;
-  run: Run;
+  run: RunBudget;
   contextProjection: ContextProjection | undefined;
   /** How many messages were pending. */
   pending: number;
@@ -77,7 +77,7 @@ export class Prompts {
     return prompt;
   }
 
-  /** Takes each appended message in turn. For a reply to `prompt`, by default the last, if it is signed, answers that prompt's hash. */
+  /** Call it for each appended message. For a reply with signed thinking, returns the hash of `prompt` (default: the last one). */
   hashAnsweredBy(message: Message, prompt?: Prompt): string | undefined {
     if (prompt) return blocksOf(message).some(isSignedThinking) ? originOf(prompt)?.hash() : undefined;
     const { unanswered } = this;
@@ -93,12 +93,12 @@ export class Prompts {
     this.lastProjection =
       mode === "per_turn"
         ? undefined
-        : JSON.stringify([engine, marks.epoch, marks.fingerprint, this.state.journal.active.epoch]);
+        : JSON.stringify([engine, marks.epoch, marks.fingerprint, this.state.writer.active.epoch]);
     return { mode, resend: before === undefined || before !== this.lastProjection, ...marks };
   }
 }
 
-/** No tokenizer is this much thriftier than ours, so a smaller figure means that text was thrown away. */
+/** No tokenizer counts less than this share of our count, so a smaller figure means that the prompt was truncated. */
 const TRUNCATED_SHARE = 0.6;
 /** A count that stands still while the prompt grows is a server's cap, once it is this far below ours. */
 const CAPPED_SHARE = 0.95;
@@ -146,7 +146,7 @@ export function learnFromUsage(prompt: Prompt, usage: unknown, reply: ReplyFacts
   if (last && budget.isAbout(sent, reported)) state.growth.add(sent - last.sent, reported - last.reported);
   const certain = reported < sent * CAPPED_SHARE ? sent - uncertainTokens(origin.parts) : sent;
   const isCapped = last?.reported === reported && sent > last.sent && reported < certain * CAPPED_SHARE;
-  if (certain < SMALLEST_TELLING_PROMPT || (reported >= certain * TRUNCATED_SHARE && !isCapped)) {
+  if (certain < MIN_CALIBRATION_TOKENS || (reported >= certain * TRUNCATED_SHARE && !isCapped)) {
     learn(state, budget, () => budget.learnCount(sent, reported));
     return;
   }

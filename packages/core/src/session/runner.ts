@@ -23,7 +23,7 @@ export interface CallSettings {
 
 /** Calls the selected engine for one session, and hands the work to legacy where it must. */
 export class Runner {
-  private passedOver: { turn: number; why: FallbackReason } | undefined;
+  private turnFallback: { turn: number; why: FallbackReason } | undefined;
 
   constructor(
     private readonly state: SessionState,
@@ -33,18 +33,18 @@ export class Runner {
   /** Work that must be done: by the selected engine, or else by legacy. */
   async serve<T>(operation: string, work: (instance: Instance) => Promise<T>): Promise<T> {
     return this.state.environment.supervisor.serve(await this.choose(), work, (why) =>
-      why instanceof EngineFailure ? this.absorb(why) : this.fallBack(operation, why),
+      why instanceof EngineFailure ? this.handleEngineFailure(why) : this.fallBack(operation, why),
     );
   }
 
-  /** Work that legacy has no need of. An engine that misses it catches up when it serves again. */
+  /** Work for the selected engine only, skipped when legacy serves. An engine that misses it catches up when it serves again. */
   async notify<T>(work: (instance: Instance) => Promise<T>): Promise<T | undefined> {
     const choice = await this.choose();
     if (!(choice instanceof Instance) || choice.isLegacy) return undefined;
     try {
       return await work(choice);
     } catch (error) {
-      this.absorb(error);
+      this.handleEngineFailure(error);
       return undefined;
     }
   }
@@ -73,13 +73,13 @@ export class Runner {
   }
 
   require(instance: Instance, operation: HostOperation): void {
-    const { environment, llm, journal } = this.state;
-    const has = { llm: llm !== undefined, rewrite: journal.rewriter !== undefined };
+    const { environment, llm, writer } = this.state;
+    const has = { llm: llm !== undefined, rewrite: writer.rewriter !== undefined };
     checkRequirements(instance, operation, environment.options.capabilities, has);
   }
 
   /** Rethrows whatever is not an engine's failure. */
-  absorb(error: unknown): void {
+  handleEngineFailure(error: unknown): void {
     if (!(error instanceof EngineFailure)) throw error;
     const { supervisor, options } = this.state.environment;
     supervisor.blame(error, this.state.key);
@@ -118,20 +118,20 @@ export class Runner {
   }
 
   private async choose(): Promise<Instance | FallbackReason> {
-    const { environment, journal } = this.state;
+    const { environment, writer } = this.state;
     const selected = await environment.supervisor.selected();
     if (!(selected instanceof Instance) || selected.isLegacy) return selected;
 
     // A turn that began on legacy stays there, through its retries too.
-    const turn = journal.active.lastTurnSeq;
-    if (this.passedOver?.turn === turn) return this.passedOver.why;
+    const turn = writer.active.lastTurnSeq;
+    if (this.turnFallback?.turn === turn) return this.turnFallback.why;
     const { durability } = selected;
     if (durability === "full" || (durability === "none" && !environment.options.requireDurableTurns))
       return selected;
     const reason =
       "It does not declare durable turns in full: both transcriptSemantics values, and commitTurn.";
-    this.passedOver = { turn, why: { operation: "resolve", reason } };
-    return this.passedOver.why;
+    this.turnFallback = { turn, why: { operation: "resolve", reason } };
+    return this.turnFallback.why;
   }
 
   private fallBack(operation: string, why: FallbackReason, cause?: unknown): void {

@@ -3,7 +3,7 @@ import { Queue } from "@ctxengine/plugin-sdk/internal";
 import { EngineCall } from "../engines/call.js";
 import { ContextError } from "../errors.js";
 import { draftMessages, type NewMessage, unknownMessages } from "../history/edits.js";
-import type { Draft } from "../history/journal.js";
+import type { Draft } from "../history/log-writer.js";
 import type { LogEntry } from "../store/entries.js";
 import { Assembler, type PromptSpec } from "./assembler.js";
 import { Compactor } from "./compactor.js";
@@ -27,7 +27,7 @@ import type { AppendOptions, CompactOptions, EndTurnOptions, Prompt, ToolCall, T
  * 3. `state.steps`: appends, deliveries and assembly, so that the engine hears of them in order.
  * 4. The compactor's: one compaction at a time. The host waits for it outside `steps`, so that appends go on;
  *    only an engine that delegates a compaction from another method does so inside.
- * 5. The journal's: one write at a time. Compactions and background rewrites come here without `steps`.
+ * 5. The log writer's: one write at a time. Compactions and background rewrites come here without `steps`.
  *
  * The store's lease is no queue: all work in this process shares it, and it keeps other hosts out.
  */
@@ -56,16 +56,16 @@ export class SessionRuntime {
   }
 
   async open(): Promise<void> {
-    const { journal, steps, generation, ownership } = this.state;
-    await journal.load();
+    const { writer, steps, generation, ownership } = this.state;
+    await writer.load();
     await ownership.recheck();
-    generation.hasEntries ||= journal.active.head.seq > 0;
+    generation.hasEntries ||= writer.active.head.seq > 0;
     await this.assembler.lastModel.restore();
     const join = this.runner.notify(async (instance) => {
       this.runner.require(instance, "agent-run");
       const catchUp = (): Promise<void> => steps.run(() => this.delivery.catchUp(instance));
       // If another host is in a turn, the engine catches up at this host's first operation.
-      await (journal.active.head.seq === 0 ? catchUp() : journal.holdIfFree(catchUp));
+      await (writer.active.head.seq === 0 ? catchUp() : writer.holdIfFree(catchUp));
     });
     await join.catch((error: unknown) => {
       if (ContextError.is(error, "HOST_UNSUPPORTED")) throw error;
@@ -81,7 +81,7 @@ export class SessionRuntime {
     { imported, answers }: AppendOptions = {},
     lastUsed?: Generation,
   ): Promise<void> {
-    const { journal, generation, ownership } = this.state;
+    const { writer, generation, ownership } = this.state;
     await this.write(async () => {
       const stored = (await batch).filter(({ message }) => !message.synthetic);
       const messages = stored.map(({ message }) => message);
@@ -90,7 +90,7 @@ export class SessionRuntime {
       else if (lastUsed?.deletedBy && lastUsed.hasOpenRun && continuesRun(messages))
         throw lastUsed.deletedError();
       if (stored.length > 0) await ownership.claim();
-      return draftMessages(journal.active, await unknownMessages(journal, stored), (message) =>
+      return draftMessages(writer.active, await unknownMessages(writer, stored), (message) =>
         imported ? undefined : this.prompts.hashAnsweredBy(message, answers),
       );
     });
@@ -98,21 +98,21 @@ export class SessionRuntime {
 
   endTurn({ failed = false, isHeartbeat }: EndTurnOptions = {}): Promise<void> {
     return this.write(async () => {
-      const firstSeq = this.state.journal.active.turnFirstSeq;
+      const firstSeq = this.state.writer.active.turnFirstSeq;
       if (firstSeq === undefined) return [];
       const status = failed ? "failed" : "committed";
       return [{ type: "turn", status, firstSeq, ...(isHeartbeat && { isHeartbeat }) }];
     });
   }
 
-  /** An edit of the history that takes its place among the appends. */
+  /** Runs an edit of the history in the same queue as appends. */
   edit<T>(work: () => Promise<T>): Promise<T> {
     return this.state.steps.run(work);
   }
 
   assemble(spec: PromptSpec): Promise<Prompt> {
     const { generation, ownership } = this.state;
-    return this.settled(() => {
+    return this.withLease(() => {
       generation.admit(spec.pending);
       ownership.noteProgress();
       return this.assembler.assemble(spec);
@@ -121,10 +121,10 @@ export class SessionRuntime {
 
   compact({ customInstructions, signal }: CompactOptions = {}): Promise<CompactResult> {
     const { state, runner } = this;
-    const seen = state.journal.active.epoch;
-    return this.settled(async () => {
+    const seen = state.writer.active.epoch;
+    return this.withLease(async () => {
       // If another host has just compacted, and nothing was said since, that compaction serves.
-      const { checkpoint, head } = state.journal.active;
+      const { checkpoint, head } = state.writer.active;
       const epoch = checkpoint?.seq === head.seq ? seen : undefined;
       await state.steps.run(() =>
         runner.notify(async (instance) => {
@@ -145,7 +145,7 @@ export class SessionRuntime {
 
   runTool(call: ToolCall, signal?: AbortSignal): Promise<ToolResult> {
     const { state, runner } = this;
-    return this.settled(async () => {
+    return this.withLease(async () => {
       const result = await runner.notify(async (instance) => {
         await state.steps.run(() => this.delivery.catchUp(instance, signal));
         return runTool(state, runner, instance, call, signal);
@@ -160,8 +160,8 @@ export class SessionRuntime {
   }
 
   /** Runs `work` as the session's only writer, and then whatever the engine asked for meanwhile. */
-  settled<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-    return this.state.journal.hold(async () => {
+  withLease<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    return this.state.writer.hold(async () => {
       try {
         return await work();
       } finally {
@@ -173,17 +173,17 @@ export class SessionRuntime {
   private write(draft: () => Promise<Draft[]>): Promise<void> {
     const { state } = this;
     const step = async (): Promise<void> => {
-      const entries = await state.journal.write(draft);
+      const entries = await state.writer.write(draft);
       state.ownership.noteProgress();
       if (entries.length === 0) return;
       for (const entry of entries)
         if (entry.type === "turn") state.emit({ type: "turn", status: entry.status });
-      await this.remember(entries).catch((error: unknown) => state.fail("writeMemory", error));
+      await this.writeMemory(entries).catch((error: unknown) => state.fail("writeMemory", error));
       try {
         await this.runner.notify(async (instance) => {
           // An engine that cuts for itself would count a long import in one go.
           if (instance.info.ownsCompaction)
-            await state.environment.parts.countAhead(state.journal.active.messages(), Infinity);
+            await state.environment.parts.countAhead(state.writer.active.messages(), Infinity);
           await this.delivery.announce(instance, entries);
         });
       } catch (error) {
@@ -192,19 +192,19 @@ export class SessionRuntime {
         state.fail("delivery", error);
       }
     };
-    // The place in the order is taken at once, before anything is waited for.
-    return state.steps.run(() => state.journal.hold(step)).finally(() => this.maintenance.settle());
+    // Queued before the first `await`, so that writes keep the order in which they were called.
+    return state.steps.run(() => state.writer.hold(step)).finally(() => this.maintenance.settle());
   }
 
-  /** Hands the memory slot the turns that these entries end well. */
-  private async remember(entries: readonly LogEntry[]): Promise<void> {
+  /** Passes each turn that these entries commit to the memory plugin. */
+  private async writeMemory(entries: readonly LogEntry[]): Promise<void> {
     const { state } = this;
     const { memory, timeouts } = state.environment;
     if (!memory?.provider.write) return;
     const notes: MemoryNote[] = [];
     for (const entry of entries)
       if (entry.type === "turn" && entry.status === "committed")
-        notes.push(...(await notesOfTurn(state.journal, entry, state.key)));
+        notes.push(...(await notesOfTurn(state.writer, entry, state.key)));
     if (notes.length === 0) return;
     const call = new EngineCall("compact", { ms: timeouts.callMs });
     await call.run(() => new Services(state, call, { kind: "memory", id: memory.id }).writeMemory(notes));

@@ -17,7 +17,7 @@ import { z } from "zod";
 import { EngineCall } from "../engines/call.js";
 import { boundLlm } from "../engines/llm.js";
 import { ContextError } from "../errors.js";
-import type { Journal } from "../history/journal.js";
+import type { LogWriter } from "../history/log-writer.js";
 import { loggedMessage, readTranscript } from "../history/read.js";
 import { sourceOf } from "../history/view.js";
 import type { StateReader, StateWriteOptions } from "../store/store.js";
@@ -57,9 +57,9 @@ function under(
 }
 
 function sessionStorage(prefix: string, state: SessionState, call: EngineCall): EngineStorage {
-  const { journal } = state;
-  return under(prefix, state, call, journal.log.state, (changes, options) =>
-    journal.writeState(changes, options, () => call.throwIfStopped()),
+  const { writer } = state;
+  return under(prefix, state, call, writer.log.state, (changes, options) =>
+    writer.writeState(changes, options, () => call.throwIfStopped()),
   );
 }
 
@@ -77,36 +77,36 @@ function scopeStorage(prefix: string, state: SessionState, call: EngineCall): En
 const DEFAULT_PAGE = 200;
 const LARGEST_PAGE = 10_000;
 
-async function getMessages(journal: Journal, seqs: readonly number[]): Promise<LoggedMessage[]> {
-  const entries = await journal.log.get(seqs.filter((seq) => Number.isSafeInteger(seq) && seq > 0));
-  return entries.flatMap((entry) => (entry.type === "message" ? [loggedMessage(journal, entry)] : []));
+async function getMessages(writer: LogWriter, seqs: readonly number[]): Promise<LoggedMessage[]> {
+  const entries = await writer.log.get(seqs.filter((seq) => Number.isSafeInteger(seq) && seq > 0));
+  return entries.flatMap((entry) => (entry.type === "message" ? [loggedMessage(writer, entry)] : []));
 }
 
 /** The log as one call may read it. `turnFirstSeq` is the start of the turn that the call is about. */
-function transcriptReader(journal: Journal, call: EngineCall, turnFirstSeq?: number): TranscriptReader {
+function transcriptReader(writer: LogWriter, call: EngineCall, turnFirstSeq?: number): TranscriptReader {
   let furthest = 0;
   return {
     get head() {
-      return journal.active.head.seq;
+      return writer.active.head.seq;
     },
     get abandoned() {
-      return journal.active.abandoned;
+      return writer.active.abandoned;
     },
     async read({ after = 0, limit = DEFAULT_PAGE, includeCurrentTurn = false } = {}) {
       if (!(Number.isSafeInteger(after) && after >= 0 && limit >= 1)) {
         throw new RangeError("transcript.read: `after` is a cursor, and `limit` is at least 1.");
       }
-      const fence = includeCurrentTurn ? Infinity : (turnFirstSeq ?? journal.active.turnFirstSeq ?? Infinity);
+      const fence = includeCurrentTurn ? Infinity : (turnFirstSeq ?? writer.active.turnFirstSeq ?? Infinity);
       const page = await call.awaitStore(() =>
-        readTranscript(journal, after, Math.min(limit, LARGEST_PAGE), fence),
+        readTranscript(writer, after, Math.min(limit, LARGEST_PAGE), fence),
       );
       if (page.hasMore && page.cursor > furthest) call.noteProgress();
       furthest = Math.max(furthest, page.cursor);
       return page;
     },
-    get: (seqs) => call.awaitStore(() => getMessages(journal, seqs)),
+    get: (seqs) => call.awaitStore(() => getMessages(writer, seqs)),
     seqOf: (message) =>
-      sourceOf(message)?.seq ?? (message.id === undefined ? undefined : journal.active.find(message.id)?.seq),
+      sourceOf(message)?.seq ?? (message.id === undefined ? undefined : writer.active.find(message.id)?.seq),
   };
 }
 
@@ -155,7 +155,7 @@ export class Services implements HostServices {
   }
 
   get transcript(): TranscriptReader {
-    return (this.#transcript ??= transcriptReader(this.#state.journal, this.#call, this.#turnFirstSeq));
+    return (this.#transcript ??= transcriptReader(this.#state.writer, this.#call, this.#turnFirstSeq));
   }
 
   get llm(): Llm | undefined {
@@ -164,7 +164,7 @@ export class Services implements HostServices {
   }
 
   get revision(): number {
-    return this.#state.journal.revision;
+    return this.#state.writer.revision;
   }
 
   readonly timeLeftMs = (): number => this.#call.timeLeftMs();
@@ -189,7 +189,7 @@ export class Services implements HostServices {
   ): Promise<MemoryHit[]> => {
     const hits = await this.#askMemory("searchMemory", "assemble", async (provider, params) => {
       const { store } = this.#state.environment;
-      // Hits that are left out must not take the places of others.
+      // Hits that are filtered out must not count towards the limit.
       for (let asked = limit; ; asked *= 4) {
         const found = hitsSchema.parse(await provider.search({ ...params, query, limit: asked }));
         const live = await liveHits(store, found);

@@ -10,7 +10,7 @@ import type { Emitter } from "../events/emitter.js";
 import type { CompactionRecord, Fallback, HostEvent, HostHooks, PromptReport } from "../events/events.js";
 import { observe } from "../events/telemetry.js";
 import type { Parts } from "../guard/parts.js";
-import { Journal } from "../history/journal.js";
+import { LogWriter } from "../history/log-writer.js";
 import type { ProviderErrorRule } from "../overflow/classify.js";
 import type { DeleteListener, MemorySlot } from "../plugins/register.js";
 import type { ContextStore, DamageOptions } from "../store/store.js";
@@ -61,10 +61,10 @@ const MOST_NOTES = 100;
 
 type Notes = Pick<PromptReport, "compactions" | "fallbacks" | "degraded">;
 
-/** The model that a piece of work is for. */
-export interface Run {
+/** The model that a prompt or a compaction is for, and the tokens available to it. */
+export interface RunBudget {
   budget: Budget;
-  /** The room for messages, in our count. */
+  /** The tokens available for messages, by our count. */
   tokenBudget: number;
   /** What the guard allows, where the engine is asked for less so as to cut before the client does. */
   guardTokens?: number;
@@ -79,7 +79,7 @@ function note<T>(notes: T[], item: T): void {
 
 /** What the parts of one open session share. */
 export class SessionState {
-  readonly journal: Journal;
+  readonly writer: LogWriter;
   /** See `SessionRuntime` for the order of the queues. */
   readonly steps = new Queue();
   readonly activity = new Activity();
@@ -91,7 +91,7 @@ export class SessionState {
   readonly ownership: Ownership;
   readonly key: string;
   /** Work between prompts is done for the last prompt's model. */
-  lastRun: Run;
+  lastRun: RunBudget;
   private readonly ratios: OwnRatios = new Map();
   private notes: Notes = { compactions: [], fallbacks: [], degraded: [] };
 
@@ -108,7 +108,7 @@ export class SessionState {
         this.emit({ type: "damage", ...damage });
       },
     };
-    this.journal = new Journal(store.open(key, this.damageOptions), {
+    this.writer = new LogWriter(store.open(key, this.damageOptions), {
       sessionKey: key,
       leaseMs: timeouts.leaseMs,
       now,
@@ -118,16 +118,16 @@ export class SessionState {
           rewriteMessage(message, timestamp, rewrite, (reason) => this.noteDegraded(engineId, reason))),
       onError: (error) => this.fail("store", error),
       check: () => this.ownership.check(),
-      takesState: () => !generation.awaitsNewRun,
+      mayStoreState: () => !generation.awaitsNewRun,
       onChanged: async (change) => {
         if (change === "deleted") generation.deletedBy ??= "another host";
         else await this.ownership.refresh();
         generation.throwIfDeleted();
       },
     });
-    this.ownership = new Ownership(generation, this.journal);
+    this.ownership = new Ownership(generation, this.writer);
     this.calls = environment.options.recordCalls ? new CallRecorder(this) : undefined;
-    this.lastRun = this.runWithoutPrompt(undefined);
+    this.lastRun = this.budgetWithoutPrompt(undefined);
   }
 
   get scope(): string | undefined {
@@ -135,13 +135,13 @@ export class SessionState {
     return caller ? caller.scope : storedScope;
   }
 
-  /** That of the handle whose work is running. */
+  /** The model of the session handle whose operation is running, or else the host's. */
   get llm(): Llm | undefined {
     return this.ownership.caller?.llm ?? this.environment.options.llm;
   }
 
   /** With no system prompt or tools to take off, the messages have the whole budget. */
-  runWithoutPrompt(model: string | ModelLimits | undefined): Run {
+  budgetWithoutPrompt(model: string | ModelLimits | undefined): RunBudget {
     const budget = this.budgetOf(model);
     return { budget, tokenBudget: budget.countable };
   }

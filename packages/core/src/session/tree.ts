@@ -1,5 +1,5 @@
 import type { Message } from "@ctxengine/plugin-sdk";
-import { checkOut, placeOf } from "../history/branches.js";
+import { checkOut, entryRefOf } from "../history/branches.js";
 import { type MessageList, showList, showListed } from "../history/listed.js";
 import { follow } from "../history/match.js";
 import type { StoredMessage } from "../history/types.js";
@@ -24,12 +24,12 @@ export class HistoryTree {
 
   /** The id of the current branch's last message. */
   get tip(): string | null {
-    return this.runtime.state.journal.active.items.at(-1)?.id ?? null;
+    return this.runtime.state.writer.active.items.at(-1)?.id ?? null;
   }
 
   /** The current branch from the last compaction on, after what that compaction carried over. */
   active(): ActiveMessage[] {
-    const { items, checkpoint } = this.runtime.state.journal.active;
+    const { items, checkpoint } = this.runtime.state.writer.active;
     return items.map(({ id, seq, message, rewriteSeq, view }) => ({
       id,
       pinned: view.pinned === true,
@@ -50,12 +50,12 @@ export class HistoryTree {
 
   /** Has prompts hold this form of an active message, for a caller that lists only some. */
   show(id: string, listed: Message): void {
-    showListed(this.runtime.state.journal.active, id, listed);
+    showListed(this.runtime.state.writer.active, id, listed);
   }
 
   /** Whether the session holds this message, on any branch. */
   async holds(id: string): Promise<boolean> {
-    const { active, log } = this.runtime.state.journal;
+    const { active, log } = this.runtime.state.writer;
     return active.find(id) !== undefined || (await log.find([id])).length > 0;
   }
 
@@ -64,18 +64,18 @@ export class HistoryTree {
     id: string | null,
     messages: readonly Message[],
   ): Promise<{ id: string | null; count: number }> {
-    const { journal } = this.runtime.state;
-    const { place, count } = await follow(journal, await placeOf(journal, id), messages);
-    return { id: place?.id ?? null, count };
+    const { writer } = this.runtime.state;
+    const { last, count } = await follow(writer, await entryRefOf(writer, id), messages);
+    return { id: last?.id ?? null, count };
   }
 
   /** Goes on from this message, on any branch, with the summary that it had. `list` is one that was synced to it. */
   async checkOut(id: string | null, list?: MessageList): Promise<void> {
     const { runtime } = this;
-    const { journal } = runtime.state;
-    if (!journal.active.endsWith(id)) await runtime.edit(() => checkOut(journal, id));
-    journal.onLoad = list && ((active) => active.endsWith(id) && showList(active, list));
-    journal.onLoad?.(journal.active);
+    const { writer } = runtime.state;
+    if (!writer.active.endsWith(id)) await runtime.edit(() => checkOut(writer, id));
+    writer.onLoad = list && ((active) => active.endsWith(id) && showList(active, list));
+    writer.onLoad?.(writer.active);
   }
 
   /** Resolves once background work has ended. A summary that is half made when its branch is left is lost. */
@@ -85,10 +85,10 @@ export class HistoryTree {
 
   /** A JSON value that is stored and deleted with the session. */
   note(name: string): Promise<unknown> {
-    return this.runtime.state.journal.log.state.get(NOTES + name);
+    return this.runtime.state.writer.log.state.get(NOTES + name);
   }
 
   async setNote(name: string, value: unknown): Promise<void> {
-    await this.runtime.state.journal.writeState([{ key: NOTES + name, value }]);
+    await this.runtime.state.writer.writeState([{ key: NOTES + name, value }]);
   }
 }

@@ -37,7 +37,7 @@ const DEFAULT_OUTPUT_RESERVE = 4_096;
 /** For a request with no cap, to a model whose output limit is known. */
 const MOST_UNASKED_RESERVE = 16_384;
 /** Below this, a provider's fixed overhead says more than its tokenizer. */
-export const SMALLEST_TELLING_PROMPT = 200;
+export const MIN_CALIBRATION_TOKENS = 200;
 /** No tokenizer differs this much from ours: such a figure is a sum over calls, or about another prompt. */
 const LARGEST_CREDIBLE_RATIO = 4;
 /** The ratio moves in steps, since each move can shift a cut and so cost the provider's cache. */
@@ -138,7 +138,7 @@ export class Budget {
   learnCount(counted: number, reported: number): void {
     const { learned, own } = this;
     const seen = reported / counted;
-    if (seen > LARGEST_CREDIBLE_RATIO || counted < SMALLEST_TELLING_PROMPT) return;
+    if (seen > LARGEST_CREDIBLE_RATIO || counted < MIN_CALIBRATION_TOKENS) return;
     const moves = seen > this.ratio || seen < this.ratio - 2 * RATIO_STEP;
     const ratio = moves ? Math.max(1, Math.ceil(seen / RATIO_STEP - 1e-9) / (1 / RATIO_STEP)) : this.ratio;
     own.set(learned, ratio);

@@ -1,4 +1,5 @@
 import { type BilledTokens, promptTokensOf } from "@ctxengine/plugin-sdk/cost";
+import { isObject } from "@ctxengine/plugin-sdk/internal";
 
 /** What a reply tells of its prompt, besides its usage. */
 export interface ReplyFacts {
@@ -10,18 +11,14 @@ export interface ReplyFacts {
 
 type Fields = Record<string, unknown>;
 
-function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null;
-}
-
 function sum(fields: Fields, ...names: string[]): number {
   return names.reduce((total, name) => total + (typeof fields[name] === "number" ? fields[name] : 0), 0);
 }
 
 /** Anthropic then adds up the input of several steps, with what its tools fetched. The AI SDK has it in `raw`. */
 function usedServerTools(usage: Fields): boolean {
-  const { server_tool_use: uses } = isFields(usage.raw) ? usage.raw : usage;
-  return isFields(uses) && sum(uses, ...Object.keys(uses)) > 0;
+  const { server_tool_use: uses } = isObject(usage.raw) ? usage.raw : usage;
+  return isObject(uses) && sum(uses, ...Object.keys(uses)) > 0;
 }
 
 /** The tokens of one call. A count that the provider did not give is zero. */
@@ -35,7 +32,7 @@ export function readUsage(usage: unknown): TokenUsage {
   const at = (path: string): number => {
     const value = path
       .split(".")
-      .reduce((holder, field) => (isFields(holder) ? holder[field] : undefined), usage);
+      .reduce((holder, field) => (isObject(holder) ? holder[field] : undefined), usage);
     return typeof value === "number" && Number.isFinite(value) && value > 0 ? value : 0;
   };
   const first = (...paths: string[]): number => paths.map(at).find(Boolean) ?? 0;
@@ -81,13 +78,13 @@ export function readUsage(usage: unknown): TokenUsage {
 
 /** The size of a call's prompt by the provider's count, if its usage tells that. */
 export function inputTokensOf(usage: unknown): number | undefined {
-  if (!isFields(usage) || usedServerTools(usage)) return undefined;
+  if (!isObject(usage) || usedServerTools(usage)) return undefined;
   return promptTokensOf(readUsage(usage)) || undefined;
 }
 
 /** What any provider's reply, or a message of ours, says of its prompt. */
 export function factsOf(reply: unknown): ReplyFacts & { usage?: unknown } {
-  if (!isFields(reply)) return {};
+  if (!isObject(reply)) return {};
   const [choice] = Array.isArray(reply.choices) ? reply.choices : [];
   return {
     usage: reply.usage ?? reply.usageMetadata ?? reply.usage_metadata,

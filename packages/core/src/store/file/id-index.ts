@@ -5,7 +5,7 @@ import type { LogEntry } from "../entries.js";
 import { IGNORE_DAMAGE } from "./damage.js";
 import type { Fence } from "./disk.js";
 import { HashTable } from "./hash-table.js";
-import { RecordFile, type OpenJournal } from "./record-file.js";
+import { RecordFile, type OpenRecordFile } from "./record-file.js";
 import type { LogFiles } from "./log.js";
 import { encodeRecord, frameOf, parseMembers, type Frame } from "./records.js";
 
@@ -23,12 +23,12 @@ function hashesIn(frame: Frame): Buffer {
  */
 export class IdIndex {
   readonly #log: LogFiles;
-  readonly #journal: RecordFile;
+  readonly #recordFile: RecordFile;
   #loaded: { table: HashTable; lineage: object } | undefined;
 
   constructor(folder: string, log: LogFiles) {
     this.#log = log;
-    this.#journal = new RecordFile(join(folder, "ids.index"), {
+    this.#recordFile = new RecordFile(join(folder, "ids.index"), {
       format: "ctxengine-ids",
       version: 1,
       damage: IGNORE_DAMAGE,
@@ -56,20 +56,20 @@ export class IdIndex {
   }
 
   async #save(blocks: number, fence: Fence): Promise<void> {
-    const saved = (await this.#journal.read((file) => this.#trustedBlocks(file))) ?? 0;
+    const saved = (await this.#recordFile.read((file) => this.#trustedBlocks(file))) ?? 0;
     const records: Buffer[] = [];
     for (let block = saved + 1; block <= blocks; block++) {
       const hashes = await this.#hashesAfter((block - 1) * BLOCK);
       records.push(encodeRecord(block, block, `"hashes":"${hashes.toString("base64")}"`));
     }
-    if (saved === 0) await this.#journal.replace({}, records, fence);
+    if (saved === 0) await this.#recordFile.replace({}, records, fence);
     else if (saved < blocks)
-      await this.#journal.extend(fence, {}, (file) => file.append(Buffer.concat(records), blocks));
+      await this.#recordFile.extend(fence, {}, (file) => file.append(Buffer.concat(records), blocks));
   }
 
   async #load(): Promise<HashTable> {
     const table = new HashTable(this.#log.head);
-    const whole = await this.#journal.read(async (file) => {
+    const whole = await this.#recordFile.read(async (file) => {
       if ((await this.#trustedBlocks(file)) === 0) return true;
       for await (const lines of file.reader.forward(file.extent.start, file.extent.end)) {
         for (const { bytes } of lines) {
@@ -81,12 +81,12 @@ export class IdIndex {
       return true;
     });
     // So that a writer makes it anew. A reader may lack the right to.
-    if (whole === false) await rm(this.#journal.path).catch(() => {});
+    if (whole === false) await rm(this.#recordFile.path).catch(() => {});
     return table;
   }
 
   /** How many blocks the file has, or 0 if its last one is not the log's, as after the log was cut short. */
-  async #trustedBlocks({ reader, extent }: OpenJournal): Promise<number> {
+  async #trustedBlocks({ reader, extent }: OpenRecordFile): Promise<number> {
     if (extent.seq * BLOCK > this.#log.head) return 0;
     for await (const { bytes } of reader.backward(extent.start, extent.end)) {
       const frame = frameOf(bytes);

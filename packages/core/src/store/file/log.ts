@@ -8,7 +8,7 @@ import type { LogQuery } from "../store.js";
 import { type Fence, statsOf, unlessMissing } from "./disk.js";
 import type { RecordFileOptions } from "./record-file.js";
 import { encodeBatch } from "./records.js";
-import { encodeEntry, LOG_VERSION, Segment, type Stretch } from "./segment.js";
+import { encodeEntry, LOG_VERSION, Segment, type EntryRange } from "./segment.js";
 import pLimit from "p-limit";
 
 const SEGMENT_NAME = /^log-(\d{12})\.jsonl$/;
@@ -97,7 +97,7 @@ export class LogFiles {
 
   get(seqs: readonly number[]): Promise<LogEntry[]> {
     const wanted = new Set(seqs.filter((seq) => Number.isInteger(seq) && seq >= 1 && seq <= this.head));
-    const stretches: Stretch[] = [];
+    const stretches: EntryRange[] = [];
     for (const seq of [...wanted].sort((a, b) => a - b)) {
       const stretch = stretches.at(-1);
       if (stretch && seq - stretch.last <= SAME_STRETCH) stretch.last = seq;
@@ -156,8 +156,8 @@ export class LogFiles {
     this.head = extent ? Math.max(extent.seq, segment.firstSeq - 1) : 0;
   }
 
-  async #readStretches(stretches: readonly Stretch[]): Promise<LogEntry[]> {
-    const byFile = new Map<number, Stretch[]>();
+  async #readStretches(stretches: readonly EntryRange[]): Promise<LogEntry[]> {
+    const byFile = new Map<number, EntryRange[]>();
     for (const stretch of stretches) {
       const start = Math.max(firstWhere(this.#firstSeqs, (seq) => seq > stretch.first) - 1, 0);
       for (let index = start; (this.#firstSeqs[index] ?? Infinity) <= stretch.last; index++) {

@@ -40,12 +40,12 @@ export interface Extent {
   stats: Stats;
 }
 
-export interface OpenJournal {
+export interface OpenRecordFile {
   reader: LineReader;
   extent: Extent;
 }
 
-export interface WritableJournal extends OpenJournal {
+export interface WritableRecordFile extends OpenRecordFile {
   /** Where the next batch will begin. */
   readonly nextOffset: number;
   /** On disk when it returns. After a failure the file is as it was. */
@@ -82,7 +82,7 @@ export class RecordFile {
   }
 
   /** Undefined if there is no file. */
-  read<Result>(work: (file: OpenJournal) => Promise<Result>): Promise<Result | undefined> {
+  read<Result>(work: (file: OpenRecordFile) => Promise<Result>): Promise<Result | undefined> {
     return this.#use(READ, work);
   }
 
@@ -90,7 +90,7 @@ export class RecordFile {
   async extend(
     fence: Fence,
     subject: Subject,
-    work: (file: WritableJournal) => Promise<void>,
+    work: (file: WritableRecordFile) => Promise<void>,
   ): Promise<void> {
     const found = await this.#use(APPEND, async (opened, handle) => {
       // After opening: if the lock holds now, this is the file that it covers, whatever is renamed later.
@@ -100,7 +100,7 @@ export class RecordFile {
         if (file.extent.end === 0) return this.headerLine(subject);
         return Buffer.from(file.extent.mark.at(-1) === NEWLINE ? "" : "\n");
       };
-      const file: WritableJournal = {
+      const file: WritableRecordFile = {
         ...opened,
         get nextOffset() {
           return file.extent.end + lead().length;
@@ -160,7 +160,7 @@ export class RecordFile {
 
   async #use<Result>(
     flags: number,
-    work: (file: OpenJournal, handle: FileHandle) => Promise<Result>,
+    work: (file: OpenRecordFile, handle: FileHandle) => Promise<Result>,
   ): Promise<Result | undefined> {
     const handle = await unlessMissing(open(this.path, flags));
     if (!handle) return undefined;
@@ -220,18 +220,18 @@ export class RecordFile {
     return { header, start: line.bytes.length };
   }
 
-  async #setAsideUnfinished({ reader, extent: { end, stats } }: OpenJournal): Promise<boolean> {
+  async #setAsideUnfinished({ reader, extent: { end, stats } }: OpenRecordFile): Promise<boolean> {
     const bytes = await reader.read(end, stats.size - end);
     return this.options.damage.setAside(this.path, { offset: end, bytes }, UNFINISHED);
   }
 
-  async #reportUnfinished(file: OpenJournal, handle: FileHandle): Promise<void> {
+  async #reportUnfinished(file: OpenRecordFile, handle: FileHandle): Promise<void> {
     if (await this.options.mayBeWritten()) return;
     const writerFinishedMeanwhile = (await handle.stat()).size !== file.extent.stats.size;
     if (!writerFinishedMeanwhile) await this.#setAsideUnfinished(file);
   }
 
-  async #cutUnfinished(file: OpenJournal, handle: FileHandle): Promise<void> {
+  async #cutUnfinished(file: OpenRecordFile, handle: FileHandle): Promise<void> {
     if (file.extent.end === file.extent.stats.size) return;
     if (!(await this.#setAsideUnfinished(file))) {
       throw new Error(`${this.path} ends in ${UNFINISHED}, which could not be set aside. Is the disk full?`);

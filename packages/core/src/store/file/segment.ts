@@ -2,27 +2,27 @@ import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import { blocksOf } from "@ctxengine/plugin-sdk";
 import type { LogEntry } from "../entries.js";
 import { firstWhere } from "../key-index.js";
-import { RecordFile, type RecordFileOptions, type OpenJournal } from "./record-file.js";
+import { RecordFile, type RecordFileOptions, type OpenRecordFile } from "./record-file.js";
 import type { LineReader } from "./lines.js";
 import { frameOf, parseMembers } from "./records.js";
 
 /** Version 2 may hold compressed entries. */
 export const LOG_VERSION = 2;
 const WORTH_COMPRESSING = 2 * 1024;
-const QUICKLY = { params: { [constants.BROTLI_PARAM_QUALITY]: 5, [constants.BROTLI_PARAM_LGWIN]: 20 } };
+const FAST_BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 5, [constants.BROTLI_PARAM_LGWIN]: 20 } };
 /** A search stops this close to its aim, and the rest is read through. */
 const NEAR_ENTRIES = 32;
 const NEAR_BYTES = 16 * 1024;
-const MOST_LANDMARKS = 4096;
+const MOST_SEEK_POINTS = 4096;
 
 /** Entries from `seq` on lie from `offset` on. */
-interface Landmark {
+interface SeekPoint {
   seq: number;
   offset: number;
 }
 
 /** The entries from `first` to `last`; of those only the `wanted`, if that is given. */
-export interface Stretch {
+export interface EntryRange {
   first: number;
   last: number;
   wanted?: ReadonlySet<number>;
@@ -37,7 +37,7 @@ function isBulk(entry: LogEntry): boolean {
 export function encodeEntry(entry: LogEntry, version: unknown): string {
   const json = JSON.stringify(entry);
   return version === LOG_VERSION && json.length >= WORTH_COMPRESSING && isBulk(entry)
-    ? `"brotli":"${brotliCompressSync(json, QUICKLY).toString("base64")}"`
+    ? `"brotli":"${brotliCompressSync(json, FAST_BROTLI).toString("base64")}"`
     : `"entry":${json}`;
 }
 
@@ -52,7 +52,7 @@ async function probe(
   offset: number,
   ceiling: number,
   end: number,
-): Promise<Landmark | undefined> {
+): Promise<SeekPoint | undefined> {
   for await (const lines of reader.forward(offset, end)) {
     for (const line of lines) {
       if (line.offset >= ceiling) return undefined;
@@ -65,7 +65,7 @@ async function probe(
 
 /** One file of a log. Its lines are in `seq` order, so it is searched in place and needs no index. */
 export class Segment extends RecordFile {
-  #landmarks: Landmark[] = [];
+  #seekPoints: SeekPoint[] = [];
   #lineage: object | undefined;
 
   constructor(
@@ -76,16 +76,16 @@ export class Segment extends RecordFile {
     super(path, options);
   }
 
-  async entries(stretches: readonly Stretch[]): Promise<LogEntry[]> {
+  async entries(ranges: readonly EntryRange[]): Promise<LogEntry[]> {
     const entries = await this.read(async (file) => {
-      if (this.#lineage !== file.extent.lineage) this.#landmarks = [];
+      if (this.#lineage !== file.extent.lineage) this.#seekPoints = [];
       this.#lineage = file.extent.lineage;
-      return (await Promise.all(stretches.map((stretch) => this.#scan(file, stretch)))).flat();
+      return (await Promise.all(ranges.map((range) => this.#scan(file, range)))).flat();
     });
     return entries ?? [];
   }
 
-  async #scan(file: OpenJournal, { first, last, wanted }: Stretch): Promise<LogEntry[]> {
+  async #scan(file: OpenRecordFile, { first, last, wanted }: EntryRange): Promise<LogEntry[]> {
     const entries: LogEntry[] = [];
     const from = await this.#seek(file, first);
     let next = from.seq;
@@ -118,11 +118,11 @@ export class Segment extends RecordFile {
     return entries;
   }
 
-  /** A landmark at or shortly before `seq`. It interpolates, and halves every third step in case sizes are skewed. */
-  async #seek({ reader, extent }: OpenJournal, seq: number): Promise<Landmark> {
-    const index = firstWhere(this.#landmarks, (landmark) => landmark.seq > seq);
-    let low = this.#landmarks[index - 1] ?? { seq: this.firstSeq, offset: extent.start };
-    let high = this.#landmarks[index] ?? { seq: extent.seq + 1, offset: extent.end };
+  /** A seek point at or shortly before `seq`. It interpolates, and halves every third step in case sizes are skewed. */
+  async #seek({ reader, extent }: OpenRecordFile, seq: number): Promise<SeekPoint> {
+    const index = firstWhere(this.#seekPoints, (point) => point.seq > seq);
+    let low = this.#seekPoints[index - 1] ?? { seq: this.firstSeq, offset: extent.start };
+    let high = this.#seekPoints[index] ?? { seq: extent.seq + 1, offset: extent.end };
     for (let step = 1; seq - low.seq > NEAR_ENTRIES && high.offset - low.offset > NEAR_BYTES; step++) {
       const aim = (seq - NEAR_ENTRIES / 2 - low.seq) / Math.max(high.seq - low.seq, 1);
       const share = step % 3 === 0 ? 0.5 : aim;
@@ -138,11 +138,11 @@ export class Segment extends RecordFile {
     return low;
   }
 
-  #remember(landmark: Landmark): void {
-    if (this.#landmarks.length >= MOST_LANDMARKS) {
-      this.#landmarks = this.#landmarks.filter((_, index) => index % 2 === 1);
+  #remember(point: SeekPoint): void {
+    if (this.#seekPoints.length >= MOST_SEEK_POINTS) {
+      this.#seekPoints = this.#seekPoints.filter((_, index) => index % 2 === 1);
     }
-    const index = firstWhere(this.#landmarks, ({ seq }) => seq >= landmark.seq);
-    if (this.#landmarks[index]?.seq !== landmark.seq) this.#landmarks.splice(index, 0, landmark);
+    const index = firstWhere(this.#seekPoints, ({ seq }) => seq >= point.seq);
+    if (this.#seekPoints[index]?.seq !== point.seq) this.#seekPoints.splice(index, 0, point);
   }
 }

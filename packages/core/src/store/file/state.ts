@@ -5,7 +5,7 @@ import { encodeValue } from "../rules.js";
 import type { StateWriteOptions } from "../store.js";
 import type { Fence } from "./disk.js";
 import { NEWLINE } from "./lines.js";
-import { type OpenJournal, RecordFile, type RecordFileOptions, type Subject } from "./record-file.js";
+import { type OpenRecordFile, RecordFile, type RecordFileOptions, type Subject } from "./record-file.js";
 import { encodeBatch, frameOf, parseMembers } from "./records.js";
 import { BrokenIndex, type Checkpoint, membersAt, type Row, StateIndex } from "./state-index.js";
 
@@ -20,7 +20,7 @@ const VALUE_MEMBER = Buffer.from(',"value":');
 const isOverdue = (records: number, bytes: number): boolean =>
   records >= BACKLOG.records || bytes >= BACKLOG.bytes;
 
-interface Change {
+interface StateChange {
   row: Row;
   owner: string | undefined;
   deleted: boolean;
@@ -28,16 +28,16 @@ interface Change {
 
 /** The changes from `start` on, oldest first; if a checkpoint is trusted and found, those after it. */
 async function changesSince(
-  journal: RecordFile,
-  { reader, extent }: OpenJournal,
+  recordFile: RecordFile,
+  { reader, extent }: OpenRecordFile,
   start: number,
   trustCheckpoints: boolean,
-): Promise<{ changes: Change[]; checkpoint?: Checkpoint }> {
-  const changes: Change[] = [];
+): Promise<{ changes: StateChange[]; checkpoint?: Checkpoint }> {
+  const changes: StateChange[] = [];
   for await (const line of reader.backward(start, extent.end)) {
     const members = frameOf(line.bytes)?.members;
     if (!members) {
-      await journal.setAside(line);
+      await recordFile.setAside(line);
     } else if (members.toString("latin1", 0, 5) === '"key"') {
       const valueAt = members.indexOf(VALUE_MEMBER);
       const label = valueAt < 0 ? members : members.subarray(0, valueAt);
@@ -59,9 +59,9 @@ export function encodeChanges(changes: readonly StorageChange[], owner?: string)
   });
 }
 
-/** Keys and values as a journal of changes, with its index in it. Calls must not overlap. */
+/** Keys and values as an append-only file of changes, with its index in it. Calls must not overlap. */
 export class StateFile {
-  readonly #journal: RecordFile;
+  readonly #recordFile: RecordFile;
   #view: { index: StateIndex; lineage: object; end: number; seq: number } | undefined;
   /** A file of this lineage has a broken index, and is read in full until it is rewritten. */
   #distrusted: object | undefined;
@@ -69,7 +69,7 @@ export class StateFile {
   #recent: { extent: object; values: Map<string, unknown> } | undefined;
 
   constructor(folder: string, options: Omit<RecordFileOptions, "format" | "version">) {
-    this.#journal = new RecordFile(join(folder, "state.jsonl"), {
+    this.#recordFile = new RecordFile(join(folder, "state.jsonl"), {
       ...options,
       format: "ctxengine-state",
       version: 1,
@@ -77,7 +77,7 @@ export class StateFile {
   }
 
   async get(key: string): Promise<unknown> {
-    const extent = await this.#journal.extent();
+    const extent = await this.#recordFile.extent();
     if (!extent) return undefined;
     if (this.#recent?.extent !== extent) this.#recent = { extent, values: new Map() };
     const { values } = this.#recent;
@@ -108,8 +108,8 @@ export class StateFile {
       return !refused;
     }
     let isDue = true;
-    if (await this.#journal.extent()) {
-      await this.#journal.extend(fence, subject, async (file) => {
+    if (await this.#recordFile.extent()) {
+      await this.#recordFile.extend(fence, subject, async (file) => {
         const before = file.extent;
         const batch = await encodeBatch(before.seq + 1, records);
         await file.append(batch, before.seq + records.length);
@@ -126,7 +126,7 @@ export class StateFile {
             this.#recent.values.delete(key);
       });
     } else {
-      await this.#journal.replace(subject, [await encodeBatch(1, records)], fence);
+      await this.#recordFile.replace(subject, [await encodeBatch(1, records)], fence);
     }
     // The write stands even if this fails, as on a full disk; the next write tries again.
     if (isDue) await this.#tidy(subject, fence).catch(() => {});
@@ -135,7 +135,7 @@ export class StateFile {
 
   /** The header, and the keys that `owner` wrote last. It reads the whole file. */
   async ownedBy(owner: string): Promise<{ header: Subject | undefined; keys: string[] } | undefined> {
-    return this.#journal.read(async (file) => ({
+    return this.#recordFile.read(async (file) => ({
       header: file.extent.header,
       keys: (await this.#liveChanges(file))
         .filter((change) => change.owner === owner)
@@ -145,29 +145,29 @@ export class StateFile {
 
   /** Writes the file anew without overwritten values, and without the rows of `droppedOwner`. */
   async rewrite(fence: Fence, droppedOwner?: string): Promise<void> {
-    if (!(await this.#journal.extent())) return;
-    await this.#journal.extend(fence, {}, async (file) => {
+    if (!(await this.#recordFile.extent())) return;
+    await this.#recordFile.extend(fence, {}, async (file) => {
       const kept = (await this.#liveChanges(file)).filter(
         ({ owner }) => droppedOwner === undefined || owner !== droppedOwner,
       );
-      if (kept.length === 0) return rm(this.#journal.path);
+      if (kept.length === 0) return rm(this.#recordFile.path);
       const subject = file.extent.header ?? {};
-      const start = this.#journal.headerLine(subject).length;
-      return this.#journal.replace(subject, copyRows(file, kept, start), fence);
+      const start = this.#recordFile.headerLine(subject).length;
+      return this.#recordFile.replace(subject, copyRows(file, kept, start), fence);
     });
   }
 
-  async #liveChanges(file: OpenJournal): Promise<Change[]> {
-    const { changes } = await changesSince(this.#journal, file, file.extent.start, false);
+  async #liveChanges(file: OpenRecordFile): Promise<StateChange[]> {
+    const { changes } = await changesSince(this.#recordFile, file, file.extent.start, false);
     return [...new Map(changes.map((change) => [change.row[0], change])).values()].filter(
       ({ deleted }) => !deleted,
     );
   }
 
   async #readRows(
-    locate: (index: StateIndex, file: OpenJournal) => Promise<Row[]>,
+    locate: (index: StateIndex, file: OpenRecordFile) => Promise<Row[]>,
   ): Promise<{ key: string; value: unknown }[]> {
-    const found = await this.#journal.read((file) =>
+    const found = await this.#recordFile.read((file) =>
       this.#withIndex(file, async (index) => {
         const rows = await locate(index, file);
         const lines = await file.reader.readSpans(rows.map(([, offset, length]) => ({ offset, length })));
@@ -177,7 +177,10 @@ export class StateFile {
     return found?.map(({ key, value }) => ({ key, value })) ?? [];
   }
 
-  async #withIndex<Result>(file: OpenJournal, work: (index: StateIndex) => Promise<Result>): Promise<Result> {
+  async #withIndex<Result>(
+    file: OpenRecordFile,
+    work: (index: StateIndex) => Promise<Result>,
+  ): Promise<Result> {
     try {
       return await work(await this.#catchUp(file));
     } catch (error) {
@@ -188,11 +191,11 @@ export class StateFile {
     }
   }
 
-  async #catchUp(file: OpenJournal): Promise<StateIndex> {
+  async #catchUp(file: OpenRecordFile): Promise<StateIndex> {
     const { lineage, start, end, seq } = file.extent;
     const known = this.#view?.lineage === lineage ? this.#view : { index: new StateIndex(), end: start };
     const { changes, checkpoint } = await changesSince(
-      this.#journal,
+      this.#recordFile,
       file,
       known.end,
       lineage !== this.#distrusted,
@@ -204,13 +207,13 @@ export class StateFile {
   }
 
   async #tidy(subject: Subject, fence: Fence): Promise<void> {
-    const due = await this.#journal.read(async (file) => {
+    const due = await this.#recordFile.read(async (file) => {
       const { backlog } = await this.#catchUp(file);
       return isOverdue(backlog.records, backlog.bytes);
     });
     if (!due) return;
     let wasteful = false;
-    await this.#journal.extend(fence, subject, async (file) => {
+    await this.#recordFile.extend(fence, subject, async (file) => {
       const { batch, lastSeq } = await this.#withIndex(file, (index) =>
         index.checkpoint(file.reader, file.nextOffset, file.extent.seq + 1),
       );
@@ -224,8 +227,8 @@ export class StateFile {
 
 /** The kept lines as they are, then a checkpoint of where they now lie. */
 async function* copyRows(
-  { reader, extent }: OpenJournal,
-  kept: Change[],
+  { reader, extent }: OpenRecordFile,
+  kept: StateChange[],
   start: number,
 ): AsyncGenerator<Buffer> {
   const keys = new Map(kept.map(({ row: [key, offset] }) => [offset, key]));

@@ -10,8 +10,10 @@ import { LeaseKeeper } from "./lease-keeper.js";
 import { loadActiveHistory } from "./load.js";
 import type { Rewriter } from "./view.js";
 
-type Unplaced<Entry> = Entry extends LogEntry ? Omit<Entry, "seq" | "id" | "parentId" | "timestamp"> : never;
-export type Draft = Unplaced<LogEntry>;
+type WithoutPosition<Entry> = Entry extends LogEntry
+  ? Omit<Entry, "seq" | "id" | "parentId" | "timestamp">
+  : never;
+export type Draft = WithoutPosition<LogEntry>;
 
 /** Between the steps of a turn the lease is kept, so that another host's turn does not come between them. */
 const MID_TURN_LINGER_MS = 2_000;
@@ -19,12 +21,12 @@ const FINISHED_REPLY_LINGER_MS = 50;
 /** Delivery reads back what was just written; this many entries spare it a trip to the store. */
 const RECENT_ENTRIES = 128;
 const RECENT_BYTES = 2 ** 20;
-/** A write of more entries gives the event loop its turns. */
+/** A write of more entries than this yields to the event loop. */
 export const LONG_BATCH = 1_000;
 
 const messageSizeOf = (entry: LogEntry): number => (entry.type === "message" ? sizeOf(entry) : 0);
 
-interface JournalOptions {
+interface LogWriterOptions {
   sessionKey: string;
   leaseMs: number;
   now(): number;
@@ -32,13 +34,13 @@ interface JournalOptions {
   onError(error: unknown): void;
   check(): void;
   /** False while state must not be stored. */
-  takesState(): boolean;
+  mayStoreState(): boolean;
   /** With a new lease, if another host may have written meanwhile. A rejection refuses the lease. */
   onChanged(change: "appended" | "deleted"): Promise<void>;
 }
 
 /** A session's log with its active history kept in step: ordered writes under a lease. */
-export class Journal {
+export class LogWriter {
   active: ActiveHistory;
   readonly rewriter: Rewriter | undefined;
   revision = 0;
@@ -55,7 +57,7 @@ export class Journal {
 
   constructor(
     readonly log: SessionLog,
-    private readonly options: JournalOptions,
+    private readonly options: LogWriterOptions,
   ) {
     this.rewriter = options.rewriter;
     this.active = new ActiveHistory(this.rewriter);
@@ -93,7 +95,7 @@ export class Journal {
   /** Like `hold`, for work that is no step of a turn: a lease that was taken only for it does not linger. */
   async holdBriefly(work: () => Promise<void>): Promise<void> {
     const wasHeld = this.keeper.isHeld;
-    await this.hold(work).finally(() => wasHeld || this.letGo());
+    await this.hold(work).finally(() => wasHeld || this.releaseIdleLease());
   }
 
   /** Like `hold`, but skips the work if another host is writing. */
@@ -113,12 +115,12 @@ export class Journal {
     return this.writes.run(() =>
       this.keeper.hold(async (lease) => {
         if (this.stale) await this.load();
-        const entries = this.place(await draft(this.active));
+        const entries = this.toEntries(await draft(this.active));
         if (entries.length === 0) return entries;
         await this.append(lease, entries);
 
         // The entries are stored, so a failed reload is for the next operation to repeat.
-        await this.absorb(entries).catch((error: unknown) => this.options.onError(error));
+        await this.applyEntries(entries).catch((error: unknown) => this.options.onError(error));
         return entries;
       }),
     );
@@ -130,7 +132,7 @@ export class Journal {
     options?: StateWriteOptions,
     check?: () => void,
   ): Promise<boolean> {
-    if (!this.options.takesState()) return Promise.resolve(false);
+    if (!this.options.mayStoreState()) return Promise.resolve(false);
     return this.keeper.hold(async (lease) => {
       check?.();
       try {
@@ -148,7 +150,7 @@ export class Journal {
   }
 
   /** Gives up the lease now if nothing uses it, even inside a turn. */
-  letGo(): Promise<void> {
+  releaseIdleLease(): Promise<void> {
     return this.keeper.releaseIfUnused();
   }
 
@@ -157,7 +159,7 @@ export class Journal {
     await this.log.close();
   }
 
-  private place(drafts: Draft[]): LogEntry[] {
+  private toEntries(drafts: Draft[]): LogEntry[] {
     const timestamp = this.options.now();
     let { seq, id: parentId } = this.active.head;
     return drafts.map((draft) => {
@@ -217,13 +219,13 @@ export class Journal {
     if (!continues || seq === 0 || entries.length > 1)
       await this.options.onChanged(continues ? "appended" : "deleted");
     if (this.stale || entries.length === RECENT_ENTRIES) return this.load();
-    const news = entries.filter((entry) => entry.seq > seq);
-    if (news.length === 0) return;
+    const newEntries = entries.filter((entry) => entry.seq > seq);
+    if (newEntries.length === 0) return;
     this.revision++;
-    await this.absorb(news);
+    await this.applyEntries(newEntries);
   }
 
-  private async absorb(entries: LogEntry[]): Promise<void> {
+  private async applyEntries(entries: LogEntry[]): Promise<void> {
     const reachesBack = (entry: LogEntry): boolean =>
       (entry.type === "branch" && !(entries.length === 1 && this.active.onlyGrewSince(entry.toSeq))) ||
       entry.type === "undo" ||
