@@ -3,7 +3,8 @@ import { blocksOf, type Message, type PromptMessage } from "@ctxengine/plugin-sd
 import { toPromptMessage } from "@ctxengine/plugin-sdk/internal";
 import { count } from "../format.js";
 import { wordsOf } from "../measure/needs.js";
-import { readsTheSame, type ModelCall } from "../replay/model-call.js";
+import { readsTheSame } from "../bill/prefix.js";
+import type { ModelCall } from "../replay/model-call.js";
 import type { Catalog } from "./catalog.js";
 import { isSent, type Verdict } from "./data.js";
 import type { QuoteFinder } from "./quotes.js";

@@ -4,7 +4,8 @@ import { mapPaced } from "@ctxengine/plugin-sdk/internal";
 import { count, counted } from "../format.js";
 import { sumScores } from "../measure/meter.js";
 import type { IdentifiedConversation } from "../replay/conversation.js";
-import { sharedPrefixLength, type MeasuredCall } from "../replay/model-call.js";
+import { sharedPrefixLength } from "../bill/prefix.js";
+import type { MeasuredCall } from "../replay/model-call.js";
 import { Catalog, Interned } from "./catalog.js";
 import {
   toRanges,

@@ -79,5 +79,3 @@ export function reusedTokens(before: Prompt | undefined, prompt: Prompt, counter
   const tokensOf = (messages: readonly Message[]): number => sum(messages, counter.countMessage);
   return prompt.tokens - tokensOf(prompt.messages) + tokensOf(sharedPrefix(before.messages, prompt.messages));
 }
-
-export { readsTheSame, sharedPrefixLength } from "../bill/prefix.js";
