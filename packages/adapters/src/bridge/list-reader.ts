@@ -1,7 +1,8 @@
+import { setImmediate } from "node:timers/promises";
 import type { MessageList } from "@ctxengine/core";
 import { type Conversation, shallowEnough, withStandingContext } from "@ctxengine/formats";
 import type { Message } from "@ctxengine/plugin-sdk";
-import { canonicalForm, mapPaced } from "@ctxengine/plugin-sdk/internal";
+import { canonicalForm } from "@ctxengine/plugin-sdk/internal";
 import { dequal } from "dequal";
 import { canonicalText, chainId, openingName } from "./hash-chain.js";
 
@@ -33,12 +34,31 @@ interface Round {
   characters?: number;
 }
 
-const ROUNDS_AT_ONCE = 500;
+const CHARACTERS_AT_ONCE = 500_000;
 /** How many of the caller's items may be missing from a prompt in a row before the rest is no longer looked for. */
 const LONGEST_GAP = 64;
 
 export function opensWithAssistant(item: Item): boolean {
   return item.role === "assistant";
+}
+
+/** Each call compares all of its list with the last one, and for plain data this is quicker than `dequal`. */
+function isSame(copy: unknown, value: unknown): boolean {
+  if (copy === value) return true;
+  if (typeof copy !== "object" || typeof value !== "object" || copy === null || value === null) return false;
+  if (Array.isArray(copy)) {
+    if (!Array.isArray(value) || copy.length !== value.length) return false;
+    for (let index = 0; index < copy.length; index++) if (!isSame(copy[index], value[index])) return false;
+    return true;
+  }
+  if (copy.constructor !== Object || value.constructor !== Object) return dequal(copy, value);
+  let fields = Object.keys(copy).length;
+  for (const field in value) {
+    const known = (copy as Item)[field];
+    if (!isSame(known, (value as Item)[field]) || (known === undefined && !(field in copy))) return false;
+    fields--;
+  }
+  return fields === 0;
 }
 
 /** The list that a framework sends with a call. What repeats the last one is not hashed or converted again. */
@@ -86,8 +106,8 @@ export class ListReader implements MessageList {
   /** Fills `ids`, and returns what the session's next list can use again. */
   async hash(): Promise<KnownList> {
     const { ids, previous, shape, rounds, converted } = this;
-    let characters = 0;
-    const hashRound = (_start: number, index: number): void => {
+    let [characters, hashed] = [0, 0];
+    const hashRound = (index: number): void => {
       const round = this.roundAt(index);
       const before = ids[index - 1];
       if (round === previous?.rounds[index] && before === previous.ids[index - 1]) {
@@ -98,11 +118,14 @@ export class ListReader implements MessageList {
         // The opening goes by its messages, which leaves out the system text.
         const text = canonicalText(index > 0 ? items : this.round(0).map(canonicalForm), shape.incidental);
         ids[index] = chainId(before ?? "", text);
-        round.characters = text.length;
+        hashed += round.characters = text.length;
       }
       characters += round.characters!;
     };
-    await mapPaced(this.starts, hashRound, ROUNDS_AT_ONCE);
+    for (let index = 0, paused = 0; index < this.starts.length; index++) {
+      if (hashed > paused + CHARACTERS_AT_ONCE) paused = await setImmediate(hashed);
+      hashRound(index);
+    }
     return { shape, rounds, ids, converted, characters };
   }
 
@@ -113,12 +136,12 @@ export class ListReader implements MessageList {
     const own = indexes.flatMap((index) => this.itemsOf(index)) as Written[];
     let end = copies.length;
     const matched = written.toReversed().map((item) => {
-      const isSame = (index: number): boolean => dequal(item, copies[index]);
+      const isAt = (index: number): boolean => isSame(copies[index], item);
       for (let index = end - 1; index >= Math.max(0, end - LONGEST_GAP); index--)
-        if (isSame(index)) return own[(end = index)]!;
+        if (isAt(index)) return own[(end = index)]!;
       // What a cut carries over lies near the start.
       for (let index = 0; index < Math.min(end - LONGEST_GAP, LONGEST_GAP); index++)
-        if (isSame(index)) return own[index]!;
+        if (isAt(index)) return own[index]!;
       return item;
     });
     return matched.reverse();
@@ -131,7 +154,11 @@ export class ListReader implements MessageList {
   private roundAt(index: number): Round {
     if (this.rounds[index]) return this.rounds[index];
     const known = this.previous?.rounds[index];
-    return (this.rounds[index] = known?.copy && dequal(known.copy, this.itemsOf(index)) ? known : {});
+    const { items, starts } = this;
+    const [start, end = items.length] = [starts[index]!, starts[index + 1]];
+    const isKnown =
+      known?.copy?.length === end - start && known.copy.every((copy, at) => isSame(copy, items[start + at]));
+    return (this.rounds[index] = isKnown ? known : {});
   }
 
   private copyOf(index: number): readonly unknown[] {

@@ -2,7 +2,7 @@ import { PerformanceObserver } from "node:perf_hooks";
 import { getHeapSpaceStatistics, setFlagsFromString } from "node:v8";
 
 /** With less, too much survives each collection, which costs a quarter more CPU. */
-const YOUNG_GENERATION_BYTES = 12 * 2 ** 20;
+const YOUNG_GENERATION_BYTES = 6 * 2 ** 20;
 
 /**
  * The proxy keeps little alive and makes much garbage. Left alone, V8 lets its heap grow to five times what is in
@@ -10,7 +10,8 @@ const YOUNG_GENERATION_BYTES = 12 * 2 ** 20;
  */
 export function keepHeapSmall(): void {
   setFlagsFromString("--heap-growing-percent=30");
-  // Optimizing the HTTP client's parser takes more memory and time than it ever saves.
+  // Inlining, and optimizing the HTTP client's parser, take the compiler more memory and time than they save here.
+  setFlagsFromString("--no-turbo-inlining");
   setFlagsFromString("--no-wasm-tier-up");
   setFlagsFromString("--no-wasm-dynamic-tiering");
   // A running process cannot set the young generation's limit, but it can stop its growth.
