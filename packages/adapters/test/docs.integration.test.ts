@@ -15,6 +15,7 @@ const PAGES = [
     (name) => `docs/adapters/${name}.md`,
   ),
   "packages/adapters/README.md",
+  "README.md",
 ];
 const fileOf = (page) => join(folder, `${page.replace(/\W/g, "-")}.ts`);
 
@@ -62,6 +63,6 @@ it.each(PAGES)("runs the example of %s", async (page) => {
       ANTHROPIC_API_KEY: "none",
     },
   });
-  expect(stdout).toContain("Found: Order A17");
+  expect(stdout).toContain(page === "README.md" ? "hello" : "Found: Order A17");
   expect(provider.refusals).toEqual([]);
 });

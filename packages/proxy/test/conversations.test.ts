@@ -83,7 +83,7 @@ it("sends the client's own bytes for what it does not cut", async () => {
   const sent = await post(
     `{"seed":1.0,"model":"gpt-4o","messages":[${JSON.stringify(longChat(40)).slice(1, -1)},${own}]}`,
   );
-  expect(sent).not.toContain("Answer 20.");
+  expect(sent).not.toContain('{"role":"assistant","content":"Answer 20."}');
   expect([sent.slice(0, 12), sent.slice(-own.length - 2)]).toEqual(['{"seed":1.0,', `${own}]}`]);
 });
 

@@ -5,7 +5,9 @@ import { piecesOf } from "../files/pieces.js";
 import { type Heat, heatAt, meanHeat } from "./heat.js";
 import { Memory } from "./memory.js";
 
-const FORMAT = "working-set/1";
+const FORMAT = "working-set/2";
+/** It had no `cwd` and no `tasks`, and fields that the journal has replaced. */
+const FIRST_FORMAT = "working-set/1";
 /** What is kept for each token of the budget. */
 const CHARACTERS_A_TOKEN = 10;
 const TOKENS_A_NAME = 10;
@@ -27,7 +29,7 @@ const source = z.object({
 });
 const names = z.array(z.tuple([z.string(), heat]));
 const stateSchema = z.object({
-  format: z.literal(FORMAT),
+  format: z.enum([FORMAT, FIRST_FORMAT]),
   now: z.number(),
   root: z.string(),
   cwd: z.string().default(""),

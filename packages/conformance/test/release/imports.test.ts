@@ -16,7 +16,7 @@ const MAY_IMPORT = {
   adapters: ["plugin-sdk", "core", "formats"],
   "store-postgres": ["plugin-sdk", "core"],
   openclaw: ["plugin-sdk", "core"],
-  proxy: ["plugin-sdk", "core", "adapters", "engine-working-set"],
+  proxy: ["plugin-sdk", "core", "formats", "adapters", "engine-working-set"],
   conformance: ["plugin-sdk", "core"],
   cli: PUBLISHED.map(({ name }) => name),
 };

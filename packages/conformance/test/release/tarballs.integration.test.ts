@@ -68,16 +68,16 @@ describe.each(PUBLISHED)("the tarball of $name", ({ name, manifest }) => {
 });
 
 it.each(["npm", "pnpm"])(
-  "a host on core and one engine runs the README's example, with %s",
+  "a host on core and one engine runs that engine's example, with %s",
   async (manager) => {
     const overrides = specsOf(["plugin-sdk", "legacy-engine"]);
     const folder = project(manager, { dependencies: specsOf(["core", "engine-rag"]), overrides });
     writeFileSync(join(folder, "pnpm-workspace.yaml"), JSON.stringify({ overrides }));
     await run(folder, manager, "install");
-    writeFileSync(join(folder, "example.ts"), examplesOf("README.md")[0]);
+    writeFileSync(join(folder, "example.ts"), examplesOf("engines/rag/README.md")[0]);
     await compile(folder);
 
-    expect(await run(folder, process.execPath, "example.js")).toMatch(/^rag sent \d+ tokens/);
+    expect(await run(folder, process.execPath, "example.js")).toContain("blue flowerpot");
   },
 );
 
