@@ -4,7 +4,7 @@ import type { Message } from "@ctxengine/plugin-sdk";
 import type { AgentInputItem, Session as AgentSession } from "@openai/agents";
 import { endsTurn } from "@ctxengine/plugin-sdk/internal";
 import type { ListShape } from "./bridge/list-reader.js";
-import { memoryOf } from "./bridge/memory.js";
+import { sessionCacheOf } from "./bridge/session-cache.js";
 
 /** Names the last message that the SDK has stored, while the model's wrapper has recorded more. */
 const UNCONFIRMED = "agents/unconfirmed/1";
@@ -18,9 +18,9 @@ export const shape: ListShape = {
 
 /** What a model call records counts only once the SDK stores it too: a guardrail may yet block it. */
 export async function markUnconfirmed(session: Session): Promise<void> {
-  const memory = memoryOf(session);
-  if (memory.confirmedId === undefined) return;
-  await session.exclusive((tree) => tree.setNote(UNCONFIRMED, { after: memory.confirmedId }));
+  const cache = sessionCacheOf(session);
+  if (cache.confirmedId === undefined) return;
+  await session.exclusive((tree) => tree.setNote(UNCONFIRMED, { after: cache.confirmedId }));
 }
 
 async function confirmedTip(tree: HistoryTree): Promise<string | null> {
@@ -51,7 +51,7 @@ export function contextSession(session: Session): AgentSession {
     return session.exclusive(async (tree) => {
       await tree.checkOut(await from(tree));
       const result = await work();
-      memoryOf(session).confirmedId = knownId = tree.tip;
+      sessionCacheOf(session).confirmedId = knownId = tree.tip;
       await tree.setNote(UNCONFIRMED, undefined);
       return result;
     });
@@ -70,7 +70,7 @@ export function contextSession(session: Session): AgentSession {
           0,
           isCurrent ? undefined : branch.findLastIndex(({ id }) => id === last) + 1,
         );
-        memoryOf(session).confirmedId = knownId = last;
+        sessionCacheOf(session).confirmedId = knownId = last;
         const items = storedItems(messages);
         return items.slice(Math.max(0, items.length - (limit ?? Infinity)));
       }),

@@ -1,4 +1,4 @@
-import type { Outcome } from "./bridge/bridge.js";
+import type { ModelResponse } from "./bridge/bridge.js";
 import { isObject } from "@ctxengine/plugin-sdk/internal";
 
 // `ai` 5, 6 and 7 call models by specifications v2, v3 and v4. Sessions are kept in v4's spelling
@@ -69,7 +69,7 @@ interface Finish {
 }
 
 /** In v2 the reason is a word, and Anthropic's and Bedrock's input leaves out what was cached. */
-export function endingOf({ usage, finishReason, providerMetadata }: Finish): Omit<Outcome, "reply"> {
+export function endingOf({ usage, finishReason, providerMetadata }: Finish): Omit<ModelResponse, "reply"> {
   if (typeof finishReason !== "string") return { usage, stopReason: finishReason.raw };
   const { inputTokens, outputTokens, reasoningTokens, cachedInputTokens } = usage as Record<string, number>;
   const { anthropic, bedrock } = providerMetadata ?? {};

@@ -17,7 +17,7 @@ import { accountOf } from "./bridge/account.js";
 import { Bridge, type ModelCall, type Outgoing, outputCap } from "./bridge/bridge.js";
 import { runEngineTool } from "./bridge/engine-tools.js";
 import { originalOf, rememberOriginal, splitCompletion, stopReasonOf } from "./bridge/llm.js";
-import { memoryOf } from "./bridge/memory.js";
+import { sessionCacheOf } from "./bridge/session-cache.js";
 import { checkOptions } from "./bridge/options.js";
 import type { StreamReader } from "./bridge/stream.js";
 import { hasOutput } from "./streams/chat.js";
@@ -81,7 +81,7 @@ function callOf(request: ModelRequest, model: string | undefined, session: Sessi
     maxOutputTokens: request.modelSettings.maxTokens,
     signal,
     // A reply that the output guardrail blocks must not come back in the next run.
-    leavesLastReply: memoryOf(session).confirmedId !== undefined,
+    leavesLastReply: sessionCacheOf(session).confirmedId !== undefined,
   };
 }
 
@@ -123,9 +123,9 @@ export function withContext(given: Model | string, session: Session, options: { 
   const stated =
     options.name ??
     (typeof given === "string" ? given : (Reflect.get(model, "_model") as string | undefined));
-  const nameNow = (): string | undefined => stated ?? memoryOf(session).model;
+  const nameNow = (): string | undefined => stated ?? sessionCacheOf(session).model;
   function noteName(reply: { model?: unknown } | undefined): void {
-    if (typeof reply?.model === "string") memoryOf(session).model = reply.model;
+    if (typeof reply?.model === "string") sessionCacheOf(session).model = reply.model;
   }
   async function bridgeFor(request: ModelRequest): Promise<Bridge> {
     await markUnconfirmed(session);

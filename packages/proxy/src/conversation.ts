@@ -7,7 +7,7 @@ import { isWholeEcho } from "@ctxengine/plugin-sdk/internal";
 import { LRUCache } from "lru-cache";
 import { JsonBody } from "./http/json-body.js";
 
-export const SESSION_PREFIX = "proxy/";
+const SESSION_PREFIX = "proxy/";
 const CREDENTIALS = ["authorization", "x-api-key", "api-key", "x-goog-api-key"];
 const SESSION_HEADERS = [
   "x-claude-code-session-id",
@@ -18,7 +18,7 @@ const SESSION_HEADERS = [
   "x-session-id",
 ];
 const BILLING_HEADER = "x-anthropic-billing-header";
-/** A hash of the credentials that a conversation with a session header answers to. */
+/** A hash of the credentials that own a conversation with a session header. */
 const OWNER = "owner/1";
 /** How many of a conversation's last messages its next request may lack, as after a side call or an edit. */
 const MOST_UNSENT = 4;
@@ -26,7 +26,7 @@ const RECENT = { conversations: 256, bytes: 32 * 2 ** 20, perCaller: 4 };
 /** A list that opens with this many items from further into the last one is that conversation's sliding window. */
 const WINDOW_OVERLAP = 3;
 
-/** What a request's headers and route say of whose it is. */
+/** Who sent a request, from its headers and route. */
 export type Caller = [credentials: unknown[], session: [id: unknown, agent: unknown], route: string];
 
 interface Recent {
@@ -122,14 +122,14 @@ export class Conversations {
     if (!named[0] || (await this.hasHistory(privateId))) return privateId;
     const id = privateIdOf([[], named, route], call);
     const session = await this.host.session(id);
-    const claimant = digest([credentials, id]);
+    const callerHash = digest([credentials, id]);
     return session.exclusive(async (tree) => {
       const owner = await tree.note(OWNER);
-      if (owner === claimant) return id;
+      if (owner === callerHash) return id;
       // A conversation that was deleted and stored again has a history and no owner.
       const isTaken = owner !== undefined || tree.tip !== null;
       if (isTaken && !(await keepOnlyCarried(session, tree, call))) return privateId;
-      await tree.setNote(OWNER, claimant);
+      await tree.setNote(OWNER, callerHash);
       const formerOwners = [...this.recent.entries()].filter(([, recent]) => recent.id === id);
       for (const [name] of formerOwners) this.recent.delete(name);
       return id;

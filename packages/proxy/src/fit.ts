@@ -25,16 +25,19 @@ import { withMore } from "./usage.js";
 
 const OUTAGE_MS = 60_000;
 
-/** Only a request with tools of its own can be sure of a model that takes them. Codex lists them in its input. */
+/**
+ * The engine's tools are offered only beside the client's, which show that the model supports tools.
+ * Codex lists its own in its input.
+ */
 function mayOfferTools({ tools, input, tool_choice: choice = "auto", n = 1 }: Json): boolean {
   const hasTools =
     tools?.length > 0 || (Array.isArray(input) && input.some((item) => item.type === "additional_tools"));
   return hasTools && (choice?.type ?? choice) === "auto" && n === 1;
 }
 
-type Open = (call: ModelCall) => Promise<Session>;
+type OpenSession = (call: ModelCall) => Promise<Session>;
 
-class TooLate extends Error {}
+class FitTimeout extends Error {}
 
 /** Fits the requests that carry a conversation. */
 export class Fitter {
@@ -48,7 +51,7 @@ export class Fitter {
   constructor(
     private readonly host: ContextHost,
     private readonly logger: Logger,
-    private readonly patienceMs: number,
+    private readonly timeoutMs: number,
   ) {
     this.conversations = new Conversations(host);
     host.on("compaction", ({ status }) => void (this.totals.cuts += Number(status === "applied")));
@@ -58,7 +61,7 @@ export class Fitter {
   async fit(request: Forwarded, bytes: Buffer, api: Api, upstream: Upstream): Promise<Answer> {
     const caller = callerOf(request.headers, api.path.source);
     const body = this.conversations.parse(caller, bytes);
-    const fitIn = (open: Open): Promise<Answer> => this.fitInTime(request, body, api, upstream, open);
+    const fitIn = (open: OpenSession): Promise<Answer> => this.fitInTime(request, body, api, upstream, open);
     const inMemory = (cause: unknown): Promise<Answer> =>
       fitIn(async (call) => this.host.standby(privateIdOf(caller, call), cause));
     if (this.outage && Date.now() < this.outage.until) return inMemory(this.outage.cause);
@@ -66,9 +69,9 @@ export class Fitter {
       return await fitIn((call) => this.conversations.open(caller, call, body));
     } catch (error) {
       // The rest of a run whose conversation was deleted is fitted too, and not stored.
-      const goesOn = isStoreFault(error) || ContextError.is(error, "SESSION_DELETED");
-      if (error instanceof Rejection || request.signal.aborted || !goesOn) throw error;
-      if (error instanceof TooLate) this.outage = { cause: error, until: Date.now() + OUTAGE_MS };
+      const canFitInMemory = isStoreFault(error) || ContextError.is(error, "SESSION_DELETED");
+      if (error instanceof Rejection || request.signal.aborted || !canFitInMemory) throw error;
+      if (error instanceof FitTimeout) this.outage = { cause: error, until: Date.now() + OUTAGE_MS };
       return inMemory(error);
     }
   }
@@ -78,26 +81,26 @@ export class Fitter {
     body: JsonBody,
     api: Api,
     upstream: Upstream,
-    open: Open,
+    open: OpenSession,
   ): Promise<Answer> {
-    const late = new AbortController();
+    const timeout = new AbortController();
     const timer = setTimeout(
-      () => late.abort(new TooLate(`It was not fitted within ${this.patienceMs} ms.`)),
-      this.patienceMs,
+      () => timeout.abort(new FitTimeout(`It was not fitted within ${this.timeoutMs} ms.`)),
+      this.timeoutMs,
     );
     function send(forwarded: Forwarded): ReturnType<Upstream["send"]> {
       clearTimeout(timer);
       return upstream.send(forwarded);
     }
     const fitting = this.exchange(
-      { ...request, signal: AbortSignal.any([request.signal, late.signal]) },
+      { ...request, signal: AbortSignal.any([request.signal, timeout.signal]) },
       body,
       api,
       { send, url: upstream.url },
       open,
     );
-    const giveUp = once(late.signal, "abort").then(() => Promise.reject(late.signal.reason));
-    return Promise.race([fitting, giveUp]).finally(() => clearTimeout(timer));
+    const timedOut = once(timeout.signal, "abort").then(() => Promise.reject(timeout.signal.reason));
+    return Promise.race([fitting, timedOut]).finally(() => clearTimeout(timer));
   }
 
   private async exchange(
@@ -105,7 +108,7 @@ export class Fitter {
     parsed: JsonBody,
     api: Api,
     upstream: Pick<Upstream, "send" | "url">,
-    open: Open,
+    open: OpenSession,
   ): Promise<Answer> {
     const body = parsed.value as Json;
     const { rest, restore } = splitModel(request.path, splitBilling(body));
@@ -121,7 +124,7 @@ export class Fitter {
     let sentBytes: number | undefined;
     let tokens = 0;
     // The host keeps room for the engine's tools, also while they are not yet offered.
-    let unsent = 0;
+    let unsentToolTokens = 0;
     const { countText } = this.counter;
     const bytes = parsed.bytes.length;
     const client = clientFactsOf(request.headers, body, read.model, upstream.url);
@@ -168,20 +171,20 @@ export class Fitter {
           trustsList: true,
           onUsage(usage) {
             counter.answered(usage, sentBytes ?? bytes);
-            return withMore(usage, "input", unsent);
+            return withMore(usage, "input", unsentToolTokens);
           },
         }),
         send(fitted, fitting) {
           const label = fitting && labelOf(request, [clientSession, subagent], fitting.outgoing, read.tools);
           fitting?.outgoing.note({ label, tools: read.tools });
           sentBytes = undefined;
-          // New tools cost the provider's cache and void signed thinking, so they wait until the engine changes the prompt.
+          // New tools invalidate the provider's cache and signed thinking, so they wait until the engine changes the prompt.
           const isCut = fitting?.outgoing.isUnchanged === false;
-          unsent = fitting && !isCut && tools.length > 0 ? countText(JSON.stringify(tools)) : 0;
-          tokens = Math.max(0, (fitting?.outgoing.tokens ?? 0) - unsent);
+          unsentToolTokens = fitting && !isCut && tools.length > 0 ? countText(JSON.stringify(tools)) : 0;
+          tokens = Math.max(0, (fitting?.outgoing.tokens ?? 0) - unsentToolTokens);
           if (!fitting || !isCut || tools.length === 0) return post(fitted);
           const run = ({ name, arguments: input }: ToolCallBlock): Promise<string> =>
-            fitting.within((held) => runEngineTool(held.session, name, input, signal)).catch(String);
+            fitting.within((locked) => runEngineTool(locked.session, name, input, signal)).catch(String);
           const betas = String(request.headers["anthropic-beta"]);
           const loop = {
             api,

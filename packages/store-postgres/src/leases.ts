@@ -4,7 +4,7 @@ import { ContextError, type Lease, type LogEntry, type SessionLog } from "@ctxen
 import pLimit from "p-limit";
 import type { Database } from "./database.js";
 import { digest, toJson } from "./encoding.js";
-import { StateSpace, type Outcome } from "./state.js";
+import { StateSpace, type WriteResult } from "./state.js";
 
 const LONGEST_POLL_MS = 60;
 const HEARTBEATS_PER_TTL = 4;
@@ -66,7 +66,7 @@ export class Leases {
     const inOrder = pLimit(1);
     let writes = 0;
     let released: Promise<void> | undefined;
-    const write = async (work: () => Promise<Outcome>): Promise<boolean> => {
+    const write = async (work: () => Promise<WriteResult>): Promise<boolean> => {
       const outcome = released ? "lost" : await inOrder(work);
       if (outcome === "lost") throw leaseLost(sessionKey);
       return outcome === "written";
@@ -101,10 +101,10 @@ export class Leases {
     };
   }
 
-  async #append(sessionKey: string, token: string, entries: readonly LogEntry[]): Promise<Outcome> {
+  async #append(sessionKey: string, token: string, entries: readonly LogEntry[]): Promise<WriteResult> {
     const ids = entries.map(({ id }) => digest("entry", sessionKey, id));
     const texts = entries.map((entry) => toJson(entry, `Entry ${entry.seq}`));
-    const [row] = await this.#database.query<{ outcome: Outcome }>(
+    const [row] = await this.#database.query<{ outcome: WriteResult }>(
       `SELECT ${this.#database.schema}.append($1, $2, $3, $4, $5, $6, $7, $8) AS outcome`,
       (isRetry) => [
         digest("session", sessionKey),

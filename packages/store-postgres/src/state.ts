@@ -3,7 +3,7 @@ import type { Lease, StateReader } from "@ctxengine/core";
 import type { Database } from "./database.js";
 import { bound, digest, INDEXED_BYTES, sortKey, toJson } from "./encoding.js";
 
-export type Outcome = "written" | "refused" | "lost";
+export type WriteResult = "written" | "refused" | "lost";
 
 export interface Writer {
   sessionKey: string;
@@ -56,7 +56,7 @@ export class StateSpace implements StateReader {
   };
 
   /** Takes the values as they are now, and answers with the function that writes them. */
-  prepare(...[changes, options]: Parameters<Lease["writeState"]>): (writer: Writer) => Promise<Outcome> {
+  prepare(...[changes, options]: Parameters<Lease["writeState"]>): (writer: Writer) => Promise<WriteResult> {
     const latest = new Map(
       changes.map(({ key, value }) => [
         key,
@@ -65,7 +65,7 @@ export class StateSpace implements StateReader {
     );
     const keys = [...latest.keys()];
     return async ({ sessionKey, lease }) => {
-      const [row] = await this.#database.query<{ outcome: Outcome }>(
+      const [row] = await this.#database.query<{ outcome: WriteResult }>(
         `SELECT ${this.#database.schema}.write_state($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) AS outcome`,
         [
           digest("session", sessionKey),

@@ -34,7 +34,7 @@ export interface Step {
 /**
  * What a call did to a file. `unsure` says that the result does not tell whether it took place.
  */
-export type Change = { path: string; unsure?: boolean } & (
+export type FileChange = { path: string; unsure?: boolean } & (
   | { kind: "write"; text: string }
   | ({ kind: "replace" } & Replacement)
   | { kind: "patch"; hunks: Hunk[] }
@@ -66,7 +66,7 @@ export interface Doubt {
 }
 
 export type Effect =
-  | Change
+  | FileChange
   | Read
   | Doubt
   /** A result that is not known to be a file's text. */

@@ -3,7 +3,7 @@ import { MOST_CHARACTERS } from "./limits.js";
 import { GAP, unwrap, type Unwrapped } from "./wrappers.js";
 
 /** A tool's result without its wrapping. */
-export interface Outcome extends Unwrapped {
+export interface ToolOutput extends Unwrapped {
   /** The host or the wrapping said so. */
   failed: boolean;
 }
@@ -29,7 +29,7 @@ const cleaned = (result: string): string =>
 const bodyOf = (value: Record<string, unknown>): string | undefined =>
   BODY_KEYS.map((key) => value[key]).find((field) => typeof field === "string");
 
-function fromJson(text: string): Partial<Outcome> | undefined {
+function fromJson(text: string): Partial<ToolOutput> | undefined {
   const value = parseJson(text);
   if (!isRecord(value)) return undefined;
   const fields = { ...(isRecord(value.metadata) && value.metadata), ...value };
@@ -42,7 +42,7 @@ function fromJson(text: string): Partial<Outcome> | undefined {
   return { text: body + stderr, failed, exitCode: typeof code === "number" ? code : undefined };
 }
 
-function fromText(result: string): Partial<Outcome> {
+function fromText(result: string): Partial<ToolOutput> {
   const head = HEADED.exec(result)?.[0] ?? "";
   const { text, exitCode, cwd } = unwrap(result.slice(head.length));
   const tagged = /^<returncode>.*\n<output>\n([^]*)<\/output>\s*$/.exec(text)?.[1];
@@ -51,14 +51,14 @@ function fromText(result: string): Partial<Outcome> {
   return { text: tagged ?? text, exitCode: exitCode ?? (code === undefined ? undefined : Number(code)), cwd };
 }
 
-export function outcomeOf(result: string, isError: boolean): Outcome {
+export function outcomeOf(result: string, isError: boolean): ToolOutput {
   const text = cleaned(result);
   const inner = fromJson(text) ?? fromText(text);
   return { text, ...inner, failed: isError || Boolean(inner.failed) || Boolean(inner.exitCode) };
 }
 
 /** What a read gave of the file. JSON that is not clearly the file, or clearly around it, gives nothing. */
-export function fileTextIn(result: string, { failed }: Outcome, path: string): string {
+export function fileTextIn(result: string, { failed }: ToolOutput, path: string): string {
   const text = cleaned(result);
   const value = parseJson(text);
   if (value === undefined) return text;
@@ -71,7 +71,7 @@ export function fileTextIn(result: string, { failed }: Outcome, path: string): s
 }
 
 /** Whether a change was made. Many formats have no flag for an error, so words decide where they all agree. */
-export function verdictOf({ text, failed, exitCode }: Outcome): "done" | "refused" | "unsure" {
+export function verdictOf({ text, failed, exitCode }: ToolOutput): "done" | "refused" | "unsure" {
   if (failed) return "refused";
   if (exitCode === 0 || text.trim() === "") return "done";
   const words = text

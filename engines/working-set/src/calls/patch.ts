@@ -1,5 +1,5 @@
 import { linesOf } from "../text.js";
-import type { Change, Hunk, Replacement } from "./effects.js";
+import type { FileChange, Hunk, Replacement } from "./effects.js";
 
 const ENVELOPE = /^\*\*\* (Add|Update|Delete) File: (.+)$/;
 const SEARCH_START = /^[<-]{3,} SEARCH\n(?::start_line:.*\n-+\n)?/m;
@@ -28,17 +28,17 @@ function sections(lines: string[], starts: (line: string, index: number) => bool
   return found;
 }
 
-function changesOf(from: string | undefined, to: string | undefined, body: string[]): Change[] {
+function changesOf(from: string | undefined, to: string | undefined, body: string[]): FileChange[] {
   const hunks = hunksOf(body);
   if (to === undefined) return from === undefined ? [] : [{ kind: "delete", path: from }];
   if (from === undefined) {
     return [{ kind: "write", path: to, text: hunks.flatMap(({ after }) => after).join("\n") }];
   }
-  const patch: Change = { kind: "patch", path: from, hunks };
+  const patch: FileChange = { kind: "patch", path: from, hunks };
   return from === to ? [patch] : [patch, { kind: "move", path: from, to }];
 }
 
-function enveloped(lines: string[]): Change[] {
+function enveloped(lines: string[]): FileChange[] {
   return sections(lines, (line) => ENVELOPE.test(line) || line === "*** End Patch").flatMap(
     ([head, ...body]) => {
       const [, verb, named] = ENVELOPE.exec(head!) ?? [];
@@ -53,7 +53,7 @@ function enveloped(lines: string[]): Change[] {
   );
 }
 
-function unified(lines: string[]): Change[] {
+function unified(lines: string[]): FileChange[] {
   const pathOf = (header: string): string | undefined => {
     const path = header.slice(4).split("\t")[0]!;
     return path === "/dev/null" ? undefined : path.replace(/^[ab]\//, "");
@@ -66,7 +66,7 @@ function unified(lines: string[]): Change[] {
 }
 
 /** What a patch does, in the `*** Begin Patch` form or as a unified diff. Empty for any other text. */
-export function patchChanges(text: string): Change[] {
+export function patchChanges(text: string): FileChange[] {
   const lines = linesOf(text);
   return lines.some((line) => ENVELOPE.test(line)) ? enveloped(lines) : unified(lines);
 }

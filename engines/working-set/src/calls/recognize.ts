@@ -3,10 +3,10 @@ import { resolvePath } from "../files/paths.js";
 import { brief, stringsIn } from "../text.js";
 import { Arguments } from "./arguments.js";
 import { batchOf } from "./batches.js";
-import type { Call, Change, Effect, Replacement } from "./effects.js";
+import type { Call, FileChange, Effect, Replacement } from "./effects.js";
 import { withinLimits } from "./limits.js";
 import { isFileText, numberedLines, plainRead, searchReads } from "./listing.js";
-import { fileTextIn, type Outcome, outcomeOf, verdictOf } from "./outcome.js";
+import { fileTextIn, type ToolOutput, outcomeOf, verdictOf } from "./outcome.js";
 import { bareHunks, patchChanges, searchBlocks } from "./patch.js";
 import { planEffect } from "./plan.js";
 import { resolved, shellEffects } from "./shell.js";
@@ -73,7 +73,7 @@ function replacementsOf(args: Arguments, path: string): Replacement[] {
     : [{ old, new: replacement ?? "", all }];
 }
 
-function changesTo(path: string, verbs: string, args: Arguments): Change[] {
+function changesTo(path: string, verbs: string, args: Arguments): FileChange[] {
   const texts = stringsIn(args.raw);
   const destination = args.string("destination");
   if (/\b(?:move|rename)\b/.test(verbs) && destination && !/\bsymbol\b/.test(verbs))
@@ -130,7 +130,7 @@ function readsOf(path: string, verbs: string, args: Arguments, text: string): Ef
 }
 
 /** A refused change changes nothing. */
-function judged(changes: Change[], outcome: Outcome | undefined): Effect[] {
+function judged(changes: FileChange[], outcome: ToolOutput | undefined): Effect[] {
   const verdict = outcome ? verdictOf(outcome) : "unsure";
   if (verdict === "refused") return [];
   return verdict === "done" ? changes : changes.map((change) => ({ ...change, unsure: true }));
@@ -219,7 +219,7 @@ function effectsOfOne(call: Call, shape?: ToolShape): Effect[] {
 }
 
 /** One of a list of changes that each name their file. */
-function itemChanges(item: Arguments, verbs: string): Change[] {
+function itemChanges(item: Arguments, verbs: string): FileChange[] {
   const path = item.string("path");
   return path === undefined ? [] : changesTo(path, verbs, item);
 }

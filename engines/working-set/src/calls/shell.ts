@@ -1,7 +1,7 @@
 import { baseName, isLiteralPath, resolvePath } from "../files/paths.js";
 import { brief } from "../text.js";
-import type { Change, Doubt, Effect } from "./effects.js";
-import { type Outcome, verdictOf } from "./outcome.js";
+import type { FileChange, Doubt, Effect } from "./effects.js";
+import { type ToolOutput, verdictOf } from "./outcome.js";
 import { patchChanges } from "./patch.js";
 import { type Printer, printerOf, readsOf } from "./shell-reads.js";
 import { invocationOf, parseScript, type Pipeline, type Program } from "./shell-syntax.js";
@@ -65,13 +65,13 @@ function fileOperations(
   operands: string[],
   at: (path: string) => string,
   by: string,
-): (Change | Doubt)[] {
-  const removed = (path: string): Change => ({ kind: "delete", path: at(path) });
+): (FileChange | Doubt)[] {
+  const removed = (path: string): FileChange => ({ kind: "delete", path: at(path) });
   if (name === "rm") return operands.map(removed);
   const sources = operands.slice(0, -1);
   const target = operands.at(-1) ?? "";
   const isFolder = sources.length > 1 || /(?:\/|(?:^|\/)\.+)$/.test(target);
-  return sources.flatMap((source): (Change | Doubt)[] => {
+  return sources.flatMap((source): (FileChange | Doubt)[] => {
     const to = at(isFolder ? `${target}/${baseName(source)}` : target);
     if (isFile(source) && isFile(to))
       return [name === "mv" ? { kind: "move", path: at(source), to } : { kind: "scramble", path: to }];
@@ -79,7 +79,7 @@ function fileOperations(
   });
 }
 
-function changesOf(program: Program, piped: Program["input"], directory: string): (Change | Doubt)[] {
+function changesOf(program: Program, piped: Program["input"], directory: string): (FileChange | Doubt)[] {
   const at = (path: string): string => resolvePath(directory, path);
   const { name, args, operands } = invocationOf(program);
   const input = program.input ?? piped;
@@ -87,7 +87,7 @@ function changesOf(program: Program, piped: Program["input"], directory: string)
   const teed = name === "tee" ? operands.map((path) => ({ path, appends: args.includes("-a") })) : [];
   const written = [...program.writes, ...teed]
     .filter(({ path }) => !path.startsWith("/dev/"))
-    .map(({ path, appends }): Change | Doubt => {
+    .map(({ path, appends }): FileChange | Doubt => {
       if (!isLiteralPath(path)) return { kind: "doubt", by: `${by} > ${path}` };
       const copies = input?.literal && (name === "tee" || (name === "cat" && operands.length === 0));
       if (appends) return { kind: "patch", path: at(path), hunks: [] };
@@ -124,7 +124,7 @@ function changesOf(program: Program, piped: Program["input"], directory: string)
   return [...written, aimed, ...(onlyNamed ? [] : [{ kind: "doubt" as const, by }])];
 }
 
-export function resolved(change: Change, directory: string): Change {
+export function resolved(change: FileChange, directory: string): FileChange {
   const path = resolvePath(directory, change.path);
   return change.kind === "move"
     ? { ...change, path, to: resolvePath(directory, change.to) }
@@ -150,11 +150,11 @@ export interface Shell {
 }
 
 /** What a script read and changed. With no outcome, it is not known whether it ran. */
-export function shellEffects(script: string, shell: Shell, outcome: Outcome | undefined): Effect[] {
+export function shellEffects(script: string, shell: Shell, outcome: ToolOutput | undefined): Effect[] {
   const parsed = parseScript(script);
   if (!parsed) return [{ kind: "doubt", by: brief(script, COMMAND_CHARACTERS) }];
   const { pipelines, isStraight } = parsed;
-  const changes: (Change | Doubt)[] = [];
+  const changes: (FileChange | Doubt)[] = [];
   const printers: Printer[] = [];
   let directory = shell.start;
   let printsBeforeChange = false;
@@ -166,7 +166,7 @@ export function shellEffects(script: string, shell: Shell, outcome: Outcome | un
       isLost ||= pipeline[0]!.inSubshell || operands.length === 0;
       directory = resolvePath(directory, operands[0] ?? "");
     }
-    const made = pipeline.flatMap((program, index): (Change | Doubt)[] => {
+    const made = pipeline.flatMap((program, index): (FileChange | Doubt)[] => {
       const placed = changesOf(program, index === 1 ? pipeline[0]!.input : undefined, directory);
       return isLost && placed.length > 0 ? [{ kind: "doubt", by: nameOf(program) }] : placed;
     });

@@ -1,4 +1,4 @@
-import type { Change, Doubt, Read } from "../calls/effects.js";
+import type { FileChange, Doubt, Read } from "../calls/effects.js";
 import { attentionTo, COLD, type Heat, warmed } from "../memory/heat.js";
 import { isTelling, linesOf } from "../text.js";
 import { withHunk, withReplacement } from "./edits.js";
@@ -19,7 +19,7 @@ export interface Source {
 /** The lines on each side of an edit that count as near it. */
 const REACH = 10;
 
-function changed(lines: Lines, change: Change): Lines {
+function changed(lines: Lines, change: FileChange): Lines {
   switch (change.kind) {
     case "write":
       return change.unsure ? [] : numbered(linesOf(change.text));
@@ -78,7 +78,7 @@ export class Files {
     this.#set({ ...file, lines, heat, change: file.change && "changed" });
   }
 
-  change(change: Change, now: number): void {
+  change(change: FileChange, now: number): void {
     const file = this.#target(change);
     for (const other of this.byPath.values()) {
       if (other === file) continue;
@@ -132,7 +132,7 @@ export class Files {
   }
 
   /** An edit under a new spelling is of the one known file that the spelling and the old text both fit. */
-  #target(change: Change): Source {
+  #target(change: FileChange): Source {
     const file = this.#at(change.path);
     const old = textsOf(change, "before").filter(isTelling);
     if (file.lines.length > 0 || old.length === 0) return file;
@@ -147,7 +147,7 @@ export class Files {
   }
 
   /** The next edit is most often at or near the last. */
-  #warmedAround(lines: Lines, change: Change, now: number): Lines {
+  #warmedAround(lines: Lines, change: FileChange, now: number): Lines {
     const written = new Set(
       textsOf(change, "after")
         .filter(isTelling)
@@ -167,7 +167,7 @@ export class Files {
 }
 
 /** The lines that an edit took out or put in. */
-export function textsOf(change: Change, side: "before" | "after"): string[] {
+export function textsOf(change: FileChange, side: "before" | "after"): string[] {
   if (change.kind === "replace") return linesOf(side === "before" ? change.old : change.new);
   return change.kind === "patch" ? change.hunks.flatMap((hunk) => hunk[side]) : [];
 }

@@ -1,4 +1,4 @@
-import type { Change, Effect, Step } from "../calls/effects.js";
+import type { FileChange, Effect, Step } from "../calls/effects.js";
 import { Files, type Source, textsOf } from "../files/files.js";
 import { type Line, numbered } from "../files/lines.js";
 import { baseName } from "../files/paths.js";
@@ -82,7 +82,7 @@ export class Memory {
     }
   }
 
-  #change(change: Change): void {
+  #change(change: FileChange): void {
     const known = (): string[] => this.files.linesAt(change.path).map(({ text }) => text.trim());
     const before = [...known(), ...textsOf(change, "before").map((text) => text.trim())];
     this.files.change(change, this.now);

@@ -17,20 +17,20 @@ import {
 } from "@ctxengine/formats";
 import { blocksOf, type Message } from "@ctxengine/plugin-sdk";
 import { endsTurn, withRules } from "@ctxengine/plugin-sdk/internal";
-import { type Held, type Ledger } from "./ledger.js";
+import { type LockedSession, type HistorySync } from "./history-sync.js";
 import { ListReader, type ListShape } from "./list-reader.js";
 import { stopReasonOf } from "./llm.js";
-import { listsOf, memoryOf } from "./memory.js";
+import { listCacheOf, sessionCacheOf } from "./session-cache.js";
 import { NewInput } from "./new-input.js";
 import { ifReadable, openStream, type Progress, type StreamReader } from "./stream.js";
 import { isStoreFault } from "./store-fault.js";
 import { withoutNeedlessRepairs } from "./tolerated.js";
 import { WholeHistory } from "./whole-history.js";
 
-const SETTING_CHARACTERS = 2_000;
+const HASHED_PROMPT_CHARACTERS = 2_000;
 
 /** A reply that the caller will send again is passed on after this long, stored or not. */
-const STORE_PATIENCE_MS = 10_000;
+const STORE_TIMEOUT_MS = 10_000;
 
 export interface InputOptions {
   /**
@@ -84,7 +84,7 @@ export interface Outgoing extends Conversation {
 }
 
 /** What a model answered: the reply as items of the framework's list, and the provider's usage object. */
-export type Outcome = Pick<Progress, "reply" | "usage" | "stopReason">;
+export type ModelResponse = Pick<Progress, "reply" | "usage" | "stopReason">;
 
 interface Answered<Value> extends ReplyFacts {
   value: Value;
@@ -92,16 +92,18 @@ interface Answered<Value> extends ReplyFacts {
   usage?: unknown;
 }
 
-/** Numbers are left out, so that a clock in the system prompt makes no other setting. */
-function settingOf(systemPrompt = "", tools: ModelCall["tools"]): string {
-  const hash = createHash("sha256").update(systemPrompt.slice(0, SETTING_CHARACTERS).replace(/\d+/g, ""));
+/** Numbers are left out, so that a clock in the system prompt does not change the hash. */
+function setupHashOf(systemPrompt = "", tools: ModelCall["tools"]): string {
+  const hash = createHash("sha256").update(
+    systemPrompt.slice(0, HASHED_PROMPT_CHARACTERS).replace(/\d+/g, ""),
+  );
   return hash.update(String(tools.length > 0)).digest("base64url");
 }
 
 /** One call of a model, between a framework and a session. */
 export class Bridge {
   private list!: ListReader;
-  private ledger!: Ledger;
+  private history!: HistorySync;
   private system!: Omit<Conversation, "messages">;
 
   constructor(
@@ -116,19 +118,19 @@ export class Bridge {
     const list = (this.list = new ListReader(
       call.shape,
       call.items,
-      listsOf(session).get(session.id),
+      listCacheOf(session).get(session.id),
       call.isImmutable,
     ));
     this.system = { ...list.system, ...call.system };
-    this.ledger =
+    this.history =
       call.input === "new"
-        ? new NewInput(list.messages, memoryOf(session).unanswered)
-        : new WholeHistory(list, settingOf(this.system.systemPrompt, call.tools));
+        ? new NewInput(list.messages, sessionCacheOf(session).unanswered)
+        : new WholeHistory(list, setupHashOf(this.system.systemPrompt, call.tools));
   }
 
   async generate<Reply>(
     send: (outgoing: Outgoing) => PromiseLike<Reply>,
-    outcomeOf: (reply: Reply) => Outcome,
+    outcomeOf: (reply: Reply) => ModelResponse,
   ): Promise<Reply> {
     const { value, prompt } = await this.ask(async (outgoing) => {
       const reply = await send(outgoing);
@@ -141,7 +143,7 @@ export class Bridge {
     return value.reply;
   }
 
-  /** Resolves at the stream's first output. Until then an overflow can be put right unseen. */
+  /** Resolves at the stream's first output. Until then an overflow can be retried without the caller noticing. */
   async stream<Event>(
     send: (outgoing: Outgoing) => PromiseLike<AsyncIterable<Event>> | AsyncIterable<Event>,
     reader: StreamReader<Event>,
@@ -166,22 +168,22 @@ export class Bridge {
           this.session.noteCall(prompt, { outcome, usage, stopReason, error });
           const facts = this.factsOf(progress, messages);
           this.session.reportUsage(prompt, facts.usage, facts);
-          if (!wasAnswered) await this.leave();
+          if (!wasAnswered) await this.endWithoutReply();
         },
       });
     } catch (error) {
-      // An error that came as an event, and that the host cannot put right, reaches the caller as one.
+      // An error that came as an event, and that the host cannot recover from, reaches the caller as one.
       if (failed && failed.error === error) return failed.events;
       throw error;
     }
   }
 
   /** Runs `work` with this call's conversation as the current one. */
-  within<Result>(work: (held: Held) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
-    const { session, ledger } = this;
+  within<Result>(work: (locked: LockedSession) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    const { session, history } = this;
     return session.exclusive(
       async (tree) => {
-        await ledger.enter({ session, tree });
+        await history.storeRequest({ session, tree });
         return work({ session, tree });
       },
       { signal },
@@ -211,12 +213,12 @@ export class Bridge {
     let outgoing!: Outgoing;
     const within = <Step>(step: () => Promise<Step>): Promise<Step> =>
       this.within(
-        async (held) => {
+        async (locked) => {
           const made = await step();
-          if (made) outgoing = this.outgoingOf(held, made as unknown as Prompt);
+          if (made) outgoing = this.outgoingOf(locked, made as unknown as Prompt);
           return made;
         },
-        // What a refusal has cut is taken back after an abort too.
+        // A compaction that was made for a refusal must be undone after an abort too.
         signal?.aborted && outgoing ? undefined : signal,
       );
     try {
@@ -233,28 +235,28 @@ export class Bridge {
         within,
       });
     } catch (error) {
-      const left = this.leave();
-      if (!signal?.aborted) await left;
+      const ended = this.endWithoutReply();
+      if (!signal?.aborted) await ended;
       throw error;
     }
   }
 
-  private outgoingOf(held: Held, prompt: Prompt): Outgoing {
-    const { ledger, call } = this;
+  private outgoingOf(locked: LockedSession, prompt: Prompt): Outgoing {
+    const { history, call } = this;
     const { systemPrompt, messages, maxOutputTokens, whole = false, report } = prompt;
     const isUnchanged =
       whole &&
       !call.rewrites &&
       !report.repairs.some(({ kind }) => kind === "refused-media") &&
       (call.trustsList || takesAsItIs(call.target, messages, report.repairs)) &&
-      ledger.isAsListed(held);
+      history.isAsListed(locked);
     const note = (noted: CallNote): void => this.session.noteCall(prompt, noted);
     note({ unchanged: isUnchanged });
     return {
       note,
       nativeSystem: this.system.nativeSystem,
       systemPrompt,
-      messages: ledger.arrange(held, withoutNeedlessRepairs(prompt, call.target, held.tree)),
+      messages: history.arrange(locked, withoutNeedlessRepairs(prompt, call.target, locked.tree)),
       ownItems: (written) => this.list.ownItems(written),
       maxOutputTokens,
       isUnchanged,
@@ -264,30 +266,30 @@ export class Bridge {
   }
 
   private factsOf(
-    { usage, stopReason }: Outcome,
+    { usage, stopReason }: ModelResponse,
     reply: readonly Message[],
   ): ReplyFacts & { usage: unknown } {
     return { usage: this.call.onUsage?.(usage) ?? usage, stopReason, content: reply.flatMap(blocksOf) };
   }
 
-  private replyOf({ reply = [], usage, stopReason }: Outcome): Message[] {
+  private replyOf({ reply = [], usage, stopReason }: ModelResponse): Message[] {
     const messages =
       ifReadable(() => this.call.shape.read(reply.map((item) => shallowEnough(item))).messages) ?? [];
     // A page that shows the stored conversation must be able to tell that a reply was cut off.
     const ending = stopReasonOf(stopReason) === "length" && { stopReason: "length" as const };
     return messages
-      .filter(saysSomething)
+      .filter(hasContent)
       .map((message) => ({ ...withReasoningPrice(message, usage), ...ending }));
   }
 
   private async record(reply: readonly Message[], prompt: Prompt): Promise<void> {
     const { session, call } = this;
-    if (reply.length === 0 || (call.leavesLastReply && endsTurn(reply.at(-1)))) return this.leave();
+    if (reply.length === 0 || (call.leavesLastReply && endsTurn(reply.at(-1)))) return this.endWithoutReply();
     // With `input: "new"` the store has the only copy. Otherwise the reply comes again with the next request.
     const isOnlyCopy = call.input === "new";
-    const signal = isOnlyCopy ? undefined : AbortSignal.timeout(STORE_PATIENCE_MS);
+    const signal = isOnlyCopy ? undefined : AbortSignal.timeout(STORE_TIMEOUT_MS);
     await session
-      .exclusive((tree) => this.ledger.answer({ session, tree }, reply, prompt), { signal })
+      .exclusive((tree) => this.history.storeReply({ session, tree }, reply, prompt), { signal })
       .catch((error: unknown) => {
         if (ContextError.is(error, "SESSION_DELETED")) return;
         if (isOnlyCopy) throw error;
@@ -296,9 +298,9 @@ export class Bridge {
       });
   }
 
-  /** The call's own error is the one for its caller. */
-  private async leave(): Promise<void> {
-    await this.ledger.leave(this.session).catch(() => {});
+  /** Ignores its own failure, so that the caller gets the model call's error. */
+  private async endWithoutReply(): Promise<void> {
+    await this.history.endWithoutReply(this.session).catch(() => {});
   }
 }
 
@@ -315,7 +317,7 @@ function withReasoningPrice(reply: Message, usage: unknown): Message {
 }
 
 /** Frameworks leave out a reply that is empty, or only reasoning. */
-function saysSomething(message: Message): boolean {
+function hasContent(message: Message): boolean {
   return blocksOf(message).some((block) => (block.type === "text" ? block.text : block.type !== "thinking"));
 }
 

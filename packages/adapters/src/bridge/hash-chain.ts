@@ -2,8 +2,8 @@ import { hash } from "node:crypto";
 import type { Message } from "@ctxengine/plugin-sdk";
 import { canonicalForm, unsigned } from "@ctxengine/plugin-sdk/internal";
 
-/** The version of the hash. An id of another is never found, which costs one reading of the log. */
-export const ID_PREFIX = "r1-";
+/** The version of the hash. An id of another version is never found, which costs one reading of the log. */
+const ID_PREFIX = "r1-";
 const ID_CHARACTERS = 27;
 /** Fields of an item or a part that move from one request to the next. */
 const MARKS = new Set(["cache_control", "providerOptions", "providerMetadata"]);
@@ -22,7 +22,7 @@ function fieldsText(fields: Record<string, unknown>, skipped?: readonly string[]
   return `${text}}`;
 }
 
-/** A text that no other value has, less cache marks and URLs' signatures. JSON with a replacer is several times slower. */
+/** A unique serialization of a value, without cache breakpoints and URLs' signatures. JSON with a replacer is several times slower. */
 export function canonicalText(value: unknown, skipped?: readonly string[]): string {
   if (typeof value === "string") {
     const text = unsigned(value);

@@ -1,35 +1,35 @@
 import type { Prompt, Session, StoredMessage } from "@ctxengine/core";
 import { type Message, type PromptMessage, toolCallsOf } from "@ctxengine/plugin-sdk";
 import { isEcho } from "@ctxengine/plugin-sdk/internal";
-import { appendReply, type Held, type Ledger } from "./ledger.js";
-import { memoryOf } from "./memory.js";
+import { appendReply, type LockedSession, type HistorySync } from "./history-sync.js";
+import { sessionCacheOf } from "./session-cache.js";
 
 /** How many messages of other runs may have come between those of one. */
 const OVERLAP = 64;
 
-/** The places in `tail` of the first of `messages`, in order, with the one at `pivot` standing at `place`. */
-function placesAround(
+/** The positions in `tail` of the first of `messages`, in order, with the one at `pivot` standing at `position`. */
+function positionsAround(
   tail: readonly Message[],
   messages: readonly Message[],
   pivot: number,
-  place: number,
+  position: number,
 ): number[] | undefined {
-  const places = [place];
+  const positions = [position];
   for (let index = pivot - 1; index >= 0; index--) {
-    while (--place >= 0 && !isEcho(tail[place]!, messages[index]));
-    if (place < 0) return undefined;
-    places.push(place);
+    while (--position >= 0 && !isEcho(tail[position]!, messages[index]));
+    if (position < 0) return undefined;
+    positions.push(position);
   }
-  places.reverse();
-  for (place = places.at(-1)! + 1; place < tail.length; place++) {
-    const [stored, next] = [tail[place]!, messages[places.length]];
-    if (isEcho(stored, next)) places.push(place);
+  positions.reverse();
+  for (position = positions.at(-1)! + 1; position < tail.length; position++) {
+    const [stored, next] = [tail[position]!, messages[positions.length]];
+    if (isEcho(stored, next)) positions.push(position);
   }
-  return places;
+  return positions;
 }
 
-/** The places in `tail` of those first `messages` that it holds already. */
-function placesOf(
+/** The positions in `tail` of those first `messages` that it holds already. */
+function storedPositions(
   tail: readonly StoredMessage[],
   messages: readonly Message[],
   unanswered: ReadonlySet<string>,
@@ -38,12 +38,12 @@ function placesOf(
   const step = messages.findLastIndex((message) => toolCallsOf(message).length > 0);
   const lastCall = tail.findLastIndex((stored) => isEcho(stored, messages[step]));
   const failed = tail.findLastIndex((stored) => unanswered.has(stored.id) && isEcho(stored, messages.at(-1)));
-  const places =
-    (lastCall >= 0 && placesAround(tail, messages, step, lastCall)) ||
-    (failed >= 0 && placesAround(tail, messages, messages.length - 1, failed));
-  if (places) return places;
+  const positions =
+    (lastCall >= 0 && positionsAround(tail, messages, step, lastCall)) ||
+    (failed >= 0 && positionsAround(tail, messages, messages.length - 1, failed));
+  if (positions) return positions;
 
-  // Text that the branch ends with is sent again. Further back, it is said again.
+  // A match at the very end of the branch is a retry. An earlier match is the user repeating a message.
   for (let start = Math.max(0, tail.length - messages.length); ; start++) {
     const end = tail.slice(start);
     if (end.every((stored, index) => isEcho(stored, messages[index])))
@@ -51,8 +51,8 @@ function placesOf(
   }
 }
 
-/** For a caller that sends only its run's messages. The session is the one copy, and all runs go on its one line. */
-export class NewInput implements Ledger {
+/** For a caller that sends only its run's messages. The session is the one copy, and all runs append to one branch. */
+export class NewInput implements HistorySync {
   /** The run's messages, by the ids that they are stored under. */
   private entries: Map<string | undefined, Message> | undefined;
   private lastId: string | undefined;
@@ -64,7 +64,7 @@ export class NewInput implements Ledger {
     private readonly unanswered: Set<string>,
   ) {}
 
-  async enter({ session, tree }: Held): Promise<void> {
+  async storeRequest({ session, tree }: LockedSession): Promise<void> {
     this.entries ??= await this.store(session);
     for (const [id, listed] of this.entries) tree.show(id!, listed);
   }
@@ -73,7 +73,7 @@ export class NewInput implements Ledger {
     const { messages, unanswered } = this;
     const limit = messages.length + OVERLAP;
     const tail = await session.history({ branch: "current", fromEnd: true, limit });
-    const known = placesOf(tail, messages, unanswered).map((place) => tail[place]!);
+    const known = storedPositions(tail, messages, unanswered).map((position) => tail[position]!);
     const rest = messages.slice(known.length);
     const ids = known.map(({ id }) => id);
     if (rest.length > 0) ids.push(...(await session.append(rest, { imported: true })));
@@ -89,7 +89,7 @@ export class NewInput implements Ledger {
   }
 
   /** What other runs stored during this one goes before it, so that the model answers this one's request. */
-  arrange({ tree }: Held, messages: PromptMessage[]): PromptMessage[] {
+  arrange({ tree }: LockedSession, messages: PromptMessage[]): PromptMessage[] {
     const entries = this.entries!;
     const active = tree.active().map(({ id }) => id);
     const start = active.findIndex((id) => entries.has(id));
@@ -106,7 +106,11 @@ export class NewInput implements Ledger {
     return [...before!, ...foreign!, ...own!];
   }
 
-  async answer({ session, tree }: Held, reply: readonly Message[], prompt: Prompt): Promise<void> {
+  async storeReply(
+    { session, tree }: LockedSession,
+    reply: readonly Message[],
+    prompt: Prompt,
+  ): Promise<void> {
     const { lastId } = this;
     if (lastId !== undefined && tree.tip !== lastId) {
       if (!(await tree.holds(lastId))) return;
@@ -115,7 +119,7 @@ export class NewInput implements Ledger {
     await appendReply(session, reply, prompt);
   }
 
-  async leave(): Promise<void> {
+  async endWithoutReply(): Promise<void> {
     if (this.lastId !== undefined) this.unanswered.add(this.lastId);
   }
 }
@@ -123,6 +127,6 @@ export class NewInput implements Ledger {
 /** Stores those of a run's messages that no model call has carried. */
 export function recordRun(session: Session, messages: readonly Message[]): Promise<void> {
   return session.exclusive((tree) =>
-    new NewInput(messages, memoryOf(session).unanswered).enter({ session, tree }),
+    new NewInput(messages, sessionCacheOf(session).unanswered).storeRequest({ session, tree }),
   );
 }

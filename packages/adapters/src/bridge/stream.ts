@@ -1,5 +1,5 @@
 /** Events are held back for no longer than this, since a client gives up on a request that shows no sign of life. */
-const HOLD_MS = 5_000;
+const BUFFER_MS = 5_000;
 
 /** What a stream has shown so far. */
 export interface Progress {
@@ -40,7 +40,7 @@ export interface OpenedStream<Event> {
   drain(): Promise<AsyncIterable<Event>>;
 }
 
-/** Reads up to the first output or error, or for `HOLD_MS` from the first event, and holds back what it has read. */
+/** Reads up to the first output or error, or for `BUFFER_MS` from the first event, and holds back what it has read. */
 export async function openStream<Event>(
   source: AsyncIterable<Event>,
   reader: StreamReader<Event>,
@@ -48,7 +48,7 @@ export async function openStream<Event>(
   const progress: Progress = {};
   const note = reader(progress);
   const iterator = source[Symbol.asyncIterator]();
-  const held: Event[] = [];
+  const buffered: Event[] = [];
   let pending: Promise<boolean> | undefined;
 
   async function read(): Promise<boolean> {
@@ -56,18 +56,18 @@ export async function openStream<Event>(
     pending = undefined;
     if (next.done) return false;
     ifReadable(() => note(next.value));
-    held.push(next.value);
+    buffered.push(next.value);
     return true;
   }
-  // A read may outlast the hold, and is then the relay's first.
+  // A read may outlast `BUFFER_MS`, and is then the relay's first.
   const pull = (): Promise<boolean> => (pending ??= read());
 
-  let goesOn = await pull();
+  let keepsReading = await pull();
   let timer: NodeJS.Timeout | undefined;
-  const heldTooLong = new Promise<false>((resolve) => (timer = setTimeout(resolve, HOLD_MS, false)));
+  const timedOut = new Promise<false>((resolve) => (timer = setTimeout(resolve, BUFFER_MS, false)));
   try {
-    while (goesOn && !progress.started && !progress.failure && !progress.reply)
-      goesOn = await Promise.race([pull(), heldTooLong]);
+    while (keepsReading && !progress.started && !progress.failure && !progress.reply)
+      keepsReading = await Promise.race([pull(), timedOut]);
   } finally {
     clearTimeout(timer);
   }
@@ -77,12 +77,12 @@ export async function openStream<Event>(
     async *relay({ onReply, onEnd }) {
       let recorded = false;
       try {
-        while (held.length > 0 || (await pull())) {
+        while (buffered.length > 0 || (await pull())) {
           if (progress.reply && !progress.failure && !recorded) {
             recorded = true;
             await onReply(progress.reply);
           }
-          yield held.shift()!;
+          yield buffered.shift()!;
         }
       } finally {
         await iterator.return?.();
@@ -91,7 +91,7 @@ export async function openStream<Event>(
     },
     async drain() {
       while (await pull());
-      return ReadableStream.from(held);
+      return ReadableStream.from(buffered);
     },
   };
 }

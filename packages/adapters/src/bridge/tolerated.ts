@@ -3,7 +3,10 @@ import { type Target, tolerates } from "@ctxengine/formats";
 import type { PromptMessage } from "@ctxengine/plugin-sdk";
 import { roundsOf } from "@ctxengine/plugin-sdk/internal";
 
-/** What the target took while the list went as it came must stay so, or its cache and signatures are lost. */
+/**
+ * Reverts repairs that the provider does not need. It accepted these messages unrepaired before the first
+ * cut, and changing them now would invalidate its prompt cache and thinking signatures.
+ */
 export function withoutNeedlessRepairs(
   { messages, report }: Prompt,
   target: Target,

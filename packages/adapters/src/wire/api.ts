@@ -1,5 +1,5 @@
 import type { ToolDefinition } from "@ctxengine/plugin-sdk";
-import type { ModelCall, Outcome, Outgoing } from "../bridge/bridge.js";
+import type { ModelCall, ModelResponse, Outgoing } from "../bridge/bridge.js";
 import type { ListShape } from "../bridge/list-reader.js";
 import type { StreamReader } from "../bridge/stream.js";
 import type { Hidden, Json, Splice } from "../streams/splice.js";
@@ -14,7 +14,7 @@ export interface Api<Body = Json, Reply = Json, Event = Json> extends ListShape 
   /** The body with the prompt in the place of its own. */
   withPrompt(body: Body, outgoing: Outgoing): Body;
   withOutputCap(body: Body, tokens: number): Body;
-  outcomeOf(reply: Reply): Outcome;
+  outcomeOf(reply: Reply): ModelResponse;
   readStream(...progress: Parameters<StreamReader<Event>>): { note(event: Event): void }["note"];
 
   /** The body with more tools, added behind the cached prefix where the API and the request's betas allow it. */

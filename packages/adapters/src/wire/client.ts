@@ -47,7 +47,7 @@ export function routedClient<Client extends object>(
   // Anthropic's tool runner would otherwise leave its history on the server unasked, out of the engine's reach.
   if ("_supportsMessageThreads" in copy)
     Object.defineProperty(copy, "_supportsMessageThreads", { value: false });
-  /** The client's own retries come by here again. */
+  /** Bodies that are fitted already, since the client's own retries call `makeRequest` again. */
   const fitted = new WeakSet<object>();
 
   copy.makeRequest = async (pending, ...rest) => {

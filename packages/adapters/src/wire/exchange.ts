@@ -11,14 +11,14 @@ import type { Api } from "./api.js";
 
 const SPACE = 0x20;
 
-/** What became of a request on its way. */
+/** A request as it was fitted to the budget. */
 export interface Fitting<Body = Json> {
   outgoing: Outgoing;
   bindsThinking: boolean;
   /** The fitted body with these messages in the place of the prompt's. */
   bodyWith(messages: Message[]): Body;
   /** Runs `work` with the request's conversation as the session's current one. */
-  within<Result>(work: (held: { session: Session }) => Promise<Result>): Promise<Result>;
+  within<Result>(work: (locked: { session: Session }) => Promise<Result>): Promise<Result>;
 }
 
 export interface Exchange<Body> {
@@ -52,7 +52,7 @@ function eventsReader(api: Api<unknown>): StreamReader<Uint8Array> {
 
 /** Ends a chunk with each event, so that a reader who stops early has not been through the reply's end. */
 async function* byEvent(chunks: AsyncIterable<Uint8Array> | null): AsyncGenerator<Uint8Array> {
-  // The headers are a stream's first sign of life.
+  // An empty first chunk starts `openStream`'s timer as soon as the headers arrive.
   yield Buffer.alloc(0);
   for await (const chunk of chunks ?? []) {
     const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.byteLength);

@@ -42,7 +42,10 @@ export interface CompactOutcome {
   warnings: string[];
 }
 
-type Change = Omit<CompactOutcome, "version" | "session" | "action" | "dryRun" | "engine" | "warnings">;
+type CompactionEffect = Omit<
+  CompactOutcome,
+  "version" | "session" | "action" | "dryRun" | "engine" | "warnings"
+>;
 
 export async function runCompact(id: string, options: CompactOptions): Promise<CompactOutcome> {
   const { dryRun = false, undo = false } = options;
@@ -64,7 +67,7 @@ export async function runCompact(id: string, options: CompactOptions): Promise<C
       strict: true,
       logger: { info() {}, warn, error: warn },
     });
-    let change: Change;
+    let change: CompactionEffect;
     try {
       requireEnabled(host, engine);
       // The operator may compact any user's session.
@@ -94,7 +97,7 @@ async function copyInMemory(store: ContextStore, id: string): Promise<ContextSto
   return copy;
 }
 
-async function compact(session: Session, customInstructions: string | undefined): Promise<Change> {
+async function compact(session: Session, customInstructions: string | undefined): Promise<CompactionEffect> {
   const { ok, compacted, reason, result } = await session.compact({ customInstructions });
   if (!ok) throw new Error(`The compaction failed: ${reason ?? "the engine gave no reason"}`);
   if (!compacted) return { changed: false, reason };
@@ -102,6 +105,6 @@ async function compact(session: Session, customInstructions: string | undefined)
   return { changed: true, tokensBefore, tokensAfter, firstKeptEntryId, summary };
 }
 
-async function undoLatest(session: Session): Promise<Change> {
+async function undoLatest(session: Session): Promise<CompactionEffect> {
   return { changed: await session.undoCompaction() };
 }

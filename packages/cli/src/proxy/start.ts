@@ -5,7 +5,7 @@ import { openStore } from "../open-store.js";
 import { engineOf, loadSetup } from "../setup.js";
 import type { ProxySettings } from "./settings.js";
 
-interface Surroundings {
+interface StartOptions {
   warn: (text: string) => void;
   /** Where the client works, if there is only one. */
   folder?: string;
@@ -14,7 +14,7 @@ interface Surroundings {
 
 export async function proxyFor(
   settings: ProxySettings,
-  { warn, folder, onInspect }: Surroundings,
+  { warn, folder, onInspect }: StartOptions,
 ): Promise<Proxy> {
   const { budget, keepDays } = settings;
   const setup = await loadSetup(settings.config);

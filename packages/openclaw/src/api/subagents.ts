@@ -22,7 +22,7 @@ interface RunParams {
   idempotencyKey?: string;
 }
 
-interface Outcome {
+interface RunResult {
   status: "ok" | "error" | "timeout";
   error?: string;
   stopReason?: "stop";
@@ -33,7 +33,7 @@ interface Outcome {
 
 interface Child {
   messages: AgentMessage[];
-  runs: Map<string, Promise<Outcome>>;
+  runs: Map<string, Promise<RunResult>>;
   ending: AbortController;
 }
 
@@ -123,7 +123,7 @@ export class Subagents {
     this.forget([...this.children.keys()].slice(0, -MOST_KEPT));
     const runId = idempotencyKey || randomUUID();
     const earlier = [...child.runs.values()].at(-1);
-    const work = async (): Promise<Outcome> => {
+    const work = async (): Promise<RunResult> => {
       await earlier;
       const startedAt = Date.now();
       try {

@@ -23,7 +23,7 @@ import { budgetBefore, withTurn } from "./long-turn.js";
 import { copyMessages, plainCopy } from "./messages.js";
 import { commitParamsOf, earlierTurns } from "./replay.js";
 import { filledFields, toCompactResult, withKnownRoles, withPins } from "./results.js";
-import { withRuntime, type RunParams, type Surroundings } from "./runtime-context.js";
+import { withRuntime, type RunParams, type PluginEnvironment } from "./runtime-context.js";
 import { SessionFile } from "./session-file.js";
 import { withPluginIds } from "./session-ids.js";
 
@@ -63,9 +63,9 @@ function withPromptSize<Params extends RunParams>(params: Params, { view }: Sess
 /** Calls an engine as OpenClaw would, on the calls of our host. */
 export class ForeignEngine {
   readonly #engine: ContextEngine;
-  readonly #surroundings: Surroundings;
+  readonly #surroundings: PluginEnvironment;
 
-  constructor(engine: ContextEngine, surroundings: Surroundings) {
+  constructor(engine: ContextEngine, surroundings: PluginEnvironment) {
     this.#engine = engine;
     this.#surroundings = surroundings;
   }

@@ -10,7 +10,7 @@ import type { Folders } from "../home/folders.js";
 import type { LastRun } from "./call.js";
 
 /** What an engine's calls tell of the OpenClaw around it. */
-export interface Surroundings {
+export interface PluginEnvironment {
   folders: Folders;
   config: object;
   /** Serves where the host has no model. */
@@ -27,7 +27,7 @@ export interface RunParams extends SessionParams {
 /** Adds the fields of `runtimeContext` that the contract leaves open and OpenClaw fills. */
 export function withRuntime<Params extends RunParams>(
   params: Params,
-  { folders, config, llm: otherwise }: Surroundings,
+  { folders, config, llm: otherwise }: PluginEnvironment,
   { model = HOST_MODEL.model, tokenBudget }: LastRun,
 ): Params {
   const { sessionKey, sessionTarget, runtimeContext, runtimeSettings, currentTokenCount } = params;

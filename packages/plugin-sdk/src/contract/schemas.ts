@@ -72,7 +72,7 @@ export const assembleResultSchema: z.ZodType = z.object({
     .optional(),
 });
 
-export const compactResultSchema: z.ZodType = z.object({
+const compactResultSchema: z.ZodType = z.object({
   ok: z.boolean(),
   compacted: z.boolean(),
   reason: z.string().optional(),

@@ -20,10 +20,10 @@ function anchorOf(
   };
 }
 
-type Occasion = SessionParams & Partial<Omit<CommitTurnParams, "messages">>;
+type DeliveryParams = SessionParams & Partial<Omit<CommitTurnParams, "messages">>;
 
-async function commitTurns(engine: ContextEngine, entries: Entry[], occasion: Occasion): Promise<void> {
-  const { sessionId, sessionKey, sessionTarget, runtimeSettings, runtimeContext } = occasion;
+async function commitTurns(engine: ContextEngine, entries: Entry[], delivery: DeliveryParams): Promise<void> {
+  const { sessionId, sessionKey, sessionTarget, runtimeSettings, runtimeContext } = delivery;
   let start = 0;
   for (const [index, last] of entries.entries()) {
     const { advancementKey } = last;
@@ -38,9 +38,9 @@ async function commitTurns(engine: ContextEngine, entries: Entry[], occasion: Oc
       runtimeSettings,
       runtimeContext,
       advancementKey,
-      admission: { ...anchorOf(turn[0]!, occasion), role: "user", logicalTurnId: advancementKey },
-      terminal: anchorOf(last, occasion),
-      isHeartbeat: advancementKey === occasion.advancementKey && occasion.isHeartbeat,
+      admission: { ...anchorOf(turn[0]!, delivery), role: "user", logicalTurnId: advancementKey },
+      terminal: anchorOf(last, delivery),
+      isHeartbeat: advancementKey === delivery.advancementKey && delivery.isHeartbeat,
       messages: turn.map(({ message }) => message),
     });
   }
@@ -50,7 +50,11 @@ async function commitTurns(engine: ContextEngine, entries: Entry[], occasion: Oc
  * Gives the engine each logged message once, by the rule of our host, however the message got here.
  * After a crash it repeats the last delivery, with the same ids and keys.
  */
-export async function deliver(engine: ContextEngine, log: SessionLog, occasion: Occasion): Promise<void> {
+export async function deliver(
+  engine: ContextEngine,
+  log: SessionLog,
+  delivery: DeliveryParams,
+): Promise<void> {
   if (engine.info.readsTranscript) return;
   const durable = engine.commitTurn !== undefined && declaresDurableTurns(engine.info);
   const entries = log.state
@@ -59,9 +63,9 @@ export async function deliver(engine: ContextEngine, log: SessionLog, occasion: 
   const last = entries.at(-1);
   if (!last) return;
 
-  const { sessionId, sessionKey, isHeartbeat } = occasion;
+  const { sessionId, sessionKey, isHeartbeat } = delivery;
   const messages = entries.map(({ message }) => message);
-  if (durable) await commitTurns(engine, entries, occasion);
+  if (durable) await commitTurns(engine, entries, delivery);
   else if (engine.ingestBatch) await engine.ingestBatch({ sessionId, sessionKey, isHeartbeat, messages });
   else for (const message of messages) await engine.ingest({ sessionId, sessionKey, isHeartbeat, message });
   await log.write({ type: "delivered", seq: last.seq });

@@ -28,7 +28,7 @@ export interface CompactionChange {
   tokensAfter?: number;
 }
 
-export type Change =
+export type LogChange =
   | MessagesChange
   | CompactionChange
   | { type: "delivered"; seq: number }
@@ -95,7 +95,7 @@ export class LogState {
   }
 
   /** False if the change's condition no longer holds. */
-  apply(change: Change): boolean {
+  apply(change: LogChange): boolean {
     switch (change.type) {
       case "messages":
         return this.#addMessages(change);

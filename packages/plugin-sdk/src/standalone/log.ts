@@ -2,11 +2,11 @@ import { randomUUID } from "node:crypto";
 import { Queue } from "../helpers/timing.js";
 import type { Logger } from "../contract/services.js";
 import type { Lines } from "./line-file.js";
-import { type Change, LogState, type MessagesChange, type Rewriter } from "./log-state.js";
+import { type LogChange, LogState, type MessagesChange, type Rewriter } from "./log-state.js";
 
 const FORMAT_VERSION = 1;
 
-type LogRecord = Change & { version: number; id: string };
+type LogRecord = LogChange & { version: number; id: string };
 
 /**
  * A session's log. A change is appended with its condition and decided when it is read back, so of
@@ -33,7 +33,7 @@ export class SessionLog {
   }
 
   /** False if the change's condition did not hold. */
-  write(change: Change): Promise<boolean> {
+  write(change: LogChange): Promise<boolean> {
     const record: LogRecord = { version: FORMAT_VERSION, id: randomUUID(), ...change };
     const line = JSON.stringify(record);
     const flush = change.type === "messages" && change.advancementKey !== undefined;

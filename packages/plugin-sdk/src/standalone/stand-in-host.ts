@@ -163,13 +163,13 @@ export class StandInHost {
   /** A failure is logged and no more: the view is made to fit all the same. */
   protected async compactIfRequested(
     session: Session,
-    occasion: RuntimeParams,
+    delivery: RuntimeParams,
     active?: ActiveHistory,
   ): Promise<boolean> {
     const request = await session.takeRequest();
     if (!request) return false;
     const { force = false, compactionTarget = "budget", customInstructions } = request;
-    const { sessionId, sessionKey, runtimeContext, runtimeSettings, abortSignal } = occasion;
+    const { sessionId, sessionKey, runtimeContext, runtimeSettings, abortSignal } = delivery;
     const params: CompactParams = {
       sessionId,
       sessionKey,
@@ -189,7 +189,7 @@ export class StandInHost {
     return outcome.compacted;
   }
 
-  #deliver(session: Session, occasion: SessionParams): Promise<void> {
-    return session.deliveries.run(() => deliver(this.engine, session.log, occasion));
+  #deliver(session: Session, delivery: SessionParams): Promise<void> {
+    return session.deliveries.run(() => deliver(this.engine, session.log, delivery));
   }
 }

@@ -29,7 +29,7 @@ const checkpointSchema = z.object({
       z.tuple([z.string(), z.union([z.string(), z.record(z.string(), z.record(z.string(), z.unknown()))])]),
     )
     .optional(),
-  /** Rounds that ended before this place have lost their notes. */
+  /** Rounds that ended before this `seq` have lost their notes. */
   notesFrom: z.number().optional(),
   /** Of a cut inside a turn, so that any process shows that turn the same notes. */
   turn: z.object({ requestSeq: z.number(), notes: z.array(noteSchema) }).optional(),

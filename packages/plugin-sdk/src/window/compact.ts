@@ -7,7 +7,7 @@ import { fittedJournal, journalGrows, writeHead } from "./head.js";
 import { withServices } from "./hooks.js";
 import { readTurn } from "./notes.js";
 import { planCut } from "./plan.js";
-import { roomsOf } from "./rooms.js";
+import { allocate } from "./allocation.js";
 import type { Stage } from "./stage.js";
 import { Window } from "./window.js";
 
@@ -25,23 +25,23 @@ export async function compact(window: Window, params: CompactParams): Promise<Co
   signal?.throwIfAborted();
   // An imported history is not counted yet.
   await mapPaced(messages, (message) => host.countMessage(message));
-  const rooms = roomsOf(window);
+  const allocation = allocate(window);
   const { message: request, fixed } = readTurn(window);
   const fixedTokens = window.count(fixed ?? []);
-  const extraTokens = Math.max(memo.unseenTokens, fixedTokens);
+  const extraTokens = Math.max(memo.pendingAndNoteTokens, fixedTokens);
   const { reason = force ? "It was asked for." : "The prompt had reached its limit." } = memo;
-  Object.assign(memo, { unseenTokens: 0, reason: undefined });
+  Object.assign(memo, { pendingAndNoteTokens: 0, reason: undefined });
   const tokensBefore = window.count(window.head) + window.countShown(messages);
-  const mark = compactionTarget === "budget" ? budget : budget - rooms.headroom;
+  const mark = compactionTarget === "budget" ? budget : budget - allocation.headroom;
   if (!force && tokensBefore + extraTokens <= mark) return skipped("The window has room.");
   const forcedShare = force ? FORCED_SHARE[compactionTarget] : undefined;
   await pauseIfLong(messages);
-  const plan = planCut(window, rooms, messages, { extraTokens, fixedTokens, forcedShare });
+  const plan = planCut(window, allocation, messages, { extraTokens, fixedTokens, forcedShare });
   await pauseIfLong(messages);
   if (!plan) return skipped("Too little is old enough to cut.");
 
   const { digests, journal } =
-    plan.evicted.length > 0 ? await writeHead(window, rooms, plan, params) : window.sinceCut.checkpoint;
+    plan.evicted.length > 0 ? await writeHead(window, allocation, plan, params) : window.sinceCut.checkpoint;
   const requestSeq = request && host.transcript.seqOf(request);
   const notes = fixed?.map((note) => ({ text: textOf(note), synthetic: note.synthetic }) as StoredNote);
   const limits = [...plan.limits];
@@ -55,7 +55,7 @@ export async function compact(window: Window, params: CompactParams): Promise<Co
       notesFrom: host.transcript.seqOf(messages.at(-1)!),
       turn: requestSeq && notes ? { requestSeq, notes } : undefined,
     },
-    { shown: fittedJournal(journal, window, plan), inBlocks: journalGrows(window, rooms) },
+    { shown: fittedJournal(journal, window, plan), inBlocks: journalGrows(window, allocation) },
   );
   const tokensAfter = plan.tokens + host.countMessage({ role: "compactionSummary", summary, details });
   if (force && tokensAfter >= tokensBefore) return skipped("A cut would free nothing.");

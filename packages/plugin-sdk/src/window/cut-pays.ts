@@ -15,7 +15,7 @@ export const AUTO = {
 };
 
 /** What a call that only reads something again adds to the conversation. */
-export const REREAD = { written: 2_000, output: 150 };
+const REREAD = { written: 2_000, output: 150 };
 
 /** Text that an engine wrote has no hidden reasoning, so only the provider's tokenizer makes it larger. */
 export const MOST_TOKENIZER_RATIO = 1.5;

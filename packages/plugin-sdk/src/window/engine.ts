@@ -5,7 +5,7 @@ import { reasonOf } from "../helpers/values.js";
 import { checkedRewrite } from "../hosting/rewrite.js";
 import { hostServices } from "../runtime/call-context.js";
 import { defineEnginePlugin, type EnginePlugin, parseConfig } from "../plugin/define-plugin.js";
-import { assemble, cutAheadOfNeed } from "./assemble.js";
+import { assemble, cutAfterTurn } from "./assemble.js";
 import { checkStages } from "./check-stages.js";
 import { compact } from "./compact.js";
 import { servicesOf, withServices } from "./hooks.js";
@@ -83,7 +83,7 @@ function createEngine(pipeline: Pipeline, name: string): ContextEngine {
       Object.assign(window.memo, { budget: params.tokenBudget, tools: params.availableTools ?? new Set() });
       return assemble(window, params.prompt);
     },
-    afterTurn: async (params) => cutAheadOfNeed(new Window(pipeline, params)),
+    afterTurn: async (params) => cutAfterTurn(new Window(pipeline, params)),
     compact: async (params) => compact(new Window(pipeline, params), params),
   };
 }

@@ -12,12 +12,12 @@ import {
 } from "../summarize/journal/journal.js";
 import type { Checkpoint, StoredDigest } from "./checkpoint.js";
 import type { Plan } from "./plan.js";
-import { type Rooms, shareOut } from "./rooms.js";
+import { type Allocation, distribute } from "./allocation.js";
 import { limitOf, shorten } from "./shorten.js";
 import type { Stage } from "./stage.js";
 import type { Window } from "./window.js";
 
-/** A summary that no stage goes on with keeps at most this share of the budget. */
+/** A summary that no current stage extends keeps at most this share of the budget. */
 const ORPHAN_SHARE = 0.2;
 /** How many times their own room the user's words may borrow from a summary that says little. */
 const MOST_BORROWED = 2;
@@ -27,13 +27,13 @@ const FRAMING_TOKENS = 32;
 const JOURNAL_IN_FULL_WINDOW = { upTo: 0.85, least: 0.1 };
 
 /**
- * What the journal may take beyond its claim for the user's words, so that a long brief is not clipped while the
+ * What the journal may take beyond its reservation for the user's words, so that a long brief is not clipped while the
  * window has room. A journal with a small share of the budget is a chat's, whose tail needs that room more.
  */
 const SPARE = { share: 0.1, tokens: 16_000, leastRoom: 0.2 };
 
 /** Beside a summary, which each cut rewrites, a journal has no cache to keep, and fills its room instead. */
-export function journalGrows({ stages }: Window, { scope }: Rooms): boolean {
+export function journalGrows({ stages }: Window, { scope }: Allocation): boolean {
   return scope === "all" && !stages.some((stage) => stage.summarizes);
 }
 
@@ -52,7 +52,7 @@ export function fittedJournal(
 }
 
 /** What the last cut left that nothing now continues: another engine's summary, or a full journal. */
-function orphanOf({ stages, sinceCut }: Window, { scope }: Rooms): StoredDigest | undefined {
+function orphanOf({ stages, sinceCut }: Window, { scope }: Allocation): StoredDigest | undefined {
   const { digests, journal } = sinceCut.checkpoint;
   const summary = digests.find(
     ({ stage, summarizes }) => summarizes && !stages.some(({ id }) => id === stage),
@@ -65,7 +65,7 @@ function orphanOf({ stages, sinceCut }: Window, { scope }: Rooms): StoredDigest 
 /** Writes the summaries, then the journal, then the other digests. Each may use room that those before it left. */
 export async function writeHead(
   window: Window,
-  rooms: Rooms,
+  allocation: Allocation,
   plan: Plan,
   { customInstructions: instructions, abortSignal: signal }: CompactParams,
 ): Promise<Pick<Checkpoint, "digests" | "journal">> {
@@ -76,7 +76,7 @@ export async function writeHead(
   );
   const firstKeptSeq = transcript.seqOf(plan.tail[0]!) ?? 0;
   const written = new Map<Stage, StoredDigest>();
-  let orphan = orphanOf(window, rooms);
+  let orphan = orphanOf(window, allocation);
 
   async function writeDigest(stage: Stage, room: number, journal: string): Promise<number> {
     const previous = window.digestOf(stage);
@@ -98,22 +98,24 @@ export async function writeHead(
     return countText(text);
   }
 
-  const claims = [...rooms.digests];
-  const shares = fairShares([...rooms.digests.values()], rooms.digestTokens);
-  const summaries = claims.filter(([stage]) => stage.summarizes);
-  const others = claims.filter(([stage]) => !stage.summarizes);
-  const summaryRoom = sum(claims.keys(), (index) => (claims[index]![0].summarizes ? shares[index]! : 0));
-  const unused = await shareOut(summaries, summaryRoom, (stage, room) => writeDigest(stage, room, ""));
+  const reservations = [...allocation.digests];
+  const shares = fairShares([...allocation.digests.values()], allocation.digestTokens);
+  const summaries = reservations.filter(([stage]) => stage.summarizes);
+  const others = reservations.filter(([stage]) => !stage.summarizes);
+  const summaryRoom = sum(reservations.keys(), (index) =>
+    reservations[index]![0].summarizes ? shares[index]! : 0,
+  );
+  const unused = await distribute(summaries, summaryRoom, (stage, room) => writeDigest(stage, room, ""));
 
-  const { scope, requests, injects } = rooms;
-  const most = scope === "all" ? Infinity : injects.size > 0 ? 0 : requests * MOST_BORROWED;
+  const { scope, journalTokens, injects } = allocation;
+  const most = scope === "all" ? Infinity : injects.size > 0 ? 0 : journalTokens * MOST_BORROWED;
   const borrowed = Math.min(most, Math.max(0, unused - FRAMING_TOKENS));
   const options = {
     scope,
-    room: requests + borrowed,
+    room: journalTokens + borrowed,
     countText,
-    grows: journalGrows(window, rooms),
-    spare: requests >= budget * SPARE.leastRoom ? Math.min(window.limit * SPARE.share, SPARE.tokens) : 0,
+    grows: journalGrows(window, allocation),
+    spare: journalTokens >= budget * SPARE.leastRoom ? Math.min(window.limit * SPARE.share, SPARE.tokens) : 0,
     // Only a tool can open an entry by its id.
     seqOf:
       scope === "all" && stages.some(({ tools }) => tools?.length)
@@ -134,9 +136,9 @@ export async function writeHead(
   const text = renderJournal(journal).parts.join("\n");
 
   const spare = options.grows ? Math.max(0, options.room - countText(text)) : 0;
-  await shareOut(
-    others.map(([stage, claim]) => [stage, claim + spare]),
-    rooms.digestTokens - summaryRoom + unused - borrowed + spare,
+  await distribute(
+    others.map(([stage, reservation]) => [stage, reservation + spare]),
+    allocation.digestTokens - summaryRoom + unused - borrowed + spare,
     (stage, room) => writeDigest(stage, room, text),
   );
 

@@ -2,7 +2,7 @@ import type { AgentMessage, UserMessage } from "../contract/messages.js";
 import type { HostServices } from "../contract/services.js";
 import { clipText } from "../helpers/clip.js";
 import { isUserRequest, markAsData, syntheticMessage, textOf } from "../helpers/content.js";
-import { type Rooms, shareOut } from "./rooms.js";
+import { type Allocation, distribute } from "./allocation.js";
 import type { Note, Stage, ViewContext } from "./stage.js";
 import type { Window } from "./window.js";
 
@@ -15,16 +15,16 @@ export interface Turn {
 }
 
 export function readTurn({ messages, host, memo, sinceCut }: Window, prompt?: string): Turn {
-  const place = messages.findLastIndex(isUserRequest);
-  const message = messages[place];
+  const requestIndex = messages.findLastIndex(isUserRequest);
+  const message = messages[requestIndex];
   const last = messages.at(-1);
   const isAnswered = last?.role === "assistant" && last.stopReason !== "toolUse";
   if (!message || (prompt && isAnswered && textOf(message) !== prompt)) return { text: prompt ?? "" };
 
   const turn = { message, text: prompt || textOf(message) };
-  if (messages.findLastIndex(({ role }) => role === "toolResult") < place) return turn;
+  if (messages.findLastIndex(({ role }) => role === "toolResult") < requestIndex) return turn;
   const requestSeq = host.transcript.seqOf(message);
-  // A request that was pending when it was first seen has no place to be known by.
+  // A request that was pending when it was first seen had no `seq` then, so it is recognized by its text.
   if (memo.turn && memo.turn.requestSeq === undefined && memo.turn.text === turn.text)
     memo.turn.requestSeq = requestSeq;
   const stored = sinceCut.checkpoint.turn;
@@ -33,7 +33,7 @@ export function readTurn({ messages, host, memo, sinceCut }: Window, prompt?: st
   if (!isKnown) {
     if (!stored || stored.requestSeq !== requestSeq) return turn;
     const notes = stored.notes.map(({ synthetic, text }) => syntheticMessage(synthetic, text));
-    memo.turn = { text: turn.text, requestSeq, situation: "", notes };
+    memo.turn = { text: turn.text, requestSeq, cacheKey: "", notes };
   }
   return { ...turn, fixed: memo.turn?.notes };
 }
@@ -63,15 +63,15 @@ function toMessage(note: Note, room: number, host: HostServices): UserMessage | 
 async function collect(
   window: Window,
   hook: "inject" | "afterRound",
-  { injects }: Rooms,
+  { injects }: Allocation,
   room: number,
   view: readonly AgentMessage[],
   request: ViewContext["request"],
 ): Promise<UserMessage[]> {
   const { host, hooks, stages } = window;
   const notes = new Map<Stage, UserMessage>();
-  const claims = [...injects].filter(([stage]) => stage[hook]);
-  await shareOut(claims, room, async (stage, own) => {
+  const reservations = [...injects].filter(([stage]) => stage[hook]);
+  await distribute(reservations, room, async (stage, own) => {
     if (own === 0) return 0;
     const note = await hooks.wait(stage, hook, async (context) => {
       const given = await stage[hook]!([...view], own, {
@@ -91,7 +91,7 @@ async function collect(
 /** What goes just before the request, so that everything older stays cached. `view` ends on the request. */
 export async function turnNotes(
   window: Window,
-  rooms: Rooms,
+  allocation: Allocation,
   room: number,
   view: readonly AgentMessage[],
   { message, text, fixed }: Turn,
@@ -99,16 +99,16 @@ export async function turnNotes(
   const { host, memo } = window;
   if (fixed && window.count(fixed) <= room) return fixed;
   const requestSeq = message && host.transcript.seqOf(message);
-  const situation = [host.revision, host.transcript.head, view.length, room].join();
-  if (requestSeq && memo.turn?.requestSeq === requestSeq && memo.turn.situation === situation)
+  const cacheKey = [host.revision, host.transcript.head, view.length, room].join();
+  if (requestSeq && memo.turn?.requestSeq === requestSeq && memo.turn.cacheKey === cacheKey)
     return memo.turn.notes;
-  const notes = await collect(window, "inject", rooms, room, view, { message, text });
-  if (!fixed) memo.turn = { text, requestSeq, situation, notes };
+  const notes = await collect(window, "inject", allocation, room, view, { message, text });
+  if (!fixed) memo.turn = { text, requestSeq, cacheKey, notes };
   return notes;
 }
 
 /** The head and the messages as they are shown, each tool round since the last cut followed by its notes. */
-export async function viewWithRoundNotes(window: Window, rooms: Rooms): Promise<AgentMessage[]> {
+export async function viewWithRoundNotes(window: Window, allocation: Allocation): Promise<AgentMessage[]> {
   const { host, messages, budget, limit } = window;
   const { roundNotes, checkpoint } = window.sinceCut;
   if (!window.stages.some((stage) => stage.afterRound !== undefined))
@@ -117,7 +117,7 @@ export async function viewWithRoundNotes(window: Window, rooms: Rooms): Promise<
   const view = [...window.head];
   // A long import is cut before any of its rounds needs a note.
   const mayAsk = window.count(messages.map(window.show), limit) <= limit;
-  const room = Math.max(0, budget - rooms.digestTokens - rooms.requests - rooms.tail);
+  const room = Math.max(0, budget - allocation.digestTokens - allocation.journalTokens - allocation.tail);
   let request: AgentMessage | undefined;
   for (const [index, message] of messages.entries()) {
     view.push(window.show(message));
@@ -126,7 +126,10 @@ export async function viewWithRoundNotes(window: Window, rooms: Rooms): Promise<
     const isRecent = (host.transcript.seqOf(message) ?? Infinity) >= (checkpoint.notesFrom ?? 0);
     if (mayAsk && isRecent && !roundNotes.has(message.id ?? message)) {
       const asked = { message: request, text: request ? textOf(request) : "" };
-      roundNotes.set(message.id ?? message, await collect(window, "afterRound", rooms, room, view, asked));
+      roundNotes.set(
+        message.id ?? message,
+        await collect(window, "afterRound", allocation, room, view, asked),
+      );
     }
     view.push(...(roundNotes.get(message.id ?? message) ?? []));
   }

@@ -3,7 +3,7 @@ import { textOf } from "../helpers/content.js";
 import { sum } from "../helpers/shares.js";
 import { MOST_TOKENIZER_RATIO, whyCutPays } from "./cut-pays.js";
 import type { Plan } from "./plan.js";
-import type { Rooms } from "./rooms.js";
+import type { Allocation } from "./allocation.js";
 import type { Window } from "./window.js";
 
 /** A journal of all that was said only grows, so a cut leaves it in the cache. */
@@ -18,7 +18,7 @@ function stableHeadTokens(window: Window): number {
 /** Where the host gives prices: why a cut pays before the window needs one, or nothing. `view` is the uncut prompt. */
 export function payingCut(
   window: Window,
-  rooms: Rooms,
+  allocation: Allocation,
   view: readonly AgentMessage[],
   planCut: () => Plan | undefined,
 ): string | undefined {
@@ -49,7 +49,9 @@ export function payingCut(
       earlier,
       tokens,
       tokensAfter:
-        fixedTokens + (rooms.digestTokens + rooms.requests) * writtenRatio + keptTokens * historyRatio,
+        fixedTokens +
+        (allocation.digestTokens + allocation.journalTokens) * writtenRatio +
+        keptTokens * historyRatio,
       stableTokens: fixedTokens + (window.count(opening) + stableHeadTokens(window)) * writtenRatio,
     });
   // Planning takes longer than asking, and no cut pays if one that keeps nothing does not.

@@ -1,7 +1,7 @@
 import type { AgentMessage } from "../contract/messages.js";
 import { sum } from "../helpers/shares.js";
 import { chooseCut, type Cut } from "../helpers/turns.js";
-import type { Rooms } from "./rooms.js";
+import type { Allocation } from "./allocation.js";
 import { limitOf, type Limits, shortenedTokens, tighterLimits } from "./shorten.js";
 import type { Window } from "./window.js";
 
@@ -20,7 +20,7 @@ export interface Plan extends Cut<AgentMessage> {
   isWorthIt: boolean;
 }
 
-export interface Need {
+export interface CutRequirements {
   /** What the prompt holds beyond the head and these messages. */
   extraTokens: number;
   /** The notes of the turn in progress, which cannot give way. */
@@ -39,9 +39,9 @@ function limitsToApply(limits: Limits, { carried, tail }: Cut<AgentMessage>): Li
 /** Shortens tool calls and output, and evicts only if that is not enough. Nothing where neither helps. */
 export function planCut(
   window: Window,
-  rooms: Rooms,
+  allocation: Allocation,
   messages: AgentMessage[],
-  need: Need,
+  requirements: CutRequirements,
 ): Plan | undefined {
   const { budget, host, stages } = window;
   const limits = tighterLimits(window.sinceCut.limits, messages, window);
@@ -49,18 +49,22 @@ export function planCut(
     shortenedTokens(message, limitOf(message, limits), host);
   const tokens = sum(messages, countMessage);
   const headNow = window.count(window.head);
-  const headTokens = Math.max(headNow, rooms.digestTokens + rooms.requests);
+  const headTokens = Math.max(headNow, allocation.digestTokens + allocation.journalTokens);
 
   // Shortening that frees little would be followed by the next cache miss within a few turns.
-  const halfFree = (budget - headTokens - rooms.tail) / 2;
-  const shorteningServes =
-    need.forcedShare === undefined &&
-    headNow + tokens + need.extraTokens <= budget - rooms.headroom &&
+  const halfFree = (budget - headTokens - allocation.tail) / 2;
+  const isShorteningEnough =
+    requirements.forcedShare === undefined &&
+    headNow + tokens + requirements.extraTokens <= budget - allocation.headroom &&
     window.count(messages.map(window.show)) - tokens >= Math.max(1, halfFree);
-  const keepTokens = shorteningServes
+  const keepTokens = isShorteningEnough
     ? Infinity
-    : Math.min(rooms.tail, budget - headTokens - need.fixedTokens, tokens * (need.forcedShare ?? 1));
-  const notes = sum(rooms.injects.values(), Number);
+    : Math.min(
+        allocation.tail,
+        budget - headTokens - requirements.fixedTokens,
+        tokens * (requirements.forcedShare ?? 1),
+      );
+  const notes = sum(allocation.injects.values(), Number);
   const mostTokens = Math.min(keepTokens * WHOLE_TURN_SLACK, keepTokens + halfFree - notes / 2);
   const cut = chooseCut(messages, { keepTokens, mostTokens, countMessage });
 
@@ -68,7 +72,7 @@ export function planCut(
   const shortens = [...applied].some(([id, limit]) => window.sinceCut.limits.get(id) !== limit);
   const evictedTokens = sum(cut.evicted, countMessage);
   const summarizes = stages.some((stage) => stage.summarizes);
-  const least = summarizes && need.forcedShare === undefined ? budget * WORTH_A_SUMMARY.always : 0;
+  const least = summarizes && requirements.forcedShare === undefined ? budget * WORTH_A_SUMMARY.always : 0;
   if (!shortens && (cut.evicted.length === 0 || evictedTokens < least)) return undefined;
 
   const worth = summarizes

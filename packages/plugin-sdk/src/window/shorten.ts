@@ -44,7 +44,7 @@ export function shorten(
   return deepFreeze({ ...message, content: [{ type: "text" as const, text: text || STUB_TEXT }] });
 }
 
-/** A clip is priced by its limit, which spares making it. */
+/** Estimates a clipped message's tokens from its limit, without clipping it. */
 export function shortenedTokens(
   message: AgentMessage,
   limit: Limit | undefined,

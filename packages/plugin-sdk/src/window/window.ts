@@ -22,10 +22,10 @@ interface Memo {
   budget?: number;
   tools: ReadonlySet<string>;
   /** What the prompt that asked for a cut held beyond the stored messages, which `compact` does not see. */
-  unseenTokens: number;
+  pendingAndNoteTokens: number;
   /** Why that prompt asked for it, where the window had room. */
   reason?: string;
-  turn?: { text: string; requestSeq?: number; situation: string; notes: UserMessage[] };
+  turn?: { text: string; requestSeq?: number; cacheKey: string; notes: UserMessage[] };
   sinceCut?: SinceCut;
 }
 
@@ -51,7 +51,7 @@ export class Window {
   readonly host = hostServices();
   readonly memo = this.host.sessionCache<Memo>("ctxengine.window", () => ({
     tools: new Set(),
-    unseenTokens: 0,
+    pendingAndNoteTokens: 0,
   }));
   readonly stages: readonly Stage[];
   /** The most that the messages of a prompt may take. */

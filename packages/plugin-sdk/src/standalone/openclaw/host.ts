@@ -128,9 +128,9 @@ export class OpenClawHost extends StandInHost {
     });
     if (result.status === "committed") {
       const { sessionId, sessionKey, sessionTarget, runtimeContext, isHeartbeat } = params;
-      const occasion = { sessionId, sessionKey, sessionTarget, runtimeContext, isHeartbeat };
+      const delivery = { sessionId, sessionKey, sessionTarget, runtimeContext, isHeartbeat };
       await this.endTurn(session, loggedHistory(session.log.state), {
-        ...occasion,
+        ...delivery,
         sessionFile: sessionKey ?? sessionId,
       });
     }

@@ -3,22 +3,22 @@ import { type Message, type PromptMessage } from "@ctxengine/plugin-sdk";
 import { endsTurn } from "@ctxengine/plugin-sdk/internal";
 
 /** A session while no other call can move its current branch. */
-export interface Held {
+export interface LockedSession {
   session: Session;
   tree: HistoryTree;
 }
 
 /** Keeps one call's request and reply in the session. */
-export interface Ledger {
+export interface HistorySync {
   /** Stores what is new in the request, and makes its conversation the current one. It may be repeated. */
-  enter(held: Held): Promise<void>;
+  storeRequest(locked: LockedSession): Promise<void>;
   /** Whether the current branch holds just what the caller listed. */
-  isAsListed(held: Held): boolean;
+  isAsListed(locked: LockedSession): boolean;
   /** The messages of a prompt that was just assembled, in the order in which they are to be sent. */
-  arrange(held: Held, messages: PromptMessage[]): PromptMessage[];
-  answer(held: Held, reply: readonly Message[], prompt: Prompt): Promise<void>;
+  arrange(locked: LockedSession, messages: PromptMessage[]): PromptMessage[];
+  storeReply(locked: LockedSession, reply: readonly Message[], prompt: Prompt): Promise<void>;
   /** The call has ended with no reply to store. */
-  leave(session: Session): Promise<void>;
+  endWithoutReply(session: Session): Promise<void>;
 }
 
 /** Appends a model's reply, which ends the turn unless it calls a tool. */
