@@ -1,5 +1,5 @@
 import { blocksOf, clipText, type Message, type ToolDefinition } from "@ctxengine/plugin-sdk";
-import { MESSAGE_FRAMING_TOKENS } from "@ctxengine/plugin-sdk/internal";
+import { MESSAGE_FRAMING_TOKENS, sum } from "@ctxengine/plugin-sdk/internal";
 import { ContextError } from "../errors.js";
 import type { Clip } from "../events/events.js";
 import type { Counter } from "../tokens/counter.js";
@@ -46,7 +46,7 @@ export function measurePreamble(
     // A deferred tool is no part of the prefix, so a client may list it late without invalidating thinking.
     toolsText: texts.filter((_, index) => !tools![index]!.deferred).join(),
     toolNames: tools?.map(({ name }) => name) ?? [],
-    toolTokens: loaded.reduce((total, text) => total + MESSAGE_FRAMING_TOKENS + counter.countText(text), 0),
+    toolTokens: sum(loaded, (text) => MESSAGE_FRAMING_TOKENS + counter.countText(text)),
   };
 }
 

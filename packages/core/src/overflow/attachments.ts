@@ -1,5 +1,5 @@
 import { blocksOf, type ContentBlock } from "@ctxengine/plugin-sdk";
-import { firstFileIn, type Part } from "@ctxengine/plugin-sdk/internal";
+import { firstFileIn, type Part, sum } from "@ctxengine/plugin-sdk/internal";
 import type { Repair } from "../events/events.js";
 import type { Budget } from "../tokens/budget.js";
 import { fingerprintOf } from "../tokens/media.js";
@@ -42,7 +42,7 @@ function attachmentsIn(parts: readonly Part[]): Attachment[] {
 /** How many of the oldest must go for the rest to be within `limit`. The newest stays. */
 function surplus(weights: readonly number[], limit: number): number {
   const step = Math.max(1, Math.floor(limit * STEP_SHARE));
-  const excess = weights.reduce((total, weight) => total + weight, 0) - limit;
+  const excess = sum(weights, Number) - limit;
   let count = 0;
   for (let goal = Math.ceil(excess / step) * step; goal > 0 && count < weights.length - 1;)
     goal -= weights[count++]!;
@@ -106,7 +106,7 @@ export class Attachments {
 
 /** Whether most of a request's bytes are its attachments'. */
 export function isMostlyAttachments(parts: readonly Part[]): boolean {
-  const size = attachmentsIn(parts).reduce((total, attachment) => total + attachment.size, 0);
+  const size = sum(attachmentsIn(parts), (attachment) => attachment.size);
   return size > JSON.stringify(parts.map(({ message }) => blocksOf(message))).length / 2;
 }
 

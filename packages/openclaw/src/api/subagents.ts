@@ -3,7 +3,7 @@ import { ContextError } from "@ctxengine/core";
 import type { AgentMessage, EngineTool, Llm } from "@ctxengine/plugin-sdk";
 import { callContext } from "@ctxengine/plugin-sdk/internal";
 import { currentCall } from "../engine/call.js";
-import { within } from "../within.js";
+import { waitAtMost } from "../wait-at-most.js";
 import { runAgent } from "./agent-loop.js";
 import { HOST_MODEL, requireLlm } from "./model.js";
 
@@ -65,7 +65,7 @@ export class Subagents {
     }): Promise<object> => {
       const run = [...this.children.values()].find(({ runs }) => runs.has(runId))?.runs.get(runId);
       if (!run) return { runId, status: "error", error: `No subagent has the run "${runId}".` };
-      return { runId, ...((await within(timeoutMs, run)) ?? { status: "timeout" }) };
+      return { runId, ...((await waitAtMost(timeoutMs, run)) ?? { status: "timeout" }) };
     },
 
     getSessionMessages: async ({

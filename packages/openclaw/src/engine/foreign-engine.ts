@@ -16,7 +16,7 @@ import type {
   MaintenanceResult,
 } from "@ctxengine/plugin-sdk";
 import { hostServices } from "@ctxengine/plugin-sdk";
-import { Queue } from "@ctxengine/plugin-sdk/internal";
+import { Queue, sum } from "@ctxengine/plugin-sdk/internal";
 import { branchesOf } from "./branches.js";
 import { currentCall, lastRun, type PluginCall } from "./call.js";
 import { budgetBefore, withTurn } from "./long-turn.js";
@@ -56,7 +56,7 @@ interface SessionState {
 function withPromptSize<Params extends RunParams>(params: Params, { view }: SessionState): Params {
   if (!view) return params;
   const { countMessage } = hostServices();
-  const currentTokenCount = view.reduce((sum, message) => sum + countMessage(message), 0);
+  const currentTokenCount = sum(view, countMessage);
   return { ...params, runtimeContext: { currentTokenCount, ...params.runtimeContext } };
 }
 
@@ -194,7 +194,7 @@ export class ForeignEngine {
     isBeforeTurn: boolean,
   ): Promise<AssembleResult> {
     const services = hostServices();
-    const pendingTokens = pending.reduce((total, message) => total + services.countMessage(message), 0);
+    const pendingTokens = sum(pending, services.countMessage);
     const tokenBudget = params.tokenBudget && budgetBefore(pendingTokens, params.tokenBudget);
     const copied = copyMessages(params.messages);
     const result = (await this.#call(

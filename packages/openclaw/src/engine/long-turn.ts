@@ -1,4 +1,5 @@
 import { chooseCut, type AgentMessage, type HostServices } from "@ctxengine/plugin-sdk";
+import { sum } from "@ctxengine/plugin-sdk/internal";
 
 /** Engines compact their history to about this share of the window, and give up their summaries below it. */
 const LEAST_SHARE = 0.75;
@@ -22,8 +23,7 @@ export function withTurn(
   services: HostServices,
 ): AgentMessage[] {
   const { countMessage } = services;
-  const tokensOf = (messages: AgentMessage[]): number =>
-    messages.reduce((sum, each) => sum + countMessage(each), 0);
+  const tokensOf = (messages: AgentMessage[]): number => sum(messages, countMessage);
   const excess = tokensOf(view) + tokensOf(turn) - room;
   if (excess <= 0) return [...view, ...turn];
 

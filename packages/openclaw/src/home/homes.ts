@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { sessionFileOf } from "../engine/session-file.js";
-import { within } from "../within.js";
+import { waitAtMost } from "../wait-at-most.js";
 import { foldersOf } from "./folders.js";
 import { Home, type Setting } from "./home.js";
 
@@ -73,7 +73,7 @@ export class Homes {
     const earlier = this.closing.get(scope);
     const closed = (async () => {
       await earlier;
-      await within(LONGEST_WAIT_MS, Promise.allSettled(running?.calls ?? new Set<Promise<unknown>>()));
+      await waitAtMost(LONGEST_WAIT_MS, Promise.allSettled(running?.calls ?? new Set<Promise<unknown>>()));
       await running?.home.stop();
       await then?.();
     })();

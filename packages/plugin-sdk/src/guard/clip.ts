@@ -4,7 +4,7 @@ import { blocksOf, textOf } from "../helpers/content.js";
 import { textOfFile } from "../helpers/encoded.js";
 import { type Counter, isMedia, isPricedField, MESSAGE_FRAMING_TOKENS } from "../helpers/pricing.js";
 import { linksOf, rulesOf } from "../helpers/rules.js";
-import { fairShares } from "../helpers/shares.js";
+import { fairShares, sum } from "../helpers/shares.js";
 import { bareCall, clipCall } from "./clip-arguments.js";
 import type { Part } from "./part.js";
 
@@ -49,7 +49,7 @@ function keptThinking({ message, calls, linked, counter }: Part): ThinkingBlock[
 }
 
 function blockTokens(blocks: readonly ContentBlock[], counter: Counter): number {
-  return blocks.reduce((total, block) => total + 1 + counter.countBlock(block), 0);
+  return sum(blocks, (block) => 1 + counter.countBlock(block));
 }
 
 /** The least that a part can be clipped to with its reasoning. */

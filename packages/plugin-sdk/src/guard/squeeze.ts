@@ -1,5 +1,5 @@
 import { blocksOf } from "../helpers/content.js";
-import { fairShares } from "../helpers/shares.js";
+import { fairShares, sum } from "../helpers/shares.js";
 import { clipPart, smallestTokens, soundTokens } from "./clip.js";
 import { type Part, totalTokens } from "./part.js";
 
@@ -18,8 +18,8 @@ function lastCalls(parts: readonly Part[], round: Part, count: number): Part[] {
 
 function clipAll(parts: readonly Part[], request: Part | undefined, room: number): Part[] | undefined {
   const sound = parts.map(soundTokens);
-  const floors = sound.reduce((total, floor) => total + floor, 0) <= room ? sound : parts.map(smallestTokens);
-  let spare = room - floors.reduce((total, floor) => total + floor, 0);
+  const floors = sum(sound, Number) <= room ? sound : parts.map(smallestTokens);
+  let spare = room - sum(floors, Number);
   if (spare < 0) return undefined;
 
   // The user's words stay whole if the rest can shrink enough.

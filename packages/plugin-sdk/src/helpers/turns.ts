@@ -2,6 +2,7 @@ import type { Message } from "../contract/messages.js";
 import { blocksOf, isUserRequest, textOf } from "./content.js";
 import { linkedRounds, roundsOf } from "./rounds.js";
 import { rulesOf } from "./rules.js";
+import { sum } from "./shares.js";
 
 const LATER_STANDING_CHARACTERS = 24_000;
 
@@ -74,11 +75,11 @@ export function chooseCut<Item extends Message>(
     messages[0]?.role === "compactionSummary" ? messages.slice(1) : messages,
     (message) => message,
   );
-  const cost = (round: Item[]): number => round.reduce((sum, item) => sum + options.countMessage(item), 0);
+  const cost = (round: Item[]): number => sum(round, (item) => options.countMessage(item));
   const lasting = lastingPins(messages).add(messages[latestRequestIndex(messages)]!);
   const stays = new Set(rounds.filter((round) => round.some((message) => lasting.has(message))));
 
-  let tokens = [...stays].reduce((sum, round) => sum + cost(round), 0);
+  let tokens = sum(stays, cost);
   let byRounds: Boundary | undefined;
   let byTurns: Boundary | undefined;
   for (let index = rounds.length - 1; index >= 0; index--) {
@@ -102,6 +103,6 @@ export function chooseCut<Item extends Message>(
     tail: rounds.slice(chosen.round).flat(),
     carried: older.filter((round) => stays.has(round)).flat(),
     evicted: older.filter((round) => !stays.has(round)).flat(),
-    tokens: linked.reduce((sum, round) => sum + cost(round), chosen.tokens),
+    tokens: chosen.tokens + sum(linked, cost),
   };
 }

@@ -32,5 +32,5 @@ export function parseJson(text: string): unknown {
 
 export function stringsIn(value: unknown): string[] {
   if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+  return isObject(value) ? Object.values(value).flatMap(stringsIn) : [];
 }
