@@ -28,14 +28,14 @@ async function exitCodeOf(command: string, args: string[], env: Env): Promise<nu
 
 function sayClosingLines(command: string, args: string[], { totals, state }: RunStatus): void {
   const { requests, cuts, last } = totals;
-  console.error(describeTotals(totals));
   if (state === "background") say('the proxy stays on for what is still running; see "ctxengine status"');
   else if (requests === 0) say("if the command did call a model, it takes its address from elsewhere.");
   // The client keeps its whole history, which may no longer fit without the proxy.
   const resume = clientOf(command).resume?.(last?.clientSession);
-  if (!resume || !(cuts > 0 || (last && last.whole > last.sent))) return;
   const typed = process.argv.slice(2, process.argv.length - args.length);
-  say(`resume with: ${["ctxengine", ...typed, ...resume].map(shellQuote).join(" ")}`);
+  if (resume && (cuts > 0 || (last && last.whole > last.sent)))
+    say(`resume with: ${["ctxengine", ...typed, ...resume].map(shellQuote).join(" ")}`);
+  console.error(describeTotals(totals));
 }
 
 /** Runs a command behind the user's proxy, and returns its exit code. */
