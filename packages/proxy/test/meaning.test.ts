@@ -4,7 +4,7 @@ import { windowEngine } from "@ctxengine/plugin-sdk";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { CLIENTS, withoutMarks } from "./clients.js";
-import { proxyTo, send } from "./support.js";
+import { longChat, proxyTo, recorder, send } from "./support.js";
 
 const BUDGET = 5_000;
 const recall = {
@@ -158,4 +158,28 @@ describe.each(Object.entries(CLIENTS))("a fitted request on %s", (_name, client)
     },
     600_000,
   );
+});
+
+it("keeps the system blocks and the listed tools of a cut request whose system text has half an emoji", async () => {
+  const { origin, requests } = await recorder((_seen, response) => response.end("{}"));
+  const { url } = await proxyTo(origin, { budget: 3_000 });
+  const chat = [...longChat(30), { role: "user", content: "Go on." }];
+  const system = (text) => [
+    { type: "text", text: "x-anthropic-billing-header: 1" },
+    { type: "text", text, cache_control: { type: "ephemeral" } },
+  ];
+  const opening = (content) => [
+    {
+      type: "additional_tools",
+      role: "developer",
+      tools: [{ type: "function", name: "own", parameters: {} }],
+    },
+    { role: "developer", content },
+  ];
+  const [half, whole] = ["Branch: \ud83d", "Branch: \ufffd"];
+  await send(url, "/v1/messages", JSON.stringify({ model: "m", system: system(half), messages: chat }));
+  await send(url, "/v1/responses", JSON.stringify({ model: "m", input: [...opening(half), ...chat] }));
+  const [messages, responses] = requests.map(({ bytes }) => JSON.parse(bytes));
+  expect(messages.system).toEqual(system(whole));
+  expect(responses.input.slice(0, 2)).toEqual(opening(whole));
 });

@@ -34,13 +34,23 @@ export function conversationOf(format: string, system: unknown, messages: Messag
   return { systemPrompt: text, messages: named, nativeSystem: { format, text, value: system } };
 }
 
+function wellFormed(json: unknown): unknown {
+  return JSON.parse(JSON.stringify(json), (_field, value: unknown) =>
+    typeof value === "string" ? value.toWellFormed() : value,
+  );
+}
+
 /** The system text as it came, if the prompt still opens with it, and what has to be written after it. */
 export function systemOf(format: string, conversation: Conversation): { original?: unknown; added: string } {
   const { systemPrompt = "", nativeSystem } = conversation;
-  if (nativeSystem?.format !== format || !systemPrompt.startsWith(nativeSystem.text)) {
-    return { added: systemPrompt };
-  }
-  return { original: nativeSystem.value, added: systemPrompt.slice(nativeSystem.text.length) };
+  if (nativeSystem?.format !== format) return { added: systemPrompt };
+  const { text, value } = nativeSystem;
+  const added = systemPrompt.slice(text.length);
+  if (systemPrompt.startsWith(text)) return { original: value, added };
+  // A host replaces lone surrogates. The blocks must still go back, with their cache marks and lists of tools.
+  return systemPrompt.startsWith(text.toWellFormed())
+    ? { original: wellFormed(value), added }
+    : { added: systemPrompt };
 }
 
 /** Adds text after content that is a string or a list of parts, so that a cached prefix stays whole. */
