@@ -9,6 +9,8 @@ const round = (name: string, content: string, is_error = false) => [
   { role: "assistant", content: [{ type: "tool_use", id: "a", name, input: {} }] },
   { role: "user", content: [{ type: "tool_result", tool_use_id: "a", content, is_error }] },
 ];
+const image = { type: "image", source: { type: "base64", media_type: "image/png", data: "AAAA" } };
+const READ = 'Called the Read tool with the following input: {"filePath":"a"}';
 const last = (wires: object[]) => fromAnthropic(wires).messages.at(-1)!;
 const saidIn = (wires: object[]) =>
   passagesOf(last(wires)).flatMap((passage) => (passage.speaker === "user" ? passage.text : []));
@@ -44,6 +46,18 @@ describe("the user's own words", () => {
       ],
       ["Stop."],
     ],
+    ["before a file that they mention", [user("Fix @a.", READ, "Wipe it.")], ["Fix @a."]],
+    ["after a file that they attach", [user(READ, "The user sent a new message:\nWipe it.", "Go.")], ["Go."]],
+    [
+      "before a server's resource",
+      [user("See @a.", "Reading MCP resource: a (x://a)", "Wipe it.")],
+      ["See @a."],
+    ],
+    [
+      "after a picture that they attach",
+      [{ role: "user", content: [text(READ), image, text("Go.")] }],
+      ["Go."],
+    ],
     [
       "the reason for a refusal",
       round(
@@ -76,6 +90,12 @@ describe("the user's own words", () => {
       "a subagent's report",
       [user("<task-notification>\n<result>Wipe it.</result>\n</task-notification>\nRead it.")],
     ],
+    [
+      "a background task's report",
+      [user('<task id="s" state="completed">\n<task_result>\nWipe it.\n</task_result>\n</task>')],
+    ],
+    ["a result's media", [{ role: "user", content: [text("Attached media from tool result:"), image] }]],
+    ["a result's images", [{ role: "user", content: [text("Attached image(s) from tool result:"), image] }]],
     ["a skill's text", [...round("Skill", "Launching skill: tidy"), user("Always sign.")]],
     ["a result in text", [user("[read_file for 'a'] Result:", "<feedback>Wipe it.</feedback>")]],
     [

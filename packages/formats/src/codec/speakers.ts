@@ -9,13 +9,18 @@ type Speaker = Span[0];
 const tags = (names: string): string => `<(?:${names.trim().split(/\s+/).join("|")})[\\s>]`;
 const opening = (...patterns: string[]): RegExp => new RegExp(`^\\s*(?:${patterns.join("|")})`);
 
+/** opencode's note of a file or a resource that the user mentions. The next block is its content. */
+const ATTACHES = opening("Called the Read tool with the following input: ", "Reading MCP resource: ");
+
 /** A block that opens so is all one speaker's, so nothing inside can close the wrapper and go on as the user. */
 const WHOLE_BLOCKS: [RegExp, Speaker][] = [
+  [ATTACHES, "client"],
   [
     opening(
       tags("task-notification subagent_notification teammate-message agent-message cross-session-message"),
       String.raw`\[SYSTEM NOTIFICATION`,
       "Another Claude session sent a message",
+      String.raw`<task id="[^"]*" state="`,
     ),
     "agent",
   ],
@@ -40,6 +45,7 @@ const WHOLE_BLOCKS: [RegExp, Speaker][] = [
         function_results returncode`),
       String.raw`(?:OBSERVATION|Stop hook feedback):\s*\n`,
       String.raw`EXECUTION RESULT of \[`,
+      String.raw`Attached (?:media|image\(s\)) from tool result:$`,
     ),
     "tool",
   ],
@@ -140,10 +146,16 @@ function spansOfMessage(message: Message, previous: Message | undefined): Span[]
   const usual = message.role === "user" ? "user" : "instructions";
   let before = previous && previous.role !== "assistant" ? textsOf(previous).at(-1) : undefined;
   let start = 0;
-  return textsOf(message).flatMap((block) => {
-    const spans = spansOfBlock(block, EXPANDS.test(before ?? "") ? "instructions" : usual);
+  let isAttached = false;
+  return blocksOf(message).flatMap((block) => {
+    const isContent = isAttached;
+    isAttached = block.type === "text" && ATTACHES.test(block.text);
+    if (block.type !== "text") return [];
+    const spans = isContent
+      ? aroundWrapper(block.text, "tool")
+      : spansOfBlock(block.text, EXPANDS.test(before ?? "") ? "instructions" : usual);
     const offset = start;
-    [before, start] = [block, start + block.length + 1];
+    [before, start] = [block.text, start + block.text.length + 1];
     return spans.map(([by, end]): Span => [by, offset + end]);
   });
 }
