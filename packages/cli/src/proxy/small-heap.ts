@@ -15,7 +15,9 @@ export function keepHeapSmall(): void {
   setFlagsFromString("--no-wasm-tier-up");
   setFlagsFromString("--no-wasm-dynamic-tiering");
   // A running process cannot set the young generation's limit, but it can stop its growth.
-  let factor = 2;
+  // Loading modules would double it several times before the observer gets its first turn.
+  let factor = 1;
+  setFlagsFromString(`--semi-space-growth-factor=${factor}`);
   new PerformanceObserver(() => {
     const size = getHeapSpaceStatistics().find((space) => space.space_name === "new_space")?.space_size ?? 0;
     const wanted = size < YOUNG_GENERATION_BYTES ? 2 : 1;
