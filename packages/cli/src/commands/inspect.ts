@@ -2,7 +2,7 @@ import { pathToFileURL } from "node:url";
 import type { Command } from "commander";
 import { type Budget, collectBudgets, collectList } from "../arguments.js";
 import { oneLine } from "../describe-error.js";
-import { count, percent } from "../format.js";
+import { count } from "../format.js";
 import { addModelFlags, type ModelFlags } from "../model-flags.js";
 import { openOutput } from "../output-file.js";
 
@@ -48,11 +48,9 @@ async function inspectSession(id: string | undefined, store: string, options: Op
   const data = await inspectStored(id, { ...options, store, engine, budget });
   await using page = await openOutput(options.output);
   await page.write(await renderPage(data));
-  const { steps, blindSteps, bill, rawBill } = data.conversations[0]!.runs[0]!.score;
+  const { steps, blindSteps } = data.conversations[0]!.runs[0]!.score;
   console.log(data.notes.map(oneLine).join("\n"));
-  console.log(
-    `\nBlind steps: ${count(blindSteps)} of ${count(steps)}. The bill is ${percent(bill, rawBill)} of that for the whole history.`,
-  );
+  console.log(`\nBlind steps: ${count(blindSteps)} of ${count(steps)}.`);
 }
 
 export function registerInspect(program: Command): void {
