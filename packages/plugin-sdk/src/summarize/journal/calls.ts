@@ -28,6 +28,7 @@ const FAILED =
   /^(?:Process |Command )?exit(?:ed with)? code:? -?[1-9]|"exit_code": ?-?[1-9]|^Script failed/im;
 // oxlint-disable-next-line no-control-regex
 const COLOUR = /\x1b\[[\d;?]*[A-Za-z]/g;
+const TASK_WRAPPER = /^\s*<(?:task[ _-]|retrieval_status>)/;
 const KEPT_PATH_SEGMENTS = /^(?:\/[^/]+){3,}((?:\/[^/]+){3})$/;
 
 export interface CallLine {
@@ -123,7 +124,12 @@ export function reportIn(text: string): string {
     .split(/(?=<task-notification>)/)
     .filter((part, _, parts) => parts.length === 1 || part.startsWith("<task-notification>"))
     .map((part) => {
-      const body = tagged(part, "result") || tagged(part, "output") || tagged(part, "event");
+      // A report's own text may have such tags too, as HTML's `<summary>`.
+      if (!TASK_WRAPPER.test(part)) return part;
+      const body =
+        ["task_result", "task_error", "result", "output", "event"]
+          .map((tag) => tagged(part, tag))
+          .find(Boolean) ?? "";
       const fields = body ? part.slice(0, part.indexOf(body)) : part;
       const state = ["task-id", "task_id", "status", "summary"].flatMap((tag) => tagged(fields, tag) || []);
       return state.length > 0 ? `${state.join(", ")}\n${body}` : part;
