@@ -20,6 +20,7 @@ import { type Answer, type Forwarded, Refusal, unbroken, type Upstream, without 
 import { splitModel } from "./routes.js";
 import { labelOf } from "./label.js";
 import { postWithTools, withLateRefusal } from "./tools/loop.js";
+import { tokensForAnswers } from "./tools/steps.js";
 import { Tally } from "./totals.js";
 import { withMore } from "./usage.js";
 
@@ -165,6 +166,7 @@ export class Fitter {
         adapt: (call) => ({
           ...call,
           client,
+          keepFree: tokensForAnswers(session.id),
           isImmutable: true,
           tools: [...call.tools, ...tools],
           account: accountOf(request.headers, { baseURL: String(upstream.url) }),

@@ -166,6 +166,19 @@ it.each([
   ]);
 });
 
+it("makes room for the answer to a call beside the client's own, however full the prompt is", async () => {
+  const provider = await startStrictProvider({ answer: () => APIS.chat.says("So. ", ["recall", "own"]) });
+  onTestFinished(() => provider.close());
+  const { url } = await proxyTo(provider.origin, { engine, budget: 2_000 });
+  const list = [...history];
+  for (let round = 0; round < 70; round++) {
+    const body = JSON.stringify({ model: "gpt-5", ...CLIENTS.chat.body(list) });
+    list.push(...CLIENTS.chat.answer(JSON.parse((await send(url, CLIENTS.chat.path, body)).text)));
+  }
+  const unanswered = provider.requests.slice(1).filter(({ text }) => !text.includes("The code is 4471."));
+  expect(unanswered.length).toBe(0);
+});
+
 it.each([[[]], [undefined]])(
   "runs the engine's tool when a Responses stream ends with output %j",
   async (output) => {

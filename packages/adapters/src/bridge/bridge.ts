@@ -54,6 +54,7 @@ export interface ModelCall extends InputOptions {
   account?: string;
   target: Target;
   maxOutputTokens?: number | null;
+  keepFree?: number;
   client?: AssembleOptions["client"];
   signal?: AbortSignal;
   /** The framework stores a reply that ends the turn, once its own checks have passed. */
@@ -231,6 +232,7 @@ export class Bridge {
         maxOutputTokens: maxOutputTokens ?? undefined,
         lowerOutputCap: !fixedOutputCap,
         bindsThinking: bindsThinking(model),
+        keepFree: this.call.keepFree,
         client: this.call.client,
         within,
       });

@@ -81,6 +81,8 @@ export class Assembler {
     const { tools, model, maxOutputTokens } = options;
     if (!((maxOutputTokens ?? 0) >= 0))
       throw new ContextError("CONFIG_INVALID", "maxOutputTokens: expected zero or more.");
+    if (!((options.keepFree ?? 0) >= 0))
+      throw new ContextError("CONFIG_INVALID", "keepFree: expected zero or more.");
     if (!Array.isArray(pending))
       throw new ContextError("MESSAGE_INVALID", "pending: expected an array of messages.");
     const views = pending.map((message: Message, index) => {
@@ -96,19 +98,20 @@ export class Assembler {
 
   /** `ceiling` holds the whole prompt under the model's budget, while an overflow is recovered from. */
   runBudgetFor(
-    { model, account, maxOutputTokens, preamble, client = {} }: PromptSpec,
+    { model, account, maxOutputTokens, preamble, keepFree = 0, client = {} }: PromptSpec,
     ceiling?: number,
   ): RunBudget {
     const budget = this.state.budgetOf(model, maxOutputTokens, account);
     const most = Math.min(budget.countable, ceiling ?? Infinity);
-    const tokenBudget = most - preamble.systemTokens - preamble.toolTokens;
-    if (tokenBudget <= 0) throw budgetTooSmall(preamble, most);
-    const run = { budget, tokenBudget, overflowed: ceiling !== undefined };
+    const guardTokens = most - preamble.systemTokens - preamble.toolTokens;
+    if (guardTokens <= 0) throw budgetTooSmall(preamble, most);
+    const tokenBudget = guardTokens - Math.floor(Math.min(keepFree, guardTokens / 10));
+    const run = { budget, tokenBudget, guardTokens, overflowed: ceiling !== undefined };
     const { growth, environment } = this.state;
     if (!environment.budgets.isAuto) return run;
-    const measured = { preambleTokens: most - tokenBudget, growth, now: environment.now() };
+    const measured = { preambleTokens: most - guardTokens, growth, now: environment.now() };
     const { billing, mostTokens } = autoTerms(budget, client, measured);
-    return { ...run, billing, tokenBudget: Math.min(tokenBudget, mostTokens), guardTokens: tokenBudget };
+    return { ...run, billing, tokenBudget: Math.min(tokenBudget, mostTokens) };
   }
 
   assemble(spec: PromptSpec, run?: RunBudget): Promise<Prompt> {

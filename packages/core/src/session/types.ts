@@ -13,6 +13,8 @@ export interface AssembleOptions {
   account?: string;
   /** The output cap that this request will carry. Room is kept for it. */
   maxOutputTokens?: number;
+  /** Asks the engine to leave this many tokens of the budget free, up to a tenth, for what you add to the prompt. */
+  keepFree?: number;
   /** False for a model whose signed thinking holds after any prefix, which is then never left out. */
   bindsThinking?: boolean;
   client?: ClientFacts;

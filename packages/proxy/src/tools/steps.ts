@@ -30,6 +30,15 @@ const RETRYABLE = /^(?:429|50[234]|529)$/;
 /** Calls of the engine's tools that were made beside the client's own, by the session and the client's call. */
 const postponed = new LRUCache<string, ToolCallBlock[]>({ max: 1_000 });
 
+/** The sessions whose next request has such calls to answer. */
+const awaitingAnswers = new LRUCache<string, true>({ max: 1_000 });
+const ANSWER_TOKENS = 2_000;
+
+/** What a session's next prompt has to leave free, or a full one would have no room for those answers. */
+export function tokensForAnswers(sessionId: string): number {
+  return awaitingAnswers.has(sessionId) ? ANSWER_TOKENS : 0;
+}
+
 export interface ToolLoop {
   api: Api;
   fitting: Fitting;
@@ -79,6 +88,7 @@ export class Steps {
     const start = messages.findLastIndex(({ role }) => role === "assistant");
     const reply = messages[start];
     const calls = reply && postponed.get(this.keyOf(toolCallsOf(reply)));
+    awaitingAnswers.delete(this.loop.sessionId);
     const results = calls && (await this.run(calls, calls));
     if (reply && calls && results) {
       const end = messages.findLastIndex(({ role }) => role === "toolResult") + 1;
@@ -100,6 +110,7 @@ export class Steps {
     if (ours.length === 0 || this.isLast) return undefined;
     if (ours.length < calls.length) {
       postponed.set(this.keyOf(calls.filter((call) => !ours.includes(call))), ours);
+      awaitingAnswers.set(this.loop.sessionId, true);
       return undefined;
     }
 
