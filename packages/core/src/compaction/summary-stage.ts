@@ -7,7 +7,7 @@ import {
   Summarizer,
   type TokenCounter,
 } from "@ctxengine/plugin-sdk";
-import { type Slice, sum } from "@ctxengine/plugin-sdk/internal";
+import type { Slice } from "@ctxengine/plugin-sdk/internal";
 import { countByDefault } from "../tokens/counter.js";
 import { charactersIn } from "./counts.js";
 import type { CompactionSettings, Sizes } from "./sizes.js";
@@ -46,9 +46,11 @@ async function slicesOf(
   slicing: { sliceTokens: number; budget: number; signal: AbortSignal },
   counter: TokenCounter,
 ): Promise<Slice[]> {
+  let characters = 0;
   // A worker cannot be handed a host's own function for counting.
   const isForWorker =
-    counter.countText === countByDefault && sum(messages, charactersIn) > LONG_TRANSCRIPT_CHARACTERS;
+    counter.countText === countByDefault &&
+    messages.some((message) => (characters += charactersIn(message)) > LONG_TRANSCRIPT_CHARACTERS);
   if (!isForWorker) return sliceUp(messages, slicing, counter);
   return (await runCompactionPlanningWorker({ messages, ...slicing })).slices;
 }

@@ -12,6 +12,7 @@ function keepEnds(text: string, characters: number): string {
 /** Keeps the head and the tail around a marker, within `maxTokens`. Empty if even the marker is too much. */
 export function clipText(text: string, maxTokens: number, countText: (text: string) => number): string {
   if (Number.isNaN(Number(maxTokens))) throw new RangeError(`clipText: maxTokens is ${maxTokens}.`);
+  if (maxTokens === Infinity) return text;
   const most = maxTokens * MOST_CHARACTERS_PER_TOKEN;
   if (text.length <= most && countText(text) <= maxTokens) return text;
 

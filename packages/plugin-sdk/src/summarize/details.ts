@@ -93,7 +93,9 @@ export function findIdentifiers(text: string): string[] {
   const plain = text.replace(JSON_STRING, (json) =>
     json.replace(/\\(.)/g, (_, sign) => (sign === "\\" || sign === "/" ? sign : " ")),
   );
-  for (const [, quoted, run = ""] of plain.matchAll(CANDIDATE)) {
+  // `matchAll` copies the pattern, which takes longer than searching a sentence.
+  for (let match; (match = CANDIDATE.exec(plain));) {
+    const [, quoted, run = ""] = match;
     if (quoted) found.add(quoted);
     else if (run.length >= 3 && run.length <= LONGEST_IDENTIFIER) {
       const word = run.replace(/^[:?=&]+|[.:?=&\\-]+$/g, "");

@@ -7,6 +7,8 @@ import { renderTranscript } from "./transcript.js";
 const CHARACTERS_PER_TOKEN = 6;
 /** The agent saw at most one budget of a tool result, so a longer one is not worth a call for every slice. */
 const MOST_OUTPUT_BUDGETS = 4;
+/** A token is at least a byte. */
+const MOST_TOKENS_PER_CHARACTER = 3;
 const LONGEST_WORD = 200;
 /**
  * Past the first slice of a long import, text is priced by samples. A slice this large holds enough of them
@@ -61,6 +63,15 @@ function* piecesOf(
   }
 }
 
+/** Only a tool result is clipped, and only one that may be too long is counted. */
+function renderWithin(message: AgentMessage, maxTokens: number, counter: TokenCounter): string {
+  const text = renderTranscript(message);
+  const mayBeLong = message.role === "toolResult" && text.length * MOST_TOKENS_PER_CHARACTER > maxTokens;
+  return mayBeLong && counter.countMessage(message) > maxTokens
+    ? renderTranscript(message, maxTokens, counter.countText)
+    : text;
+}
+
 /** Divides messages into slices, a long one over several. */
 export async function sliceUp(
   messages: readonly AgentMessage[],
@@ -71,14 +82,9 @@ export async function sliceUp(
   let room = -1;
   const sampled = (text: string): number => sampledTokens(text, counter.countText);
   await mapPaced(messages, (message, index) => {
-    const whole = counter.countMessage(message);
-    const most = budget * MOST_OUTPUT_BUDGETS;
-    const render = (): string =>
-      message.role === "toolResult" && whole > most
-        ? renderTranscript(message, most, counter.countText)
-        : renderTranscript(message);
+    const rendered = renderWithin(message, budget * MOST_OUTPUT_BUDGETS, counter);
     const isSampled = slices.length > 1 && sliceTokens >= SAMPLING.leastSliceTokens;
-    for (const [text, tokens] of piecesOf(render(), sliceTokens, isSampled ? sampled : counter.countText)) {
+    for (const [text, tokens] of piecesOf(rendered, sliceTokens, isSampled ? sampled : counter.countText)) {
       if (tokens > room) {
         slices.push({ text: "", indexes: [] });
         room = sliceTokens;

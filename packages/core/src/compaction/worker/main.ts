@@ -6,8 +6,8 @@ import { countO200k } from "../../tokens/o200k/count.js";
 const { slicing, length } = workerData as { slicing: Parameters<typeof sliceUp>[1]; length: number };
 const messages: AgentMessage[] = [];
 
-parentPort!.on("message", (message: AgentMessage) => {
-  if (messages.push(message) < length) return;
+parentPort!.on("message", (batch: AgentMessage[]) => {
+  if (messages.push(...batch) < length) return;
   void sliceUp(messages, slicing, createTokenCounter(countO200k)).then((slices) =>
     parentPort!.postMessage(slices),
   );

@@ -1,7 +1,9 @@
 import { once } from "node:events";
+import type { Worker } from "node:worker_threads";
 import { type AgentMessage, sliceUp } from "@ctxengine/plugin-sdk";
 import { mapPaced, reasonOf, type Slice } from "@ctxengine/plugin-sdk/internal";
 import { ContextError } from "../../errors.js";
+import { sizeOf } from "../../frozen.js";
 import { createCounter } from "../../tokens/counter.js";
 import { lengths, spellings } from "../../tokens/o200k/spellings.js";
 
@@ -21,6 +23,18 @@ export interface Planning {
 }
 
 const SMALLEST_SLICE_TOKENS = 8;
+const BATCH_BYTES = 200_000;
+
+/** Copying a long transcript at once would stall this thread too, and a post for each message is slow. */
+async function postInBatches(worker: Worker, messages: readonly AgentMessage[]): Promise<void> {
+  let [start, bytes] = [0, 0];
+  await mapPaced(messages, (message, index) => {
+    bytes += sizeOf(message);
+    if (bytes < BATCH_BYTES && index < messages.length - 1) return;
+    worker.postMessage(messages.slice(start, index + 1));
+    [start, bytes] = [index + 1, 0];
+  });
+}
 
 async function sliceInWorker(
   messages: readonly AgentMessage[],
@@ -31,10 +45,9 @@ async function sliceInWorker(
   const workerData = { slicing, length: messages.length, lengths, spellings };
   const worker = new Worker(script, { eval: true, workerData, execArgv: [] });
   try {
-    // One at a time, since copying a long transcript at once would stall this thread too.
     const [[slices]] = await Promise.all([
       once(worker, "message", { signal }),
-      mapPaced(messages, (message) => worker.postMessage(message)),
+      postInBatches(worker, messages),
     ]);
     return slices as Slice[];
   } finally {

@@ -59,7 +59,10 @@ export const readUsersEntry: (entry: Entry) => { pieces: Piece[]; candidates: Ca
     const found = new Map<string, Candidate>();
     const pieces = piecesOf(entry).flatMap((piece) => {
       const own = kinds.get(piece.sentence.trim());
-      const parts = own === "rule" || own === "preference" ? [piece] : apart(piece);
+      // A directive or a statement was searched for identifiers already, and has none.
+      const isWhole =
+        own === "rule" || own === "preference" || (own && own !== "fact" && piece.text === piece.sentence);
+      const parts = isWhole ? [piece] : apart(piece);
       for (const part of parts) {
         const { sentence } = part;
         const kind = sentence !== piece.sentence ? "identifier" : parts.length === 1 && own;

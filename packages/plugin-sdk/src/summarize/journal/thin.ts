@@ -122,12 +122,13 @@ export class Ranking {
     const hasOthers = entries.some(
       (entry) => !isUsers(entry) && entry.kind !== "gap" && entry.kind !== "names",
     );
-    const isShort = tokensOf(this.#pieces.flat().filter(({ worth }) => worth >= ESSENTIAL_WORTH)) > room;
+    const isShort =
+      hasOthers && tokensOf(this.#pieces.flat().filter(({ worth }) => worth >= ESSENTIAL_WORTH)) > room;
     const taken = this.#takeUsersWords(
       hasOthers
         ? Math.max(room * WHOLE_SHARE.user, Math.min(room * SMALL_ROOM.share, SMALL_ROOM.tokens))
         : room,
-      hasOthers && isShort,
+      isShort,
     );
     const pieces = this.#pieces.flat();
     this.#take(aboutFocus(pieces, focus), room * FOCUS_SHARE);
