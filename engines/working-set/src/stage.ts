@@ -1,9 +1,11 @@
 import { setImmediate } from "node:timers/promises";
 import { type AgentMessage, mapPaced, type Stage, textOf, toolCallsOf } from "@ctxengine/plugin-sdk";
 import type { Settings } from "./config.js";
-import { passagesOf } from "./digest/passages.js";
+import { findNames } from "./digest/passages.js";
 import { Visible } from "./digest/visible.js";
 import { writeDigest, writeNote } from "./digest/write.js";
+import type { Source } from "./files/files.js";
+import { piecesOf } from "./files/pieces.js";
 import { Follower } from "./follower.js";
 import type { Memory } from "./memory/memory.js";
 import { roundsOf, wordsOf } from "./memory/rounds.js";
@@ -39,6 +41,10 @@ function firstCloselyRead(messages: readonly AgentMessage[], starts: readonly nu
   return last + 1;
 }
 
+function sourcesOf({ files, results }: Memory): Source[] {
+  return [...files.byPath.values(), ...results.values()];
+}
+
 /** Reads the messages into the memory, giving the event loop its turns. */
 async function remember(
   memory: Memory,
@@ -59,10 +65,8 @@ async function remember(
     if (skimmedAfter >= 0 && skimmedAfter % ROUNDS_BETWEEN_TRIMS === 0)
       memory = fromState(toState(memory, 0));
   });
-  // Finding a source's pieces and names is the slow part of what follows, and is remembered.
-  await mapPaced([...memory.files.byPath.values(), ...memory.results.values()], (source) =>
-    passagesOf(source, memory),
-  );
+  // Finding a source's pieces is the slow part of what follows, and is remembered.
+  await mapPaced(sourcesOf(memory), ({ lines }) => piecesOf(lines));
   await setImmediate();
   return memory;
 }
@@ -100,6 +104,7 @@ export function createStage(settings: Settings): Stage<State> {
       const state = toState(before, budget);
       // The tail's edits count too, or the digest would show lines that they replaced.
       const memory = await remember(before, kept, settings, signal);
+      await mapPaced(sourcesOf(memory), findNames);
       const visible = new Visible();
       visible.addMessages(kept);
       visible.addNames(journal);

@@ -22,16 +22,21 @@ function namesOf(piece: Piece): string[] {
   return namesByPiece.get(piece)!;
 }
 
+/** The slow part of `passagesOf`, which is remembered. */
+export function findNames(source: Source): void {
+  for (const piece of piecesOf(source.lines)) namesOf(piece);
+}
+
 /** A passage is worth more the more it and its file were used, and the more its rarer names are. */
 export function passagesOf(source: Source, { now, used }: Memory): Passage[] {
-  const pieces = piecesOf(source.lines).map((piece) => ({
-    ...piece,
-    names: namesOf(piece),
-  }));
+  const pieces = piecesOf(source.lines);
   const holders = new Map<string, number>();
-  for (const name of pieces.flatMap(({ names }) => names)) holders.set(name, (holders.get(name) ?? 0) + 1);
+  for (const piece of pieces)
+    for (const name of namesOf(piece)) holders.set(name, (holders.get(name) ?? 0) + 1);
   const useOf = (name: string): number => heatAt(used.get(name) ?? COLD, now) / holders.get(name)!;
-  return pieces.map(({ lines, isFragment, isFrame, names }) => {
+  return pieces.map((piece) => {
+    const { lines, isFragment, isFrame } = piece;
+    const names = namesOf(piece);
     const own = meanHeat(lines, now);
     const named = names.reduce((sum, name) => sum + useOf(name), 0);
     const anchors = isFrame || IMPORT.test(lines[0]!.text) ? WEIGHTS.anchor : 1;
