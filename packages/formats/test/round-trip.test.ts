@@ -126,3 +126,19 @@ describe.skipIf(!tau)("public transcripts", () => {
       expect(contentOf(from(to({ messages })).messages)).toEqual(contentOf(messages));
   });
 });
+
+it("writes a lone text result of the Agents SDK in its own type, also after its text was replaced", () => {
+  const { messages } = formats.fromOpenAIAgents([
+    { role: "user", content: "Look." },
+    { type: "function_call", callId: "c", name: "look", arguments: "{}" },
+    {
+      type: "function_call_result",
+      callId: "c",
+      name: "look",
+      status: "completed",
+      output: { type: "text", text: "long" },
+    },
+  ]);
+  const shortened = messages.with(2, { ...messages[2], content: [{ type: "text", text: "short" }] });
+  expect(formats.toOpenAIAgents({ messages: shortened })[2].output).toEqual({ type: "text", text: "short" });
+});

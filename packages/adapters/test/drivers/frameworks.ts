@@ -99,8 +99,9 @@ export const langChainDriver = (api, { checkpointer = false } = {}) => ({
       systemPrompt: SYSTEM,
       tools: [tool(lookup, { name, description, schema })],
       middleware: session ? [langchain.contextMiddleware(session)] : [],
-      ...(checkpointer &&
-        session && { checkpointer: langchain.contextCheckpointer(new MemorySaver(), session) }),
+      ...(checkpointer && {
+        checkpointer: session ? langchain.contextCheckpointer(new MemorySaver(), session) : new MemorySaver(),
+      }),
     });
     let messages = mapStoredMessagesToChatMessages(JSON.parse(saved));
     return {

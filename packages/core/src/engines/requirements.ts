@@ -21,7 +21,7 @@ export function checkRequirements(
 ): void {
   const requirement = info.hostRequirements?.[operation];
   if (!requirement) return;
-  const capabilities = [...(declared ?? USUAL_CAPABILITIES)];
+  const capabilities: string[] = [...(declared ?? USUAL_CAPABILITIES)];
   if (has.llm && !declared) capabilities.push("runtime-llm-complete");
   if (has.rewrite) capabilities.push("rewrite-messages");
   const missing = requirement.requiredCapabilities.filter((capability) => !capabilities.includes(capability));

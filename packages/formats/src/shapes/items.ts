@@ -156,7 +156,9 @@ function callersItems(format: Format, dialect: ItemDialect): Codec<Message> {
     const { form } = format.marksOf(result);
     if (!form && blocksOf(result).every((block) => block.type === "text")) return textOf(result);
     const content = writeContent(result, parts);
-    return form === "single" && Array.isArray(content) && content.length === 1 ? content[0] : content;
+    if (form !== "single" || !Array.isArray(content) || content.length !== 1) return content;
+    // The Agents SDK has another type for a lone text than for one in a list.
+    return content[0]!.type === "input_text" ? { ...content[0], type: "text" } : content[0];
   }
 
   return format.exact<Message, Wire>({

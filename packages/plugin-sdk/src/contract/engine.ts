@@ -10,8 +10,7 @@ export type HostCapability =
   | "assemble-before-prompt"
   | "compact"
   | "runtime-llm-complete"
-  | "thread-bootstrap-projection"
-  | "rewrite-messages";
+  | "thread-bootstrap-projection";
 
 export interface ContextEngineInfo {
   id: string;

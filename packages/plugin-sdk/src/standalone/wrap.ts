@@ -3,6 +3,7 @@ import type {
   ContextEngineFactory,
   ContextEngineFactoryContext,
   ContextEngineInfo,
+  HostCapability,
   EngineTool,
   SessionParams,
 } from "../contract/engine.js";
@@ -29,7 +30,8 @@ function infoForOpenClaw({ acceptedHostParams: _, ...info }: ContextEngineInfo):
 /** A host that does not know of `rewrite` would send the originals, so it has to refuse the engine. */
 function requiringRewrite(info: ContextEngineInfo): ContextEngineInfo {
   const own = info.hostRequirements?.["agent-run"];
-  const requiredCapabilities = [...(own?.requiredCapabilities ?? []), "rewrite-messages" as const];
+  // It is not in the public type, which has to stay the same as OpenClaw's.
+  const requiredCapabilities = [...(own?.requiredCapabilities ?? []), "rewrite-messages" as HostCapability];
   return {
     ...info,
     hostRequirements: { ...info.hostRequirements, "agent-run": { ...own, requiredCapabilities } },
