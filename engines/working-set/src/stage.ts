@@ -53,12 +53,12 @@ async function remember(
   signal: AbortSignal,
 ): Promise<Memory> {
   await setImmediate();
-  memory.tasks = tasksAfter(memory.tasks, messages);
   const starts = [...messages.keys()].filter((index) => messages[index]!.role !== "toolResult");
   const skimmed = firstCloselyRead(messages, starts);
   await mapPaced(starts, (start, index) => {
     signal.throwIfAborted();
     const round = messages.slice(start, starts[index + 1]);
+    memory.tasks = tasksAfter(memory.tasks, round);
     const skimmedAfter = skimmed - 1 - index;
     memory.take(roundsOf(skimmedAfter >= 0 ? round.flatMap(skim) : round, settings));
     // With no budget a state has no lines, which a result that was only skimmed may have changed.

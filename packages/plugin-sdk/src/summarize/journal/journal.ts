@@ -122,10 +122,10 @@ async function withPart(
     // The estimate may be low.
     const needed = ranking.essentialTokens * 1.1;
     if (free >= Math.max(needed, room * LEAST_PART_SHARE))
-      return [...parts, ranking.within(Math.min(free, needed + room * DETAIL_SHARE), countText)];
+      return [...parts, await ranking.withinPaced(Math.min(free, needed + room * DETAIL_SHARE), countText)];
   }
   const ranking = await rankPaced(all, roomWith(room, extra), focus);
-  return [ranking.within((grows ? room * THINNED_SHARE : room) + extra, countText)];
+  return [await ranking.withinPaced((grows ? room * THINNED_SHARE : room) + extra, countText)];
 }
 
 /** The journal after a cut. `messages` is the active history, which gives the order. */

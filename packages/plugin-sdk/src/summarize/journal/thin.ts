@@ -147,6 +147,18 @@ export class Ranking {
 
   /** The entries with as many of their pieces as fit. */
   within(maxTokens: number, countText: (text: string) => number): Entry[] {
+    return [...this.#attempts(maxTokens, countText)].at(-1)!;
+  }
+
+  /** The same, but a long journal gives the event loop a turn after each attempt. */
+  async withinPaced(maxTokens: number, countText: (text: string) => number): Promise<Entry[]> {
+    let last: Entry[] = [];
+    for (last of this.#attempts(maxTokens, countText)) await pauseIfLong({ length: this.#order.size });
+    return last;
+  }
+
+  /** The last of them fits. */
+  *#attempts(maxTokens: number, countText: (text: string) => number): Generator<Entry[]> {
     this.rankRest();
     const order = [...this.#order];
     let [allowance, mayGrow] = [maxTokens, true];
@@ -161,12 +173,13 @@ export class Ranking {
       });
       const entries = this.#keeping(new Set(kept));
       const tokens = countText(renderEntries(entries));
-      if (entries.length === 0) return entries;
+      yield entries;
+      if (entries.length === 0) return;
       if (
         tokens <= maxTokens &&
         (!mayGrow || kept.length === order.length || tokens >= maxTokens * FULL_ENOUGH)
       )
-        return entries;
+        return;
       allowance = Math.floor((used * maxTokens * 0.99) / tokens);
       mayGrow = false;
     }
@@ -258,5 +271,5 @@ export async function rankPaced(entries: readonly Entry[], room: number, focus?:
 /** Keeps a long import's entries within a few times the room, by estimates alone. */
 export async function bounded(entries: Entry[], room: number, focus?: string): Promise<Entry[]> {
   const isLong = sum(entries, ({ text }) => text.length + 20) > room * 8 + MOST_UNRANKED_CHARACTERS;
-  return isLong ? (await rankPaced(entries, room * 1.5, focus)).within(room * 1.5, estimate) : entries;
+  return isLong ? (await rankPaced(entries, room * 1.5, focus)).withinPaced(room * 1.5, estimate) : entries;
 }
