@@ -66,7 +66,7 @@ export interface RunBudget {
   budget: Budget;
   /** The tokens available for messages, by our count. */
   tokenBudget: number;
-  /** What the guard allows, where the engine is asked for less so as to cut before the client does. */
+  /** What the guard allows, where the engine is asked for less: to cut before the client does, or to keep room free. */
   guardTokens?: number;
   billing?: Billing;
   /** Set while an overflow is recovered from. */
