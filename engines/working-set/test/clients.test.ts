@@ -1,3 +1,4 @@
+import { parse } from "acorn";
 import { describe, expect, it } from "vitest";
 import { namesIn } from "../src/memory/names.js";
 import { cut, excerptsIn, linesShown, listing, round } from "./support.js";
@@ -160,7 +161,7 @@ describe("an excerpt", () => {
     const text = lines.join("\n");
     expect(lines.length).toBeGreaterThan(2);
     expect(lines.length).toBeLessThan(source.length - 4);
-    expect(() => new Function(text)).not.toThrow();
+    expect(() => parse(text, { ecmaVersion: "latest" })).not.toThrow();
   });
 });
 

@@ -115,7 +115,7 @@ describe("the command", () => {
     const { status, stdout, stderr } = ctxengine(["replay"]);
     expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
     for (const engine of BUILT_IN_ENGINES)
-      expect(stdout).toMatch(new RegExp(`^${engine} +[\\d.]+% +\\d+% +[\\d,]+ +\\d+%`, "m"));
+      expect(stdout).toMatch(new RegExp(`^${engine} +[\\d.]+%( +\\d+%){3} +[\\d,]+ +\\d+%`, "m"));
   });
 
   it("takes paths from where the start script was typed", () => {

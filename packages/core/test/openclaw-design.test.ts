@@ -271,7 +271,11 @@ describe("the lifecycle", () => {
   it("prepareSubagentSpawn is rolled back if the spawn fails, and onSubagentEnded follows one that ends", async () => {
     let rollbacks = 0;
     const { session, paramsOf } = await served({
-      prepareSubagentSpawn: () => ({ rollback: () => void rollbacks++ }),
+      prepareSubagentSpawn: () => ({
+        rollback: () => {
+          rollbacks++;
+        },
+      }),
     });
     await expect(session.spawn("a", { start: fail("no room") })).rejects.toThrow("no room");
     await (await session.spawn("b", { mode: "fork", ttlMs: 60_000 })).end();

@@ -135,7 +135,7 @@ const responses = {
     return {
       updated: Object.assign({}, ...updates),
       compaction: input.findLast(({ type }) => type === "compaction"),
-      tools: [...new Set(input.flatMap(({ tools = [] }) => tools.map(({ name }) => name)))].sort(),
+      tools: [...new Set<string>(input.flatMap(({ tools = [] }) => tools.map(({ name }) => name)))].sort(),
     };
   },
 };

@@ -32,6 +32,6 @@ export function isBehind(shown: Turn[], stored: Turn[]): boolean {
 }
 
 /** False for a reply that was stopped, timed out or broke off. */
-export function isFinished(reason: FinishReason | undefined): boolean {
+export function isFinished(reason?: FinishReason): boolean {
   return ["stop", "length", "tool-calls", "content-filter"].includes(reason ?? "");
 }

@@ -34,7 +34,7 @@ interface Sequence {
   /** Its cache can end after any block, or only after a message. Others match tokens, or are not known to cache. */
   cacheUnit?: "block" | "message";
   /** Puts right the places of messages that outlasted a cut. */
-  place?(sequence: readonly PromptMessage[]): PromptMessage[];
+  place?: (sequence: readonly PromptMessage[]) => PromptMessage[];
   /** The host's repairs that it has no need of. */
   tolerates: readonly string[];
 }
