@@ -115,9 +115,6 @@ importers:
         specifier: ^11.0.0
         version: 11.6.6
     devDependencies:
-      '@ai-sdk/anthropic':
-        specifier: ^4.0.0
-        version: 4.0.119(zod@4.6.7)
       '@ai-sdk/openai':
         specifier: ^4.0.0
         version: 4.0.133(zod@4.6.7)
@@ -163,24 +160,6 @@ importers:
       ai:
         specifier: ^7.1.0
         version: 7.1.5(zod@4.6.7)
-      ai-5:
-        specifier: npm:ai@^5.0.0
-        version: ai@5.0.299(zod@4.6.7)
-      ai-5-anthropic:
-        specifier: npm:@ai-sdk/anthropic@^2.0.0
-        version: '@ai-sdk/anthropic@2.0.117(zod@4.6.7)'
-      ai-5-openai:
-        specifier: npm:@ai-sdk/openai@^2.0.0
-        version: '@ai-sdk/openai@2.0.140(zod@4.6.7)'
-      ai-6:
-        specifier: npm:ai@^6.0.0
-        version: ai@6.0.347(zod@4.6.7)
-      ai-6-anthropic:
-        specifier: npm:@ai-sdk/anthropic@^3.0.0
-        version: '@ai-sdk/anthropic@3.0.146(zod@4.6.7)'
-      ai-6-openai:
-        specifier: npm:@ai-sdk/openai@^3.0.0
-        version: '@ai-sdk/openai@3.0.141(zod@4.6.7)'
       gpt-tokenizer:
         specifier: ^4.1.2
         version: 4.1.2
@@ -402,9 +381,6 @@ importers:
       '@google/genai':
         specifier: ^3.6.1
         version: 3.6.1(supports-color@7.2.0)
-      '@sinonjs/fake-timers':
-        specifier: ^15.0.0
-        version: 15.5.0
       esbuild:
         specifier: ^0.27.0
         version: 0.27.7
@@ -417,9 +393,9 @@ importers:
       publint:
         specifier: ^0.3.0
         version: 0.3.25
-      pure-rand:
-        specifier: ^7.0.0
-        version: 7.0.1
+      tinyglobby:
+        specifier: ^0.2.15
+        version: 0.2.17
       ts-json-schema-generator:
         specifier: ^2.10.0
         version: 2.10.0
@@ -607,6 +583,105 @@ importers:
       '@types/pg':
         specifier: ^8.15.0
         version: 8.23.1
+
+  packages/test:
+    devDependencies:
+      '@ai-sdk/anthropic':
+        specifier: ^4.0.0
+        version: 4.0.119(zod@4.6.7)
+      '@ai-sdk/openai':
+        specifier: ^4.0.0
+        version: 4.0.133(zod@4.6.7)
+      '@anthropic-ai/sdk':
+        specifier: ^1.25.0
+        version: 1.25.0(zod@4.6.7)
+      '@ctxengine/core':
+        specifier: workspace:^
+        version: link:../core
+      '@ctxengine/engine-rag':
+        specifier: workspace:^
+        version: link:../../engines/rag
+      '@ctxengine/engine-rolling-window':
+        specifier: workspace:^
+        version: link:../../engines/rolling-window
+      '@ctxengine/engine-summarizing':
+        specifier: workspace:^
+        version: link:../../engines/summarizing
+      '@ctxengine/engine-working-set':
+        specifier: workspace:^
+        version: link:../../engines/working-set
+      '@ctxengine/proxy':
+        specifier: workspace:^
+        version: link:../proxy
+      '@ctxengine/store-postgres':
+        specifier: workspace:^
+        version: link:../store-postgres
+      '@langchain/anthropic':
+        specifier: ^1.6.0
+        version: 1.6.6(@langchain/core@1.5.1(@opentelemetry/api@1.9.1)(@opentelemetry/sdk-trace-base@2.12.2(@opentelemetry/api@1.9.1))(openai@7.79.0(google-auth-library@10.9.1(supports-color@7.2.0))(undici@7.30.5)(ws@8.23.4)(zod@4.6.7))(ws@8.23.4))
+      '@langchain/core':
+        specifier: ^1.5.0
+        version: 1.5.1(@opentelemetry/api@1.9.1)(@opentelemetry/sdk-trace-base@2.12.2(@opentelemetry/api@1.9.1))(openai@7.79.0(google-auth-library@10.9.1(supports-color@7.2.0))(undici@7.30.5)(ws@8.23.4)(zod@4.6.7))(ws@8.23.4)
+      '@langchain/langgraph':
+        specifier: ^1.7.0
+        version: 1.7.5(@langchain/core@1.5.1(@opentelemetry/api@1.9.1)(@opentelemetry/sdk-trace-base@2.12.2(@opentelemetry/api@1.9.1))(openai@7.79.0(google-auth-library@10.9.1(supports-color@7.2.0))(undici@7.30.5)(ws@8.23.4)(zod@4.6.7))(ws@8.23.4))(zod@4.6.7)
+      '@langchain/openai':
+        specifier: ^1.8.0
+        version: 1.8.5(@langchain/core@1.5.1(@opentelemetry/api@1.9.1)(@opentelemetry/sdk-trace-base@2.12.2(@opentelemetry/api@1.9.1))(openai@7.79.0(google-auth-library@10.9.1(supports-color@7.2.0))(undici@7.30.5)(ws@8.23.4)(zod@4.6.7))(ws@8.23.4))(google-auth-library@10.9.1(supports-color@7.2.0))(undici@7.30.5)(ws@8.23.4)
+      '@openai/agents':
+        specifier: ^0.20.0
+        version: 0.20.0(google-auth-library@10.9.1(supports-color@7.2.0))(supports-color@7.2.0)(undici@7.30.5)(ws@8.23.4)(zod@4.6.7)
+      '@opentelemetry/api':
+        specifier: ~1.9.0
+        version: 1.9.1
+      '@opentelemetry/sdk-trace-node':
+        specifier: ^2.0.0
+        version: 2.12.2(@opentelemetry/api@1.9.1)
+      '@sinonjs/fake-timers':
+        specifier: ^15.0.0
+        version: 15.5.0
+      ai:
+        specifier: ^7.1.0
+        version: 7.1.5(zod@4.6.7)
+      ai-5:
+        specifier: npm:ai@^5.0.0
+        version: ai@5.0.299(zod@4.6.7)
+      ai-5-anthropic:
+        specifier: npm:@ai-sdk/anthropic@^2.0.0
+        version: '@ai-sdk/anthropic@2.0.117(zod@4.6.7)'
+      ai-5-openai:
+        specifier: npm:@ai-sdk/openai@^2.0.0
+        version: '@ai-sdk/openai@2.0.140(zod@4.6.7)'
+      ai-6:
+        specifier: npm:ai@^6.0.0
+        version: ai@6.0.347(zod@4.6.7)
+      ai-6-anthropic:
+        specifier: npm:@ai-sdk/anthropic@^3.0.0
+        version: '@ai-sdk/anthropic@3.0.146(zod@4.6.7)'
+      ai-6-openai:
+        specifier: npm:@ai-sdk/openai@^3.0.0
+        version: '@ai-sdk/openai@3.0.141(zod@4.6.7)'
+      esbuild:
+        specifier: ^0.27.0
+        version: 0.27.7
+      gpt-tokenizer:
+        specifier: ^4.1.2
+        version: 4.1.2
+      langchain:
+        specifier: ^1.6.0
+        version: 1.6.7(@langchain/core@1.5.1(@opentelemetry/api@1.9.1)(@opentelemetry/sdk-trace-base@2.12.2(@opentelemetry/api@1.9.1))(openai@7.79.0(google-auth-library@10.9.1(supports-color@7.2.0))(undici@7.30.5)(ws@8.23.4)(zod@4.6.7))(ws@8.23.4))(@opentelemetry/api@1.9.1)(@opentelemetry/sdk-trace-base@2.12.2(@opentelemetry/api@1.9.1))(openai@7.79.0(google-auth-library@10.9.1(supports-color@7.2.0))(undici@7.30.5)(ws@8.23.4)(zod@4.6.7))(ws@8.23.4)
+      openai:
+        specifier: ^7.79.0
+        version: 7.79.0(google-auth-library@10.9.1(supports-color@7.2.0))(undici@7.30.5)(ws@8.23.4)(zod@4.6.7)
+      pg:
+        specifier: ^8.16.0
+        version: 8.23.1
+      pure-rand:
+        specifier: ^7.0.0
+        version: 7.0.1
+      zod:
+        specifier: ^4.1.0
+        version: 4.6.7
 
 packages:
 

@@ -11,18 +11,19 @@ export default defineConfig({
       name: "ai-versions",
       enforce: "pre",
       resolveId(id, importer) {
-        const [file, version] = importer?.split("?") ?? [];
-        return id === "ai" && version ? this.resolve(version, file) : null;
+        const version = importer?.split("?")[1];
+        return id === "ai" && version ? this.resolve(version, `${root}packages/test/package.json`) : null;
       },
     },
   ],
   // Tests import packages by name and get their source.
   resolve: {
     alias: [
+      { find: /^@ctxengine\/test\//, replacement: `${root}packages/test/` },
       { find: /^@ctxengine\/engine-([\w-]+)$/, replacement: `${root}engines/$1/src/index.ts` },
       { find: /^@ctxengine\/engine-([\w-]+)\/([\w-]+)$/, replacement: `${root}engines/$1/src/$2.ts` },
       { find: /^@ctxengine\/([\w-]+)$/, replacement: `${root}packages/$1/src/index.ts` },
-      { find: /^@ctxengine\/([\w-]+)\/([\w-]+)$/, replacement: `${root}packages/$1/src/$2.ts` },
+      { find: /^@ctxengine\/([\w-]+)\/([\w/-]+)/, replacement: `${root}packages/$1/src/$2.ts` },
     ],
   },
   test: {

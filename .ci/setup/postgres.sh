@@ -8,6 +8,6 @@ fi
 
 postgres_dir=$(mktemp -d)
 postgres_port=$(node -e 'const s = net.createServer().listen(0, "127.0.0.1", () => { console.log(`${s.address().port}`); s.close(); })')
-packages/store-postgres/test/server.sh start "$postgres_dir" "$postgres_port"
-cleanups+=("$PWD/packages/store-postgres/test/server.sh stop $postgres_dir $postgres_port")
+packages/test/postgres.sh start "$postgres_dir" "$postgres_port"
+cleanups+=("$PWD/packages/test/postgres.sh stop $postgres_dir $postgres_port")
 export CTXENGINE_POSTGRES_URL="postgres://postgres@127.0.0.1:$postgres_port/postgres"

@@ -1,6 +1,6 @@
 import { memoryStore } from "@ctxengine/core";
+import { onVirtualClock } from "@ctxengine/test/virtual-time";
 import { describe, expect, it, vi } from "vitest";
-import { onVirtualClock } from "../../../packages/conformance/test/simulation/virtual-time.js";
 import { ask, bury, ragHost, recall, recalledIn, reply, user } from "./support.js";
 
 const FACT = "My beagle is called Biscuit.";

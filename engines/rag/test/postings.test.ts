@@ -1,5 +1,5 @@
+import { seededIntegers } from "@ctxengine/bench";
 import { expect, it, vi } from "vitest";
-import { seededIntegers } from "../../../packages/bench/src/workload.js";
 import { Corpus } from "../src/corpus/corpus.js";
 import { Segment, SEGMENT_SIZE } from "../src/corpus/segment.js";
 import { Postings } from "../src/search/postings.js";

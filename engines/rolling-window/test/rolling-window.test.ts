@@ -1,8 +1,8 @@
+import { standardWorkload } from "@ctxengine/bench";
 import { checkPrompt } from "@ctxengine/conformance";
 import { createContextHost, memoryStore, type Prompt } from "@ctxengine/core";
 import { type Message, textOf } from "@ctxengine/plugin-sdk";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { standardWorkload } from "../../../packages/bench/src/workload.js";
 import rollingWindow from "../src/index.js";
 
 const BUDGET = 2_000;

@@ -1,7 +1,7 @@
 import { checkPrompt } from "@ctxengine/conformance";
 import type { Llm } from "@ctxengine/plugin-sdk";
+import { LACKS_LLAMA, startServer } from "@ctxengine/test/llama-server";
 import { expect, it, vi } from "vitest";
-import { LACKS_LLAMA, startServer } from "./llama-server.js";
 import { compactionsIn, exchange, open, play, summaryOf, workload } from "./support.js";
 
 const BUDGET = 2_000;

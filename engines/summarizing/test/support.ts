@@ -1,7 +1,7 @@
+import { standardWorkload } from "@ctxengine/bench";
 import { createContextHost, type Prompt, type Session } from "@ctxengine/core";
 import { type Message, textOf } from "@ctxengine/plugin-sdk";
 import { onTestFinished } from "vitest";
-import { standardWorkload } from "../../../packages/bench/src/workload.js";
 import summarizing from "../src/index.js";
 
 export async function open(options: Parameters<typeof createContextHost>[0] = {}) {

@@ -1,10 +1,10 @@
+import { AI } from "@ctxengine/test/drivers/ai-versions";
+import { anthropicMessages, openAiChat, openAiResponses } from "@ctxengine/test/drivers/clients";
+import { agentsDriver, aiSdkDriver, langChainDriver } from "@ctxengine/test/drivers/frameworks";
+import { Refusal, SUMMARY } from "@ctxengine/test/provider/model";
 import { describe, expect, it } from "vitest";
-import { AI } from "./drivers/ai-versions.js";
-import { anthropicMessages, openAiChat, openAiResponses } from "./drivers/clients.js";
-import { agentsDriver, aiSdkDriver, langChainDriver } from "./drivers/frameworks.js";
 import { engineWithTool } from "./engine-with-tool.js";
 import { orderRecord, setUp, textsOf } from "./fixtures.js";
-import { Refusal, SUMMARY } from "./server/model.js";
 
 const DRIVERS = {
   "OpenAI chat": openAiChat,

@@ -1,8 +1,8 @@
 import { textOf } from "@ctxengine/plugin-sdk";
+import { AI, responseOf } from "@ctxengine/test/drivers/ai-versions";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
 import { endingOf } from "../src/ai-sdk-versions.js";
-import { AI, responseOf } from "./drivers/ai-versions.js";
 import { engineWithTool } from "./engine-with-tool.js";
 import { setUp, textsOf } from "./fixtures.js";
 

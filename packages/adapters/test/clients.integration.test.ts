@@ -1,12 +1,12 @@
 import * as anthropic from "@ctxengine/adapters/anthropic";
 import * as openai from "@ctxengine/adapters/openai";
+import { CLAUDE, GPT, LOOKUP } from "@ctxengine/test/drivers/agent";
+import { anthropicClient, openAiClient } from "@ctxengine/test/drivers/clients";
+import { Refusal } from "@ctxengine/test/provider/model";
 import OpenAI from "openai";
 import { AzureOpenAI } from "openai-6";
 import { describe, expect, it } from "vitest";
-import { CLAUDE, GPT, LOOKUP } from "./drivers/agent.js";
-import { anthropicClient, openAiClient } from "./drivers/clients.js";
 import { setUp, textsOf } from "./fixtures.js";
-import { Refusal } from "./server/model.js";
 
 const messages = [{ role: "user", content: "Please say hello" }];
 

@@ -1,7 +1,7 @@
+import { DRIVERS, ENGINES, STATEFUL_DRIVERS } from "@ctxengine/test/drivers/all";
+import { LONG } from "@ctxengine/test/long";
 import { describe, expect, it } from "vitest";
-import { DRIVERS, ENGINES, STATEFUL_DRIVERS } from "./drivers/all.js";
 import { orderRecord, setUp } from "./fixtures.js";
-import { LONG } from "../../conformance/test/long.js";
 
 const TURNS = LONG ? 200 : 100;
 const WINDOW = 4_000;

@@ -3,8 +3,8 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { startProvider } from "@ctxengine/test/provider/provider";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
-import { startProvider } from "./server/provider.js";
 
 const run = promisify(execFile);
 const root = fileURLToPath(new URL("../../../", import.meta.url));

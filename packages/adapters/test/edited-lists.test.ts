@@ -1,10 +1,10 @@
 import { withContext } from "@ctxengine/adapters/openai";
 import { createContextHost, memoryStore } from "@ctxengine/core";
 import { textOf } from "@ctxengine/plugin-sdk";
+import { ENGINES } from "@ctxengine/test/drivers/all";
 import fc from "fast-check";
 import OpenAI from "openai-6";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { ENGINES } from "./drivers/all.js";
 
 const TASK = { role: "user", content: "Check every valve." };
 const callOf = (step, input = `{"valve":${step}}`) => ({

@@ -1,7 +1,7 @@
 import { createContextHost } from "@ctxengine/core";
 import { textOf } from "@ctxengine/plugin-sdk";
+import { startProvider } from "@ctxengine/test/provider/provider";
 import { onTestFinished } from "vitest";
-import { startProvider } from "./server/provider.js";
 
 /** A provider, a host and a session, all ended with the test. */
 export async function setUp({ provider: settings, llm, ...options } = {}) {

@@ -2,13 +2,13 @@ import { createOpenAI } from "@ai-sdk/openai";
 import * as aiSdk from "@ctxengine/adapters/ai-sdk";
 import { contextCheckpointer, contextMiddleware, llmFrom } from "@ctxengine/adapters/langchain";
 import * as agents from "@ctxengine/adapters/openai-agents";
+import { agentsModel, aiSdkModel, langChainModel } from "@ctxengine/test/drivers/frameworks";
 import { Command, interrupt, MemorySaver } from "@langchain/langgraph";
 import * as sdk from "@openai/agents";
 import * as ai from "ai";
 import { createAgent, tool, toolRetryMiddleware, toolStrategy } from "langchain";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
-import { agentsModel, aiSdkModel, langChainModel } from "./drivers/frameworks.js";
 import { orderRecord, setUp, textsOf } from "./fixtures.js";
 
 const schema = z.object({ key: z.string() });

@@ -3,10 +3,10 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileStore } from "@ctxengine/core";
+import { DRIVERS, ENGINES } from "@ctxengine/test/drivers/all";
+import { LONG } from "@ctxengine/test/long";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { DRIVERS, ENGINES } from "./drivers/all.js";
 import { orderRecord, setUp, textsOf } from "./fixtures.js";
-import { LONG } from "../../conformance/test/long.js";
 
 const PIXEL =
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";

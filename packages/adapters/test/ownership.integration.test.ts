@@ -4,13 +4,13 @@ import { join } from "node:path";
 import { contextCheckpointer, contextMiddleware } from "@ctxengine/adapters/langchain";
 import { createContextHost, fileStore } from "@ctxengine/core";
 import { postgresStore } from "@ctxengine/store-postgres";
+import { DRIVERS } from "@ctxengine/test/drivers/all";
+import { langChainModel } from "@ctxengine/test/drivers/frameworks";
+import { newSchema, serverUrl, sql } from "@ctxengine/test/postgres";
 import { MemorySaver } from "@langchain/langgraph";
 import { createAgent, tool } from "langchain";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { z } from "zod";
-import { newSchema, serverUrl, sql } from "../../store-postgres/test/server.js";
-import { DRIVERS } from "./drivers/all.js";
-import { langChainModel } from "./drivers/frameworks.js";
 import { setUp, textsOf } from "./fixtures.js";
 
 const connectionString = await serverUrl();

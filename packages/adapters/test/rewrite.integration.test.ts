@@ -1,9 +1,14 @@
 import * as anthropic from "@ctxengine/adapters/anthropic";
 import { mapText, windowEngine } from "@ctxengine/plugin-sdk";
+import { CLAUDE } from "@ctxengine/test/drivers/agent";
+import {
+  anthropicClient,
+  anthropicMessages,
+  openAiChat,
+  openAiResponses,
+} from "@ctxengine/test/drivers/clients";
+import { agentsDriver, aiSdkDriver, langChainDriver } from "@ctxengine/test/drivers/frameworks";
 import { expect, it } from "vitest";
-import { CLAUDE } from "./drivers/agent.js";
-import { anthropicClient, anthropicMessages, openAiChat, openAiResponses } from "./drivers/clients.js";
-import { agentsDriver, aiSdkDriver, langChainDriver } from "./drivers/frameworks.js";
 import { setUp, textsOf } from "./fixtures.js";
 
 const rewrite = (message) => mapText(message, (text) => text.replaceAll("hunter2", "hidden"));

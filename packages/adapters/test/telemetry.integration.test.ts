@@ -1,9 +1,9 @@
 import { OpenTelemetry } from "@ai-sdk/otel";
+import { AI } from "@ctxengine/test/drivers/ai-versions";
 import { metrics, SpanStatusCode } from "@opentelemetry/api";
 import { MeterProvider, MetricReader } from "@opentelemetry/sdk-metrics";
 import { InMemorySpanExporter, NodeTracerProvider, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-node";
 import { beforeEach, expect, it } from "vitest";
-import { AI } from "./drivers/ai-versions.js";
 import { orderRecord, setUp } from "./fixtures.js";
 
 class Reader extends MetricReader {

@@ -1,1 +1,2 @@
-export {};
+export { dataFile } from "./data.js";
+export { seededIntegers, standardWorkload } from "./workload.js";

@@ -3,9 +3,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { PassThrough, Readable } from "node:stream";
 import { text } from "node:stream/consumers";
+import { Refusal } from "@ctxengine/test/provider/model";
+import { startProvider } from "@ctxengine/test/provider/provider";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { Refusal } from "../../adapters/test/server/model.js";
-import { startProvider } from "../../adapters/test/server/provider.js";
 import { runChat } from "../src/chat/run.js";
 
 /** `chat(lines, options?)` runs the command once on piped input. Runs share a server and a store. */

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { tempFolder } from "@ctxengine/test/files";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { scratch } from "./support/command.js";
 
 const via = (address) => `proxy:${address}`;
 const sets = (address, more) => ({ env: { ANTHROPIC_BASE_URL: address, ...more } });
@@ -9,7 +9,7 @@ const UNSURE = /Cannot tell where .* --upstream/;
 
 /** Plans a launch in `shop/` of a home with these files. A file in `bin/` stands in for the client, and nothing is sent. */
 async function planFor([command, ...args], { files = {}, env = {}, upstream, isTTY = false } = {}) {
-  const home = realpathSync(scratch());
+  const home = realpathSync(tempFolder());
   for (const [name, content] of Object.entries({ "shop/.keep": "", ...files })) {
     mkdirSync(dirname(join(home, name)), { recursive: true });
     const text = typeof content === "string" ? content : JSON.stringify(content);

@@ -1,8 +1,9 @@
+import { tempFolder } from "@ctxengine/test/files";
 import { expect, it } from "vitest";
 import { runCompact } from "../src/compact/run.js";
 import { openStore } from "../src/open-store.js";
 import { loadLog } from "../src/stored-session.js";
-import { ctxengine, scratch, snapshot } from "./support/command.js";
+import { ctxengine, snapshot } from "./support/command.js";
 import { storeSample } from "./support/sessions.js";
 
 async function lastEntry(folder) {
@@ -13,7 +14,7 @@ async function lastEntry(folder) {
 }
 
 it("previews a compaction, makes the same one, and takes it back", async () => {
-  const store = scratch();
+  const store = tempFolder();
   await storeSample(store, "legacy", 100_000);
   const options = { store, budget: 8000 };
   const before = snapshot(store);
@@ -41,14 +42,14 @@ it("previews a compaction, makes the same one, and takes it back", async () => {
 });
 
 it("uses the engine that last compacted the session", async () => {
-  const store = scratch();
+  const store = tempFolder();
   await storeSample(store, "rolling-window", 8000);
   const outcome = await runCompact("chat", { store, budget: 2000, dryRun: true });
   expect(outcome).toMatchObject({ engine: "rolling-window", changed: true });
 });
 
 it("makes no session out of a mistyped id", async () => {
-  const store = scratch();
+  const store = tempFolder();
   await expect(runCompact("chta", { store })).rejects.toThrow(/no session "chta"/);
   expect(snapshot(store)).toEqual({});
 });

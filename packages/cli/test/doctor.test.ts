@@ -1,15 +1,16 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { tempFolder } from "@ctxengine/test/files";
 import { describe, expect, it } from "vitest";
 import { examineConfig } from "../src/doctor/config.js";
 import { examineStore } from "../src/doctor/store.js";
-import { brittlePlugin, ctxengine, scratch, snapshot } from "./support/command.js";
+import { brittlePlugin, ctxengine, snapshot } from "./support/command.js";
 import { storeSample } from "./support/sessions.js";
 
 const asLine = ({ status, subject, message }) => `${status} ${subject}: ${message}`;
 
 async function examine(config) {
-  const folder = scratch({
+  const folder = tempFolder({
     "config.json5": config,
     "sound.mjs": brittlePlugin(Infinity),
     "brittle.mjs": brittlePlugin(9),
@@ -53,7 +54,7 @@ describe("a config", () => {
 
 describe("a store", () => {
   it("passes whole, and fails the command once a line in the middle is damaged", async () => {
-    const store = scratch();
+    const store = tempFolder();
     await storeSample(store, "legacy", 100_000);
     expect((await examineStore(store)).map(asLine)).toEqual([
       expect.stringMatching(/^ok store: .*sessions: 1/),
@@ -67,6 +68,6 @@ describe("a store", () => {
   });
 
   it("is a problem if it is not there", async () => {
-    expect(await examineStore(join(scratch(), "absent"))).toMatchObject([{ status: "problem" }]);
+    expect(await examineStore(join(tempFolder(), "absent"))).toMatchObject([{ status: "problem" }]);
   });
 });

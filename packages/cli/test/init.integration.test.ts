@@ -3,11 +3,11 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { LONG } from "@ctxengine/test/long";
+import { longMessage, QUESTION } from "@ctxengine/test/openclaw/conversation";
+import { OVERFLOW } from "@ctxengine/test/openclaw/mock";
+import { NEWER, startOpenClaw } from "@ctxengine/test/openclaw/openclaw";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
-import { longMessage, QUESTION } from "../../openclaw/test/live/conversation.js";
-import { OVERFLOW } from "../../openclaw/test/live/mock.js";
-import { NEWER, startOpenClaw } from "../../openclaw/test/live/openclaw.js";
-import { LONG } from "../../conformance/test/long.js";
 
 const PACKAGES = join(import.meta.dirname, "../..");
 const root = mkdtempSync(join(tmpdir(), "ctxengine-init-"));

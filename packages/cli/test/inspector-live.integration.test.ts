@@ -10,10 +10,10 @@ import { startStrictProvider } from "@ctxengine/conformance/providers";
 import { fromAnthropic, fromOpenAIResponses } from "@ctxengine/formats";
 import { blocksOf } from "@ctxengine/plugin-sdk";
 import { toPromptMessage } from "@ctxengine/plugin-sdk/internal";
+import { tempFolder } from "@ctxengine/test/files";
 import { chromium } from "playwright-core";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { promptAt } from "../src/inspector/data.js";
-import { scratch } from "./support/command.js";
 
 const BIN = fileURLToPath(new URL("../dist/bin.js", import.meta.url));
 const { CTXENGINE_CLIENTS: CLIENTS = "", CI } = process.env;
@@ -111,7 +111,7 @@ it.skipIf(!CLIENTS && !CI).each(Object.keys(AGENTS))(
   "shows each call of %s as the provider received it, across a restart with another budget",
   async (name) => {
     const { budgets, runs, connect, read, call } = AGENTS[name];
-    const home = realpathSync(scratch());
+    const home = realpathSync(tempFolder());
     const cwd = join(home, "shop");
     mkdirSync(cwd);
     for (let module = 1; module <= ROUNDS; module++) {
@@ -180,7 +180,7 @@ it.skipIf(!CLIENTS && !CI).each(Object.keys(AGENTS))(
 
 it("folds helpers under their conversation, and shows one resumed request as one call beside a refusal", async () => {
   const provider = await startProvider();
-  const { url, inspector } = await startProxy(scratch(), provider.origin, "8k");
+  const { url, inspector } = await startProxy(tempFolder(), provider.origin, "8k");
   const tools = [{ name: "Bash", input_schema: { type: "object" } }];
   const post = (body, headers) =>
     fetch(`${url}/v1/messages`, {

@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
 import { textOf as wordsOf } from "@ctxengine/plugin-sdk";
+import { readJsonLines, tempFolder } from "@ctxengine/test/files";
+import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { BUILT_IN_ENGINES } from "../src/load-engine.js";
-import { brittlePlugin, ctxengine, readJsonLines, scratch } from "./support/command.js";
+import { brittlePlugin, ctxengine } from "./support/command.js";
 import { sample, storeSample } from "./support/sessions.js";
 
 let browser;
@@ -36,7 +37,7 @@ const heading = (page) => textOf(page.locator(".call-bar h2"));
 const rowsOf = (page) => page.getByRole("listbox").getByRole("option");
 
 it("shows each engine's exact prompt at the call that is clicked", async () => {
-  const folder = scratch();
+  const folder = tempFolder();
   const page = await open(folder, ["replay", "--report", "inspect.html", "--prompts", "prompts.jsonl"]);
   const prompts = readJsonLines(join(folder, "prompts.jsonl")).filter(({ engine }) => engine === "rag");
   expect(await page.locator("figure canvas").count()).toBe(BUILT_IN_ENGINES.length);
@@ -62,7 +63,7 @@ it("shows each engine's exact prompt at the call that is clicked", async () => {
 });
 
 it("finds a message and the call at which it left, by keyboard alone", async () => {
-  const page = await open(scratch(), ["inspect", "--engine", "legacy,rolling-window"]);
+  const page = await open(tempFolder(), ["inspect", "--engine", "legacy,rolling-window"]);
   await page.keyboard.press("/");
   await page.keyboard.type("31 TICKETS");
   await textOf(rowsOf(page).first()).toMatch(/31 tickets[^]*recalled/);
@@ -81,7 +82,7 @@ it("finds a message and the call at which it left, by keyboard alone", async () 
 });
 
 it("lists what a compaction changed, and marks a fallback", async () => {
-  const page = await open(scratch({ "brittle.mjs": brittlePlugin(5) }), [
+  const page = await open(tempFolder({ "brittle.mjs": brittlePlugin(5) }), [
     "inspect",
     "--engine",
     "./brittle.mjs",
@@ -101,7 +102,7 @@ describe.each([1400, 1000, 360])("at a width of %i", (width) => {
       message.role === "assistant" ? { ...message, model: "gpt-4o" } : message,
     );
     const file = [{ type: "session" }, ...messages.map((message) => ({ type: "message", message }))];
-    const folder = scratch({ "chat.json": JSON.stringify(file) });
+    const folder = tempFolder({ "chat.json": JSON.stringify(file) });
     const args = [
       "replay",
       "chat.json",
@@ -163,7 +164,7 @@ describe.each([1400, 1000, 360])("at a width of %i", (width) => {
 });
 
 it("keeps the selected message across calls and engines, and the view across a reload", async () => {
-  const page = await open(scratch(), ["inspect", "--engine", "legacy,rolling-window"]);
+  const page = await open(tempFolder(), ["inspect", "--engine", "legacy,rolling-window"]);
   await rowsOf(page).nth(5).click();
   const [name] = (await page.locator(".detail h3").innerText()).split(" · ");
   await page.keyboard.press("e");
@@ -188,7 +189,7 @@ it("searches summaries, shows arguments as text, and says what a blind step lack
     ...filler,
     ...write("b", "rareHelperName"),
   ];
-  const page = await open(scratch({ "a.json": JSON.stringify(messages) }), [
+  const page = await open(tempFolder({ "a.json": JSON.stringify(messages) }), [
     "inspect",
     "a.json",
     "-e",
@@ -207,7 +208,7 @@ it("searches summaries, shows arguments as text, and says what a blind step lack
 });
 
 it("undoes a jump with Back, and keeps no step of the slider in the history", async () => {
-  const page = await open(scratch(), ["inspect", "--engine", "legacy"]);
+  const page = await open(tempFolder(), ["inspect", "--engine", "legacy"]);
   for (const call of ["2", "3"]) await page.getByLabel("Model call", { exact: true }).fill(call);
   await page.getByRole("button", { name: "Next compaction" }).click();
   await textOf(page.locator(".events")).toContain("legacy compacted");
@@ -219,7 +220,7 @@ it("undoes a jump with Back, and keeps no step of the slider in the history", as
 });
 
 it("follows the system's theme, and switches", async () => {
-  const page = await open(scratch(), ["inspect", "--engine", "legacy"], { colorScheme: "dark" });
+  const page = await open(tempFolder(), ["inspect", "--engine", "legacy"], { colorScheme: "dark" });
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   expect(await background()).toBe("rgb(15, 18, 24)");
   await page.getByRole("button", { name: "Light theme" }).click();
@@ -233,7 +234,7 @@ it("keeps markup in a transcript as text", async () => {
     { role: "assistant", content: "ok" },
   ];
   const file = JSON.stringify([{ messages: [turn[0]] }, { messages: turn }]);
-  const page = await open(scratch({ "<i>.json": file }), ["inspect", "<i>.json"]);
+  const page = await open(tempFolder({ "<i>.json": file }), ["inspect", "<i>.json"]);
   await textOf(page.getByRole("main")).toContain("no model call");
   await textOf(page.locator("header p")).toContain("1 message ·");
   await page.getByLabel("Conversation", { exact: true }).selectOption({ index: 1 });
@@ -244,7 +245,7 @@ it("keeps markup in a transcript as text", async () => {
 });
 
 it("says what it reconstructed of a stored session", async () => {
-  const folder = scratch();
+  const folder = tempFolder();
   await storeSample(join(folder, "store"), "summarizing", 4000);
   const page = await open(folder, ["inspect", "chat", "--store", "store", "--budget", "4000"]);
   await textOf(page.locator(".notes")).toMatch(/Reconstructed from the log[^]*summarizing and the guard/);
@@ -257,7 +258,7 @@ it("holds 10,000 messages in a small file and a few elements", async () => {
     content: `Entry ${index + 1}. ${"The ledger balances again today. ".repeat(8)}`,
   }));
   const file = JSON.stringify(messages);
-  const folder = scratch({ "long.json": file });
+  const folder = tempFolder({ "long.json": file });
   const page = await open(folder, ["inspect", "long.json", "--engine", "rolling-window"]);
   expect(readFileSync(join(folder, "inspect.html")).length).toBeLessThan(2 * file.length);
 

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createContextHost, fileStore } from "@ctxengine/core";
 import { textOf } from "@ctxengine/plugin-sdk";
+import { tempFolder } from "@ctxengine/test/files";
 import { describe, expect, it } from "vitest";
 import { lifeOf, promptAt, verdictsAt } from "../src/inspector/data.js";
 import { Recorder } from "../src/inspector/recorder.js";
@@ -9,7 +10,7 @@ import { inspectStored } from "../src/inspector/stored.js";
 import { BUILT_IN_ENGINES, loadEngine } from "../src/load-engine.js";
 import { identify } from "../src/replay/conversation.js";
 import { replayEngine } from "../src/replay/engine.js";
-import { scratch, snapshot } from "./support/command.js";
+import { snapshot } from "./support/command.js";
 import { falseFates } from "./support/fates.js";
 import { counter, sample, storeSample } from "./support/sessions.js";
 
@@ -113,8 +114,8 @@ describe("a stored session", () => {
   it.each(BUILT_IN_ENGINES)(
     "shows the prompts that %s really sent, and is left as it was",
     async (engine) => {
-      const store = scratch();
-      const system = join(scratch(), "system.txt");
+      const store = tempFolder();
+      const system = join(tempFolder(), "system.txt");
       writeFileSync(system, sample.systemPrompt);
       const sent = await storeSample(store, engine, 4000, async (session, index) => {
         if (index === 0) await session.pin("m1");
@@ -136,7 +137,7 @@ describe("a stored session", () => {
   );
 
   it("follows an engine's rewrites and a rewind", async () => {
-    const store = scratch();
+    const store = tempFolder();
     const redacting = {
       id: "redacting",
       register: (api) =>
@@ -176,6 +177,6 @@ describe("a stored session", () => {
   });
 
   it("is an error if the store lacks it", async () => {
-    await expect(inspectStored("nobody", { store: scratch() })).rejects.toThrow(/no session "nobody"/);
+    await expect(inspectStored("nobody", { store: tempFolder() })).rejects.toThrow(/no session "nobody"/);
   });
 });

@@ -1,8 +1,9 @@
 import { mkdirSync, realpathSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { tempFolder } from "@ctxengine/test/files";
 import sqlite from "node-sqlite3-wasm";
 import { expect, it } from "vitest";
-import { ctxengine, scratch } from "./support/command.js";
+import { ctxengine } from "./support/command.js";
 
 const chat = [
   { role: "user", content: "Hi" },
@@ -10,7 +11,7 @@ const chat = [
 ];
 
 function machine() {
-  const home = realpathSync(scratch());
+  const home = realpathSync(tempFolder());
   const cwd = join(home, "my app");
   mkdirSync(cwd);
   let clock = 1000;

@@ -1,8 +1,9 @@
 import { createContextHost } from "@ctxengine/core";
+import { tempFolder } from "@ctxengine/test/files";
 import { expect, it } from "vitest";
 import { loadEngine } from "../src/load-engine.js";
 import { loadPluginsOf } from "../src/setup.js";
-import { brittlePlugin, ctxengine, scratch } from "./support/command.js";
+import { brittlePlugin, ctxengine } from "./support/command.js";
 
 async function toolsOf(options) {
   const host = createContextHost({ strict: true, ...options });
@@ -42,7 +43,7 @@ it.each([
 
 it("keeps what a plugin prints out of a command's JSON", () => {
   const printing = `console.log("loaded");\n${brittlePlugin(0).replace(/throw .*/, 'process.stdout.write("called");')}`;
-  const cwd = scratch({
+  const cwd = tempFolder({
     "plugin.mjs": printing,
     "chat.json": JSON.stringify(["user", "assistant"].map((role) => ({ role, content: "Hello." }))),
   });

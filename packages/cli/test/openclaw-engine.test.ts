@@ -2,19 +2,19 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { textOf } from "@ctxengine/plugin-sdk";
+import { readJsonLines, tempFolder } from "@ctxengine/test/files";
+import { mockModel, MOCK_SUMMARY } from "@ctxengine/test/openclaw/mock";
+import { DIGEST } from "@ctxengine/test/openclaw/plugins";
 import { expect, it, onTestFinished } from "vitest";
-import { mockModel, MOCK_SUMMARY } from "../../openclaw/test/live/mock.js";
-import { DIGEST } from "../../openclaw/test/support.js";
 import { formatResult } from "../src/replay/print.js";
 import { runReplay } from "../src/replay/run.js";
-import { readJsonLines, scratch } from "./support/command.js";
 
 it("replays an OpenClaw engine with the model of the flags, afresh at each budget", async () => {
   const server = createServer(mockModel().serve).listen(0, "127.0.0.1");
   await once(server, "listening");
   onTestFinished(() => void server.close());
   const url = `http://127.0.0.1:${server.address().port}/v1`;
-  const prompts = join(scratch(), "prompts.jsonl");
+  const prompts = join(tempFolder(), "prompts.jsonl");
 
   const { engines } = await runReplay({
     engines: [DIGEST],

@@ -1,5 +1,5 @@
+import { dataFile } from "@ctxengine/bench";
 import { describe, it } from "vitest";
-import { dataFile } from "../../bench/src/data.js";
 import { BUILT_IN_ENGINES } from "../src/load-engine.js";
 import { identify } from "../src/replay/conversation.js";
 import { readTranscriptFile } from "../src/transcript-file.js";

@@ -1,12 +1,13 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { countPrompt } from "@ctxengine/conformance";
+import { readJsonLines, tempFolder } from "@ctxengine/test/files";
 import { describe, expect, it } from "vitest";
 import { DEFAULT_REPLAY_BUDGET, parseTokenCount } from "../src/arguments.js";
 import { BUILT_IN_ENGINES } from "../src/load-engine.js";
 import { formatResult } from "../src/replay/print.js";
 import { runReplay } from "../src/replay/run.js";
-import { brittlePlugin, ctxengine, readJsonLines, scratch } from "./support/command.js";
+import { brittlePlugin, ctxengine } from "./support/command.js";
 import { expectSoundReplay, sample } from "./support/sessions.js";
 
 const turn = (text) => [
@@ -16,7 +17,7 @@ const turn = (text) => [
 const chat = [{ role: "system", content: "Be brief." }, ...turn("one"), ...turn("二"), ...turn("three")];
 
 async function replay(content, options = {}) {
-  const folder = scratch({ "chat.json": content, "brittle.mjs": brittlePlugin(3) });
+  const folder = tempFolder({ "chat.json": content, "brittle.mjs": brittlePlugin(3) });
   const prompts = join(folder, "out", "prompts.jsonl");
   const engines = [options.brittle ? join(folder, "brittle.mjs") : "legacy"];
   const result = await runReplay({ file: join(folder, "chat.json"), engines, budgets: [8000], prompts });
@@ -32,7 +33,7 @@ describe("the sample conversation", () => {
   });
 
   it("gives the same prompts on every run", async () => {
-    const folder = scratch();
+    const folder = tempFolder();
     for (const name of ["a", "b"])
       await runReplay({ engines: BUILT_IN_ENGINES, budgets: [4000], prompts: join(folder, name) });
     expect(readJsonLines(join(folder, "a"))).toEqual(readJsonLines(join(folder, "b")));
@@ -102,7 +103,7 @@ describe("a replay", () => {
   });
 
   it("does not write over its input", async () => {
-    const file = join(scratch({ "chat.json": JSON.stringify(chat) }), "chat.json");
+    const file = join(tempFolder({ "chat.json": JSON.stringify(chat) }), "chat.json");
     await expect(runReplay({ file, engines: ["legacy"], budgets: [8000], prompts: file })).rejects.toThrow(
       /being read/,
     );
@@ -119,7 +120,7 @@ describe("the command", () => {
   });
 
   it("takes paths from where the start script was typed", () => {
-    const typedIn = scratch({ "chat.json": JSON.stringify(chat) });
+    const typedIn = tempFolder({ "chat.json": JSON.stringify(chat) });
     const cwd = join(typedIn, "root");
     mkdirSync(cwd);
     const env = {

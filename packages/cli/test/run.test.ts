@@ -5,8 +5,9 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
+import { tempFolder } from "@ctxengine/test/files";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { scratch, snapshot } from "./support/command.js";
+import { snapshot } from "./support/command.js";
 
 const BIN = fileURLToPath(new URL("../dist/bin.js", import.meta.url));
 const PATIENT = { timeout: 30_000, interval: 100 };
@@ -36,7 +37,7 @@ async function provider() {
 
 /** A user with a home, a provider and a folder for sockets of their own. */
 async function user(saved) {
-  const [home, own] = [scratch(), await provider()];
+  const [home, own] = [tempFolder(), await provider()];
   const sockets = join(home, `ctxengine-${process.getuid()}`);
   if (saved) {
     mkdirSync(join(home, "ctxengine"));

@@ -1,12 +1,12 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { textOf } from "@ctxengine/plugin-sdk";
+import { readJsonLines, tempFolder } from "@ctxengine/test/files";
 import fc from "fast-check";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { runReplay } from "../src/replay/run.js";
 import { formatSavings } from "../src/savings/print.js";
 import { runSavings } from "../src/savings/run.js";
-import { readJsonLines, scratch } from "./support/command.js";
 
 const MINUTE = 60_000;
 const FIXED = 20_000;
@@ -46,7 +46,7 @@ function logOf({
   return lines.join("\n");
 }
 
-const fileOf = (log) => join(scratch({ "log.jsonl": log }), "log.jsonl");
+const fileOf = (log) => join(tempFolder({ "log.jsonl": log }), "log.jsonl");
 const savingsOf = (options) => runSavings([fileOf(logOf(options))], 30);
 
 async function replay(log, budget = "auto") {
@@ -85,7 +85,7 @@ describe("savings", () => {
   });
 
   it("finds the last 30 days of every folder, and counts a resumed session's calls once", async () => {
-    const home = scratch();
+    const home = tempFolder();
     const start = Date.now() - 10 * MINUTE;
     const logs = {
       "a/first.jsonl": logOf({ calls: 4, start }),

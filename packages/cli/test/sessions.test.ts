@@ -4,13 +4,14 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createContextHost, fileStore } from "@ctxengine/core";
+import { tempFolder } from "@ctxengine/test/files";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { ctxengine, scratch } from "./support/command.js";
+import { ctxengine } from "./support/command.js";
 
 const sessions = (store, args, options) => ctxengine(["sessions", ...args, "--store", store], options);
 
 async function storeWith(ids, content = "Hello") {
-  const folder = scratch();
+  const folder = tempFolder();
   let clock = 0;
   const host = createContextHost({ store: fileStore(folder), now: () => (clock += 1_000) });
   for (const id of ids) await (await host.session(id)).append({ role: "user", content });
@@ -28,7 +29,7 @@ it("lists the newest first, and quotes an id that could pass for something else"
 });
 
 it("exports to a private file, imports under another id, and deletes", async () => {
-  const [store, file] = [await storeWith(["chat"]), join(scratch(), "backups/chat.jsonl")];
+  const [store, file] = [await storeWith(["chat"]), join(tempFolder(), "backups/chat.jsonl")];
   expect(sessions(store, ["export", "chat", "-o", file]).status).toBe(0);
   expect(statSync(file).mode & 0o077).toBe(0);
   expect(sessions(store, ["import", file, "--as", "copy"]).stdout).toBe("Imported copy with 1 entries\n");
@@ -42,8 +43,8 @@ it("exports to a private file, imports under another id, and deletes", async () 
 });
 
 it("leaves an earlier export as it was when a new one fails", () => {
-  const folder = scratch({ "chat.jsonl": "earlier" });
-  const { status, stderr } = sessions(scratch(), ["export", "chat", "-o", join(folder, "chat.jsonl")]);
+  const folder = tempFolder({ "chat.jsonl": "earlier" });
+  const { status, stderr } = sessions(tempFolder(), ["export", "chat", "-o", join(folder, "chat.jsonl")]);
   expect([status, stderr]).toEqual([1, 'ctxengine: Session "chat" is not in this store.\n']);
   expect(readdirSync(folder).map((name) => readFileSync(join(folder, name), "utf8"))).toEqual(["earlier"]);
 });
@@ -52,7 +53,7 @@ it("leaves no half of a session when an import is interrupted", async () => {
   const { stdout } = sessions(await storeWith(["chat"], "long ".repeat(300_000)), ["export", "chat"], {
     maxBuffer: Infinity,
   });
-  const store = scratch();
+  const store = tempFolder();
   const bin = fileURLToPath(new URL("../dist/bin.js", import.meta.url));
   const child = spawn(process.execPath, [bin, "sessions", "import", "-", "--store", store]);
   onTestFinished(() => void child.kill("SIGKILL"));

@@ -5,10 +5,10 @@ import rollingWindow from "@ctxengine/engine-rolling-window";
 import summarizing from "@ctxengine/engine-summarizing";
 import workingSet from "@ctxengine/engine-working-set";
 import { mapText, windowEngine } from "@ctxengine/plugin-sdk";
+import { LONG } from "@ctxengine/test/long";
+import { newestTurns, propose, simpleEngine } from "@ctxengine/test/simple-engine";
 import { describe, expect, it } from "vitest";
-import { BROKEN_ENGINES } from "./engines/broken.js";
-import { newestTurns, propose, simpleEngine } from "./engines/simple.js";
-import { LONG } from "./long.js";
+import { BROKEN_ENGINES } from "./broken-engines.js";
 
 const runs = LONG ? undefined : 4;
 describeEngine("legacy", "legacy", { runs });

@@ -3,10 +3,16 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { fileStore, importSession, memoryStore } from "@ctxengine/core";
+import {
+  allMessages,
+  ask,
+  fixtureSets,
+  reopen,
+  storedSessionCases,
+} from "@ctxengine/test/stored-formats/expectations";
+import { FACT, PLUGINS, turnOf } from "@ctxengine/test/stored-formats/scenario";
+import { standaloneEngine } from "@ctxengine/test/stored-formats/standalone";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { allMessages, ask, fixtureSets, reopen, storedSessionCases } from "./stored-formats/expectations.js";
-import { FACT, PLUGINS, turnOf } from "./stored-formats/scenario.mjs";
-import { standaloneEngine } from "./stored-formats/standalone.mjs";
 
 function copyOf(folder) {
   const copy = mkdtempSync(join(tmpdir(), "ctxengine-fixture-"));

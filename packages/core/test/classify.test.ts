@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
+import { dataFile } from "@ctxengine/bench";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { dataFile } from "../../bench/src/data.js";
 import { classifyProviderError } from "../src/overflow/classify.js";
 import { WORDINGS } from "./classify-wordings.js";
 

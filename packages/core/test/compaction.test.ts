@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createO200kCounter, fileStore, memoryStore } from "@ctxengine/core";
 import { delegateCompactionToRuntime } from "@ctxengine/plugin-sdk";
+import { onVirtualClock } from "@ctxengine/test/virtual-time";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { onVirtualClock } from "../../conformance/test/simulation/virtual-time.js";
 import { calls, chat, fail, gate, never, open, reply, result, spy, texts, user, words } from "./support.js";
 
 const { countText } = createO200kCounter();

@@ -1,7 +1,7 @@
 import { memoryStore, registerContextEngineForOwner } from "@ctxengine/core";
 import { hostServices } from "@ctxengine/plugin-sdk";
+import { onVirtualClock } from "@ctxengine/test/virtual-time";
 import { describe, expect, it } from "vitest";
-import { onVirtualClock } from "../../conformance/test/simulation/virtual-time.js";
 import { chat, exchange, fail, gate, never, open, quiet, spy, texts, user } from "./support.js";
 
 const FAULTS = { throws: fail(), hangs: never, lies: () => "nonsense" };

@@ -2,8 +2,8 @@
 import * as core from "@ctxengine/core";
 import { LegacyContextEngine } from "@ctxengine/legacy-engine";
 import * as sdk from "@ctxengine/plugin-sdk";
+import { onVirtualClock } from "@ctxengine/test/virtual-time";
 import { describe, expect, it } from "vitest";
-import { onVirtualClock } from "../../conformance/test/simulation/virtual-time.js";
 import * as built from "../dist/index.js";
 import { chat, exchange, fail, gate, never, open, quiet, spy, texts, user } from "./support.js";
 

@@ -18,8 +18,8 @@ import {
   registerContextEngine,
 } from "@ctxengine/plugin-sdk";
 import { sharedEngineTable } from "@ctxengine/plugin-sdk/internal";
+import { onVirtualClock } from "@ctxengine/test/virtual-time";
 import { beforeEach, describe, expect, it } from "vitest";
-import { onVirtualClock } from "../../conformance/test/simulation/virtual-time.js";
 import { chat, fail, never, quiet, spy, user } from "./support.js";
 
 const factory = () => spy().engine;

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
+import { dataFile } from "@ctxengine/bench";
 import { readTranscript } from "@ctxengine/formats";
 import { textOf, toolCallsOf } from "@ctxengine/plugin-sdk";
 import { messageSchema } from "@ctxengine/plugin-sdk/internal";
 import { describe, expect, it } from "vitest";
-import { dataFile } from "../../bench/src/data.js";
 
 const jsonl = (...values) => values.map((value) => `${JSON.stringify(value)}\n`).join("");
 const text = (said) => ({ type: "text", text: said });

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
+import { dataFile } from "@ctxengine/bench";
 import * as formats from "@ctxengine/formats";
 import { blocksOf, textOf, toolCallsOf } from "@ctxengine/plugin-sdk";
 import { messageSchema } from "@ctxengine/plugin-sdk/internal";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { dataFile } from "../../bench/src/data.js";
 import * as arbitraries from "./conversations.js";
 
 const SHAPES = {

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
+import { dataFile } from "@ctxengine/bench";
 import { readTranscript, TranscriptError } from "@ctxengine/formats";
 import { textOf, toolCallsOf } from "@ctxengine/plugin-sdk";
 import { describe, expect, it } from "vitest";
-import { dataFile } from "../../bench/src/data.js";
 
 const jsonl = (...values) => values.map((value) => `${JSON.stringify(value)}\n`).join("");
 const user = (content) => ({ role: "user", content });

@@ -1,9 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { textOf } from "@ctxengine/plugin-sdk";
+import { tempFolder } from "@ctxengine/test/files";
+import { DIGEST } from "@ctxengine/test/openclaw/plugins";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { loadOpenClawPlugin } from "../src/index.js";
-import { DIGEST, playTurn, strictHost, tempFolder } from "./support.js";
+import { playTurn, strictHost } from "./support.js";
 
 const LONG = "word ".repeat(1_000);
 const round = (id) => [

@@ -2,14 +2,16 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { fileStore, memoryStore } from "@ctxengine/core";
 import { DURABLE_TURNS, textOf } from "@ctxengine/plugin-sdk";
+import { readJsonLines, tempFolder } from "@ctxengine/test/files";
+import { ARCHIVIST, TRACER } from "@ctxengine/test/openclaw/plugins";
 import { describe, expect, it } from "vitest";
 import { loadOpenClawPlugin } from "../src/index.js";
-import { ARCHIVIST, playTurn, readLines, strictHost, tempFolder, TOOL_ROUND, TRACER } from "./support.js";
+import { playTurn, strictHost, TOOL_ROUND } from "./support.js";
 
 async function tracedSession(config) {
   const file = join(tempFolder(), "trace.jsonl");
   const { host } = strictHost(await loadOpenClawPlugin(TRACER), { engineConfig: { file, ...config } });
-  return { session: await host.session("s"), trace: () => readLines(file) };
+  return { session: await host.session("s"), trace: () => readJsonLines(file) };
 }
 
 describe("delivery", () => {
@@ -210,7 +212,7 @@ describe("the transcript", () => {
     await session.rewind((await session.history())[1].id);
     await playTurn(session, "two");
 
-    const [header, ...entries] = readLines(join(agentDir, "sessions", "s.jsonl"));
+    const [header, ...entries] = readJsonLines(join(agentDir, "sessions", "s.jsonl"));
     expect(header).toMatchObject({ type: "session", version: 3, id: "s" });
     expect(entries.map(({ message }) => textOf(message))).toEqual(["one", "Re: one", "two", "Re: two"]);
     expect(entries.map(({ parentId }) => parentId)).toEqual([

@@ -1,10 +1,10 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { LONG } from "@ctxengine/test/long";
+import { FACT, longMessage, QUESTION } from "@ctxengine/test/openclaw/conversation";
+import { OVERFLOW, WINDOW } from "@ctxengine/test/openclaw/mock";
+import { NEWER, NOTE, OLDER, startOpenClaw } from "@ctxengine/test/openclaw/openclaw";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { FACT, longMessage, QUESTION } from "./live/conversation.js";
-import { OVERFLOW, WINDOW } from "./live/mock.js";
-import { NEWER, NOTE, OLDER, startOpenClaw } from "./live/openclaw.js";
-import { LONG } from "../../conformance/test/long.js";
 
 // OpenClaw exits with 0 after it falls back to its own engine. That one summarizes under this heading.
 const NATIVE_SUMMARY = "was compacted into the following summary";

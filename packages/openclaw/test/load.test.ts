@@ -1,7 +1,9 @@
 import { join } from "node:path";
+import { tempFolder } from "@ctxengine/test/files";
+import { ARCHIVIST } from "@ctxengine/test/openclaw/plugins";
 import { describe, expect, it } from "vitest";
 import { isOpenClawPlugin, loadOpenClawPlugin } from "../src/index.js";
-import { ARCHIVIST, playTurn, strictHost, tempFolder } from "./support.js";
+import { playTurn, strictHost } from "./support.js";
 
 const MANIFEST = { "openclaw.plugin.json": { id: "p", configSchema: { type: "object" } } };
 const ENGINE = `() => ({

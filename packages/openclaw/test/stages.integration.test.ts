@@ -2,13 +2,13 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { writeOpenClawManifest } from "@ctxengine/plugin-sdk/manifest";
+import { LONG } from "@ctxengine/test/long";
+import { FACT, longMessage, QUESTION } from "@ctxengine/test/openclaw/conversation";
+import { WINDOW } from "@ctxengine/test/openclaw/mock";
+import { NEWER, OLDER, startOpenClaw } from "@ctxengine/test/openclaw/openclaw";
+import { examplesOf } from "@ctxengine/test/workspace";
 import { build } from "esbuild";
 import { expect, it, onTestFinished } from "vitest";
-import { LONG } from "../../conformance/test/long.js";
-import { examplesOf } from "../../conformance/test/release/workspace.js";
-import { FACT, longMessage, QUESTION } from "./live/conversation.js";
-import { WINDOW } from "./live/mock.js";
-import { NEWER, OLDER, startOpenClaw } from "./live/openclaw.js";
 
 const RULE = "From now on, answer in French.";
 const built = (folder) => join(import.meta.dirname, "../../..", folder, "dist/index.js");

@@ -1,29 +1,5 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
 import { createContextHost } from "@ctxengine/core";
 import { onTestFinished } from "vitest";
-
-export const TRACER = join(import.meta.dirname, "plugins", "tracer");
-export const DIGEST = join(import.meta.dirname, "plugins", "digest");
-export const ARCHIVIST = join(import.meta.dirname, "plugins", "archivist");
-
-export function tempFolder(files = {}) {
-  const folder = mkdtempSync(join(tmpdir(), "ctxengine-plugin-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), typeof content === "string" ? content : JSON.stringify(content));
-  }
-  return folder;
-}
-
-export function readLines(file) {
-  return readFileSync(file, "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-}
 
 /** A host in which a fault of the engine fails the test. */
 export function strictHost(engine, options = {}) {

@@ -1,13 +1,15 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { textOf } from "@ctxengine/plugin-sdk";
+import { readJsonLines, tempFolder } from "@ctxengine/test/files";
+import { LONG } from "@ctxengine/test/long";
+import { longMessage } from "@ctxengine/test/openclaw/conversation";
+import { OVERFLOW } from "@ctxengine/test/openclaw/mock";
+import { NEWER, OLDER, startOpenClaw } from "@ctxengine/test/openclaw/openclaw";
+import { TRACER } from "@ctxengine/test/openclaw/plugins";
 import { expect, it, onTestFinished } from "vitest";
 import { loadOpenClawPlugin } from "../src/index.js";
-import { longMessage } from "./live/conversation.js";
-import { OVERFLOW } from "./live/mock.js";
-import { NEWER, OLDER, startOpenClaw } from "./live/openclaw.js";
-import { readLines, strictHost, tempFolder, TOOL_ROUND, TRACER } from "./support.js";
-import { LONG } from "../../conformance/test/long.js";
+import { strictHost, TOOL_ROUND } from "./support.js";
 
 const OF_THE_TOOL = /^(api|tool|subagent\..*)$/;
 const REQUESTS = [longMessage("plain"), longMessage("tool"), "And now?"];
@@ -21,14 +23,14 @@ async function traceInOpenClaw(release, config) {
   await openClaw.say(REQUESTS[1], { tool: "read", arguments: { path: "note.txt" } });
   const [, retry] = await openClaw.say(REQUESTS[2], OVERFLOW);
   expect(retry.text).toContain("TRACED");
-  const { length } = readLines(config.file);
+  const { length } = readJsonLines(config.file);
   // Only a gateway runs subagents.
   if (release === NEWER) {
     const requests = await openClaw.say("Delegate.", { tool: "delegate", arguments: {} }, "SUMMARY");
     expect(requests.at(-1).messages.at(-1).text).toContain("SUMMARY");
   }
   await openClaw.stopGateway();
-  const trace = readLines(config.file);
+  const trace = readJsonLines(config.file);
   return {
     turns: trace.slice(0, length),
     all: [...trace.slice(0, length), ...trace.filter(({ call }) => OF_THE_TOOL.test(call))],
@@ -56,10 +58,10 @@ async function traceInOurHost(config, withSubagent) {
       }
     });
   }
-  const { length } = readLines(config.file);
+  const { length } = readJsonLines(config.file);
   if (withSubagent) expect(textOf(await session.runTool({ id: "c", name: "delegate" }))).toContain("SUMMARY");
   await host.dispose();
-  const all = readLines(config.file);
+  const all = readJsonLines(config.file);
   return { turns: all.slice(0, length), all };
 }
 
@@ -135,5 +137,7 @@ it.runIf(LONG)("both hosts pass over an engine that has commitTurn and declares 
   const session = await host.session("s");
   const prompt = await session.turn({ role: "user", content: "Hello." }, () => session.assemble());
   expect([prompt.engine, host.health().quarantined]).toEqual(["legacy", []]);
-  expect(new Set(readLines(config.file).map(({ call }) => call))).toEqual(new Set(["factory", "dispose"]));
+  expect(new Set(readJsonLines(config.file).map(({ call }) => call))).toEqual(
+    new Set(["factory", "dispose"]),
+  );
 });

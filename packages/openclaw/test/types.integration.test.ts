@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { tempFolder } from "@ctxengine/test/files";
+import { NEWER, releaseFolder } from "@ctxengine/test/openclaw/openclaw";
 import { expect, it } from "vitest";
-import { NEWER, releaseFolder } from "./live/openclaw.js";
-import { tempFolder } from "./support.js";
 
 const ROOT = join(import.meta.dirname, "../../..");
 

@@ -2,9 +2,9 @@ import { fileURLToPath } from "node:url";
 import Anthropic from "@anthropic-ai/sdk";
 import { withContext } from "@ctxengine/adapters/openai";
 import { createContextHost } from "@ctxengine/core";
+import { LACKS_LLAMA, startServer } from "@ctxengine/test/llama-server";
 import OpenAI from "openai";
 import { expect, it } from "vitest";
-import { LACKS_LLAMA, startServer } from "../../../engines/summarizing/test/llama-server.js";
 import { longChat, proxyTo } from "./support.js";
 
 const TEMPLATE = fileURLToPath(new URL("strict-template.jinja", import.meta.url));

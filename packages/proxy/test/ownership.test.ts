@@ -1,7 +1,7 @@
 import { createContextHost, memoryStore } from "@ctxengine/core";
 import { loadOpenClawPlugin } from "@ctxengine/openclaw";
+import { ARCHIVIST } from "@ctxengine/test/openclaw/plugins";
 import { expect, it } from "vitest";
-import { ARCHIVIST } from "../../openclaw/test/support.js";
 import { longChat, proxyTo, recorder, send } from "./support.js";
 
 const DONE = '{"choices":[{"message":{"role":"assistant","content":"Done."}}]}';

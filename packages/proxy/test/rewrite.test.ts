@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { memoryStore } from "@ctxengine/core";
 import { stage as workingSet } from "@ctxengine/engine-working-set";
 import { windowEngine } from "@ctxengine/plugin-sdk";
+import { examplesOf } from "@ctxengine/test/workspace";
 import { describe, expect, it } from "vitest";
-import { examplesOf } from "../../conformance/test/release/workspace.js";
 import { longChat, proxyTo, recorder, send } from "./support.js";
 
 async function guideStage() {

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createContextHost } from "@ctxengine/core";
 import { postgresStore } from "@ctxengine/store-postgres";
+import { newSchema, ownServer } from "@ctxengine/test/postgres";
 import pLimit from "p-limit";
 import { expect, it, onTestFinished } from "vitest";
 import { startRelay } from "./relay.js";
-import { newSchema, ownServer } from "./server.js";
 import { startWorker } from "./workers.js";
 
 const server = await ownServer();

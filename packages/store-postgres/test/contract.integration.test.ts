@@ -1,6 +1,6 @@
 import { describeStore } from "@ctxengine/conformance/stores";
 import { postgresStore } from "@ctxengine/store-postgres";
-import { newSchema, serverUrl, sql } from "./server.js";
+import { newSchema, serverUrl, sql } from "@ctxengine/test/postgres";
 
 const connectionString = await serverUrl();
 

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { append, expectCode, holding, message, messages } from "@ctxengine/conformance/store-suite/support";
 import { postgresStore } from "@ctxengine/store-postgres";
+import { freePort } from "@ctxengine/test/free-port";
+import { newSchema, ownServer, sql } from "@ctxengine/test/postgres";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { append, expectCode, holding, message, messages } from "../../conformance/src/store-suite/support.js";
 import { startRelay } from "./relay.js";
-import { freePort, newSchema, ownServer, sql } from "./server.js";
 
 const server = await ownServer();
 

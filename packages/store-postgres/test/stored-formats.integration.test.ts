@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { postgresStore } from "@ctxengine/store-postgres";
+import { newSchema, serverUrl, sql } from "@ctxengine/test/postgres";
+import { fixtureSets, storedSessionCases } from "@ctxengine/test/stored-formats/expectations";
 import { describe, onTestFinished } from "vitest";
-import { fixtureSets, storedSessionCases } from "../../conformance/test/stored-formats/expectations.js";
-import { newSchema, serverUrl, sql } from "./server.js";
 
 const connectionString = await serverUrl();
 

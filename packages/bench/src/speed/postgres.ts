@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { benchFile } from "../paths.js";
 
-const SERVER_SCRIPT = fileURLToPath(benchFile("../store-postgres/test/server.sh"));
+const SERVER_SCRIPT = fileURLToPath(benchFile("../test/postgres.sh"));
 
 export function hasPostgres(): boolean {
   return spawnSync("initdb", ["--version"]).status === 0;

@@ -1,30 +1,13 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { onTestFinished } from "vitest";
 
 const BIN = fileURLToPath(new URL("../../dist/bin.js", import.meta.url));
 
 /** Runs the built command. */
 export function ctxengine(args, options = {}) {
   return spawnSync(process.execPath, [BIN, ...args], { encoding: "utf8", ...options });
-}
-
-/** A folder with these files in it, which goes when the test ends. */
-export function scratch(files = {}) {
-  const folder = mkdtempSync(join(tmpdir(), "ctxengine-cli-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
-  return folder;
-}
-
-export function readJsonLines(path) {
-  return readFileSync(path, "utf8")
-    .split("\n")
-    .filter(Boolean)
-    .map((line) => JSON.parse(line));
 }
 
 /** Every file under a folder, with its content. */

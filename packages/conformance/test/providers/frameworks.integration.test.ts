@@ -1,5 +1,5 @@
+import { DRIVERS } from "@ctxengine/test/drivers/all";
 import { expect, it } from "vitest";
-import { DRIVERS } from "../../../adapters/test/drivers/all.js";
 import { Sampler } from "./sampler.js";
 import { DIALECTS, turnOf } from "./script.js";
 import { BUDGETS, engineFor, firstDifference, perform, ROOMY, seeds } from "./stage.js";

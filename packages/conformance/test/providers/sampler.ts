@@ -1,5 +1,5 @@
+import { Dice } from "@ctxengine/test/dice";
 import { schemaOf } from "../../src/providers/schema.js";
-import { Dice } from "../simulation/dice.js";
 
 export const PNG =
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg==";

@@ -1,6 +1,6 @@
 import { startStrictProvider } from "@ctxengine/conformance/providers";
 import { createContextHost } from "@ctxengine/core";
-import { ENGINES } from "../../../adapters/test/drivers/all.js";
+import { ENGINES } from "@ctxengine/test/drivers/all";
 import { INVENTED } from "./sampler.js";
 
 export const ROOMY = 1_000_000;

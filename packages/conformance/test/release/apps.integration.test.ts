@@ -7,12 +7,12 @@ import { join } from "node:path";
 import { createContextHost } from "@ctxengine/core";
 import { textOf } from "@ctxengine/plugin-sdk";
 import { postgresStore } from "@ctxengine/store-postgres";
+import { Refusal } from "@ctxengine/test/provider/model";
+import { startProvider } from "@ctxengine/test/provider/provider";
+import { PUBLISHED, ROOT, run } from "@ctxengine/test/workspace";
 import { build } from "esbuild";
 import { chromium } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from "vitest";
-import { Refusal } from "../../../adapters/test/server/model.js";
-import { startProvider } from "../../../adapters/test/server/provider.js";
-import { PUBLISHED, ROOT, run } from "./workspace.js";
 
 const POSTGRES = process.env.CTXENGINE_POSTGRES_URL;
 const scratch = mkdtempSync(join(tmpdir(), "ctxengine-apps-"));

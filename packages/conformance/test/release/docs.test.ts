@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { filesIn, PAGES, PUBLISHED, read, ROOT } from "@ctxengine/test/workspace";
 import { expect, it } from "vitest";
-import { filesIn, PAGES, PUBLISHED, read, ROOT } from "./workspace.js";
 
 const prose = (page) => read(page).replace(/^```.*?^```/gms, "");
 

@@ -2,8 +2,8 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { ROOT, run } from "@ctxengine/test/workspace";
 import { expect, it, onTestFinished } from "vitest";
-import { ROOT, run } from "./workspace.js";
 
 const SOURCES = {
   git: async () => `git+${pathToFileURL(ROOT).href}`,

@@ -1,8 +1,9 @@
 import { isBuiltin } from "node:module";
 import { posix } from "node:path";
+import { filesIn, PUBLISHED, read, ROOT } from "@ctxengine/test/workspace";
 import { build } from "esbuild";
+import { globSync } from "tinyglobby";
 import { describe, expect, it } from "vitest";
-import { filesIn, PUBLISHED, read, ROOT } from "./workspace.js";
 
 const MAY_IMPORT = {
   "plugin-sdk": [],
@@ -104,4 +105,34 @@ it.each(Object.entries(LAYERS))("the folders of %s import one way", (name, layer
       .map((target) => `${file} imports ${target}`),
   );
   expect(upward).toEqual([]);
+});
+
+/** Modules that tests in other packages need, and that are not worth publishing. */
+const INTERNALS = [
+  "@ctxengine/cli/program",
+  "@ctxengine/conformance/store-suite/support",
+  "@ctxengine/core/compaction/native",
+];
+
+it("tests reach another package only by its name, and at an entry that it exports", () => {
+  const entries = PUBLISHED.flatMap(({ manifest }) =>
+    Object.keys(manifest.exports).map((path) => manifest.name + path.slice(1)),
+  );
+  const allowed = [...entries, ...INTERNALS, "@ctxengine/bench"];
+  const packageOf = (file) => file.split("/").slice(0, 2).join("/");
+  const isAllowed = (file, path) =>
+    path.startsWith(".")
+      ? packageOf(posix.join(file, "..", path)) === packageOf(file)
+      : path.startsWith("@ctxengine/test/") || allowed.includes(path);
+  const files = globSync(["{packages,engines}/*/test/**/*.{ts,mjs}", "packages/test/**/*.{ts,mjs}"], {
+    cwd: ROOT,
+    ignore: "**/node_modules/**",
+  });
+  expect(files).toContain("packages/test/long.ts");
+  const strays = files.flatMap((file) =>
+    Array.from(read(file).matchAll(/(?:from |import\(?\s?)"((?:\.|@ctxengine\/)[^"?]+)/g), ([, path]) => path)
+      .filter((path) => !isAllowed(file, path))
+      .map((path) => `${file} imports ${path}`),
+  );
+  expect(strays).toEqual([]);
 });

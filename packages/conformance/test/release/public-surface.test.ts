@@ -1,7 +1,7 @@
+import { createProgram } from "@ctxengine/cli/program";
 import { hostConfigJsonSchema } from "@ctxengine/core";
+import { PUBLISHED, read } from "@ctxengine/test/workspace";
 import { expect, it } from "vitest";
-import { createProgram } from "../../../cli/src/program.js";
-import { PUBLISHED, read } from "./workspace.js";
 
 const LISTED = /^export (?:type )?\{([^}]*)\}/gm;
 const DECLARED =

@@ -1,9 +1,9 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { PUBLISHED, ROOT, run } from "@ctxengine/test/workspace";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { emptyRegistry } from "./registry.js";
-import { PUBLISHED, ROOT, run } from "./workspace.js";
 
 const scratch = mkdtempSync(join(tmpdir(), "ctxengine-publishing-"));
 const checkout = join(scratch, "checkout");
@@ -36,7 +36,9 @@ const all = (names, number) => Object.fromEntries(names.map((name) => [name, num
 beforeAll(async () => {
   const tracked = (await run(ROOT, "git", "ls-files", ":!:*/test/*", ":!:docs")).trim().split("\n");
   const built = PUBLISHED.flatMap(({ folder, manifest }) => manifest.files.map((file) => join(folder, file)));
-  for (const path of [...tracked, ...built].filter((each) => existsSync(join(ROOT, each))))
+  for (const path of [...tracked, "packages/test/package.json", ...built].filter((each) =>
+    existsSync(join(ROOT, each)),
+  ))
     cpSync(join(ROOT, path), join(checkout, path), { recursive: true });
   await run(checkout, "pnpm", "install", "--frozen-lockfile", "--prefer-offline");
   writeFileSync(join(checkout, ".npmrc"), NPMRC);

@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { examplesOf, PAGES, PUBLISHED, read, ROOT, run } from "@ctxengine/test/workspace";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { examplesOf, PAGES, PUBLISHED, read, ROOT, run } from "./workspace.js";
 
 const scratch = mkdtempSync(join(tmpdir(), "ctxengine-tarballs-"));
 const tool = (name) => join(import.meta.dirname, "../../node_modules/.bin", name);

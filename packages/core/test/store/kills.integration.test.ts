@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { LONG } from "@ctxengine/test/long";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { runChild, scratchStore } from "./support.js";
 import { expectSurvival } from "./survival.js";
-import { LONG } from "../../../conformance/test/long.js";
 
 const KILLS = LONG ? 200 : 50;
 

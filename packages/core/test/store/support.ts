@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { fileStore } from "@ctxengine/core";
 import { onTestFinished, vi } from "vitest";
 
-export * from "../../../conformance/src/store-suite/support.js";
+export * from "@ctxengine/conformance/store-suite/support";
 
 export function scratchStore() {
   const dir = mkdtempSync(join(tmpdir(), "ctxengine-store-"));

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { dataFile } from "@ctxengine/bench";
 import fc from "fast-check";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, it } from "vitest";
-import { dataFile } from "../../../bench/src/data.js";
 import { createTokenCounter } from "../../src/internal.js";
 import { estimateTokens } from "../../src/standalone/estimate.js";
 import {

@@ -1,5 +1,5 @@
 import type { ContentBlock, Message } from "@ctxengine/plugin-sdk";
-import type { Dice } from "./dice.js";
+import type { Dice } from "../dice.js";
 import type { World } from "./world.js";
 
 const SENTENCES = [

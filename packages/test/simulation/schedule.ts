@@ -1,10 +1,10 @@
 import { ContextError } from "@ctxengine/core";
+import { inVirtualTime, sleep } from "../virtual-time.js";
 import { judgeDeliveries } from "./delivery-oracle.js";
 import { STORE_ERROR } from "./faulty-store.js";
 import { CallersError, OPERATIONS, WEIGHTS } from "./operations.js";
 import { judgeCompactions, readLog } from "./oracle.js";
 import { startProcess } from "./process.js";
-import { inVirtualTime, sleep } from "./virtual-time.js";
 import { PAST_EVERY_DEADLINE_MS, World } from "./world.js";
 
 type Running = ReturnType<typeof startProcess>;

@@ -9,8 +9,8 @@ import {
   type ContextEngineFactory,
   type Plugin,
 } from "@ctxengine/plugin-sdk";
+import { sleep } from "../virtual-time.js";
 import { ownEngine } from "./own-engine.js";
-import { sleep } from "./virtual-time.js";
 import { PAST_EVERY_DEADLINE_MS, TIMEOUTS, type Delivery, type Process, type World } from "./world.js";
 
 export const ENGINE_METHODS = [

@@ -25,7 +25,7 @@ import {
   turnOf,
 } from "./scenario.mjs";
 
-const fixtures = fileURLToPath(new URL("fixtures", import.meta.url));
+const fixtures = fileURLToPath(new URL("../../conformance/test/stored-formats/fixtures", import.meta.url));
 
 /** Each set was written by one release, and is never written again. */
 export const fixtureSets = readdirSync(fixtures).map((name) => [name, join(fixtures, name)]);

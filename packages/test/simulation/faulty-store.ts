@@ -1,5 +1,5 @@
 import type { ContextStore, Lease, StateReader } from "@ctxengine/core";
-import { sleep } from "./virtual-time.js";
+import { sleep } from "../virtual-time.js";
 import { TIMEOUTS, type Process, type World } from "./world.js";
 
 export const STORE_ERROR = "The disk is on fire.";

@@ -10,7 +10,7 @@ const outfile = join(folder, "main.mjs");
 try {
   await build({
     entryPoints: [fileURLToPath(new URL("main.ts", import.meta.url))],
-    tsconfig: fileURLToPath(new URL("../../../../tsconfig.json", import.meta.url)),
+    tsconfig: fileURLToPath(new URL("../../../tsconfig.json", import.meta.url)),
     banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
     bundle: true,
     platform: "node",

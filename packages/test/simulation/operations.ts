@@ -1,9 +1,9 @@
 import { countPrompt } from "@ctxengine/conformance";
 import type { Prompt, Session } from "@ctxengine/core";
 import { blocksOf } from "@ctxengine/plugin-sdk";
+import { sleep } from "../virtual-time.js";
 import { oddity, reply, request, round } from "./messages.js";
 import { judgeHistory, judgePrompt, judgeReport, readLog } from "./oracle.js";
-import { sleep } from "./virtual-time.js";
 import { IMAGE_TOKENS, type Append, type Ledger, type Process, type World } from "./world.js";
 
 /** Thrown by the caller's own code or by the provider, so the host must pass it on. */

@@ -2,9 +2,16 @@ import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { exportSession, fileStore, importSession, memoryStore } from "@ctxengine/core";
+import { ask, reopen } from "@ctxengine/test/stored-formats/expectations";
+import {
+  converse,
+  embedderNoting,
+  FACT,
+  hostFor,
+  QUESTION,
+  SCOPE,
+} from "@ctxengine/test/stored-formats/scenario";
 import { expect, it, onTestFinished } from "vitest";
-import { ask, reopen } from "./stored-formats/expectations.js";
-import { converse, embedderNoting, FACT, hostFor, QUESTION, SCOPE } from "./stored-formats/scenario.mjs";
 
 it("a deletion takes the vectors, the notes in the scope and every file", async () => {
   const dir = mkdtempSync(join(tmpdir(), "ctxengine-store-"));

@@ -7,7 +7,7 @@ import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { exportSession, fileStore, memoryStore } from "@ctxengine/core";
-import { postgresStore } from "../../../store-postgres/dist/index.js";
+import { postgresStore } from "@ctxengine/store-postgres";
 import { code, codingHost, proxyOn, ROUNDS } from "./coding.mjs";
 import {
   converse,
@@ -22,7 +22,9 @@ import {
 } from "./scenario.mjs";
 import { standaloneEngine } from "./standalone.mjs";
 
-const folder = fileURLToPath(new URL(`fixtures/${process.argv[2]}`, import.meta.url));
+const folder = fileURLToPath(
+  new URL(`../../conformance/test/stored-formats/fixtures/${process.argv[2]}`, import.meta.url),
+);
 const connectionString = process.env.CTXENGINE_POSTGRES_URL;
 if (!process.argv[2] || !connectionString)
   throw new Error("Give the set a name, and set CTXENGINE_POSTGRES_URL.");

@@ -1,6 +1,6 @@
 import FakeTimers from "@sinonjs/fake-timers";
 // The host loads this on first use. The clock cannot see a module load, and would jump to a deadline meanwhile.
-import "../../../core/src/compaction/native.js";
+import "@ctxengine/core/compaction/native";
 
 const realImmediate = setImmediate;
 /** Turns of the event loop without a timer, and without an end, that count as a deadlock. */

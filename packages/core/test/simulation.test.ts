@@ -1,9 +1,9 @@
+import { runDeletes } from "@ctxengine/test/simulation/deletes";
+import { ENGINE_METHODS } from "@ctxengine/test/simulation/faulty-engine";
+import { runSchedule } from "@ctxengine/test/simulation/schedule";
 import { expect, it } from "vitest";
-import { runDeletes } from "./simulation/deletes.js";
-import { ENGINE_METHODS } from "./simulation/faulty-engine.js";
-import { runSchedule } from "./simulation/schedule.js";
 
-import { runTabs } from "./simulation/tabs.js";
+import { runTabs } from "@ctxengine/test/simulation/tabs";
 
 it("finds no broken guarantee in 500 schedules, with faults everywhere", async () => {
   const happened = new Set();

@@ -1,6 +1,6 @@
 import { memoryStore, type ContextHost, type HostEvent, type Prompt } from "@ctxengine/core";
 import type { Message } from "@ctxengine/plugin-sdk";
-import { Dice } from "./dice.js";
+import { Dice } from "../dice.js";
 
 export const TIMEOUTS = { callMs: 1_000, compactMs: 4_000, leaseMs: 60_000 };
 export const PAST_EVERY_DEADLINE_MS = TIMEOUTS.compactMs + TIMEOUTS.callMs;

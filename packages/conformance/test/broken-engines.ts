@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { syntheticMessage } from "@ctxengine/plugin-sdk";
-import { estimate, newestTurns, propose, simpleEngine } from "./simple.js";
+import { estimate, newestTurns, propose, simpleEngine } from "@ctxengine/test/simple-engine";
 
 const assembling = (view) => () =>
   simpleEngine({ assemble: async ({ messages, tokenBudget }) => propose(view(messages, tokenBudget)) });

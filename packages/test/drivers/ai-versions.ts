@@ -9,8 +9,8 @@ import * as ai6 from "ai-6";
 import * as anthropic6 from "ai-6-anthropic";
 import * as openai6 from "ai-6-openai";
 // vitest.config.ts gives each of these copies its own `ai`.
-import * as adapter5 from "../../src/ai-sdk.ts?ai-5";
-import * as adapter6 from "../../src/ai-sdk.ts?ai-6";
+import * as adapter5 from "@ctxengine/adapters/ai-sdk?ai-5";
+import * as adapter6 from "@ctxengine/adapters/ai-sdk?ai-6";
 import { CLAUDE, GPT } from "./agent.js";
 
 globalThis.AI_SDK_LOG_WARNINGS = false;

@@ -1,19 +1,10 @@
 import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
 import { expect, onTestFinished, vi } from "vitest";
+import { freePort } from "./free-port.js";
 
 const { CI, CTXENGINE_LLAMA_SERVER: program = "", CTXENGINE_SUMMARIZER_MODEL: model = "" } = process.env;
 
 export const LACKS_LLAMA = !CI && !program;
-
-async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return port;
-}
 
 /** A real llama.cpp server with a small model, until the test ends. */
 export async function startServer(window, ...more) {

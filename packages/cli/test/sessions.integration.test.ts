@@ -1,13 +1,14 @@
 import { createContextHost, fileStore } from "@ctxengine/core";
 import { postgresStore } from "@ctxengine/store-postgres";
+import { tempFolder } from "@ctxengine/test/files";
+import { newSchema, serverUrl, sql } from "@ctxengine/test/postgres";
 import { expect, it, onTestFinished } from "vitest";
-import { ctxengine, scratch } from "../../cli/test/support/command.js";
-import { newSchema, serverUrl, sql } from "./server.js";
+import { ctxengine } from "./support/command.js";
 
 const connectionString = await serverUrl();
 
 it("ctxengine sessions moves a session from files to a schema, lists it and deletes all its rows", async () => {
-  const [folder, schema] = [scratch(), newSchema()];
+  const [folder, schema] = [tempFolder(), newSchema()];
   onTestFinished(() => sql(connectionString, `DROP SCHEMA ${schema} CASCADE`));
   const origin = createContextHost({ store: fileStore(folder) });
   await (await origin.session("chat", { scope: "ada" })).append({ role: "user", content: "Hello" });

@@ -1,24 +1,15 @@
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
 import { mkdtemp } from "node:fs/promises";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import pg from "pg";
 import { afterAll } from "vitest";
+import { freePort } from "./free-port.js";
 
-const script = fileURLToPath(new URL("server.sh", import.meta.url));
-
-export async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
-  return port;
-}
+const script = fileURLToPath(new URL("postgres.sh", import.meta.url));
 
 /** A server for this test file alone. It needs `initdb` and `pg_ctl` on the PATH. */
 export async function ownServer() {

@@ -1,10 +1,10 @@
 import { untilAborted } from "@ctxengine/conformance/testing";
 import { createContextHost } from "@ctxengine/core";
 import type { Llm, LlmCompleteResult } from "@ctxengine/plugin-sdk";
+import { sleep } from "../virtual-time.js";
 import { faultyPlugin } from "./faulty-engine.js";
 import { faultyStore } from "./faulty-store.js";
 import { judgeQuarantine } from "./oracle.js";
-import { sleep } from "./virtual-time.js";
 import { IMAGE_TOKENS, PAST_EVERY_DEADLINE_MS, TIMEOUTS, type Process, type World } from "./world.js";
 
 const SILENT = { info(): void {}, warn(): void {}, error(): void {} };

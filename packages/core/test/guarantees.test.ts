@@ -5,11 +5,11 @@ import rag from "@ctxengine/engine-rag";
 import rollingWindow from "@ctxengine/engine-rolling-window";
 import summarizing from "@ctxengine/engine-summarizing";
 import workingSet from "@ctxengine/engine-working-set";
+import { LONG } from "@ctxengine/test/long";
+import { simpleEngine } from "@ctxengine/test/simple-engine";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { simpleEngine } from "./engines/simple.js";
 import { histories, tamper, tamperings, text } from "./guarantees-arbitraries.js";
-import { LONG } from "./long.js";
 
 const RUNS = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? (LONG ? 150 : 50)) };
 const IMAGE_TOKENS = 200;

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Runs a throwaway PostgreSQL on the loopback interface.
-# Usage: server.sh start|restart|crash|stop DIR PORT
+# Usage: postgres.sh start|restart|crash|stop DIR PORT
 set -eu
 action=$1 dir=$2 port=$3
 

@@ -6,8 +6,8 @@ import rollingWindow from "@ctxengine/engine-rolling-window";
 import summarizing from "@ctxengine/engine-summarizing";
 import workingSet from "@ctxengine/engine-working-set";
 import { textOf } from "@ctxengine/plugin-sdk";
-import { ADAPTERS } from "../../../adapters/test/drivers/direct.js";
-import { Dice } from "./dice.js";
+import { ADAPTERS } from "../drivers/direct.js";
+import { Dice } from "../dice.js";
 
 const ENGINES = ["legacy", rollingWindow, summarizing, rag, workingSet];
 const FILLER = "The valve on the north line was checked and found in order. ";

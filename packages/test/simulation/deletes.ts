@@ -4,9 +4,9 @@ import { ContextError, createContextHost, memoryStore, scopeOfSession } from "@c
 import rag from "@ctxengine/engine-rag";
 import summarizing from "@ctxengine/engine-summarizing";
 import workingSet from "@ctxengine/engine-working-set";
-import { ADAPTERS } from "../../../adapters/test/drivers/direct.js";
-import { Dice } from "./dice.js";
-import { inVirtualTime, sleep } from "./virtual-time.js";
+import { ADAPTERS } from "../drivers/direct.js";
+import { inVirtualTime, sleep } from "../virtual-time.js";
+import { Dice } from "../dice.js";
 
 const SILENT = { info() {}, warn() {}, error() {} };
 const FILLER = "The valve on the north line was checked and found in order. ".repeat(8);
