@@ -1,5 +1,6 @@
 import { readTranscript } from "@ctxengine/formats";
 import { textOf } from "@ctxengine/plugin-sdk";
+import { readUsage } from "@ctxengine/plugin-sdk/internal";
 import { describe, expect, it } from "vitest";
 
 const jsonl = (values) =>
@@ -127,6 +128,73 @@ it("gives Codex's counts to the replies that they end, once each", () => {
     { model: "gpt-5.5", usage: { input: 400, cacheRead: 100, output: 7 } },
     { model: "gpt-5.5", usage: { input: 200 }, afterCompaction: true },
   ]);
+});
+
+describe.each(
+  Object.entries({
+    "claude-code": (count) => [
+      { type: "user", message: { role: "user", content: "Sow" } },
+      {
+        type: "assistant",
+        message: {
+          model: "m",
+          content: "Sown",
+          usage: { input_tokens: count(900), cache_read_input_tokens: count(100), output_tokens: 7 },
+        },
+      },
+    ],
+    codex: (count) => [
+      { type: "response_item", payload: { type: "message", role: "assistant", content: "Sown" } },
+      {
+        type: "event_msg",
+        payload: {
+          info: {
+            last_token_usage: {
+              input_tokens: count(1000),
+              cached_input_tokens: count(100),
+              output_tokens: 7,
+            },
+          },
+        },
+      },
+    ],
+    opencode: (count) => [
+      { info: { role: "user" }, parts: [text("Sow")] },
+      {
+        info: {
+          role: "assistant",
+          tokens: { input: count(900), output: 3, reasoning: count(4), cache: { read: count(100) } },
+        },
+        parts: [text("Sown")],
+      },
+    ],
+    pi: (count) => [
+      { type: "session" },
+      {
+        type: "message",
+        message: {
+          role: "assistant",
+          content: [text("Sown")],
+          usage: { input: count(900), cacheRead: count(100), output: 7 },
+        },
+      },
+    ],
+  }),
+)("usage in a log of %s", (name, logWith) => {
+  it.each([Number, String])("is read from counts made by %o", (count) => {
+    const { format, replies } = read(logWith(count));
+    expect(format).toBe(name);
+    expect(readUsage(replies[0].usage)).toMatchObject({ input: 900, cacheRead: 100, output: 7 });
+  });
+
+  it("is left out, with its line, if a count is other text, and the reply stays", () => {
+    const { notes, replies, said } = read(logWith((count) => (count === 100 ? "1,00" : count)));
+    expect(said).toContain("assistant: Sown");
+    expect(replies[0].usage).toBeUndefined();
+    expect(notes).toContainEqual(
+      expect.stringMatching(/^Left out usage that is no number \(line 2: .+ is "1,00"\): 1\.$/),
+    );
+  });
 });
 
 it("reads Copilot CLI's events, without its subagents", () => {

@@ -3,7 +3,7 @@ export { fairShares, sum } from "./helpers/shares.js";
 export type { Slice } from "./summarize/slices.js";
 export { compactWithStage } from "./window/compact.js";
 export { Queue, startTimer, within } from "./helpers/timing.js";
-export { deepFreeze, isObject, reasonOf } from "./helpers/values.js";
+export { deepFreeze, isObject, reasonOf, stringsIn } from "./helpers/values.js";
 export { assembleAndCompact, holdsPrompt, mergeRequests } from "./hosting/compaction-requests.js";
 export { prefixed } from "./hosting/storage.js";
 export {
@@ -39,6 +39,7 @@ export {
 } from "./runtime/registry.js";
 export { declaresDurableTurns } from "./helpers/durable-turns.js";
 export { canonicalForm, isEcho, isNote, isShortened, isWholeEcho } from "./helpers/echo.js";
+export { readUsage, type TokenUsage } from "./helpers/usage.js";
 export { unsigned } from "./helpers/signed-urls.js";
 export { mapPaced } from "./helpers/pacing.js";
 export { fit, fittedTokens, type Task as TaskParts } from "./guard/fit.js";

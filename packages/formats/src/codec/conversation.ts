@@ -17,21 +17,26 @@ export interface NativeSystem {
 }
 
 /** The text of a string, of a part or message, or of a list of them. */
-function systemText(value: unknown): string {
+export function systemText(value: unknown): string {
   if (Array.isArray(value)) return value.map(systemText).filter(Boolean).join("\n\n");
   return isRecord(value) ? systemText(value.text ?? value.content ?? value.parts) : stringOf(value);
 }
 
-export function conversationOf(format: string, system: unknown, messages: Message[]): Conversation {
+/** Adds what depends on earlier messages: the name of each result's tool, and who spoke. */
+export function annotateMessages(messages: readonly Message[]): Message[] {
   const names = new Map<string, string>();
-  const named = messages.map((message, index) => {
+  return messages.map((message, index) => {
     for (const call of toolCallsOf(message)) names.set(call.id, call.name);
     const toolName = message.role === "toolResult" && !message.toolName && names.get(message.toolCallId);
     return withSpeakers(toolName ? { ...message, toolName } : message, messages[index - 1]);
   });
-  if (system === undefined) return { messages: named };
+}
+
+export function conversationOf(format: string, system: unknown, read: Message[]): Conversation {
+  const messages = annotateMessages(read);
+  if (system === undefined) return { messages };
   const text = systemText(system);
-  return { systemPrompt: text, messages: named, nativeSystem: { format, text, value: system } };
+  return { systemPrompt: text, messages, nativeSystem: { format, text, value: system } };
 }
 
 function wellFormed(json: unknown): unknown {
@@ -40,7 +45,10 @@ function wellFormed(json: unknown): unknown {
   );
 }
 
-/** The system text as it came, if the prompt still opens with it, and what has to be written after it. */
+/**
+ * Splits a system prompt into the provider's original value, if the prompt still starts with its text, and what was
+ * added after it.
+ */
 export function systemOf(format: string, conversation: Conversation): { original?: unknown; added: string } {
   const { systemPrompt = "", nativeSystem } = conversation;
   if (nativeSystem?.format !== format) return { added: systemPrompt };
@@ -60,11 +68,11 @@ export function extendContent(content: unknown, added: string, textType = "text"
   return [...content, { type: textType, text: added.trimStart() }];
 }
 
-function isSystemRole(role: unknown): boolean {
+export function isSystemRole(role: unknown): boolean {
   return role === "system" || role === "developer";
 }
 
-/** For shapes whose system text is their first messages: those messages, and the rest as ours. */
+/** For formats whose system prompt is their leading messages. `read` has our messages for each of `wires`. */
 export function withLeadingSystem(
   format: string,
   wires: readonly unknown[],
@@ -75,7 +83,7 @@ export function withLeadingSystem(
   return conversationOf(format, count > 0 ? wires.slice(0, count) : undefined, read.slice(count).flat());
 }
 
-/** An addition joins the last system message, since many chat templates allow only one. */
+/** Writes the leading system messages. Added text is appended to the last, since many chat templates allow only one. */
 export function leadingSystem(format: string, conversation: Conversation, textType?: string): Wire[] {
   const { original, added } = systemOf(format, conversation);
   if (!original) return added ? [{ role: "system", content: added }] : [];

@@ -1,33 +1,36 @@
 import { blocksOf, type ContentBlock, type Message } from "@ctxengine/plugin-sdk";
 import { type Rules, rulesOf } from "@ctxengine/plugin-sdk/internal";
+import { applyEdits, type Edit, editsBetween } from "./edits.js";
 import { isRecord, recordsOf, type Wire } from "./json.js";
-import { applyEdits, type Edit, editsBetween } from "./residue.js";
 
-/** What a converter keeps in `native`. */
+/** What a converter keeps in `native`, to write a message or a block back as it came. These fields are stored. */
 export interface Native {
-  /** The shape's name and the version of this record, such as `anthropic/1`. */
+  /** The format's name and the version of this record, such as `anthropic/1`. */
   format: string;
   edits?: Edit[];
-  /** Which of the shape's ways of saying the same thing was used. */
+  /** Which variant was used, where the format has several for one thing, such as a string or a list of parts. */
   form?: string;
   /** It shared a provider's message with the one before it. */
   joins?: boolean;
   /** How many reasoning items the reply came with. */
   reasoning?: number;
-  /** A digest of what we wrote for the message as it came. */
+  /** A hash of the content as it was read, to detect an edit. */
   intact?: string;
   /** How a shell command ended, for when its output is written anew. */
   outcome?: unknown;
-  /** Of a step's first call, which the others may outlast. */
+  /** Gemini's signature of a reply's first call, which moves to the next call if that one is dropped. */
   signature?: string;
-  /** Of a later system message: its content lasts, or lasts for one turn, or it has only settings. */
+  /**
+   * For a system message in mid-conversation: whether its text holds from then on or for one turn, or it has only
+   * settings.
+   */
   system?: "lasting" | "turn" | "settings";
   rules?: Rules;
 }
 
-type Marks = Omit<Native, "format">;
+type NativeFields = Omit<Native, "format">;
 
-/** Both directions for one kind of thing. `write` gives nothing for what the shape cannot hold. */
+/** Converts a message or a block in both directions. `write` returns undefined for what the format cannot hold. */
 export interface Codec<Ours, Written = Wire> {
   read(wire: Wire): Ours;
   write(ours: Ours): Written;
@@ -43,12 +46,12 @@ export function thinkingIn(message: Message): number {
   return blocksOf(message).filter((block) => block.type === "thinking").length;
 }
 
-/** Reads and writes the `native` records of one shape, and ignores those of others. */
+/** Reads and writes the `native` records of one wire format, and ignores those of others. */
 export class Format {
   constructor(private readonly name: string) {}
 
-  marksOf(ours: Message | ContentBlock): Marks {
-    return this.owns(ours) ? (storedNative(ours) as Marks) : {};
+  nativeOf(ours: Message | ContentBlock): NativeFields {
+    return this.owns(ours) ? (storedNative(ours) as NativeFields) : {};
   }
 
   owns(ours: Message | ContentBlock): boolean {
@@ -59,33 +62,33 @@ export class Format {
     return storedNative(ours) !== undefined && !this.owns(ours);
   }
 
-  mark<Ours extends Message | ContentBlock>(ours: Ours, marks: Marks = {}): Ours {
-    return { ...ours, native: { ...this.marksOf(ours), format: this.name, ...marks } };
+  withNative<Ours extends Message | ContentBlock>(ours: Ours, fields: NativeFields = {}): Ours {
+    return { ...ours, native: { ...this.nativeOf(ours), format: this.name, ...fields } };
   }
 
-  ruled<Ours extends Message | ContentBlock>(ours: Ours, rules: Rules | undefined): Ours {
-    return rules ? this.mark(ours, { rules: { ...rulesOf(ours), ...rules } }) : ours;
+  withRules<Ours extends Message | ContentBlock>(ours: Ours, rules: Rules | undefined): Ours {
+    return rules ? this.withNative(ours, { rules: { ...rulesOf(ours), ...rules } }) : ours;
   }
 
-  /** Makes a codec exact: whatever `write` would not give back is kept as edits. */
-  exact<Ours extends Message | ContentBlock, Written extends Wire | undefined>(
+  /** Makes a codec lossless: whatever `write` would not reproduce is stored as edits. */
+  lossless<Ours extends Message | ContentBlock, Written extends Wire | undefined>(
     codec: Codec<Ours, Written>,
   ): Codec<Ours, Written> {
     return {
       read: (wire) => {
         const ours = codec.read(wire);
         const edits = editsBetween(codec.write(ours), wire);
-        return edits.length > 0 ? this.mark(ours, { edits }) : ours;
+        return edits.length > 0 ? this.withNative(ours, { edits }) : ours;
       },
       write: (ours) => {
         const written = codec.write(ours);
-        return (written && applyEdits(written, this.marksOf(ours).edits)) as Written;
+        return (written && applyEdits(written, this.nativeOf(ours).edits)) as Written;
       },
     };
   }
 
-  /** Notes how much reasoning a reply has, and ties to it the parts that cannot do without. */
-  countReasoning(reply: Message): Message {
+  /** Records how many reasoning items a reply has, and makes each block that is invalid without them depend on them. */
+  linkReasoning(reply: Message): Message {
     const reasoning = thinkingIn(reply);
     if (reasoning === 0) return reply;
     let needs: string[] = [];
@@ -94,49 +97,49 @@ export class Format {
       if (block.type === "thinking") needs = own.gives ?? needs;
       // Text and plain calls can be sent without their ids, and so without the reasoning that led to them.
       const isTied = needs.length > 0 && (block.type === "opaque" || own.needs?.length === 0);
-      return isTied ? this.ruled(block, { needs: [...(own.needs ?? []), ...needs] }) : block;
+      return isTied ? this.withRules(block, { needs: [...(own.needs ?? []), ...needs] }) : block;
     });
-    return this.mark({ ...reply, content } as Message, { reasoning });
+    return this.withNative({ ...reply, content } as Message, { reasoning });
   }
 
   lostReasoning(reply: Message): boolean {
-    return thinkingIn(reply) < (this.marksOf(reply).reasoning ?? 0);
+    return thinkingIn(reply) < (this.nativeOf(reply).reasoning ?? 0);
   }
 
-  /** A later system message, or one of a role that we do not know. Its role comes back as an edit. */
-  aside(role: string, content: string | ContentBlock[]): Message {
-    const marks: Marks = { form: "aside", ...(role === "system" && { system: "lasting" }) };
-    return this.mark<Message>({ role: "custom", customType: role, content }, marks);
+  /** A system message in mid-conversation, or one with an unknown role. An edit restores the role. */
+  customMessage(role: string, content: string | ContentBlock[]): Message {
+    const fields: NativeFields = { form: "aside", ...(role === "system" && { system: "lasting" }) };
+    return this.withNative<Message>({ role: "custom", customType: role, content }, fields);
   }
 
-  /** A message or an item that has no content to read, and goes back whole. */
-  item(kind: string, wire: Wire, rules: Rules | undefined): Message {
-    const aside = this.aside(kind, [this.ruled(this.opaque(wire), rules)]);
-    return this.mark(aside, { form: "item", ...(kind === "system" && { system: "settings" }) });
+  /** A message with no content that we can read. It is written back unchanged. */
+  opaqueMessage(kind: string, wire: Wire, rules: Rules | undefined): Message {
+    const message = this.customMessage(kind, [this.withRules(this.opaque(wire), rules)]);
+    return this.withNative(message, { form: "item", ...(kind === "system" && { system: "settings" }) });
   }
 
-  /** What `item` was given. */
-  wireOfItem(message: Message): Wire | undefined {
-    const [block] = this.marksOf(message).form === "item" ? blocksOf(message) : [];
+  /** The original of an `opaqueMessage`, or undefined for any other message. */
+  unwrapOpaque(message: Message): Wire | undefined {
+    const [block] = this.nativeOf(message).form === "item" ? blocksOf(message) : [];
     return block && "part" in block ? (structuredClone(block.part) as Wire) : undefined;
   }
 
-  /** A part that we keep and price but do not read. */
+  /** A part that is kept and counted, but not interpreted. */
   opaque(part: Wire, type: "opaque" | "file" | "audio" = "opaque"): ContentBlock {
-    return this.mark({ type, part });
+    return this.withNative({ type, part });
   }
 
   /**
-   * An exact codec for parts. One that `read` does not know is kept whole, and a block that
-   * `write` does not know becomes a note in its place, unless it is reasoning.
+   * A lossless codec for content parts. A part that `read` does not know becomes an opaque block. A block that `write`
+   * does not know becomes a placeholder text, or is dropped if it is reasoning.
    */
   parts(codec: {
     read(part: Wire): ContentBlock | undefined;
     write(block: ContentBlock): Wire | undefined;
     rules?(part: Wire): Rules | undefined;
   }): BlockCodec {
-    return this.exact({
-      read: (part) => this.ruled(codec.read(part) ?? this.opaque(part), codec.rules?.(part)),
+    return this.lossless({
+      read: (part) => this.withRules(codec.read(part) ?? this.opaque(part), codec.rules?.(part)),
       write: (block) => {
         if ("part" in block && this.owns(block)) return structuredClone(block.part) as Wire;
         const part = codec.write(block);
@@ -147,9 +150,9 @@ export class Format {
   }
 }
 
-export function readContent(content: unknown, parts: BlockCodec, place = "content"): string | ContentBlock[] {
+export function readContent(content: unknown, parts: BlockCodec, label = "content"): string | ContentBlock[] {
   if (typeof content === "string") return content;
-  return recordsOf(content ?? [], place).map((part) => parts.read(part));
+  return recordsOf(content ?? [], label).map((part) => parts.read(part));
 }
 
 export function writeBlocks(blocks: readonly ContentBlock[], parts: BlockCodec): Wire[] {

@@ -7,16 +7,19 @@ type Span = NonNullable<Rules["speakers"]>[number];
 type Speaker = Span[0];
 
 const tags = (names: string): string => `<(?:${names.trim().split(/\s+/).join("|")})[\\s>]`;
-const opening = (...patterns: string[]): RegExp => new RegExp(`^\\s*(?:${patterns.join("|")})`);
+const startsWithAny = (...patterns: string[]): RegExp => new RegExp(`^\\s*(?:${patterns.join("|")})`);
 
 /** opencode's note of a file or a resource that the user mentions. The next block is its content. */
-const ATTACHES = opening("Called the Read tool with the following input: ", "Reading MCP resource: ");
+const ATTACHES = startsWithAny("Called the Read tool with the following input: ", "Reading MCP resource: ");
 
-/** A block that opens so is all one speaker's, so nothing inside can close the wrapper and go on as the user. */
+/**
+ * A block that starts with one of these is all one speaker's, so its content cannot close the wrapper and pose as the
+ * user.
+ */
 const WHOLE_BLOCKS: [RegExp, Speaker][] = [
   [ATTACHES, "client"],
   [
-    opening(
+    startsWithAny(
       tags("task-notification subagent_notification teammate-message agent-message cross-session-message"),
       String.raw`\[SYSTEM NOTIFICATION`,
       "Another Claude session sent a message",
@@ -25,7 +28,7 @@ const WHOLE_BLOCKS: [RegExp, Speaker][] = [
     "agent",
   ],
   [
-    opening(
+    startsWithAny(
       tags("skill skill_content user_instructions INSTRUCTIONS"),
       String.raw`# AGENTS\.md instructions`,
       "Base directory for this skill:",
@@ -33,14 +36,14 @@ const WHOLE_BLOCKS: [RegExp, Speaker][] = [
     "instructions",
   ],
   [
-    opening(
+    startsWithAny(
       "This session is being continued from a previous conversation",
       "Another language model started to solve this problem",
     ),
     "summary",
   ],
   [
-    opening(
+    startsWithAny(
       tags(`bash-input bash-stdout bash-stderr user_shell_command user_action tool_response tool_result
         function_results returncode`),
       String.raw`(?:OBSERVATION|Stop hook feedback):\s*\n`,
@@ -50,7 +53,7 @@ const WHOLE_BLOCKS: [RegExp, Speaker][] = [
     "tool",
   ],
   [
-    opening(
+    startsWithAny(
       tags(`command-name local-command-stdout local-command-stderr local-command-caveat environment_context
         environment_details turn_aborted user-prompt-submit-hook hook_prompt goal_context`),
       String.raw`\[Request interrupted by user`,
@@ -175,17 +178,17 @@ function rulesOfResult(text: string, tool: string, isError: boolean): Rules {
   return { speakers: aroundWrapper(text, "tool") };
 }
 
-/** Joins neighbours of one speaker, and gives white space to the span beside it. */
-function tidied(spans: readonly Span[], text: string): Span[] {
-  const tidy: Span[] = [];
+/** Merges adjacent spans of one speaker. A span of white space goes to the one before it. */
+function mergeSpans(spans: readonly Span[], text: string): Span[] {
+  const merged: Span[] = [];
   let start = 0;
   for (const [by, end] of spans) {
-    const last = tidy.at(-1);
-    if (text.slice(start, end).trim() && last?.[0] !== by) tidy.push([by, end]);
+    const last = merged.at(-1);
+    if (text.slice(start, end).trim() && last?.[0] !== by) merged.push([by, end]);
     else if (last) last[1] = end;
     start = end;
   }
-  return tidy;
+  return merged;
 }
 
 /** Says in the message's rules who spoke, where that is not what its role suggests. */
@@ -196,7 +199,7 @@ export function withSpeakers(message: Message, previous: Message | undefined): M
   const found: Rules = isResult
     ? rulesOfResult(text, message.toolName ?? "", message.isError ?? false)
     : { speakers: spansOfMessage(message, previous), ...(INTERRUPTION.test(text) && { verdict: "refused" }) };
-  const speakers = tidied(found.speakers ?? [], text);
+  const speakers = mergeSpans(found.speakers ?? [], text);
   // An attachment beside a notice is the user's, though they wrote nothing.
   const hasAttachment = message.role === "user" && blocksOf(message).some(({ type }) => type !== "text");
   if (hasAttachment && speakers.every(([by]) => by === "client")) speakers.push(["user", text.length]);
@@ -208,7 +211,7 @@ export function withSpeakers(message: Message, previous: Message | undefined): M
   return rules.speakers || rules.verdict ? withRules(message, rules) : message;
 }
 
-const STANDING = opening(
+const STANDING = startsWithAny(
   String.raw`# AGENTS\.md instructions`,
   tags("environment_context user_instructions INSTRUCTIONS"),
 );

@@ -15,7 +15,7 @@ const BLOCKS: [type: RegExp, rules: (block: Wire) => Rules | undefined][] = [
   // One with no content has failed, and stands for nothing.
   [/^compaction$/, ({ content, signature }) => setting(content || signature ? [SETTING.compaction] : [])],
   [/._tool_result$/, (block) => hostedResult(block.tool_use_id)],
-  [/^text$/, ({ citations }) => (citesByPlace(citations) ? { positional: true } : undefined)],
+  [/^text$/, ({ citations }) => (hasPositionalCitations(citations) ? { positional: true } : undefined)],
   [
     /^tool_(addition|removal)$/,
     ({ tool }) => {
@@ -34,12 +34,12 @@ function foundBy({ content }: Wire): string[] {
     .map((found) => SETTING.loaded(recordOf(found).tool_name));
 }
 
-function isByPlace(citation: unknown): boolean {
+function isPositional(citation: unknown): boolean {
   return ["document_index", "search_result_index"].some((field) => field in recordOf(citation));
 }
 
-function citesByPlace(citations: unknown): boolean {
-  return Array.isArray(citations) && citations.some(isByPlace);
+function hasPositionalCitations(citations: unknown): boolean {
+  return Array.isArray(citations) && citations.some(isPositional);
 }
 
 export function anthropicRules(block: Wire): Rules | undefined {
@@ -52,7 +52,7 @@ export function anthropicResultRules({ status, tool_use_id: id }: Wire): Rules |
   return status === "running" ? { gives: [`call:${stringOf(id)}`] } : undefined;
 }
 
-/** The same codec, which leaves out citations by place once the places may have moved. */
+/** Wraps a codec to drop citations by document index once earlier documents may have moved. */
 export function withLiveCitations(parts: BlockCodec): BlockCodec {
   return {
     read: (part) => parts.read(part),
@@ -60,7 +60,7 @@ export function withLiveCitations(parts: BlockCodec): BlockCodec {
       const written = parts.write(block);
       if (!written || rulesOf(block).positional !== "stale") return written;
       const { citations, ...rest } = written;
-      const live = [citations ?? []].flat().filter((citation) => !isByPlace(citation));
+      const live = [citations ?? []].flat().filter((citation) => !isPositional(citation));
       return live.length > 0 ? { ...rest, citations: live } : rest;
     },
   };

@@ -25,8 +25,11 @@ export function countCacheMarks(value: unknown): number {
   return NESTING_FIELDS.reduce((total, field) => total + countCacheMarks(value[field]), own);
 }
 
-/** How many marks a request has besides these messages. A list that is only converted is no request, and keeps all. */
-export function marksBeside(
+/**
+ * Counts a request's breakpoints outside its messages. A list that is no host's prompt keeps all of its own, so it
+ * gets -Infinity.
+ */
+export function countOtherCacheMarks(
   conversation: Conversation,
   { cacheMarks }: WriteOptions,
   system: unknown,
@@ -34,8 +37,10 @@ export function marksBeside(
   return (cacheMarks ?? ("report" in conversation ? 0 : -Infinity)) + countCacheMarks(system);
 }
 
-/** Takes the oldest marks off messages that have more than a request may, with `taken` elsewhere in it. */
-export function withinCacheMarks(wires: Wire[], taken: number): Wire[] {
+/**
+ * Removes the oldest cache breakpoints until the request is within the limit. `taken` are used outside these messages.
+ */
+export function limitCacheMarks(wires: Wire[], taken: number): Wire[] {
   let surplus = countCacheMarks(wires) + taken - MOST_CACHE_MARKS;
   function strip(value: unknown): unknown {
     if (surplus <= 0) return value;
@@ -51,9 +56,9 @@ export function withinCacheMarks(wires: Wire[], taken: number): Wire[] {
 }
 
 /**
- * The same, with a mark where the part of a summary ends that the next cut will keep, so that it is then read from
- * the cache. `wires` has one item for each message. The mark is a copy of the caller's next one: a caller with no
- * marks gets none, and no short-lived mark comes before a long-lived one.
+ * Like `limitCacheMarks`, and adds a breakpoint after the part of the summary that the next cut will keep, so that it
+ * stays cached. `wires` has one item for each message. The breakpoint copies the caller's next one: a caller with none
+ * gets none, and no short TTL precedes a long one.
  */
 export function withStableMark(
   wires: Wire[],
@@ -64,8 +69,8 @@ export function withStableMark(
   const stableIn = (message: PromptMessage): number =>
     blocksOf(message).findIndex((block) => rulesOf(block).stable);
   const index = messages.findIndex((message) => message.synthetic && stableIn(message) >= 0);
-  if (index < 0 || taken >= MOST_CACHE_MARKS) return withinCacheMarks(wires, taken);
-  const freed = withinCacheMarks(wires, taken + 1);
+  if (index < 0 || taken >= MOST_CACHE_MARKS) return limitCacheMarks(wires, taken);
+  const freed = limitCacheMarks(wires, taken + 1);
   const next =
     freed
       .slice(index + 1)
@@ -73,8 +78,8 @@ export function withStableMark(
       .map((holder) => recordOf(holder).cache_control)
       .find(Boolean) ?? topLevelMark;
   const { content } = freed[index]!;
-  if (!next || !Array.isArray(content)) return withinCacheMarks(wires, taken);
-  const place = stableIn(messages[index]!);
-  const marked = { ...content[place], cache_control: next };
-  return freed.with(index, { ...freed[index], content: content.with(place, marked) });
+  if (!next || !Array.isArray(content)) return limitCacheMarks(wires, taken);
+  const blockIndex = stableIn(messages[index]!);
+  const marked = { ...content[blockIndex], cache_control: next };
+  return freed.with(index, { ...freed[index], content: content.with(blockIndex, marked) });
 }

@@ -4,7 +4,7 @@ import { anthropicRules } from "./anthropic.js";
 import { calledBy, hostedCall, hostedResult, openAIReasoning } from "./links.js";
 import { loadedBy, SETTING, setting } from "./settings.js";
 
-/** What a part of the AI SDK's keeps under a name, for whichever provider. */
+/** A field of an AI SDK part's `providerOptions`, under any provider. */
 export function providerOption(part: Wire, field: string): unknown {
   return Object.values(recordOf(part.providerOptions))
     .map((options) => recordOf(options)[field])

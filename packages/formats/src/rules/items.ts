@@ -1,17 +1,17 @@
+// The rules of the Responses API, for its own items and those of the Agents SDK.
 import type { Rules } from "@ctxengine/plugin-sdk/internal";
-import { recordOf, requiredString, spellingOf, stringOf, type Wire } from "../codec/json.js";
+import { paddedArgumentsRule } from "../codec/blocks.js";
+import { recordOf, requiredString, stringOf, type Wire } from "../codec/json.js";
 import { calledBy, hostedCall, hostedResult, openAIReasoning } from "./links.js";
 import { loadedBy, optionsIn, SETTING, setting } from "./settings.js";
-
-/** The rules of the Responses API, for its own items and those of the Agents SDK. */
 
 /** A transparent pixel. The result of a computer call must be a screenshot. */
 const NO_SCREENSHOT =
   "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg==";
 const CALL = /^(function|custom_tool|computer|shell|local_shell|apply_patch)_call$/;
 const RESULT = /^(function|custom_tool|computer|shell|local_shell|apply_patch)_call_(output|result)$/;
-/** Other items that only the caller writes. Any item that we do not know is kept with the reply beside it. */
-const CALLERS_OWN =
+/** Input items other than messages and results. An unknown item counts as part of the reply next to it. */
+const OTHER_INPUT =
   /^(mcp_approval_response|configuration_update|compaction_trigger|additional_tools|agent_message)$/;
 /** How Codex opens the message that gives a subagent its work. */
 const NEW_TASK = /^Message Type: NEW_TASK\b/;
@@ -44,19 +44,19 @@ function isUnknownResult(type: string, { execution }: Wire): boolean {
   return type.endsWith("_call_output") && execution !== "server" && type !== "clock_call_output";
 }
 
-export function isCallersItem(item: Wire): boolean {
+/** Whether the caller wrote the item, and not the model. */
+export function isInputItem(item: Wire): boolean {
   if (item.role !== undefined) return item.role !== "assistant";
   // A reference to a stored item may be its id alone.
   if (item.type == null && typeof item.id === "string") return false;
   const type = requiredString(item.type, "an item's type or role");
-  return CALLERS_OWN.test(type) || isResult(item) || isUnknownResult(type, item);
+  return OTHER_INPUT.test(type) || isResult(item) || isUnknownResult(type, item);
 }
 
 /** Whether a reply starts at `item`. An item of no kind is left for the reader to refuse. */
 export function opensReplyItems(item: Wire, previous: Wire): boolean {
-  const isCallers = (each: Wire): boolean =>
-    typeof (each.role ?? each.type) === "string" && isCallersItem(each);
-  return !isCallers(item) && isCallers(previous);
+  const isInput = (each: Wire): boolean => typeof (each.role ?? each.type) === "string" && isInputItem(each);
+  return !isInput(item) && isInput(previous);
 }
 
 function ownRules(item: Wire): Rules | undefined {
@@ -69,8 +69,8 @@ function ownRules(item: Wire): Rules | undefined {
     const rules: Rules = { ...(item.async === true && { gives: [`call:${stringOf(callId)}`] }) };
     if (NEEDS_ITS_ID.test(type)) rules.needs = [];
     if (type !== "function_call") return { ...rules, shaped: true };
-    const spelling = spellingOf(item.arguments);
-    return rules.gives || spelling ? { ...rules, ...spelling } : undefined;
+    const padded = paddedArgumentsRule(item.arguments);
+    return rules.gives || padded ? { ...rules, ...padded } : undefined;
   }
   if (typeof callId === "string") return type.endsWith("_output") ? hostedResult(callId) : hostedCall(callId);
   const approved = item.approval_request_id ?? item.approvalRequestId;
@@ -115,7 +115,7 @@ interface Rewritten {
   screenshotField: string;
 }
 
-/** By its call's type, the fields of a result that was shortened or made up. */
+/** For each type of call, the required fields of a result that the host clipped or added. */
 export const RESULT_SHAPES: Record<string, (result: Rewritten) => Wire> = {
   shell_call: ({ text, outcome = { type: "timeout" } }) => ({
     output: [{ stdout: text, stderr: "", outcome }],

@@ -3,11 +3,11 @@ import { linksOf, rulesOf } from "@ctxengine/plugin-sdk/internal";
 import type { Native } from "../codec/format.js";
 import { SETTING } from "./settings.js";
 
-// A cut takes away the neighbours of the messages that outlast it, and providers have rules about neighbours.
+// Providers have rules about which message may follow which, and a cut gives pinned messages new neighbours.
 
 const GAP = "[Earlier messages are not shown.]";
 
-function systemOf({ native }: PromptMessage): Native["system"] {
+function systemKindOf({ native }: PromptMessage): Native["system"] {
   return (native as Native | undefined)?.system;
 }
 
@@ -42,11 +42,11 @@ export function withSystemBeforeReplies(sequence: readonly PromptMessage[]): Pro
   const placed: PromptMessage[] = [];
   let waiting: PromptMessage[] = [];
   for (const message of sequence) {
-    if (systemOf(message)) {
+    if (systemKindOf(message)) {
       waiting.push(message);
       continue;
     }
-    const hasContent = waiting.some((each) => systemOf(each) !== "settings");
+    const hasContent = waiting.some((each) => systemKindOf(each) !== "settings");
     const followsUser = mayPrecedeSystem(placed.at(-1));
     if (message.role === "assistant" && waiting.length > 0 && !followsUser) {
       placed.push({ role: "user", content: GAP }, ...waiting.splice(0));
@@ -56,7 +56,7 @@ export function withSystemBeforeReplies(sequence: readonly PromptMessage[]): Pro
       // Behind the summary it would be written to the cache again at every cut.
       placed.push(...waiting.splice(0), { role: "assistant", content: GAP });
     } else if (!message.synthetic) {
-      waiting = waiting.filter((each) => systemOf(each) !== "turn");
+      waiting = waiting.filter((each) => systemKindOf(each) !== "turn");
     }
     placed.push(message);
   }
@@ -65,7 +65,7 @@ export function withSystemBeforeReplies(sequence: readonly PromptMessage[]): Pro
 
 /** Whether two neighbours are system messages that can be sent as one. */
 export function areOneSystemMessage(first: PromptMessage, second: PromptMessage): boolean {
-  return [first, second].map(systemOf).every((kind) => kind && kind !== "turn");
+  return [first, second].map(systemKindOf).every((kind) => kind && kind !== "turn");
 }
 
 function setsOption(message: PromptMessage | undefined): boolean {

@@ -33,16 +33,16 @@ interface Sequence {
   alternates?: "always" | "often";
   /** Its cache can end after any block, or only after a message. Others match tokens, or are not known to cache. */
   cacheUnit?: "block" | "message";
-  /** Puts right the places of messages that outlasted a cut. */
-  place?: (sequence: readonly PromptMessage[]) => PromptMessage[];
-  /** The host's repairs that it has no need of. */
+  /** Reorders the messages that were kept across a cut, where the provider has rules about their neighbours. */
+  reorder?: (sequence: readonly PromptMessage[]) => PromptMessage[];
+  /** The kinds of repair that this provider does not need. */
   tolerates: readonly string[];
 }
 
 const ANY_RESULTS = ["empty-result", "reordered-result"];
 const LENIENT = [...ANY_RESULTS, "empty-block", "empty-message", "opening-message"];
-const OPENAI = { cacheUnit: "message", place: withUpdatesApart } as const;
-const CLAUDE = { cacheUnit: "block", place: withSystemBeforeReplies } as const;
+const OPENAI = { cacheUnit: "message", reorder: withUpdatesApart } as const;
+const CLAUDE = { cacheUnit: "block", reorder: withSystemBeforeReplies } as const;
 const SEQUENCES: Record<Target, Sequence> = {
   openai: {
     ...OPENAI,
@@ -91,7 +91,7 @@ export function takesAsItIs(
     messages.every(
       (message) => message.role !== "toolResult" || (callIds?.valid.test(message.toolCallId) ?? true),
     ) &&
-    (alternates !== "always" || takingTurns(messages).length === messages.length)
+    (alternates !== "always" || alternateRoles(messages).length === messages.length)
   );
 }
 
@@ -106,18 +106,18 @@ function withValidIds(message: PromptMessage, rule: { valid: RegExp; length: num
   return { ...message, content };
 }
 
-const marksOf = ({ native }: PromptMessage): Partial<Native> => Object(native);
+const nativeOf = ({ native }: PromptMessage): Partial<Native> => Object(native);
 
-/** An item of its own kind is no part of a message, and a reply that lost reasoning has to stay known as one. */
-function standsAlone(message: PromptMessage): boolean {
-  const { form, reasoning = 0 } = marksOf(message);
+/** An opaque item cannot be merged into a message, and merging a reply that lost reasoning would hide that loss. */
+function cannotMerge(message: PromptMessage): boolean {
+  const { form, reasoning = 0 } = nativeOf(message);
   return form === "item" || reasoning > thinkingIn(message);
 }
 
-/** A system message that is not the first is a user's to these templates. */
-function asRequest(message: PromptMessage): PromptMessage {
+/** These chat templates allow only a leading system message, so a later one becomes a plain user message. */
+function asUserMessage(message: PromptMessage): PromptMessage {
   const { native: _native, ...plain } = message;
-  return marksOf(message).form === "aside" ? plain : message;
+  return nativeOf(message).form === "aside" ? plain : message;
 }
 
 function joined(first: PromptMessage, second: PromptMessage): PromptMessage {
@@ -127,14 +127,17 @@ function joined(first: PromptMessage, second: PromptMessage): PromptMessage {
   return { ...base, content: isText ? `${textOf(first)}\n\n${textOf(second)}` : blocks };
 }
 
-/** Joins neighbours of one role. A note after a result joins that, and a request there gets a reply before it. */
-function takingTurns(messages: readonly PromptMessage[]): PromptMessage[] {
+/**
+ * Merges adjacent messages of one role. Synthetic text after a result is appended to it, and a user message there gets
+ * a filler reply before it.
+ */
+function alternateRoles(messages: readonly PromptMessage[]): PromptMessage[] {
   const turns: PromptMessage[] = [];
   for (const given of messages) {
     const previous = turns.at(-1);
-    const message = given.role === "user" && previous ? asRequest(given) : given;
+    const message = given.role === "user" && previous ? asUserMessage(given) : given;
     const followsResult = previous?.role === "toolResult" && message.role === "user";
-    if (!previous || [previous, message].some(standsAlone)) turns.push(message);
+    if (!previous || [previous, message].some(cannotMerge)) turns.push(message);
     else if (
       followsResult ? message.synthetic : previous.role === message.role && message.role !== "toolResult"
     )
@@ -145,7 +148,10 @@ function takingTurns(messages: readonly PromptMessage[]): PromptMessage[] {
   return turns;
 }
 
-/** For an API whose own provider takes any order, and which servers of other models speak too. */
+/**
+ * Makes roles alternate for a model that may need it. Anthropic and OpenAI do not, but other servers implement their
+ * APIs.
+ */
 export function inTurnsFor<Given extends Conversation>(
   model: string | undefined,
   conversation: Given,
@@ -156,7 +162,7 @@ export function inTurnsFor<Given extends Conversation>(
     : conversation;
 }
 
-/** A summary comes in parts, of which the first outlast the next cut. The cache has to be able to end between them. */
+/** The first blocks of a summary survive the next cut, so it is split where the provider's cache can end. */
 function inCacheUnits(message: PromptMessage, unit: Sequence["cacheUnit"]): PromptMessage[] {
   if (message.synthetic?.kind !== "summary" || unit === "block" || !Array.isArray(message.content))
     return [message];
@@ -168,12 +174,12 @@ function inCacheUnits(message: PromptMessage, unit: Sequence["cacheUnit"]): Prom
 
 /** The messages in the three roles that reach a model, with the ids and the order that `target` needs. */
 export function sequenceFor(messages: readonly Message[], target: Target, mayJoin = true): PromptMessage[] {
-  const { callIds, alternates, cacheUnit, place } = SEQUENCES[target];
+  const { callIds, alternates, cacheUnit, reorder } = SEQUENCES[target];
   const given = messages
     .flatMap((message) => toPromptMessage(message) ?? [])
     .flatMap((message) => inCacheUnits(callIds ? withValidIds(message, callIds) : message, cacheUnit));
-  const sequence = place ? place(withCompactionFirst(given)) : given;
+  const sequence = reorder ? reorder(withCompactionFirst(given)) : given;
   // An unknown server has taken the caller's own order, so only a prompt with additions of ours is changed.
   const joins = alternates === "always" || (alternates && sequence.some(({ synthetic }) => synthetic));
-  return joins && mayJoin ? takingTurns(sequence) : sequence;
+  return joins && mayJoin ? alternateRoles(sequence) : sequence;
 }

@@ -1,9 +1,10 @@
 import { blocksOf, type ContentBlock, type Message, textOf } from "@ctxengine/plugin-sdk";
 import { ADDRESS, BYTES, fromJson, toJson } from "../codec/binary.js";
+import { callBlock } from "../codec/blocks.js";
 import { type Conversation, leadingSystem, withLeadingSystem } from "../codec/conversation.js";
 import { Format, readContent, writeBlocks, writeContent } from "../codec/format.js";
+import { joinMessages, splitMessage, type Grouping } from "../codec/grouping.js";
 import {
-  argumentsOf,
   digest,
   isRecord,
   parseJson,
@@ -14,8 +15,7 @@ import {
   type Wire,
 } from "../codec/json.js";
 import { mediaBlock, mediaOf } from "../codec/media.js";
-import { joinTurns, readTurn, type TurnShape } from "../codec/turns.js";
-import { marksBeside, withinCacheMarks } from "../rules/cache-marks.js";
+import { countOtherCacheMarks, limitCacheMarks } from "../rules/cache-marks.js";
 import { aiSdkLoads, aiSdkRules, aiSdkSettings, providerOption } from "../rules/frameworks.js";
 import { sequenceFor, type WriteOptions } from "../rules/sequence.js";
 
@@ -29,7 +29,7 @@ const DENIED = "Tool execution denied.";
 
 function readReasoning(part: Wire): ContentBlock {
   const signature = SIGNATURE_FIELDS.map((field) => stringOf(providerOption(part, field))).find(Boolean);
-  return format.mark({
+  return format.withNative({
     type: "thinking",
     thinking: stringOf(part.text),
     ...(signature && { thinkingSignature: signature }),
@@ -41,7 +41,8 @@ function readFile(part: Wire): ContentBlock {
   const { data, url } = recordOf(part.data);
   const [bytes, address] = [recordOf(data)[BYTES], recordOf(url)[ADDRESS]];
   if (typeof data === "string") return mediaBlock({ mimeType, data });
-  if (typeof bytes === "string") return format.mark(mediaBlock({ mimeType, data: bytes }), { form: "bytes" });
+  if (typeof bytes === "string")
+    return format.withNative(mediaBlock({ mimeType, data: bytes }), { form: "bytes" });
   return typeof address === "string" ? mediaBlock({ mimeType, url: address }) : format.opaque(part, "file");
 }
 
@@ -51,7 +52,10 @@ function writeFile(block: ContentBlock): Wire | undefined {
   const data =
     "url" in media
       ? { type: "url", url: { [ADDRESS]: media.url } }
-      : { type: "data", data: format.marksOf(block).form === "bytes" ? { [BYTES]: media.data } : media.data };
+      : {
+          type: "data",
+          data: format.nativeOf(block).form === "bytes" ? { [BYTES]: media.data } : media.data,
+        };
   return { type: "file", mediaType: media.mimeType, data };
 }
 
@@ -64,12 +68,11 @@ const parts = format.parts({
     if (/^(media|image-|file-)/.test(stringOf(part.type))) return format.opaque(part, "file");
     // A call that the provider ran has its result in the same message.
     if (part.type !== "tool-call" || part.providerExecuted) return undefined;
-    return {
-      type: "toolCall",
-      id: requiredString(part.toolCallId, "a tool call's toolCallId"),
-      name: requiredString(part.toolName, "a tool call's toolName"),
-      arguments: argumentsOf(part.input),
-    };
+    return callBlock(
+      requiredString(part.toolCallId, "a tool call's toolCallId"),
+      requiredString(part.toolName, "a tool call's toolName"),
+      part.input,
+    );
   },
   write(block) {
     switch (block.type) {
@@ -108,11 +111,11 @@ function readResult(part: Wire): Message {
     content,
     ...(form !== type && { isError: true }),
   };
-  return format.ruled(format.mark(result, { form }), aiSdkLoads(part));
+  return format.withRules(format.withNative(result, { form }), aiSdkLoads(part));
 }
 
 function writeOutput(result: Extract<Message, { role: "toolResult" }>): Wire {
-  const { form } = format.marksOf(result);
+  const { form } = format.nativeOf(result);
   const [blocks, text] = [blocksOf(result), textOf(result)];
   if (form === "content" || blocks.some((block) => block.type !== "text")) {
     return { type: "content", value: writeBlocks(blocks, parts) };
@@ -132,13 +135,15 @@ function digestOf(block: ContentBlock): string {
   return digest(block.type === "toolCall" ? block.arguments : block.type === "text" && block.text, 8);
 }
 
-/** Notes what a part said, where the provider may be sent its id in its place. */
-function sealed(block: ContentBlock): ContentBlock {
+/** The SDK may send a part's item id instead of its content, so an edit has to be detectable. */
+function withContentHash(block: ContentBlock): ContentBlock {
   const isOwn = block.type === "text" || block.type === "toolCall";
-  return isOwn && format.marksOf(block).edits ? format.mark(block, { intact: digestOf(block) }) : block;
+  return isOwn && format.nativeOf(block).edits
+    ? format.withNative(block, { intact: digestOf(block) })
+    : block;
 }
 
-const codec = format.exact<Message, Wire>({
+const codec = format.lossless<Message, Wire>({
   read(wire) {
     const role = requiredString(wire.role, "role");
     const first = recordOf(Array.isArray(wire.content) && wire.content[0]);
@@ -146,22 +151,22 @@ const codec = format.exact<Message, Wire>({
     const content = readContent(wire.content, parts);
     if (role !== "user" && role !== "assistant") {
       const settings = aiSdkSettings(wire);
-      const aside =
+      const custom =
         settings && !content
-          ? format.item(role, wire, settings)
-          : format.ruled(format.aside(role, content), settings);
+          ? format.opaqueMessage(role, wire, settings)
+          : format.withRules(format.customMessage(role, content), settings);
       if (providerOption(wire, "clearAt") === "next_user_message")
-        return format.mark(aside, { system: "turn" });
-      return providerOption(wire, "toolChanges") ? format.mark(aside, { system: "lasting" }) : aside;
+        return format.withNative(custom, { system: "turn" });
+      return providerOption(wire, "toolChanges") ? format.withNative(custom, { system: "lasting" }) : custom;
     }
-    const message = format.countReasoning({
+    const message = format.linkReasoning({
       role,
-      content: typeof content === "string" ? content : content.map(sealed),
+      content: typeof content === "string" ? content : content.map(withContentHash),
     });
-    return typeof content === "string" ? format.mark(message, { form: "string" }) : message;
+    return typeof content === "string" ? format.withNative(message, { form: "string" }) : message;
   },
   write(message) {
-    const whole = format.wireOfItem(message);
+    const whole = format.unwrapOpaque(message);
     if (whole) return whole;
     if (message.role === "toolResult") {
       const { toolCallId, toolName = "unknown" } = message;
@@ -171,7 +176,7 @@ const codec = format.exact<Message, Wire>({
       };
     }
     // A model takes only parts; a string is for messages that came as one.
-    const content = format.marksOf(message).form
+    const content = format.nativeOf(message).form
       ? writeContent(message, parts)
       : writeBlocks(blocksOf(message), parts);
     return { role: message.role === "assistant" ? "assistant" : "user", content };
@@ -188,11 +193,14 @@ function withoutItemId(part: Wire): Wire {
   return { ...part, providerOptions: Object.fromEntries(entries) };
 }
 
-/** The provider would put the stored item in the place of an edited part. Reasoning goes with the last id after it. */
+/**
+ * Drops the item id of an edited part, since the provider would substitute the stored original. Reasoning with no item
+ * id after it is dropped too.
+ */
 function writeMessage(message: Message): Wire {
   const wire = codec.write(message);
   const isEdited = (block: ContentBlock): boolean =>
-    (format.marksOf(block).intact ?? digestOf(block)) !== digestOf(block);
+    (format.nativeOf(block).intact ?? digestOf(block)) !== digestOf(block);
   const isDetached = format.lostReasoning(message);
   if (message.role !== "assistant" || !Array.isArray(wire.content)) return wire;
   if (!isDetached && !blocksOf(message).some(isEdited)) return wire;
@@ -207,14 +215,14 @@ function writeMessage(message: Message): Wire {
   return { ...wire, content: written.filter((part, index) => !leadsNowhere(part, index)) };
 }
 
-const turns: TurnShape = { format, codec, partsField: "content", isResult };
+const grouping: Grouping = { format, codec, partsField: "content", isResult };
 
 /** Reads the AI SDK's model messages, or the prompt that it hands a model. */
 export function fromAiSdk(messages: readonly unknown[]): Conversation {
   return withLeadingSystem(
     NAME,
     messages,
-    readEach(messages, (wire) => readTurn(turns, toJson(wire))),
+    readEach(messages, (wire) => splitMessage(grouping, toJson(wire))),
   );
 }
 
@@ -225,6 +233,9 @@ export function toAiSdk<Written = Wire>(
 ): Written[] {
   const sequence = sequenceFor(conversation.messages, target);
   const system = leadingSystem(NAME, conversation);
-  const wires = joinTurns(turns, sequence, sequence.map(writeMessage));
-  return fromJson([...system, ...withinCacheMarks(wires, marksBeside(conversation, { cacheMarks }, system))]);
+  const wires = joinMessages(grouping, sequence, sequence.map(writeMessage));
+  return fromJson([
+    ...system,
+    ...limitCacheMarks(wires, countOtherCacheMarks(conversation, { cacheMarks }, system)),
+  ]);
 }

@@ -8,7 +8,7 @@ import type { Wire } from "../codec/json.js";
  * - the one before this turn and its recalled text, for the next turn;
  * - the one before the previous turn, since a breakpoint looks only 20 blocks back for an entry.
  */
-export function stableEnds(messages: readonly PromptMessage[]): number[] {
+export function breakpointIndexes(messages: readonly PromptMessage[]): number[] {
   const requests = messages.flatMap((message, index) => (isUserRequest(message) ? [index] : []));
   const beforeTurns = requests
     .slice(-2)

@@ -1,15 +1,16 @@
 import type { ContentBlock, Message, PromptMessage } from "@ctxengine/plugin-sdk";
+import { callBlock } from "../codec/blocks.js";
 import { type Conversation, conversationOf, extendContent, systemOf } from "../codec/conversation.js";
 import { Format, readContent, writeContent } from "../codec/format.js";
-import { argumentsOf, readEach, recordOf, requiredString, stringOf, type Wire } from "../codec/json.js";
+import { joinMessages, splitMessage, type Grouping } from "../codec/grouping.js";
+import { readEach, recordOf, requiredString, stringOf, type Wire } from "../codec/json.js";
 import { ANY_IMAGE, isImage, mediaBlock, mediaOf } from "../codec/media.js";
-import { joinTurns, readTurn, type TurnShape } from "../codec/turns.js";
 import { anthropicResultRules, anthropicRules, withLiveCitations } from "../rules/anthropic.js";
-import { countCacheMarks, marksBeside, withStableMark } from "../rules/cache-marks.js";
+import { countCacheMarks, countOtherCacheMarks, withStableMark } from "../rules/cache-marks.js";
 import { areOneSystemMessage } from "../rules/placement.js";
 import { sequenceFor, type WriteOptions } from "../rules/sequence.js";
 import { optionsIn, setting } from "../rules/settings.js";
-import { stableEnds, withBreakpoint } from "./anthropic-cache.js";
+import { breakpointIndexes, withBreakpoint } from "./anthropic-cache.js";
 
 const NAME = "anthropic/1";
 const format = new Format(NAME);
@@ -45,22 +46,21 @@ const parts = withLiveCitations(
           return { type: "text", text: requiredString(part.text, "a text block's text") };
         case "thinking": {
           const signed = typeof part.signature === "string" && { thinkingSignature: part.signature };
-          return format.mark({ type: "thinking", thinking: stringOf(part.thinking), ...signed });
+          return format.withNative({ type: "thinking", thinking: stringOf(part.thinking), ...signed });
         }
         case "redacted_thinking":
-          return format.mark({
+          return format.withNative({
             type: "thinking",
             thinking: "",
             thinkingSignature: stringOf(part.data),
             redacted: true,
           });
         case "tool_use":
-          return {
-            type: "toolCall",
-            id: requiredString(part.id, "a tool_use block's id"),
-            name: requiredString(part.name, "a tool_use block's name"),
-            arguments: argumentsOf(part.input),
-          };
+          return callBlock(
+            requiredString(part.id, "a tool_use block's id"),
+            requiredString(part.name, "a tool_use block's name"),
+            part.input,
+          );
         case "image":
         case "document":
           return readMedia(part);
@@ -91,7 +91,7 @@ function isResult(part: Wire): boolean {
   return part.type === "tool_result";
 }
 
-const codec = format.exact<Message, Wire>({
+const codec = format.lossless<Message, Wire>({
   read(wire) {
     const role = requiredString(wire.role, "role");
     const first = recordOf(Array.isArray(wire.content) && wire.content[0]);
@@ -102,17 +102,17 @@ const codec = format.exact<Message, Wire>({
         content: readContent(first.content, parts, "a tool_result block's content"),
         ...(first.is_error === true && { isError: true }),
       };
-      return format.ruled(result, anthropicResultRules(first));
+      return format.withRules(result, anthropicResultRules(first));
     }
     const content = readContent(wire.content, parts);
     if (role === "user" || role === "assistant") return { role, content };
     const settings = setting(optionsIn(wire.output_config));
-    if (settings && content.length === 0) return format.item(role, wire, settings);
-    const aside = format.ruled(format.aside(role, content), settings);
-    return wire.clear_at === "next_user_message" ? format.mark(aside, { system: "turn" }) : aside;
+    if (settings && content.length === 0) return format.opaqueMessage(role, wire, settings);
+    const message = format.withRules(format.customMessage(role, content), settings);
+    return wire.clear_at === "next_user_message" ? format.withNative(message, { system: "turn" }) : message;
   },
   write(message) {
-    const whole = format.wireOfItem(message);
+    const whole = format.unwrapOpaque(message);
     if (whole) return whole;
     const content = writeContent(message, parts);
     if (message.role !== "toolResult")
@@ -122,11 +122,11 @@ const codec = format.exact<Message, Wire>({
   },
 });
 
-const turns: TurnShape = { format, codec, partsField: "content", isResult };
+const grouping: Grouping = { format, codec, partsField: "content", isResult };
 
 /** Reads the `messages`, and the `system` if given, of a Messages request. */
 export function fromAnthropic(messages: readonly unknown[], system?: unknown): Conversation {
-  return conversationOf(NAME, system, readEach(messages, (wire) => readTurn(turns, wire)).flat());
+  return conversationOf(NAME, system, readEach(messages, (wire) => splitMessage(grouping, wire)).flat());
 }
 
 export interface AnthropicWriteOptions extends WriteOptions {
@@ -148,16 +148,21 @@ export function toAnthropic<Written = Wire>(
 
   if (cache && !cacheMarks && countCacheMarks([system, ...wires]) === 0) {
     const control = { type: "ephemeral", ...(cache !== true && cache) };
-    const stable = stableEnds(sequence);
+    const stable = breakpointIndexes(sequence);
     system &&= withBreakpoint(system, control);
     wires = wires.map((wire, index) =>
       stable.includes(index) ? { ...wire, content: withBreakpoint(wire.content, control) } : wire,
     );
   }
-  wires = withStableMark(wires, sequence, marksBeside(conversation, { cacheMarks }, system), cacheControl);
+  wires = withStableMark(
+    wires,
+    sequence,
+    countOtherCacheMarks(conversation, { cacheMarks }, system),
+    cacheControl,
+  );
   const isEdited = sequence.some(({ synthetic }) => synthetic);
   const mustJoin = (first: PromptMessage, second: PromptMessage): boolean =>
     target === "bedrock" || (isEdited && areOneSystemMessage(first, second));
-  const messages = joinTurns({ ...turns, mustJoin }, sequence, wires);
+  const messages = joinMessages({ ...grouping, mustJoin }, sequence, wires);
   return { ...(system !== undefined && { system: system as string }), messages: messages as Written[] };
 }

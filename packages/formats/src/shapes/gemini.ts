@@ -7,10 +7,11 @@ import {
   type ToolCallBlock,
   toolCallsOf,
 } from "@ctxengine/plugin-sdk";
+import { callBlock } from "../codec/blocks.js";
 import { type Conversation, conversationOf, systemOf } from "../codec/conversation.js";
 import { Format, writeBlocks } from "../codec/format.js";
+import { joinMessages, splitMessage, type Grouping } from "../codec/grouping.js";
 import {
-  argumentsOf,
   isRecord,
   parseJson,
   readEach,
@@ -21,7 +22,6 @@ import {
   type Wire,
 } from "../codec/json.js";
 import { mediaBlock, mediaOf } from "../codec/media.js";
-import { joinTurns, readTurn, type TurnShape } from "../codec/turns.js";
 import { hostedCall, hostedResult } from "../rules/links.js";
 import { sequenceFor } from "../rules/sequence.js";
 
@@ -38,19 +38,16 @@ const parts = format.parts({
   read(part) {
     if (typeof part.text === "string") {
       return part.thought
-        ? format.mark({ type: "thinking", thinking: part.text })
+        ? format.withNative({ type: "thinking", thinking: part.text })
         : { type: "text", text: part.text };
     }
     if (isRecord(part.functionCall)) {
       const { id, name, args } = part.functionCall;
       const call: ContentBlock = {
-        type: "toolCall",
-        id: stringOf(id),
-        name: requiredString(name, "a functionCall's name"),
-        arguments: argumentsOf(args),
+        ...callBlock(stringOf(id), requiredString(name, "a functionCall's name"), args),
         ...(typeof part.thoughtSignature === "string" && { thoughtSignature: part.thoughtSignature }),
       };
-      return format.mark(call, id ? {} : { form: "anonymous" });
+      return format.withNative(call, id ? {} : { form: "anonymous" });
     }
     const { mimeType, data, fileUri } = recordOf(part.inlineData ?? part.fileData);
     if (typeof data === "string") return mediaBlock({ mimeType: stringOf(mimeType), data });
@@ -76,31 +73,31 @@ const parts = format.parts({
 });
 
 function isAnonymous(ours: Message | ContentBlock): boolean {
-  return format.marksOf(ours).form === "anonymous";
+  return format.nativeOf(ours).form === "anonymous";
 }
 
 /** A response is an object. One that only wraps a text is read as that text, and any other as its JSON. */
 function readResult({ id, name, response, parts: attached }: Wire): Message {
   const fields = recordOf(response);
   const text = Object.keys(fields).length === 1 ? (fields.output ?? fields.error) : undefined;
-  const said: ContentBlock =
+  const output: ContentBlock =
     typeof text === "string"
       ? { type: "text", text }
-      : format.mark({ type: "text", text: JSON.stringify(fields) }, { form: "json" });
+      : format.withNative({ type: "text", text: JSON.stringify(fields) }, { form: "json" });
   const media = recordsOf(attached ?? [], "a functionResponse's parts").map((part) => parts.read(part));
   const result: Message = {
     role: "toolResult",
     toolCallId: stringOf(id),
     toolName: requiredString(name, "a functionResponse's name"),
-    content: [said, ...media],
+    content: [output, ...media],
     ...(fields.error != null && { isError: true }),
   };
-  return format.mark(result, id ? {} : { form: "anonymous" });
+  return format.withNative(result, id ? {} : { form: "anonymous" });
 }
 
 function writeResult(result: Extract<Message, { role: "toolResult" }>): Wire {
   const text = textOf(result);
-  const isJson = blocksOf(result).some((block) => format.marksOf(block).form === "json");
+  const isJson = blocksOf(result).some((block) => format.nativeOf(block).form === "json");
   const json = isJson ? parseJson(text) : undefined;
   const attached = writeBlocks(
     blocksOf(result).filter((block) => block.type !== "text"),
@@ -118,7 +115,7 @@ function isResult(part: Wire): boolean {
   return isRecord(part.functionResponse);
 }
 
-const codec = format.exact<Message, Wire>({
+const codec = format.lossless<Message, Wire>({
   read(wire) {
     const given = recordsOf(wire.parts ?? [], "parts");
     if (given[0] && isResult(given[0])) return readResult(recordOf(given[0].functionResponse));
@@ -126,7 +123,7 @@ const codec = format.exact<Message, Wire>({
     const message: Message = { role: wire.role === "model" ? "assistant" : "user", content };
     const [first, second] = toolCallsOf(message);
     return second && first?.thoughtSignature
-      ? format.mark(message, { signature: first.thoughtSignature })
+      ? format.withNative(message, { signature: first.thoughtSignature })
       : message;
   },
   write(message) {
@@ -139,7 +136,7 @@ const codec = format.exact<Message, Wire>({
   },
 });
 
-const turns: TurnShape = {
+const grouping: Grouping = {
   format,
   codec,
   partsField: "parts",
@@ -149,13 +146,16 @@ const turns: TurnShape = {
     message.role === "toolResult" ? previous.role === "toolResult" : toolCallsOf(message).length > 0,
 };
 
-/** Calls often have no id. Each gets one from its place, and a response that of the first open call of its name. */
+/**
+ * Calls often have no id. Each gets one from its position, and a response gets that of the first unanswered call with
+ * its name.
+ */
 function withCallIds(messages: readonly Message[]): Message[] {
   let open: ToolCallBlock[] = [];
   return messages.map((message, index) => {
     if (message.role === "assistant") {
-      const content = blocksOf(message).map((block, place) =>
-        block.type === "toolCall" && !block.id ? { ...block, id: `call_${index}_${place}` } : block,
+      const content = blocksOf(message).map((block, blockIndex) =>
+        block.type === "toolCall" && !block.id ? { ...block, id: `call_${index}_${blockIndex}` } : block,
       );
       open = content.filter((block) => block.type === "toolCall");
       return { ...message, content };
@@ -169,10 +169,13 @@ function withCallIds(messages: readonly Message[]): Message[] {
   });
 }
 
-/** Gemini 3 refuses a step whose first call has no signature, as another model's has not, nor one that a cut has made the first. */
+/**
+ * Gemini 3 refuses a reply whose first call has no signature. That happens with another model's call, or when the
+ * signed call was dropped.
+ */
 function withSignature(message: PromptMessage): PromptMessage {
   const [first] = toolCallsOf(message);
-  const { signature } = format.marksOf(message);
+  const { signature } = format.nativeOf(message);
   if (!first || first.thoughtSignature || (format.owns(first) && !signature)) return message;
   const content = blocksOf(message).map((block) =>
     block === first ? { ...first, thoughtSignature: signature ?? NO_SIGNATURE } : block,
@@ -182,7 +185,7 @@ function withSignature(message: PromptMessage): PromptMessage {
 
 /** Reads the `contents`, and the `systemInstruction` if given, of a Gemini request. */
 export function fromGemini(contents: readonly unknown[], systemInstruction?: unknown): Conversation {
-  const messages = readEach(contents, (wire) => readTurn(turns, wire)).flat();
+  const messages = readEach(contents, (wire) => splitMessage(grouping, wire)).flat();
   return conversationOf(NAME, systemInstruction, withCallIds(messages));
 }
 
@@ -199,8 +202,8 @@ export function toGemini<Written = Wire>(
         : { parts: [{ text: conversation.systemPrompt }] };
   }
   const sequence = sequenceFor(conversation.messages, "compatible", false).map(withSignature);
-  const contents = joinTurns(
-    turns,
+  const contents = joinMessages(
+    grouping,
     sequence,
     sequence.map((message) => codec.write(message)),
   );

@@ -7,24 +7,15 @@ import {
   toolCallsOf,
 } from "@ctxengine/plugin-sdk";
 import { isMedia, rulesOf } from "@ctxengine/plugin-sdk/internal";
+import { callBlock, writeArguments } from "../codec/blocks.js";
 import { type Conversation, leadingSystem, withLeadingSystem } from "../codec/conversation.js";
 import { type BlockCodec, type Codec, Format, readContent, writeContent } from "../codec/format.js";
-import {
-  argumentsOf,
-  digest,
-  isRecord,
-  readEach,
-  recordOf,
-  requiredString,
-  stringOf,
-  type Wire,
-  writeArguments,
-} from "../codec/json.js";
+import { digest, isRecord, readEach, recordOf, requiredString, stringOf, type Wire } from "../codec/json.js";
 import { ANY_IMAGE, isImage, mediaAt, mediaBlock, mediaOf, urlOf } from "../codec/media.js";
 import {
   callIdOf,
   isCall,
-  isCallersItem,
+  isInputItem,
   isResult,
   itemRules,
   RESULT_SHAPES,
@@ -33,8 +24,8 @@ import {
 } from "../rules/items.js";
 import { sequenceFor, type Target } from "../rules/sequence.js";
 
-/** How one of the two lists of items, the Responses API's or the Agents SDK's, spells things. */
-export interface ItemDialect {
+/** The field names and types in which the items of the Responses API and of the Agents SDK differ. */
+export interface ItemSchema {
   name: string;
   callId: string;
   imageUrl: string;
@@ -62,11 +53,11 @@ export function replyItem(text: string): Wire {
   };
 }
 
-function inputParts(format: Format, dialect: ItemDialect): BlockCodec {
+function inputParts(format: Format, schema: ItemSchema): BlockCodec {
   return format.parts({
     read(part) {
       if (typeof part.text === "string") return { type: "text", text: part.text };
-      const [image, file] = [stringOf(part[dialect.imageUrl]), mediaAt(stringOf(part[dialect.fileData]), "")];
+      const [image, file] = [stringOf(part[schema.imageUrl]), mediaAt(stringOf(part[schema.fileData]), "")];
       if (image) return mediaBlock(mediaAt(image, ANY_IMAGE));
       if ("data" in file) return mediaBlock(file);
       return /image|file|audio|screenshot/.test(stringOf(part.type))
@@ -77,16 +68,16 @@ function inputParts(format: Format, dialect: ItemDialect): BlockCodec {
       if (block.type === "text") return { type: "input_text", text: block.text };
       const media = mediaOf(block);
       if (!media) return undefined;
-      if (isImage(media)) return { type: "input_image", [dialect.imageUrl]: urlOf(media), detail: "auto" };
+      if (isImage(media)) return { type: "input_image", [schema.imageUrl]: urlOf(media), detail: "auto" };
       return "data" in media
-        ? { type: "input_file", filename: "file", [dialect.fileData]: urlOf(media) }
+        ? { type: "input_file", filename: "file", [schema.fileData]: urlOf(media) }
         : undefined;
     },
   });
 }
 
 /** Each item of a reply is one block. */
-function replyItems(format: Format, dialect: ItemDialect): BlockCodec {
+function replyItems(format: Format, schema: ItemSchema): BlockCodec {
   return format.parts({
     rules: itemRules,
     read(item) {
@@ -94,7 +85,7 @@ function replyItems(format: Format, dialect: ItemDialect): BlockCodec {
       if (item.role === "assistant") {
         if (!Array.isArray(content)) return { type: "text", text: stringOf(content) };
         if (!content.every((part) => typeof recordOf(part).text === "string")) return undefined;
-        return format.mark(
+        return format.withNative(
           { type: "text", text: joinedText(content) },
           { form: content.length === 1 ? "parts" : "joined" },
         );
@@ -103,40 +94,34 @@ function replyItems(format: Format, dialect: ItemDialect): BlockCodec {
         const signature = stringOf(
           item.id ?? item.encrypted_content ?? recordOf(item.providerData).signature,
         );
-        const thinking = joinedText(item[dialect.summary.field]);
-        return format.mark({
+        const thinking = joinedText(item[schema.summary.field]);
+        return format.withNative({
           type: "thinking",
           thinking,
           ...(signature && { thinkingSignature: signature }),
         });
       }
       if (typeof type !== "string" || !isCall(item)) return undefined;
-      const id = requiredString(callIdOf(item, dialect.callId), `a call's ${dialect.callId}`);
-      if (type === "function_call") {
-        return {
-          type: "toolCall",
-          id,
-          name: requiredString(item.name, "a call's name"),
-          arguments: argumentsOf(item.arguments),
-        };
-      }
-      const { type: _type, id: _id, [dialect.callId]: _callId, name, ...rest } = item;
-      return format.mark(
+      const id = requiredString(callIdOf(item, schema.callId), `a call's ${schema.callId}`);
+      if (type === "function_call")
+        return callBlock(id, requiredString(item.name, "a call's name"), item.arguments);
+      const { type: _type, id: _id, [schema.callId]: _callId, name, ...rest } = item;
+      return format.withNative(
         { type: "toolCall", id, name: stringOf(name ?? type), arguments: rest },
         { form: type },
       );
     },
     write(block) {
-      const { form } = format.marksOf(block);
+      const { form } = format.nativeOf(block);
       if (block.type === "text" && form === "joined")
         return { ...replyItem(""), content: [{ type: "output_text", text: block.text, annotations: [] }] };
-      if (block.type === "text") return form ? replyItem(block.text) : dialect.plainReply(block.text);
+      if (block.type === "text") return form ? replyItem(block.text) : schema.plainReply(block.text);
       if (block.type === "thinking" && format.owns(block)) {
-        const { field, type } = dialect.summary;
+        const { field, type } = schema.summary;
         return { type: "reasoning", [field]: block.thinking ? [{ type, text: block.thinking }] : [] };
       }
       if (block.type !== "toolCall") return undefined;
-      const call = { type: form ?? "function_call", [dialect.callId]: block.id };
+      const call = { type: form ?? "function_call", [schema.callId]: block.id };
       return form
         ? { ...block.arguments, ...call }
         : { ...call, name: block.name, arguments: writeArguments(block) };
@@ -148,12 +133,12 @@ function digestOf(result: Message): string {
   return digest([textOf(result), blocksOf(result).filter(isMedia).length], 8);
 }
 
-/** Each item of the caller's is one message. */
-function callersItems(format: Format, dialect: ItemDialect): Codec<Message> {
-  const parts = inputParts(format, dialect);
+/** Each input item, which is one that the model did not write, is one message. */
+function inputItems(format: Format, schema: ItemSchema): Codec<Message> {
+  const parts = inputParts(format, schema);
 
   function writeOutput(result: Message): unknown {
-    const { form } = format.marksOf(result);
+    const { form } = format.nativeOf(result);
     if (!form && blocksOf(result).every((block) => block.type === "text")) return textOf(result);
     const content = writeContent(result, parts);
     if (form !== "single" || !Array.isArray(content) || content.length !== 1) return content;
@@ -161,37 +146,43 @@ function callersItems(format: Format, dialect: ItemDialect): Codec<Message> {
     return content[0]!.type === "input_text" ? { ...content[0], type: "text" } : content[0];
   }
 
-  return format.exact<Message, Wire>({
+  return format.lossless<Message, Wire>({
     read(item) {
       if (item.role === "user") return { role: "user", content: readContent(item.content, parts) };
       if (item.role !== undefined && "content" in item)
-        return format.aside(requiredString(item.role, "role"), readContent(item.content, parts));
+        return format.customMessage(requiredString(item.role, "role"), readContent(item.content, parts));
       if (item.type === "agent_message")
-        return format.ruled(format.aside(item.type, readContent(item.content, parts)), settingsOfItem(item));
-      if (!isResult(item)) return format.item(stringOf(item.type), item, itemRules(item));
+        return format.withRules(
+          format.customMessage(item.type, readContent(item.content, parts)),
+          settingsOfItem(item),
+        );
+      if (!isResult(item)) return format.opaqueMessage(stringOf(item.type), item, itemRules(item));
       const output = textOfResult(item) ?? item.output;
       let result: Message = {
         role: "toolResult",
-        toolCallId: requiredString(callIdOf(item, dialect.callId), `a result's ${dialect.callId}`),
+        toolCallId: requiredString(callIdOf(item, schema.callId), `a result's ${schema.callId}`),
         ...(typeof item.name === "string" && { toolName: item.name }),
         content: readContent(isRecord(output) ? [output] : output, parts, "output"),
       };
       if (!stringOf(item.type).startsWith("function_")) {
         const { outcome } = recordOf([item.output].flat().at(-1));
-        result = format.mark(result, { intact: digestOf(result), ...(outcome !== undefined && { outcome }) });
+        result = format.withNative(result, {
+          intact: digestOf(result),
+          ...(outcome !== undefined && { outcome }),
+        });
       }
-      result = format.ruled(result, settingsOfItem(item));
+      result = format.withRules(result, settingsOfItem(item));
       return typeof output === "string"
         ? result
-        : format.mark(result, { form: isRecord(output) ? "single" : "parts" });
+        : format.withNative(result, { form: isRecord(output) ? "single" : "parts" });
     },
     write(message) {
-      const whole = format.wireOfItem(message);
+      const whole = format.unwrapOpaque(message);
       if (whole) return whole;
       if (message.role !== "toolResult") return { role: "user", content: writeContent(message, parts) };
       return {
-        type: dialect.resultType("function_call"),
-        [dialect.callId]: message.toolCallId,
+        type: schema.resultType("function_call"),
+        [schema.callId]: message.toolCallId,
         output: writeOutput(message),
       };
     },
@@ -202,53 +193,53 @@ function callersItems(format: Format, dialect: ItemDialect): Codec<Message> {
 export class ItemConverter {
   private readonly format: Format;
   private readonly replies: BlockCodec;
-  private readonly callers: Codec<Message>;
+  private readonly inputs: Codec<Message>;
 
-  constructor(private readonly dialect: ItemDialect) {
-    this.format = new Format(dialect.name);
-    this.replies = replyItems(this.format, dialect);
-    this.callers = callersItems(this.format, dialect);
+  constructor(private readonly schema: ItemSchema) {
+    this.format = new Format(schema.name);
+    this.replies = replyItems(this.format, schema);
+    this.inputs = inputItems(this.format, schema);
   }
 
   read(items: readonly unknown[], prepare: (item: Wire) => Wire = (item) => item): Conversation {
     let reply: ContentBlock[] | undefined;
     const read = readEach(items, (given): Message[] => {
       const item = prepare(given);
-      if (isCallersItem(item)) {
+      if (isInputItem(item)) {
         reply = undefined;
-        return [this.callers.read(item)];
+        return [this.inputs.read(item)];
       }
       const opens = !reply;
       (reply ??= []).push(this.replies.read(item));
       return opens ? [{ role: "assistant", content: reply }] : [];
     });
-    const counted = read.map((messages) => messages.map((message) => this.format.countReasoning(message)));
-    return withLeadingSystem(this.dialect.name, items, counted);
+    const counted = read.map((messages) => messages.map((message) => this.format.linkReasoning(message)));
+    return withLeadingSystem(this.schema.name, items, counted);
   }
 
   write(conversation: Conversation, target: Target): Wire[] {
     const callTypes = new Map<string, string | undefined>();
     const items = sequenceFor(conversation.messages, target, target === "mistral").flatMap((message) => {
-      for (const call of toolCallsOf(message)) callTypes.set(call.id, this.format.marksOf(call).form);
+      for (const call of toolCallsOf(message)) callTypes.set(call.id, this.format.nativeOf(call).form);
       if (message.role === "assistant") return this.writeReply(message, target);
-      const item = this.callers.write(message);
+      const item = this.inputs.write(message);
       if (message.role !== "toolResult") return [item];
       const callType = callTypes.get(message.toolCallId);
-      if (callType) return [this.inShapeOf(callType, message, item)];
-      if (!callTypes.has(message.toolCallId) && this.format.marksOf(message).intact) return [item];
-      return [{ ...this.dialect.resultFields(message.toolName ?? "unknown"), ...item }];
+      if (callType) return [this.toResultType(callType, message, item)];
+      if (!callTypes.has(message.toolCallId) && this.format.nativeOf(message).intact) return [item];
+      return [{ ...this.schema.resultFields(message.toolName ?? "unknown"), ...item }];
     });
-    return [...leadingSystem(this.dialect.name, conversation, "input_text"), ...items];
+    return [...leadingSystem(this.schema.name, conversation, "input_text"), ...items];
   }
 
-  /** A result that the host shortened or made up has to be of its call's kind. */
-  private inShapeOf(callType: string, result: Message & { toolCallId: string }, item: Wire): Wire {
-    const { intact, outcome } = this.format.marksOf(result);
-    const { screenshotField } = this.dialect;
-    const type = callType === "tool_search_call" ? "tool_search_output" : this.dialect.resultType(callType);
-    const isAsItCame = intact ? intact === digestOf(result) : this.format.owns(result);
+  /** A result that the host clipped or added must have the output schema of its call's type. */
+  private toResultType(callType: string, result: Message & { toolCallId: string }, item: Wire): Wire {
+    const { intact, outcome } = this.format.nativeOf(result);
+    const { screenshotField } = this.schema;
+    const type = callType === "tool_search_call" ? "tool_search_output" : this.schema.resultType(callType);
+    const isUnchanged = intact ? intact === digestOf(result) : this.format.owns(result);
     const rewritten = { item, text: textOf(result), callId: result.toolCallId, outcome, screenshotField };
-    const fields = { ...item, type, ...(!isAsItCame && RESULT_SHAPES[callType]?.(rewritten)) };
+    const fields = { ...item, type, ...(!isUnchanged && RESULT_SHAPES[callType]?.(rewritten)) };
     return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
   }
 
@@ -263,7 +254,7 @@ export class ItemConverter {
       if (!item || !detached) return item ? [item] : [];
       const { id, ...anonymous } = item;
       if (block.type === "text")
-        return [{ ...this.dialect.plainReply(block.text), ...("phase" in item && { phase: item.phase }) }];
+        return [{ ...this.schema.plainReply(block.text), ...("phase" in item && { phase: item.phase }) }];
       if (block.type === "toolCall") return [anonymous];
       const { gives, needs } = rulesOf(block);
       return block.type === "opaque" && (gives || id === undefined) && !needs ? [item] : [];

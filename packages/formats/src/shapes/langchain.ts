@@ -1,20 +1,12 @@
 import { blocksOf, type ContentBlock, type Message, textOf, toolCallsOf } from "@ctxengine/plugin-sdk";
 import { fromJson, toJson } from "../codec/binary.js";
+import { callBlock, textBlocks } from "../codec/blocks.js";
 import { type Conversation, leadingSystem, withLeadingSystem } from "../codec/conversation.js";
 import { Format, readContent, writeBlocks, writeContent } from "../codec/format.js";
-import {
-  argumentsOf,
-  digest,
-  readEach,
-  recordOf,
-  recordsOf,
-  requiredString,
-  stringOf,
-  type Wire,
-} from "../codec/json.js";
+import { digest, readEach, recordOf, recordsOf, requiredString, stringOf, type Wire } from "../codec/json.js";
 import { ANY_IMAGE, isImage, mediaAt, mediaBlock, mediaOf, urlOf } from "../codec/media.js";
 import { withLiveCitations } from "../rules/anthropic.js";
-import { marksBeside, withinCacheMarks } from "../rules/cache-marks.js";
+import { countOtherCacheMarks, limitCacheMarks } from "../rules/cache-marks.js";
 import { langChainRules } from "../rules/frameworks.js";
 import { sequenceFor, type WriteOptions } from "../rules/sequence.js";
 
@@ -33,13 +25,13 @@ function readMedia(part: Wire): ContentBlock | undefined {
   const { data, mimeType, mime_type, media_type } = recordOf(part.source ?? part);
   if (typeof data !== "string" || recordOf(part.source).type === "text") return format.opaque(part, "file");
   const block = mediaBlock({ mimeType: stringOf(mimeType ?? mime_type ?? media_type), data });
-  return format.mark(block, { form: part.source ? "source" : "standard" });
+  return format.withNative(block, { form: part.source ? "source" : "standard" });
 }
 
 function writeMedia(block: ContentBlock): Wire | undefined {
   const media = mediaOf(block);
   if (!media) return undefined;
-  const { form } = format.marksOf(block);
+  const { form } = format.nativeOf(block);
   if (!form && isImage(media)) return { type: "image_url", image_url: { url: urlOf(media) } };
   if (form !== "source" || "url" in media) return { type: block.type, ...media };
   return { type: block.type, source: { type: "base64", media_type: media.mimeType, data: media.data } };
@@ -54,23 +46,23 @@ const parts = withLiveCitations(
       if (type === "thinking" || type === "reasoning" || type === "redacted_thinking") {
         const signature = stringOf(part.signature ?? part.data ?? part.id);
         const signed = signature && { thinkingSignature: signature };
-        return format.mark({ type: "thinking", thinking: stringOf(part[type]), ...signed }, { form: type });
+        return format.withNative(
+          { type: "thinking", thinking: stringOf(part[type]), ...signed },
+          { form: type },
+        );
       }
       const wrapped = recordOf(part.value);
       if (type === "non_standard" && wrapped.type === "redacted_thinking")
-        return format.mark(
+        return format.withNative(
           { type: "thinking", thinking: "", thinkingSignature: stringOf(wrapped.data) },
           { form: type },
         );
       const field = CALL_BLOCKS.get(type);
       if (!field || typeof part.id !== "string") return readMedia(part);
-      return format.mark(
-        { type: "toolCall", id: part.id, name: stringOf(part.name), arguments: argumentsOf(part[field]) },
-        { form: type },
-      );
+      return format.withNative(callBlock(part.id, stringOf(part.name), part[field]), { form: type });
     },
     write(block) {
-      const { form = "" } = format.marksOf(block);
+      const { form = "" } = format.nativeOf(block);
       switch (block.type) {
         case "text":
           return { type: "text", text: block.text };
@@ -86,23 +78,19 @@ const parts = withLiveCitations(
 );
 
 function readReply(wire: Wire, content: string | ContentBlock[]): Message {
-  const said: ContentBlock[] =
-    typeof content !== "string" ? content : content ? [{ type: "text", text: content }] : [];
+  const blocks = typeof content === "string" ? textBlocks(content) : content;
   const calls = recordsOf(wire.tool_calls ?? [], "tool_calls")
-    .filter((call) => !said.some((block) => block.type === "toolCall" && block.id === call.id))
-    .map((call): ContentBlock => {
-      const name = requiredString(call.name, "a tool call's name");
-      return { type: "toolCall", id: stringOf(call.id), name, arguments: argumentsOf(call.args) };
-    });
-  const reply: Message = { role: "assistant", content: [...said, ...calls] };
-  return Array.isArray(content) ? format.mark(reply, { form: "parts" }) : reply;
+    .filter((call) => !blocks.some((block) => block.type === "toolCall" && block.id === call.id))
+    .map((call) => callBlock(stringOf(call.id), requiredString(call.name, "a tool call's name"), call.args));
+  const reply: Message = { role: "assistant", content: [...blocks, ...calls] };
+  return Array.isArray(content) ? format.withNative(reply, { form: "parts" }) : reply;
 }
 
 function writeReply(reply: Message): Wire {
-  const said = blocksOf(reply).filter((block) => block.type !== "toolCall" || format.marksOf(block).form);
+  const blocks = blocksOf(reply).filter((block) => block.type !== "toolCall" || format.nativeOf(block).form);
   return {
     type: "ai",
-    content: format.marksOf(reply).form === "parts" ? writeBlocks(said, parts) : textOf(reply),
+    content: format.nativeOf(reply).form === "parts" ? writeBlocks(blocks, parts) : textOf(reply),
     tool_calls: toolCallsOf(reply).map(({ id, name, arguments: args }) => ({
       type: "tool_call",
       id,
@@ -114,11 +102,11 @@ function writeReply(reply: Message): Wire {
 
 /** Some of LangChain's models send a result's text blocks as their JSON, so text goes as a string. */
 function writeOutput(result: Message): string | Wire[] {
-  const isText = !format.marksOf(result).form && blocksOf(result).every((block) => block.type === "text");
+  const isText = !format.nativeOf(result).form && blocksOf(result).every((block) => block.type === "text");
   return isText ? textOf(result) : writeContent(result, parts);
 }
 
-const codec = format.exact<Message, Wire>({
+const codec = format.lossless<Message, Wire>({
   read(wire) {
     const type = requiredString(wire.type, "type");
     const content = readContent(wire.content, parts);
@@ -126,13 +114,13 @@ const codec = format.exact<Message, Wire>({
       return { role: "user", content, ...(typeof wire.name === "string" && { name: wire.name }) };
     if (type === "ai") {
       const reply = readReply(wire, content);
-      return format.mark(reply, { intact: digest(writeReply(reply), 8) });
+      return format.withNative(reply, { intact: digest(writeReply(reply), 8) });
     }
-    if (type !== "tool") return format.aside(type, content);
+    if (type !== "tool") return format.customMessage(type, content);
     const toolCallId = requiredString(wire.tool_call_id, "tool_call_id");
     const failed = wire.status === "error" && { isError: true };
     const result: Message = { role: "toolResult", toolCallId, content, ...failed };
-    return Array.isArray(content) ? format.mark(result, { form: "parts" }) : result;
+    return Array.isArray(content) ? format.withNative(result, { form: "parts" }) : result;
   },
   write(message) {
     if (message.role === "assistant") return writeReply(message);
@@ -152,7 +140,7 @@ const codec = format.exact<Message, Wire>({
 /** LangChain sends the provider's own copy of a reply if it has one, which would hide an edit. */
 function writeMessage(message: Message): Wire {
   const wire = codec.write(message);
-  const { intact } = format.marksOf(message);
+  const { intact } = format.nativeOf(message);
   if (!intact || intact === digest(writeReply(message), 8)) return wire;
   const { output, ...metadata } = recordOf(wire.response_metadata);
   const { tool_calls, reasoning, __openai_function_call_ids__, ...kwargs } = recordOf(wire.additional_kwargs);
@@ -188,5 +176,8 @@ export function toLangChain<Written = Wire>(
     ...fields,
   }));
   const wires = sequenceFor(conversation.messages, target).map(writeMessage);
-  return fromJson([...system, ...withinCacheMarks(wires, marksBeside(conversation, { cacheMarks }, system))]);
+  return fromJson([
+    ...system,
+    ...limitCacheMarks(wires, countOtherCacheMarks(conversation, { cacheMarks }, system)),
+  ]);
 }

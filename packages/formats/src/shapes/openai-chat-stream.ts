@@ -1,20 +1,20 @@
 import { recordOf, recordsOf, stringOf, type Wire } from "../codec/json.js";
+import { REASONING_FIELDS } from "./openai-chat.js";
 
-/** The last two are where compatible servers put reasoning. */
-const TEXT_FIELDS = ["content", "refusal", "reasoning_content", "reasoning"];
+const TEXT_FIELDS = ["content", "refusal", ...REASONING_FIELDS];
 
 function joinCalls(pieces: readonly Wire[]): Wire[] {
   const calls: Wire[] = [];
-  const places = new Map<unknown, number>();
+  const positions = new Map<unknown, number>();
   for (const { index, id, function: part, type: _type, ...unknown } of pieces) {
     // Some servers give every call the same index, or none, and tell them apart by id alone.
-    const known = places.get(index);
-    const place =
+    const known = positions.get(index);
+    const position =
       known === undefined || (id && calls[known]!.id && id !== calls[known]!.id) ? calls.length : known;
-    places.set(index, place);
-    const call = calls[place] ?? {};
+    positions.set(index, position);
+    const call = calls[position] ?? {};
     const [before, added] = [recordOf(call.function), recordOf(part)];
-    calls[place] = {
+    calls[position] = {
       ...call,
       ...unknown,
       id: stringOf(call.id) || stringOf(id),

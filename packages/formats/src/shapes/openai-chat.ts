@@ -6,29 +6,27 @@ import {
   textOf,
   toolCallsOf,
 } from "@ctxengine/plugin-sdk";
+import { callBlock, paddedArgumentsRule, textBlocks, writeArguments } from "../codec/blocks.js";
 import { type Conversation, leadingSystem, withLeadingSystem } from "../codec/conversation.js";
 import { Format, readContent, writeBlocks, writeContent } from "../codec/format.js";
 import {
-  argumentsOf,
   digest,
   isRecord,
   readEach,
   recordOf,
   recordsOf,
   requiredString,
-  spellingOf,
   stringOf,
   type Wire,
-  writeArguments,
 } from "../codec/json.js";
 import { ANY_IMAGE, isImage, mediaAt, mediaBlock, mediaOf, urlOf } from "../codec/media.js";
-import { marksBeside, withStableMark } from "../rules/cache-marks.js";
+import { countOtherCacheMarks, withStableMark } from "../rules/cache-marks.js";
 import { sequenceFor, type WriteOptions } from "../rules/sequence.js";
 
 const NAME = "openai-chat/1";
 const format = new Format(NAME);
 /** Where compatible servers, such as DeepSeek's, vLLM and Ollama, put a reply's reasoning. */
-const REASONING_FIELDS = ["reasoning_content", "reasoning"];
+export const REASONING_FIELDS = ["reasoning_content", "reasoning"];
 /** A reply may hold one of these and no content. As blocks they are priced, and it is not taken for empty. */
 const CONTENT_FIELDS = ["refusal", "audio"];
 
@@ -54,34 +52,30 @@ const parts = format.parts({
 });
 
 const calls = format.parts({
-  rules: (call) => (!call.function ? { shaped: true } : spellingOf(recordOf(call.function).arguments)),
+  rules: (call) =>
+    !call.function ? { shaped: true } : paddedArgumentsRule(recordOf(call.function).arguments),
   read(call) {
     const id = requiredString(call.id, "a tool call's id");
     if (call.type === "custom") {
       const { name, input } = recordOf(call.custom);
-      return format.mark(
+      return format.withNative(
         { type: "toolCall", id, name: stringOf(name), arguments: { input } },
         { form: "custom" },
       );
     }
     if (!call.function && typeof call.type === "string" && isRecord(call[call.type]))
-      return format.mark(
+      return format.withNative(
         { type: "toolCall", id, name: call.type, arguments: recordOf(call[call.type]) },
         { form: "unknown" },
       );
     const { name, arguments: given } = recordOf(call.function);
-    return {
-      type: "toolCall",
-      id,
-      name: requiredString(name, "a tool call's name"),
-      arguments: argumentsOf(given),
-    };
+    return callBlock(id, requiredString(name, "a tool call's name"), given);
   },
   write(block) {
     if (block.type !== "toolCall") return undefined;
     const { id, name } = block;
-    if (format.marksOf(block).form === "unknown") return { id, type: name, [name]: block.arguments };
-    return format.marksOf(block).form === "custom"
+    if (format.nativeOf(block).form === "unknown") return { id, type: name, [name]: block.arguments };
+    return format.nativeOf(block).form === "custom"
       ? { id, type: "custom", custom: { name, input: stringOf(block.arguments.input) } }
       : { id, type: "function", function: { name, arguments: writeArguments(block) } };
   },
@@ -90,7 +84,7 @@ const calls = format.parts({
 /** Replies and results are written as a string, which every server takes, unless they came as parts. */
 function writeText(message: Message, blocks: readonly ContentBlock[]): string | Wire[] {
   const written = writeBlocks(blocks, parts);
-  if (format.marksOf(message).form === "parts") return written;
+  if (format.nativeOf(message).form === "parts") return written;
   return written
     .map((part) => (typeof part.text === "string" ? part.text : "[attachment omitted]"))
     .join("\n");
@@ -103,40 +97,39 @@ function hasItems(value: unknown): boolean {
 
 function readReply(wire: Wire, content: string | ContentBlock[]): ContentBlock[] {
   const thinking = REASONING_FIELDS.filter((field) => stringOf(wire[field])).map((field) =>
-    format.mark<ContentBlock>({ type: "thinking", thinking: stringOf(wire[field]) }, { form: field }),
+    format.withNative<ContentBlock>({ type: "thinking", thinking: stringOf(wire[field]) }, { form: field }),
   );
-  const said: ContentBlock[] =
-    typeof content !== "string" ? content : content ? [{ type: "text", text: content }] : [];
-  const isBare = said.length === 0 && !wire.tool_calls && !wire.function_call;
+  const body = typeof content === "string" ? textBlocks(content) : content;
+  const isBare = body.length === 0 && !wire.tool_calls && !wire.function_call;
   const others = isBare
     ? Object.keys(wire).filter((field) => !/^content$|^reasoning/.test(field) && hasItems(wire[field]))
     : [];
-  const beside = [...new Set([...CONTENT_FIELDS, ...others])]
+  const fieldBlocks = [...new Set([...CONTENT_FIELDS, ...others])]
     .filter((field) => wire[field])
     .map((field) =>
-      format.mark(format.opaque({ [field]: wire[field] }, field === "audio" ? "audio" : "opaque"), {
+      format.withNative(format.opaque({ [field]: wire[field] }, field === "audio" ? "audio" : "opaque"), {
         form: "field",
       }),
     );
   return [
     ...thinking,
-    ...said,
-    ...beside,
+    ...body,
+    ...fieldBlocks,
     ...recordsOf(wire.tool_calls ?? [], "tool_calls").map((call) => calls.read(call)),
-    ...(isRecord(wire.function_call) ? [readOldCall(wire.function_call)] : []),
+    ...(isRecord(wire.function_call) ? [readFunctionCall(wire.function_call)] : []),
   ];
 }
 
-/** The old `function_call` has no id, so it gets one from what it says. */
-function readOldCall(call: Wire): ContentBlock {
+/** The deprecated `function_call` has no id, so it gets a hash of its content. */
+function readFunctionCall(call: Wire): ContentBlock {
   const id = digest(call, 9);
-  return format.mark(calls.read({ id, type: "function", function: call }), { form: "function" });
+  return format.withNative(calls.read({ id, type: "function", function: call }), { form: "function" });
 }
 
-function withOldResults(read: Message[][]): Message[][] {
+function withFunctionResultIds(read: Message[][]): Message[][] {
   return read.map((messages, index) =>
     messages.map((message) => {
-      if (message.role !== "toolResult" || format.marksOf(message).form !== "function") return message;
+      if (message.role !== "toolResult" || format.nativeOf(message).form !== "function") return message;
       return { ...message, toolCallId: read[index - 1]?.flatMap(toolCallsOf).at(-1)?.id ?? "" };
     }),
   );
@@ -144,16 +137,16 @@ function withOldResults(read: Message[][]): Message[][] {
 
 function writeReply(message: Message): Wire {
   const blocks = blocksOf(message);
-  const said = blocks.filter(
+  const body = blocks.filter(
     (block) =>
-      block.type !== "thinking" && block.type !== "toolCall" && format.marksOf(block).form !== "field",
+      block.type !== "thinking" && block.type !== "toolCall" && format.nativeOf(block).form !== "field",
   );
   const called = blocks.filter(
-    (block) => block.type === "toolCall" && format.marksOf(block).form !== "function",
+    (block) => block.type === "toolCall" && format.nativeOf(block).form !== "function",
   );
-  const wire: Wire = { role: "assistant", content: said.length > 0 ? writeText(message, said) : null };
+  const wire: Wire = { role: "assistant", content: body.length > 0 ? writeText(message, body) : null };
   for (const block of blocks) {
-    const field = format.marksOf(block).form;
+    const field = format.nativeOf(block).form;
     if (block.type === "thinking" && field) wire[field] = block.thinking;
     if (field === "function") wire.function_call = calls.write(block)?.function;
     if (field === "field") Object.assign(wire, parts.write(block));
@@ -162,27 +155,27 @@ function writeReply(message: Message): Wire {
   return wire;
 }
 
-const codec = format.exact<Message, Wire>({
+const codec = format.lossless<Message, Wire>({
   read(wire) {
     const role = requiredString(wire.role, "role");
     const content = readContent(wire.content, parts);
     const speaker = typeof wire.name === "string" && { name: wire.name };
     if (role === "user") return { role, content, ...speaker };
     if (role === "function")
-      return format.mark(
+      return format.withNative(
         { role: "toolResult", toolCallId: "", toolName: stringOf(wire.name), content },
         { form: role },
       );
-    if (role !== "assistant" && role !== "tool") return format.aside(role, content);
+    if (role !== "assistant" && role !== "tool") return format.customMessage(role, content);
     const message: Message =
       role === "assistant"
         ? { role, content: readReply(wire, content), ...speaker }
         : { role: "toolResult", toolCallId: requiredString(wire.tool_call_id, "tool_call_id"), content };
-    return Array.isArray(wire.content) ? format.mark(message, { form: "parts" }) : message;
+    return Array.isArray(wire.content) ? format.withNative(message, { form: "parts" }) : message;
   },
   write(message) {
     if (message.role === "toolResult") {
-      if (format.marksOf(message).form === "function")
+      if (format.nativeOf(message).form === "function")
         return { role: "function", name: message.toolName, content: textOf(message) };
       return {
         role: "tool",
@@ -198,12 +191,12 @@ const codec = format.exact<Message, Wire>({
   },
 });
 
-/** A tool message holds only text, so other shapes' attachments follow their round as a user message. */
+/** A tool message holds only text, so a result's attachments from another format follow the round as a user message. */
 function withAttachmentsMoved(messages: readonly Message[]): Message[] {
   const attachments: ContentBlock[] = [];
   return messages.flatMap((message, index): Message[] => {
     if (message.role !== "toolResult") return [message];
-    const stays = format.marksOf(message).form === "parts";
+    const stays = format.nativeOf(message).form === "parts";
     const content = blocksOf(message).map((block): ContentBlock => {
       if (stays || !mediaOf(block)) return block;
       attachments.push(block);
@@ -217,7 +210,11 @@ function withAttachmentsMoved(messages: readonly Message[]): Message[] {
 
 /** Reads the `messages` of a Chat Completions request. Leading system messages become `systemPrompt`. */
 export function fromOpenAIChat(messages: readonly unknown[]): Conversation {
-  return withLeadingSystem(NAME, messages, withOldResults(readEach(messages, (wire) => [codec.read(wire)])));
+  return withLeadingSystem(
+    NAME,
+    messages,
+    withFunctionResultIds(readEach(messages, (wire) => [codec.read(wire)])),
+  );
 }
 
 /** Writes the `messages` of a Chat Completions request. `Written` is inferred from where they go. */
@@ -227,21 +224,21 @@ export function toOpenAIChat<Written = Wire>(
 ): Written[] {
   const messages = sequenceFor(withAttachmentsMoved(conversation.messages), target);
   const system = leadingSystem(NAME, conversation);
-  const old = new Set(
+  const functionCallIds = new Set(
     messages
       .flatMap(toolCallsOf)
-      .flatMap((call) => (format.marksOf(call).form === "function" ? [call.id] : [])),
+      .flatMap((call) => (format.nativeOf(call).form === "function" ? [call.id] : [])),
   );
-  // A result that the host made up has to be of its call's kind.
+  // A result that the host added for a `function_call` needs the `function` role too.
   const wires = messages.map((message) =>
     codec.write(
-      message.role === "toolResult" && old.has(message.toolCallId)
-        ? format.mark(message, { form: "function" })
+      message.role === "toolResult" && functionCallIds.has(message.toolCallId)
+        ? format.withNative(message, { form: "function" })
         : message,
     ),
   );
   return [
     ...system,
-    ...withStableMark(wires, messages, marksBeside(conversation, { cacheMarks }, system)),
+    ...withStableMark(wires, messages, countOtherCacheMarks(conversation, { cacheMarks }, system)),
   ] as Written[];
 }

@@ -1,3 +1,11 @@
+import { z } from "zod";
+
+export const treeEntrySchema = z.looseObject({
+  type: z.string(),
+  id: z.string().optional(),
+  parentId: z.string().nullish(),
+});
+
 /** An entry of a log in which each entry names the one that it follows. */
 export interface TreeEntry {
   id: string | undefined;
@@ -10,15 +18,15 @@ export interface TreeEntry {
  * An entry whose parent is not named, or is not in the file, follows the entry above it.
  */
 export function activeBranch<Entry extends TreeEntry>(entries: readonly Entry[]): Entry[] {
-  const places = new Map<string, number>();
-  const parents = entries.map(({ id, parentId }, place) => {
-    const named = parentId == null ? undefined : places.get(parentId);
-    if (id !== undefined) places.set(id, place);
-    return parentId === null ? -1 : (named ?? place - 1);
+  const indexes = new Map<string, number>();
+  const parents = entries.map(({ id, parentId }, index) => {
+    const named = parentId == null ? undefined : indexes.get(parentId);
+    if (id !== undefined) indexes.set(id, index);
+    return parentId === null ? -1 : (named ?? index - 1);
   });
 
   const branch: Entry[] = [];
-  for (let place = entries.length - 1; place >= 0; place = parents[place]!) branch.push(entries[place]!);
+  for (let index = entries.length - 1; index >= 0; index = parents[index]!) branch.push(entries[index]!);
   return branch.reverse();
 }
 

@@ -7,7 +7,7 @@ import { TranscriptError } from "./error.js";
 
 export type JsonPath = readonly (string | number)[];
 
-/** A JSON value that can say where in its file it stands. */
+/** A JSON value with its location in the file, for error messages. */
 export class Located {
   constructor(
     readonly value: unknown,
@@ -28,7 +28,7 @@ export class Located {
     return new Located(this.fields[key], this.lineOf, [...this.path, key]);
   }
 
-  /** Another value that is blamed on the same place. */
+  /** Another value with the same location. */
   with(value: unknown): Located {
     return new Located(value, this.lineOf, this.path);
   }
@@ -50,14 +50,18 @@ export class Located {
     return error ? this.fail(describeIssues(error)) : (this.value as Value);
   }
 
-  fail(reason: string): never {
+  /** An error that names this value's line and path. */
+  error(reason: string): TranscriptError {
     const path = this.path.map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`)).join("");
-    const place = path && `${path.replace(/^\./, "")}: `;
-    throw new TranscriptError(place + reason, this.line);
+    return new TranscriptError(path ? `${path.replace(/^\./, "")}: ${reason}` : reason, this.line);
+  }
+
+  fail(reason: string): never {
+    throw this.error(reason);
   }
 }
 
-/** Runs a converter on the values, and blames the one that it refuses. */
+/** Runs a converter on the values. Its error gets the location of the value that it refused. */
 export function convertEach(wires: Located[], from: (wires: unknown[]) => Conversation): Message[] {
   try {
     return from(wires.map(({ value }) => value)).messages;

@@ -1,7 +1,6 @@
-import { conversationOf } from "../codec/conversation.js";
+import { annotateMessages } from "../codec/conversation.js";
 import { withStandingContext } from "../codec/speakers.js";
 import { atif } from "./agents/atif.js";
-import { TranscriptError } from "./error.js";
 import { chatGpt } from "./agents/chatgpt.js";
 import { claudeCode } from "./agents/claude-code.js";
 import { codex } from "./agents/codex.js";
@@ -12,6 +11,7 @@ import { opencode } from "./agents/opencode.js";
 import { openHands } from "./agents/openhands.js";
 import { pi } from "./agents/pi.js";
 import { sweAgent } from "./agents/swe-agent.js";
+import { TranscriptError } from "./error.js";
 import { readLists } from "./lists/read.js";
 import { readRecords, type Records } from "./records.js";
 import { LeftOut, UNKNOWN_FORMAT, type Reader, type Reading, type Transcript } from "./transcript.js";
@@ -38,14 +38,14 @@ type NotedReading = Reading & { leftOut: LeftOut; skipped: TranscriptError[] };
 /** Reads the text of a transcript file, whose format it finds itself. Throws a `TranscriptError`. */
 export function readTranscript(text: string): Transcript {
   const file = readRecords(text.replace(/^\uFEFF/, ""));
-  const reader = READERS.find(({ claims }) => claims(file.records));
+  const reader = READERS.find(({ detects }) => detects(file.records));
   const { format, conversations: all, leftOut, skipped } = reader ? readLog(reader, file) : readList(file);
   const conversations = all
     .filter(({ messages }) => messages.length > 0)
     .map((one) => ({
       ...one,
       // Who spoke can depend on the message before, which a reader of single lines has not seen.
-      messages: withStandingContext(conversationOf("", undefined, one.messages).messages),
+      messages: withStandingContext(annotateMessages(one.messages)),
     }));
   if (conversations.length === 0) throw new TranscriptError("the file has no messages");
   leftOut.add("conversations with no message", all.length - conversations.length);
@@ -54,7 +54,7 @@ export function readTranscript(text: string): Transcript {
   return { format, conversations, notes: [...damage, ...leftOut.notes(), ...file.notes] };
 }
 
-/** Nobody can mend an agent's log, so it is read without its damaged lines, as long as most lines are sound. */
+/** Users cannot repair an agent's log, so its damaged lines are skipped, as long as most lines are valid. */
 function readLog({ format, read }: Reader, { records, damaged }: Records): NotedReading {
   const skipped = [...(damaged ?? [])];
   for (let malformed = 0; skipped.length < records.length / 2 || skipped.length === 0; malformed++) {

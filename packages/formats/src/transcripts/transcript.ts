@@ -14,7 +14,6 @@ export interface RecordedConversation {
   tools?: ToolDefinition[];
   /** The model that wrote most of the replies, if the file names it. */
   model?: string;
-  /** In the order in which they were said. */
   messages: RecordedMessage[];
 }
 
@@ -55,7 +54,7 @@ export type Reading = Omit<Transcript, "notes">;
 export interface Reader {
   format: TranscriptFormat;
   /** Whether the records show something that only this tool writes. */
-  claims: (records: Located[]) => boolean;
+  detects: (records: Located[]) => boolean;
   read: (records: Located[], leftOut: LeftOut) => RecordedConversation[];
 }
 
@@ -66,6 +65,7 @@ export const EARLIER_COMPACTIONS = "earlier compactions, whose original messages
 /** Counts the records that a reader passes over, by the reason. */
 export class LeftOut {
   private readonly counts = new Map<string, number>();
+  private firstInvalidUsage: string | undefined;
 
   add(what: string, count = 1): void {
     if (count > 0) this.counts.set(what, (this.counts.get(what) ?? 0) + count);
@@ -73,6 +73,12 @@ export class LeftOut {
 
   unknown(type: unknown): void {
     this.add(`records of the unknown type ${JSON.stringify(type)}`);
+  }
+
+  /** All are counted under the location of the first. */
+  invalidUsage(usage: Located, fault: string): void {
+    this.firstInvalidUsage ??= usage.error(fault).message;
+    this.add(`usage that is no number (${this.firstInvalidUsage})`);
   }
 
   notes(): string[] {

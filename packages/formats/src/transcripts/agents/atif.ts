@@ -1,14 +1,9 @@
 import type { ContentBlock } from "@ctxengine/plugin-sdk";
 import { z } from "zod";
+import { callBlock } from "../../codec/blocks.js";
 import { recordOf, stringOf } from "../../codec/json.js";
-import {
-  blocksOfParts,
-  callBlock,
-  ConversationBuilder,
-  fileBlock,
-  textOfParts,
-  thinkingBlocks,
-} from "../builder.js";
+import { blocksOfParts, fileBlock, textOfParts, thinkingBlocks } from "../blocks.js";
+import { ConversationBuilder } from "../builder.js";
 import { settingsOf } from "../lists/message-list.js";
 import type { Located } from "../located.js";
 import type { LeftOut, Reader, RecordedConversation } from "../transcript.js";
@@ -19,7 +14,7 @@ const callSchema = z.looseObject({ tool_call_id: z.string(), function_name: z.st
 /** Harbor's Agent Trajectory Interchange Format. */
 export const atif: Reader = {
   format: "atif",
-  claims: (records) => records.some(({ fields }) => stringOf(fields.schema_version).startsWith("ATIF")),
+  detects: (records) => records.some(({ fields }) => stringOf(fields.schema_version).startsWith("ATIF")),
   read: (records, leftOut) => records.map((trajectory) => readTrajectory(trajectory, leftOut)),
 };
 
@@ -32,7 +27,7 @@ function contentOf(content: unknown): ContentBlock[] {
 
 function readTrajectory(trajectory: Located, leftOut: LeftOut): RecordedConversation {
   const agent = trajectory.at("agent");
-  const builder = new ConversationBuilder().by(agent.fields.model_name);
+  const builder = new ConversationBuilder(leftOut).setModel(agent.fields.model_name);
   leftOut.add("trajectories of subagents", trajectory.at("subagent_trajectories").items().length);
 
   for (const step of trajectory.list("steps")) {
@@ -43,7 +38,7 @@ function readTrajectory(trajectory: Located, leftOut: LeftOut): RecordedConversa
       model_name: model,
       reasoning_content: reasoning,
     } = step.check(stepSchema);
-    builder.at(timestamp).by(model);
+    builder.setTime(timestamp).setModel(model);
     if (source === "system") builder.system(textOfParts(message));
     else if (source === "user") builder.user(contentOf(message));
     else {

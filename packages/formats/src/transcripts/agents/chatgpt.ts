@@ -1,14 +1,9 @@
 import type { ContentBlock } from "@ctxengine/plugin-sdk";
 import { z } from "zod";
+import { callBlock, textBlocks } from "../../codec/blocks.js";
 import { isRecord, recordOf, stringOf, type Wire } from "../../codec/json.js";
-import {
-  callBlock,
-  ConversationBuilder,
-  fileBlock,
-  textBlocks,
-  textOfParts,
-  thinkingBlocks,
-} from "../builder.js";
+import { fileBlock, textOfParts, thinkingBlocks } from "../blocks.js";
+import { ConversationBuilder } from "../builder.js";
 import type { Located } from "../located.js";
 import { ABANDONED, NOT_SENT, type LeftOut, type Reader, type RecordedConversation } from "../transcript.js";
 
@@ -25,7 +20,7 @@ function nodesOf(conversation: Located): Map<unknown, Located> {
 /** The `conversations.json` of ChatGPT's data export, or one of its items. */
 export const chatGpt: Reader = {
   format: "chatgpt",
-  claims: (records) =>
+  detects: (records) =>
     records.some((each) => [...nodesOf(each).values()].some((node) => node.at("message").fields.author)),
   read: (records, leftOut) => records.map((conversation) => readConversation(conversation, leftOut)),
 };
@@ -40,7 +35,7 @@ function readConversation(conversation: Located, leftOut: LeftOut): RecordedConv
   for (; node && !path.has(node); node = nodes.get(node.fields.parent)) path.add(node);
   leftOut.add(ABANDONED, [...nodes.values()].filter((each) => each.fields.message && !path.has(each)).length);
 
-  const builder = new ConversationBuilder();
+  const builder = new ConversationBuilder(leftOut);
   for (const each of [...path].reverse())
     if (each.fields.message) addMessage(builder, each.at("message"), leftOut);
   return builder.build();
@@ -57,38 +52,38 @@ function contentOf({ parts, text, result, content }: Wire): ContentBlock[] {
 function addMessage(builder: ConversationBuilder, message: Located, leftOut: LeftOut): void {
   const { id, author, content, recipient, metadata, create_time: seconds } = message.check(messageSchema);
   const { model_slug: model, user_context_message_data: profile } = recordOf(metadata);
-  builder.at(typeof seconds === "number" ? Math.round(seconds * 1000) : undefined).by(model);
-  const said = contentOf(content);
+  builder.setTime(typeof seconds === "number" ? Math.round(seconds * 1000) : undefined).setModel(model);
+  const blocks = contentOf(content);
 
   if (author.role === "system" || content.content_type.endsWith("_editable_context")) {
     const given = textOfParts([
       content.user_profile,
       content.user_instructions,
       content.model_set_context,
-      said,
+      blocks,
     ]);
     const text = given || textOfParts(Object.values(recordOf(profile)));
     return text ? builder.system(text) : leftOut.add("system messages whose text the export lacks");
   }
-  if (author.role === "user") return builder.user(said);
+  if (author.role === "user") return builder.user(blocks);
   if (author.role === "tool") {
     const [call] = builder.openCalls();
-    if (call) return builder.result(call.id, said);
-    if (said.length === 0) return leftOut.add(NOT_SENT);
-    return builder.add({ role: "custom", customType: stringOf(author.name) || "tool", content: said });
+    if (call) return builder.result(call.id, blocks);
+    if (blocks.length === 0) return leftOut.add(NOT_SENT);
+    return builder.add({ role: "custom", customType: stringOf(author.name) || "tool", content: blocks });
   }
   if (content.content_type === "reasoning_recap") return leftOut.add(NOT_SENT);
 
-  let blocks = said;
+  let reply = blocks;
   if (content.content_type === "thoughts") {
-    blocks = [content.thoughts].flat().flatMap((thought) => thinkingBlocks(recordOf(thought).content));
+    reply = [content.thoughts].flat().flatMap((thought) => thinkingBlocks(recordOf(thought).content));
   } else if (typeof recipient === "string" && recipient !== "all") {
-    blocks = [callBlock(stringOf(id) || `call_${builder.messages.length}`, recipient, textOfParts(said))];
+    reply = [callBlock(stringOf(id) || `call_${builder.messages.length}`, recipient, textOfParts(blocks))];
   }
   // Thoughts are a message of their own, before the reply that they led to.
   const last = builder.messages.at(-1);
   const followsThoughts =
     last?.role === "assistant" && Array.isArray(last.content) && last.content.at(-1)?.type === "thinking";
-  if (followsThoughts) builder.extendReply(blocks);
-  else builder.reply(blocks);
+  if (followsThoughts) builder.extendReply(reply);
+  else builder.reply(reply);
 }

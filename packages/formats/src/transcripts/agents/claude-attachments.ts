@@ -1,5 +1,6 @@
-import { recordOf, stringOf, type Wire } from "../../codec/json.js";
-import { textOfParts } from "../builder.js";
+import { stringsIn } from "@ctxengine/plugin-sdk/internal";
+import { recordOf, type Wire } from "../../codec/json.js";
+import { textOfParts } from "../blocks.js";
 
 /** By an attachment's type, the fields that hold what the model is sent. A type with none is only for the screen. */
 const SENT_FIELDS = new Map<unknown, string[]>(
@@ -28,11 +29,6 @@ const SENT_FIELDS = new Map<unknown, string[]>(
   }),
 );
 
-function textsIn(value: unknown): string[] {
-  if (typeof value === "object" && value !== null) return Object.values(value).flatMap(textsIn);
-  return stringOf(value) ? [stringOf(value)] : [];
-}
-
 /**
  * The text that Claude Code sent for an attachment; undefined for a type that we do not know. Newer versions log
  * it as `rendered`. Of older ones only the content is known, without the sentences around it.
@@ -41,7 +37,7 @@ export function sentTextOf({ attachment, rendered }: Readonly<Wire>): string | u
   if (Array.isArray(rendered)) return rendered.map((part) => textOfParts(recordOf(part).content)).join("\n");
   const fields = recordOf(attachment);
   const text = SENT_FIELDS.get(fields.type)
-    ?.flatMap((name) => textsIn(fields[name]))
+    ?.flatMap((name) => stringsIn(fields[name]).filter(Boolean))
     .join("\n");
   return text && `<system-reminder>\n${text}\n</system-reminder>`;
 }

@@ -1,19 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import { blocksOf, textOf, toolCallsOf, type Message } from "@ctxengine/plugin-sdk";
 import { z } from "zod";
-import { recordOf, stringOf, type Wire } from "../../codec/json.js";
+import { recordOf, stringOf } from "../../codec/json.js";
 import { fromAnthropic } from "../../shapes/anthropic.js";
-import { activeBranch, mainModel, timeOf, type TreeEntry } from "../branch.js";
-import { usageOf } from "../builder.js";
+import { contentSchema } from "../blocks.js";
+import { activeBranch, timeOf, type TreeEntry } from "../branch.js";
+import { ConversationBuilder } from "../builder.js";
 import { convertEach, type Located } from "../located.js";
-import {
-  EARLIER_COMPACTIONS,
-  NOT_SENT,
-  type LeftOut,
-  type Reader,
-  type RecordedConversation,
-  type RecordedMessage,
-} from "../transcript.js";
+import { NOT_SENT, type LeftOut, type Reader, type RecordedConversation } from "../transcript.js";
+import { usageOf } from "../usage.js";
 import { queuedPromptOf, sentTextOf } from "./claude-attachments.js";
 
 const lineSchema = z.looseObject({
@@ -23,10 +18,7 @@ const lineSchema = z.looseObject({
   logicalParentUuid: z.string().nullish(),
   sessionId: z.string().optional(),
 });
-const spokenSchema = z.looseObject({
-  id: z.string().optional(),
-  content: z.union([z.string(), z.array(z.unknown())], { error: "expected a string or an array of blocks" }),
-});
+const messageSchema = z.looseObject({ id: z.string().optional(), content: contentSchema });
 
 const LOCAL_COMMAND = /^\s*<(bash-input|command-name|command-message|local-command-stdout)>/;
 const ATTACHMENT = "attachment";
@@ -45,44 +37,43 @@ interface Line extends TreeEntry {
   messages: Message[];
 }
 
-function isSpoken(type: unknown): type is "user" | "assistant" {
+function isChatRole(type: unknown): type is "user" | "assistant" {
   return type === "user" || type === "assistant";
 }
 
 /** Claude Code's session files, and the `stream-json` output that has the same lines. */
 export const claudeCode: Reader = {
   format: "claude-code",
-  claims: (records) =>
-    records.some(({ fields }) => isSpoken(fields.type) && "content" in recordOf(fields.message)),
+  detects: (records) =>
+    records.some(({ fields }) => isChatRole(fields.type) && "content" in recordOf(fields.message)),
   read: readClaudeCode,
 };
 
 function readClaudeCode(records: Located[], leftOut: LeftOut): RecordedConversation[] {
   const written = records.flatMap((record) => readLine(record, leftOut));
-  const lines = withCommandsInPlace(withoutRepeats(written));
+  const lines = withCommandsRelinked(withoutRepeats(written));
   const main = lines.filter(({ isSubagent }) => !isSubagent);
   // A subagent's own file has nothing else.
-  const read = countSpoken(main) > 0 ? main : lines;
+  const read = countMessageLines(main) > 0 ? main : lines;
   const branches = branchesOf(read);
-  const summaries = branches.flatMap((branch) => branch.slice(1)).filter(({ isSummary }) => isSummary);
-  leftOut.add("lines of subagents", countSpoken(lines) - countSpoken(read));
-  leftOut.add("lines on abandoned branches", countSpoken(read) - countSpoken(branches.flat()));
-  leftOut.add(EARLIER_COMPACTIONS, summaries.length);
-  leftOut.add("lines that were written twice", countSpoken(written) - countSpoken(lines));
+  leftOut.add("lines of subagents", countMessageLines(lines) - countMessageLines(read));
+  leftOut.add("lines on abandoned branches", countMessageLines(read) - countMessageLines(branches.flat()));
+  const conversations = branches.map((branch) => toConversation(branch, leftOut));
+  leftOut.add("lines that were written twice", countMessageLines(written) - countMessageLines(lines));
   leftOut.add(
     NOT_SENT,
-    records.length - countSpoken(written) - written.filter(({ isUnknown }) => isUnknown).length,
+    records.length - countMessageLines(written) - written.filter(({ isUnknown }) => isUnknown).length,
   );
-  return branches.map(toConversation);
+  return conversations;
 }
 
-function countSpoken(lines: Line[]): number {
+function countMessageLines(lines: Line[]): number {
   return lines.filter(({ messages }) => messages.length > 0).length;
 }
 
 function readLine(record: Located, leftOut: LeftOut): Line[] {
   const { type, uuid, parentUuid, logicalParentUuid, sessionId, ...rest } = record.check(lineSchema);
-  if (!isSpoken(type) && type !== ATTACHMENT && uuid === undefined) return [];
+  if (!isChatRole(type) && type !== ATTACHMENT && uuid === undefined) return [];
   const line: Line = {
     id: uuid,
     // A compaction starts a new root, but the conversation goes on from what it summarized.
@@ -96,14 +87,18 @@ function readLine(record: Located, leftOut: LeftOut): Line[] {
   // An API error is shown as a reply, but no model wrote it and none is sent it.
   if (rest.isApiErrorMessage === true) return [line];
 
-  const said = messagesIn(record, type);
-  if (!said) {
+  const converted = messagesIn(record, type);
+  if (!converted) {
     leftOut.unknown(type === ATTACHMENT ? recordOf(rest.attachment).type : type);
     return [{ ...line, isUnknown: true }];
   }
-  const { id, model, usage } = recordOf(rest.message);
-  const call = type === "assistant" ? callOf(stringOf(model), recordOf(usage)) : {};
-  const messages = said.map((message, index) => ({
+  const { id, model } = recordOf(rest.message);
+  const isModelCall = type === "assistant" && stringOf(model) !== "" && model !== NO_MODEL;
+  const call = isModelCall && {
+    model: stringOf(model),
+    ...usageOf(record.at("message").at("usage"), leftOut),
+  };
+  const messages = converted.map((message, index) => ({
     ...message,
     ...(uuid && index === 0 && { id: uuid }),
     ...timeOf(rest.timestamp),
@@ -114,30 +109,18 @@ function readLine(record: Located, leftOut: LeftOut): Line[] {
 
 /** Undefined for a record that may hold something for the model, in a form that we do not know. */
 function messagesIn(record: Located, type: string): Message[] | undefined {
-  const spoken = record.at("message");
-  if (isSpoken(type))
+  const message = record.at("message");
+  if (isChatRole(type))
     return convertEach(
-      [spoken.with({ role: type, content: spoken.check(spokenSchema).content })],
+      [message.with({ role: type, content: message.check(messageSchema).content })],
       fromAnthropic,
     );
-  if (type !== ATTACHMENT) return isSpoken(spoken.fields.role) ? undefined : [];
+  if (type !== ATTACHMENT) return isChatRole(message.fields.role) ? undefined : [];
   const queued = queuedPromptOf(record.fields);
   if (queued) return convertEach([record.with({ role: "user", content: queued })], fromAnthropic);
   const content = sentTextOf(record.fields);
   if (content === undefined) return undefined;
   return content ? [{ role: "custom", customType: ATTACHMENT, content }] : [];
-}
-
-function callOf(model: string, usage: Wire): object {
-  if (!model || model === NO_MODEL) return {};
-  const billed = usageOf({
-    input: usage.input_tokens,
-    cacheRead: usage.cache_read_input_tokens,
-    cacheWrite: usage.cache_creation_input_tokens,
-    cacheWrite1h: recordOf(usage.cache_creation).ephemeral_1h_input_tokens,
-    output: usage.output_tokens,
-  });
-  return { model, ...billed };
 }
 
 /** Resuming a session can write its earlier lines again. */
@@ -147,10 +130,10 @@ function withoutRepeats(lines: Line[]): Line[] {
 }
 
 /**
- * The caveat before local commands is written once, and later commands name it as their parent.
- * They took nothing back, so each follows the line above it.
+ * Claude Code writes the caveat before local commands once, and later commands name it as their parent. That looks
+ * like a rewind and is none, so each is made to follow the line above it.
  */
-function withCommandsInPlace(lines: Line[]): Line[] {
+function withCommandsRelinked(lines: Line[]): Line[] {
   const openings = new Set(
     lines.filter(({ isMeta, parentId }) => isMeta || parentId === null).map(({ id }) => id),
   );
@@ -162,7 +145,7 @@ function withCommandsInPlace(lines: Line[]): Line[] {
   });
 }
 
-/** The spoken lines of each session's newest branch. A resumed session goes with the one it continues. */
+/** The lines with messages on each session's newest branch. A resumed session counts as the one that it continues. */
 function branchesOf(lines: Line[]): Line[][] {
   const branches: Line[][] = [];
   let rest = lines;
@@ -194,42 +177,30 @@ function answeredCalls({ messages }: Line): string[] {
   return messages.flatMap((message) => (message.role === "toolResult" ? [message.toolCallId] : []));
 }
 
-function toConversation(branch: Line[]): RecordedConversation {
-  const messages: RecordedMessage[] = [];
-  // The attachments that open a session, such as its lists of skills and tools, stand for all of it.
-  const standing: string[] = [];
+function toConversation(branch: Line[], leftOut: LeftOut): RecordedConversation {
+  const builder = new ConversationBuilder(leftOut);
+  const { messages } = builder;
+  // The attachments before the first reply, such as the lists of skills and tools, count as the system prompt.
+  const systemParts: string[] = [];
+  const replyIndexes = new Map<string | undefined, number>();
   let hasReplied = false;
-  let isCompacted = false;
-  const replyPlaces = new Map<string | undefined, number>();
-  const toolNames = new Map<string, string>();
 
-  for (const { replyId, isSummary, messages: said } of branch) {
-    for (const message of said) {
-      for (const { id, name } of toolCallsOf(message)) toolNames.set(id, name);
-      const place = replyPlaces.get(replyId);
-      if (place !== undefined) {
-        messages[place] = joinReply(messages[place]!, message);
-      } else if (isSummary) {
-        isCompacted = messages.length > 0;
-        if (!isCompacted) messages.push({ role: "compactionSummary", summary: textOf(message) });
-      } else if (message.role === "custom" && !hasReplied) {
-        standing.push(textOf(message));
-      } else {
-        const isReply = message.role === "assistant";
-        hasReplied ||= isReply;
-        if (replyId !== undefined) replyPlaces.set(replyId, messages.length);
-        const toolName = message.role === "toolResult" && toolNames.get(message.toolCallId);
-        messages.push({
-          ...message,
-          ...(toolName && { toolName }),
-          ...(isReply && isCompacted && { afterCompaction: true }),
-        });
-        isCompacted &&= !isReply;
+  for (const line of branch) {
+    builder.setModel(line.model);
+    for (const message of line.messages) {
+      const index = replyIndexes.get(line.replyId);
+      if (index !== undefined) messages[index] = joinReply(messages[index]!, message);
+      else if (line.isSummary) builder.compaction(textOf(message));
+      else if (message.role === "custom" && !hasReplied) systemParts.push(textOf(message));
+      else {
+        hasReplied ||= message.role === "assistant";
+        if (line.replyId !== undefined) replyIndexes.set(line.replyId, messages.length);
+        builder.add(message);
       }
     }
   }
-  const systemPrompt = standing.join("\n\n");
-  return { ...(systemPrompt && { systemPrompt }), ...mainModel(branch.map(({ model }) => model)), messages };
+  const systemPrompt = systemParts.join("\n\n");
+  return { ...(systemPrompt && { systemPrompt }), ...builder.build() };
 }
 
 /** Each block of a reply has a line of its own; some versions repeat the blocks before it. The last has the final usage. */

@@ -1,15 +1,11 @@
-import { blocksOf, type ContentBlock, type Message } from "@ctxengine/plugin-sdk";
+import { blocksOf, type Message } from "@ctxengine/plugin-sdk";
 import { z } from "zod";
-import { argumentsOf, isRecord, recordOf, stringOf, type Wire } from "../../codec/json.js";
+import { callBlock } from "../../codec/blocks.js";
+import { isRecord, recordOf, stringOf } from "../../codec/json.js";
+import { blocksOfParts, contentSchema, textOfParts } from "../blocks.js";
+import { ConversationBuilder } from "../builder.js";
 import type { Located } from "../located.js";
-import { blocksOfParts, ConversationBuilder, countOf, textOfParts } from "../builder.js";
-import {
-  EARLIER_COMPACTIONS,
-  NOT_SENT,
-  type LeftOut,
-  type Reader,
-  type RecordedConversation,
-} from "../transcript.js";
+import { NOT_SENT, type LeftOut, type Reader, type RecordedConversation } from "../transcript.js";
 
 const LINE_TYPES = new Set<unknown>([
   "session_meta",
@@ -25,19 +21,19 @@ const lineSchema = z.looseObject({ type: z.string(), payload: z.unknown() });
 const itemSchema = z.looseObject({ type: z.string() });
 const messageSchema = z.looseObject({
   role: z.enum(["system", "developer", "user", "assistant"]),
-  content: z.union([z.string(), z.array(z.unknown())], { error: "expected an array of parts" }),
+  content: contentSchema,
 });
 const callSchema = z.looseObject({ call_id: z.string(), name: z.string() });
 const resultSchema = z.looseObject({ call_id: z.string() });
 
-/** What Codex sends in the user's name, and does not count as a turn. */
+/** User-role text that Codex does not count as a turn. A rollback has to count as Codex does. */
 const CONTEXT =
   /^\s*(# AGENTS\.md instructions|<(environment_context|user_instructions|turn_aborted|user_shell_command|subagent_notification|skill)>)/;
 
 /** Codex's rollout files: lines of `{ type, payload }`, or in the earliest ones bare items. */
 export const codex: Reader = {
   format: "codex",
-  claims: (records) =>
+  detects: (records) =>
     records.some(
       ({ fields }) =>
         (LINE_TYPES.has(fields.type) && isRecord(fields.payload)) || fields.record_type === "state",
@@ -48,7 +44,7 @@ export const codex: Reader = {
 function readCodex(records: Located[], leftOut: LeftOut): RecordedConversation[] {
   const sessions: ConversationBuilder[] = [];
   const start = (instructions: unknown): void => {
-    sessions.push(new ConversationBuilder());
+    sessions.push(new ConversationBuilder(leftOut));
     sessions.at(-1)!.system(stringOf(instructions));
   };
   const isWrapped = records.some(({ fields }) => isRecord(fields.payload));
@@ -69,12 +65,12 @@ function readCodex(records: Located[], leftOut: LeftOut): RecordedConversation[]
       continue;
     }
     if (sessions.length === 0) start(undefined);
-    const session = sessions.at(-1)!.at(timestamp).by(payload.fields.model);
+    const session = sessions.at(-1)!.setTime(timestamp).setModel(payload.fields.model);
     const { last_token_usage: last, total_token_usage: total } = recordOf(payload.fields.info);
     // Codex repeats a count with each update of its rate limits.
     if (isRecord(last) && (!isRecord(total) || total.total_tokens !== billedSoFar)) {
       billedSoFar = recordOf(total).total_tokens;
-      bill(session, last);
+      session.setUsage(payload.at("info").at("last_token_usage"));
     }
     if (isWrapped ? type === "response_item" : type !== undefined) readItem(payload, session, leftOut);
     else if (type === "compacted") readCompaction(payload, session, leftOut);
@@ -86,15 +82,9 @@ function readCodex(records: Located[], leftOut: LeftOut): RecordedConversation[]
   return sessions.map((session) => session.build());
 }
 
-function bill(session: ConversationBuilder, usage: Wire): void {
-  const cacheRead = countOf(usage.cached_input_tokens);
-  const cacheWrite = countOf(usage.cache_write_input_tokens);
-  const input = countOf(usage.input_tokens) - cacheRead - cacheWrite;
-  session.billed({ input, cacheRead, cacheWrite, output: usage.output_tokens });
-}
-
 function readItem(item: Located, session: ConversationBuilder, leftOut: LeftOut): void {
   const { type, ...fields } = item.check(itemSchema);
+  const builtInId = stringOf(fields.call_id ?? fields.id);
   switch (type) {
     case "message": {
       const { role, content } = item.check(messageSchema);
@@ -109,13 +99,13 @@ function readItem(item: Located, session: ConversationBuilder, leftOut: LeftOut)
     case "function_call":
     case "custom_tool_call": {
       const { call_id: id, name } = item.check(callSchema);
-      const given = type === "function_call" ? argumentsOf(fields.arguments) : { input: fields.input };
-      return session.extendReply([{ type: "toolCall", id, name, arguments: given }]);
+      const given = type === "function_call" ? fields.arguments : { input: fields.input };
+      return session.extendReply([callBlock(id, name, given)]);
     }
     case "local_shell_call":
-      return session.extendReply([builtInCall("local_shell", fields, fields.action)]);
+      return session.extendReply([callBlock(builtInId, "local_shell", fields.action)]);
     case "tool_search_call":
-      return session.extendReply([builtInCall("tool_search", fields, fields.arguments)]);
+      return session.extendReply([callBlock(builtInId, "tool_search", fields.arguments)]);
     case "tool_search_output":
       return session.result(stringOf(fields.call_id), JSON.stringify(fields.tools ?? []));
     case "function_call_output":
@@ -139,25 +129,17 @@ function readItem(item: Located, session: ConversationBuilder, leftOut: LeftOut)
   }
 }
 
-function builtInCall(name: string, item: Wire, given: unknown): ContentBlock {
-  return { type: "toolCall", id: stringOf(item.call_id ?? item.id), name, arguments: argumentsOf(given) };
-}
-
 /** What a compaction kept is read only where the file does not have what it replaced. */
 function readCompaction(compaction: Located, session: ConversationBuilder, leftOut: LeftOut): void {
-  if (session.messages.length > 0) {
-    session.compacted();
-    return leftOut.add(EARLIER_COMPACTIONS);
-  }
-  const kept = compaction.at("replacement_history").items();
+  const kept = session.messages.length > 0 ? [] : compaction.at("replacement_history").items();
   for (const item of kept) readItem(item, session, leftOut);
-  if (kept.length === 0) session.summary(stringOf(compaction.fields.message));
+  if (kept.length === 0) session.compaction(stringOf(compaction.fields.message));
 }
 
 /** Takes the last turns off, and gives the number of their messages. */
 function rollBack(messages: Message[], turns: unknown): number {
   if (typeof turns !== "number" || turns < 1) return 0;
-  const starts = messages.flatMap((message, place) => (startsTurn(message) ? [place] : []));
+  const starts = messages.flatMap((message, index) => (startsTurn(message) ? [index] : []));
   return messages.splice(starts.slice(-turns)[0] ?? messages.length).length;
 }
 

@@ -1,25 +1,21 @@
 import { z } from "zod";
+import { callBlock, textBlocks } from "../../codec/blocks.js";
 import { isRecord, recordOf, stringOf } from "../../codec/json.js";
+import { thinkingBlocks } from "../blocks.js";
 import { splitBefore } from "../branch.js";
-import { callBlock, ConversationBuilder, textBlocks, thinkingBlocks } from "../builder.js";
+import { ConversationBuilder } from "../builder.js";
 import type { Located } from "../located.js";
-import {
-  EARLIER_COMPACTIONS,
-  NOT_SENT,
-  type LeftOut,
-  type Reader,
-  type RecordedConversation,
-} from "../transcript.js";
+import { NOT_SENT, type LeftOut, type Reader, type RecordedConversation } from "../transcript.js";
 
 const eventSchema = z.looseObject({ type: z.string() });
-const spokenSchema = z.looseObject({ content: z.string() });
+const messageSchema = z.looseObject({ content: z.string() });
 const requestSchema = z.looseObject({ toolCallId: z.string(), name: z.string() });
 const resultSchema = z.looseObject({ toolCallId: z.string() });
 
 /** GitHub Copilot CLI's `events.jsonl`. It records no usage for single calls. */
 export const copilot: Reader = {
   format: "copilot-cli",
-  claims: (records) =>
+  detects: (records) =>
     records.some(
       ({ fields }) => /^(user|assistant)\.message$/.test(stringOf(fields.type)) && isRecord(fields.data),
     ),
@@ -30,7 +26,7 @@ export const copilot: Reader = {
 };
 
 function readSession(events: Located[], leftOut: LeftOut): RecordedConversation {
-  const builder = new ConversationBuilder();
+  const builder = new ConversationBuilder(leftOut);
   let model: unknown;
   for (const event of events) {
     const { type, timestamp, agentId } = event.check(eventSchema);
@@ -41,13 +37,13 @@ function readSession(events: Located[], leftOut: LeftOut): RecordedConversation 
       continue;
     }
     model = fields.model ?? fields.newModel ?? fields.selectedModel ?? model;
-    builder.at(timestamp);
+    builder.setTime(timestamp);
     switch (type) {
       case "system.message":
-        builder.system(data.check(spokenSchema).content);
+        builder.system(data.check(messageSchema).content);
         break;
       case "user.message":
-        builder.user(stringOf(fields.transformedContent) || data.check(spokenSchema).content);
+        builder.user(stringOf(fields.transformedContent) || data.check(messageSchema).content);
         break;
       case "assistant.message": {
         const calls = data
@@ -56,7 +52,7 @@ function readSession(events: Located[], leftOut: LeftOut): RecordedConversation 
           .map((request) => request.check(requestSchema))
           .map((request) => callBlock(request.toolCallId, request.name, request.arguments));
         builder
-          .by(model)
+          .setModel(model)
           .reply([...thinkingBlocks(fields.reasoningText), ...textBlocks(fields.content), ...calls]);
         break;
       }
@@ -66,8 +62,7 @@ function readSession(events: Located[], leftOut: LeftOut): RecordedConversation 
         break;
       }
       case "session.compaction_complete":
-        if (builder.messages.length > 0) leftOut.add(EARLIER_COMPACTIONS);
-        else builder.summary(stringOf(fields.summaryContent));
+        builder.compaction(stringOf(fields.summaryContent));
         break;
       default:
         leftOut.add(NOT_SENT);

@@ -1,8 +1,10 @@
 import { blocksOf, toolCallsOf, type ContentBlock, type Message } from "@ctxengine/plugin-sdk";
 import { z } from "zod";
+import { callBlock } from "../../codec/blocks.js";
 import { stringOf } from "../../codec/json.js";
 import { fromGemini } from "../../shapes/gemini.js";
-import { callBlock, ConversationBuilder, thinkingBlocks } from "../builder.js";
+import { thinkingBlocks } from "../blocks.js";
+import { ConversationBuilder } from "../builder.js";
 import { geminiParts } from "../lists/gemini-contents.js";
 import { convertEach, type Located } from "../located.js";
 import { NOT_SENT, type LeftOut, type Reader } from "../transcript.js";
@@ -21,15 +23,15 @@ function isReply({ fields }: Located): boolean {
 /** Gemini CLI's sessions: one object, or lines that add, replace and take back messages. */
 export const geminiCli: Reader = {
   format: "gemini-cli",
-  claims: (records) =>
+  detects: (records) =>
     records.some((each) => isHeader(each) || isReply(each) || each.at("messages").items().some(isReply)),
   read(records, leftOut) {
     return sessionsOf(records, leftOut).map((messages) => {
-      const builder = new ConversationBuilder();
+      const builder = new ConversationBuilder(leftOut);
       for (const message of messages) {
         const { type, timestamp, model } = message.fields;
-        builder.at(timestamp).by(model);
-        if (type === "user") addSaid(builder, converted(message, "user", message.fields.content));
+        builder.setTime(timestamp).setModel(model);
+        if (type === "user") addUserMessages(builder, converted(message, "user", message.fields.content));
         else if (type === "gemini") addReply(builder, message);
         else if (NOTICES.has(type)) leftOut.add(NOT_SENT);
         else leftOut.unknown(type);
@@ -47,7 +49,7 @@ function sessionsOf(records: Located[], leftOut: LeftOut): Located[][] {
     if (messages.has(id)) leftOut.add("earlier versions of a message");
     messages.set(id, message);
   };
-  const takeBack = (ids: unknown[]): void =>
+  const remove = (ids: unknown[]): void =>
     leftOut.add("messages that were rewound", ids.filter((id) => messages.delete(id)).length);
 
   for (const record of records) {
@@ -65,7 +67,7 @@ function sessionsOf(records: Located[], leftOut: LeftOut): Located[][] {
       replacement.items().forEach(put);
     } else if ($rewindTo) {
       const ids = [...messages.keys()];
-      takeBack(ids.slice(Math.max(0, ids.indexOf($rewindTo))));
+      remove(ids.slice(Math.max(0, ids.indexOf($rewindTo))));
     } else if ($patch) {
       const patch = record.at("$patch");
       for (const { fields } of [patch, ...patch.at("updates").items()]) {
@@ -73,7 +75,7 @@ function sessionsOf(records: Located[], leftOut: LeftOut): Located[][] {
         if (known && fields.content)
           messages.set(fields.id, known.with({ ...known.fields, content: fields.content }));
       }
-      takeBack([patch.fields.removeIds].flat());
+      remove([patch.fields.removeIds].flat());
     } else {
       put(record);
     }
@@ -81,13 +83,13 @@ function sessionsOf(records: Located[], leftOut: LeftOut): Located[][] {
   return [...sessions.values()].map((session) => [...session.values()]);
 }
 
-function converted(place: Located, role: string, content: unknown): Message[] {
-  return convertEach([place.with({ role, parts: geminiParts(content) })], fromGemini);
+function converted(source: Located, role: string, content: unknown): Message[] {
+  return convertEach([source.with({ role, parts: geminiParts(content) })], fromGemini);
 }
 
 /** Newer versions write a result twice: with its call, and as a user message. */
-function addSaid(builder: ConversationBuilder, said: Message[]): void {
-  for (const message of said) {
+function addUserMessages(builder: ConversationBuilder, messages: Message[]): void {
+  for (const message of messages) {
     if (message.role !== "toolResult") builder.user([...blocksOf(message)]);
     else {
       const open = builder.openCalls();
@@ -106,9 +108,9 @@ function addReply(builder: ConversationBuilder, reply: Located): void {
     .flatMap(({ fields }) =>
       thinkingBlocks([fields.subject, fields.description].map(stringOf).filter(Boolean).join(": ")),
     );
-  const said = converted(reply, "model", reply.fields.content);
-  const content: ContentBlock[] = [...thoughts, ...said.flatMap(blocksOf)];
-  const inContent = new Set(said.flatMap(toolCallsOf).map(({ id }) => id));
+  const messages = converted(reply, "model", reply.fields.content);
+  const content: ContentBlock[] = [...thoughts, ...messages.flatMap(blocksOf)];
+  const inContent = new Set(messages.flatMap(toolCallsOf).map(({ id }) => id));
   const results = reply
     .at("toolCalls")
     .items()

@@ -1,24 +1,11 @@
 import type { ContentBlock } from "@ctxengine/plugin-sdk";
 import { z } from "zod";
+import { callBlock, textBlocks } from "../../codec/blocks.js";
 import { recordOf, stringOf } from "../../codec/json.js";
-import {
-  callBlock,
-  ConversationBuilder,
-  countOf,
-  fileBlock,
-  textBlocks,
-  textOfParts,
-  thinkingBlocks,
-  type Step,
-} from "../builder.js";
+import { fileBlock, textOfParts, thinkingBlocks } from "../blocks.js";
+import { ConversationBuilder, type Step } from "../builder.js";
 import type { Located } from "../located.js";
-import {
-  EARLIER_COMPACTIONS,
-  NOT_SENT,
-  type LeftOut,
-  type Reader,
-  type RecordedConversation,
-} from "../transcript.js";
+import { NOT_SENT, type LeftOut, type Reader, type RecordedConversation } from "../transcript.js";
 
 const messageSchema = z.looseObject({
   info: z.looseObject({ role: z.enum(["user", "assistant"]) }),
@@ -40,7 +27,7 @@ function isMessage({ fields }: Located): boolean {
 /** What `opencode export` prints, or the bare list of messages that its server gives. */
 export const opencode: Reader = {
   format: "opencode",
-  claims: (records) =>
+  detects: (records) =>
     records.some((record) => isMessage(record) || record.at("messages").items().some(isMessage)),
   read(records, leftOut) {
     if (records.some(isMessage)) return [readSession(records, undefined, leftOut)];
@@ -51,36 +38,34 @@ export const opencode: Reader = {
 };
 
 function readSession(messages: Located[], undoneFrom: unknown, leftOut: LeftOut): RecordedConversation {
-  const builder = new ConversationBuilder();
+  const builder = new ConversationBuilder(leftOut);
   const undone = undoneFrom ? messages.findIndex((each) => each.at("info").fields.id === undoneFrom) : -1;
   if (undone >= 0) leftOut.add("messages that were undone", messages.length - undone);
 
   for (const message of undone < 0 ? messages : messages.slice(0, undone)) {
     const { info, parts } = message.check(messageSchema);
-    builder.at(recordOf(info.time).created).by(info.modelID);
+    builder.setTime(recordOf(info.time).created).setModel(info.modelID);
     if (parts.some(({ type }) => type === "compaction")) {
       leftOut.add("requests to compact");
-      builder.compacted();
       continue;
     }
     const steps = stepsOf(message.list("parts"), leftOut);
     const content = steps.flatMap((step) => step.content);
     if (content.length === 0) leftOut.add("messages with nothing for the model");
     else if (info.role === "user") builder.user(content);
-    else if (info.summary !== true) {
+    else if (info.summary === true)
+      builder.compaction(textOfParts(content.filter(({ type }) => type === "text")));
+    else {
       for (const step of steps) {
         builder.step(step);
-        const { input, output, reasoning, cache } = recordOf(step.tokens ?? info.tokens);
-        const { read: cacheRead, write: cacheWrite } = recordOf(cache);
-        builder.billed({ input, cacheRead, cacheWrite, output: countOf(output) + countOf(reasoning) });
+        builder.setUsage(step.usage ?? message.at("info").at("tokens"));
       }
-    } else if (builder.messages.length > 0) leftOut.add(EARLIER_COMPACTIONS);
-    else builder.summary(textOfParts(content.filter(({ type }) => type === "text")));
+    }
   }
   return builder.build();
 }
 
-type BilledStep = Step & { tokens?: unknown };
+type BilledStep = Step & { usage?: Located };
 
 function stepsOf(parts: Located[], leftOut: LeftOut): BilledStep[] {
   const steps: BilledStep[] = [{ content: [], results: [] }];
@@ -88,7 +73,7 @@ function stepsOf(parts: Located[], leftOut: LeftOut): BilledStep[] {
     const { type, text, prompt, ignored } = part.fields;
     const { content, results } = steps.at(-1)!;
     if (type === "step-start") steps.push({ content: [], results: [] });
-    else if (type === "step-finish") steps.at(-1)!.tokens = part.fields.tokens;
+    else if (type === "step-finish") steps.at(-1)!.usage = part.fields.tokens ? part.at("tokens") : undefined;
     else if (ignored === true) leftOut.add(NOT_SENT);
     else if (type === "text" || type === "subtask") content.push(...textBlocks(text ?? prompt));
     else if (type === "reasoning") content.push(...thinkingBlocks(text));

@@ -1,14 +1,8 @@
 import type { ContentBlock } from "@ctxengine/plugin-sdk";
+import { callBlock, textBlocks } from "../../codec/blocks.js";
 import { isRecord, recordOf, stringOf, type Wire } from "../../codec/json.js";
-import {
-  blocksOfParts,
-  callBlock,
-  ConversationBuilder,
-  fileBlock,
-  textBlocks,
-  textOfParts,
-  thinkingBlocks,
-} from "../builder.js";
+import { blocksOfParts, fileBlock, textOfParts, thinkingBlocks } from "../blocks.js";
+import { ConversationBuilder } from "../builder.js";
 import { settingsOf } from "../lists/message-list.js";
 import type { Located } from "../located.js";
 import {
@@ -40,7 +34,7 @@ function eventsIn(record: Located): Located[] {
 /** OpenHands' events: the SDK's, which have a `kind`, and the older actions and observations. */
 export const openHands: Reader = {
   format: "openhands",
-  claims: (records) => records.some((record) => isEvent(record) || eventsIn(record).length > 0),
+  detects: (records) => records.some((record) => isEvent(record) || eventsIn(record).length > 0),
   read: (records, leftOut) =>
     (records.some(isEvent) ? [records] : records.map(eventsIn)).map((events) =>
       new EventReader(leftOut).read(events),
@@ -55,18 +49,20 @@ function contentOf(parts: unknown): ContentBlock[] {
 }
 
 class EventReader {
-  private readonly builder = new ConversationBuilder();
+  private readonly builder: ConversationBuilder;
   /** By the id of the action's event. */
   private readonly callIds = new Map<unknown, string>();
   private readonly replies = new Map<unknown, ContentBlock[]>();
   private settings: Partial<RecordedConversation> = {};
 
-  constructor(private readonly leftOut: LeftOut) {}
+  constructor(private readonly leftOut: LeftOut) {
+    this.builder = new ConversationBuilder(leftOut);
+  }
 
   read(events: Located[]): RecordedConversation {
     for (const event of events) {
       const { kind, action, timestamp } = event.fields;
-      this.builder.at(timestamp);
+      this.builder.setTime(timestamp);
       if (kind !== undefined) this.readEvent(event);
       else if (action !== undefined) this.readAction(event);
       else this.readObservation(event.fields);
@@ -83,16 +79,16 @@ class EventReader {
         return builder.system(textOfParts([fields.system_prompt, fields.dynamic_context]));
       case "MessageEvent": {
         const { role, content, reasoning_content: reasoning } = recordOf(fields.llm_message);
-        const said = contentOf([content, fields.extended_content].flat());
+        const blocks = contentOf([content, fields.extended_content].flat());
         const isReply = role ? role === "assistant" : fields.source === "agent";
-        return isReply ? builder.reply([...thinkingBlocks(reasoning), ...said]) : builder.user(said);
+        return isReply ? builder.reply([...thinkingBlocks(reasoning), ...blocks]) : builder.user(blocks);
       }
       case "ActionEvent": {
         const call = recordOf(recordOf(fields.tool_call).function ?? fields.tool_call);
         const { kind, ...action } = recordOf(fields.action);
-        const said = [...thinkingBlocks(fields.reasoning_content), ...contentOf(fields.thought)];
+        const blocks = [...thinkingBlocks(fields.reasoning_content), ...contentOf(fields.thought)];
         const name = fields.tool_name ?? call.name;
-        return this.call(fields.id, fields.llm_response_id, said, {
+        return this.call(fields.id, fields.llm_response_id, blocks, {
           id: fields.tool_call_id,
           name,
           given: call.arguments ?? action,
@@ -119,9 +115,9 @@ class EventReader {
       this.settings = settingsOf(event.at("args"));
       this.builder.system(stringOf(content));
     } else if (action === "message" || action === "finish") {
-      const said = contentOf([thought, content ?? last ?? message, { image_urls: image_urls ?? [] }]);
-      if (source === "user") this.builder.user(said);
-      else this.builder.reply(said);
+      const blocks = contentOf([thought, content ?? last ?? message, { image_urls: image_urls ?? [] }]);
+      if (source === "user") this.builder.user(blocks);
+      else this.builder.reply(blocks);
     } else if (stringOf(action).startsWith("condensation")) {
       this.leftOut.add(EARLIER_COMPACTIONS);
     } else if (source !== "agent" || action === "recall" || action === "change_agent_state") {
@@ -131,7 +127,7 @@ class EventReader {
       const response = event.at("tool_call_metadata").at("model_response");
       const calls = response.at("choices").items()[0]?.at("message").at("tool_calls").items();
       const asked = calls?.find(({ fields }) => fields.id === callId)?.at("function").fields.arguments;
-      this.builder.by(response.fields.model);
+      this.builder.setModel(response.fields.model);
       this.call(id, response.fields.id, textBlocks(thought), {
         id: callId,
         name,
@@ -151,7 +147,7 @@ class EventReader {
   private call(
     eventId: unknown,
     responseId: unknown,
-    said: ContentBlock[],
+    blocks: ContentBlock[],
     call: { id: unknown; name: unknown; given: unknown },
   ): void {
     const id = stringOf(call.id) || `call_${this.callIds.size}`;
@@ -159,7 +155,7 @@ class EventReader {
     const block = callBlock(id, stringOf(call.name) || "unknown", call.given);
     const known = responseId == null ? undefined : this.replies.get(responseId);
     if (known) return void known.push(block);
-    const content = [...said, block];
+    const content = [...blocks, block];
     this.replies.set(responseId, content);
     this.builder.reply(content);
   }

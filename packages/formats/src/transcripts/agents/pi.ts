@@ -1,22 +1,12 @@
 import { type Message } from "@ctxengine/plugin-sdk";
-import { messageSchema } from "@ctxengine/plugin-sdk/internal";
 import { z } from "zod";
-import { activeBranch, mainModel, splitBefore, timeOf, type TreeEntry } from "../branch.js";
+import { activeBranch, splitBefore, timeOf, type TreeEntry, treeEntrySchema } from "../branch.js";
+import { ConversationBuilder } from "../builder.js";
 import type { Located } from "../located.js";
-import {
-  ABANDONED,
-  EARLIER_COMPACTIONS,
-  NOT_SENT,
-  type LeftOut,
-  type Reader,
-  type RecordedConversation,
-  type RecordedMessage,
-} from "../transcript.js";
+import { ABANDONED, NOT_SENT, type LeftOut, type Reader, type RecordedConversation } from "../transcript.js";
+import { readOwnMessage } from "../usage.js";
 
-const entrySchema = z.looseObject({
-  type: z.string(),
-  id: z.string().optional(),
-  parentId: z.string().nullish(),
+const entrySchema = treeEntrySchema.extend({
   firstKeptEntryId: z.string().optional(),
   firstKeptEntryIndex: z.number().optional(),
 });
@@ -32,7 +22,7 @@ interface Entry extends TreeEntry {
 /** The session files of pi and OpenClaw: the tree of today, and the older list without ids. */
 export const pi: Reader = {
   format: "pi",
-  claims: (records) =>
+  detects: (records) =>
     records.some(
       ({ fields }) => fields.role === undefined && (fields.type === "session" || fields.type === "message"),
     ) && records.some((record) => record.at("message").fields.role !== undefined),
@@ -44,17 +34,15 @@ const READ_TYPES = new Set(["session", "message", "custom_message", "branch_summ
 function readPi(records: Located[], leftOut: LeftOut): RecordedConversation[] {
   const sessions = splitBefore(records, (record) => record.fields.type === "session").map(readEntries);
   const branches = sessions.map(activeBranch);
-  const count = (lists: Entry[][], type: string): number =>
-    lists.flat().filter((entry) => entry.type === type).length;
-
-  const parts = branches.flatMap(splitAtResets);
-  leftOut.add(ABANDONED, count(sessions, "message") - count(branches, "message"));
-  leftOut.add(EARLIER_COMPACTIONS, count(branches, "compaction") - parts.filter(openingCompaction).length);
+  const countMessages = (lists: Entry[][]): number =>
+    lists.flat().filter(({ type }) => type === "message").length;
+  leftOut.add(ABANDONED, countMessages(sessions) - countMessages(branches));
+  const conversations = branches.flatMap(splitAtResets).map((branch) => toConversation(branch, leftOut));
   for (const { type, record } of sessions.flat().filter((entry) => !READ_TYPES.has(entry.type))) {
     if ("role" in record.at("message").fields) leftOut.unknown(type);
     else leftOut.add(NOT_SENT);
   }
-  return parts.map(toConversation);
+  return conversations;
 }
 
 function readEntries(records: Located[]): Entry[] {
@@ -85,29 +73,22 @@ function openingCompaction(branch: Entry[]): Entry | undefined {
   );
 }
 
-function toConversation(branch: Entry[]): RecordedConversation {
-  const compaction = openingCompaction(branch);
-  const summary: Message[] = compaction
-    ? [{ role: "compactionSummary", summary: compaction.record.check(summarySchema).summary }]
-    : [];
-  const models = branch.map(({ record }) => record.at("message").fields.model);
-  let isCompacted = false;
-  const messages = branch.flatMap((entry) => {
-    isCompacted ||= entry.type === "compaction" && entry !== compaction;
-    return messagesOf(entry).map((message): RecordedMessage => {
-      if (!isCompacted || message.role !== "assistant") return message;
-      isCompacted = false;
-      return { ...message, afterCompaction: true };
-    });
-  });
-  return { ...mainModel(models), messages: [...summary, ...messages] };
+function toConversation(branch: Entry[], leftOut: LeftOut): RecordedConversation {
+  const builder = new ConversationBuilder(leftOut);
+  const opening = openingCompaction(branch);
+  if (opening) builder.compaction(opening.record.check(summarySchema).summary);
+  for (const entry of branch) {
+    if (entry.type === "compaction" && entry !== opening) builder.compaction("");
+    builder.setModel(entry.record.at("message").fields.model).add(...messagesOf(entry, leftOut));
+  }
+  return builder.build();
 }
 
-function messagesOf({ type, id, record }: Entry): Message[] {
+function messagesOf({ type, id, record }: Entry, leftOut: LeftOut): Message[] {
   const { customType, content, display, details, summary, fromId, timestamp } = record.fields;
   const envelope = { ...(id && { id }), ...timeOf(timestamp) };
   const checked = (source: Located, message: object): Message[] => [
-    source.with({ ...envelope, ...message }).check(messageSchema) as Message,
+    readOwnMessage(source.with({ ...envelope, ...message }), leftOut),
   ];
   switch (type) {
     case "message": {

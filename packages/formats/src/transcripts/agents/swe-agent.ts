@@ -14,7 +14,7 @@ function isEntry({ fields }: Located): boolean {
 /** SWE-agent's `.traj` files, whose history is OpenAI's messages with fields of its own. */
 export const sweAgent: Reader = {
   format: "swe-agent",
-  claims: (records) => records.some((run) => isMini(run) || run.at("history").items().some(isEntry)),
+  detects: (records) => records.some((run) => isMini(run) || run.at("history").items().some(isEntry)),
   read: (records, leftOut) =>
     records.map((run) => {
       const entries = run.list(isMini(run) ? "messages" : "history");
@@ -29,6 +29,6 @@ export const sweAgent: Reader = {
           ...(role === "tool" && { tool_call_id: tool_call_id ?? [tool_call_ids].flat()[0] }),
         });
       });
-      return readMessageList({ messages }, "openai");
+      return readMessageList({ messages }, "openai", leftOut);
     }),
 };

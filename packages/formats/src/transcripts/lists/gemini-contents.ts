@@ -1,3 +1,4 @@
+import { systemText } from "../../codec/conversation.js";
 import { isRecord, recordOf, type Wire } from "../../codec/json.js";
 import { fromGemini } from "../../shapes/gemini.js";
 import { convertEach, type Located } from "../located.js";
@@ -14,7 +15,7 @@ function inCamelCase(value: unknown): Wire {
   );
 }
 
-/** A text, a part or a list of them, as the REST API spells it. */
+/** A text, a part or a list of them, in the REST API's camel case. */
 export function geminiParts(given: unknown): Wire[] {
   return [given ?? []].flat().flatMap((each) => {
     if (typeof each === "string") return each ? [{ text: each }] : [];
@@ -43,7 +44,7 @@ export function readGeminiContents({ messages, holder }: MessageList): RecordedC
     ...inCamelCase(holder?.fields.config),
   };
   const declared = geminiParts(tools).flatMap((tool) => tool.functionDeclarations ?? []);
-  const { systemPrompt } = fromGemini([], systemInstruction);
+  const systemPrompt = systemText(systemInstruction);
   return {
     ...(systemPrompt && { systemPrompt }),
     ...settingsOf(holder?.with({ ...holder.fields, tools: declared })),

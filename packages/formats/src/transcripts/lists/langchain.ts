@@ -1,4 +1,5 @@
-import { argumentsOf, isRecord, recordOf, stringOf, type Wire } from "../../codec/json.js";
+import { argumentsOf } from "../../codec/blocks.js";
+import { isRecord, recordOf, stringOf, type Wire } from "../../codec/json.js";
 import { fromLangChain } from "../../shapes/langchain.js";
 import { convertEach, type Located } from "../located.js";
 import type { LeftOut, RecordedConversation } from "../transcript.js";
@@ -45,9 +46,9 @@ export function readLangChainMessages({ messages }: MessageList, leftOut: LeftOu
     return [message.with({ ...wire, content, ...(wire.type === "ai" && { tool_calls: callsOf(wire) }) })];
   });
   leftOut.add("marks of removed messages", messages.length - wires.length);
-  const said = convertEach(wires, fromLangChain);
+  const converted = convertEach(wires, fromLangChain);
   const { systemPrompt } = fromLangChain(
-    wires.slice(0, wires.length - said.length).map(({ value }) => value),
+    wires.slice(0, wires.length - converted.length).map(({ value }) => value),
   );
-  return { ...(systemPrompt && { systemPrompt }), messages: said };
+  return { ...(systemPrompt && { systemPrompt }), messages: converted };
 }

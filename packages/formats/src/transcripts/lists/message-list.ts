@@ -1,14 +1,16 @@
 import { type Message, type ToolDefinition } from "@ctxengine/plugin-sdk";
-import { messageSchema } from "@ctxengine/plugin-sdk/internal";
 import { z } from "zod";
+import { type Conversation, isSystemRole, systemText } from "../../codec/conversation.js";
 import { isRecord, recordOf, stringOf } from "../../codec/json.js";
 import { fromAiSdk } from "../../shapes/ai-sdk.js";
 import { fromAnthropic } from "../../shapes/anthropic.js";
 import { fromOpenAIChat } from "../../shapes/openai-chat.js";
 import { fromOpenAIResponses } from "../../shapes/openai-responses.js";
+import { contentSchema } from "../blocks.js";
 import { mainModel, timeOf } from "../branch.js";
 import { convertEach, type Located } from "../located.js";
-import type { MessageShape, RecordedConversation } from "../transcript.js";
+import type { LeftOut, MessageShape, RecordedConversation } from "../transcript.js";
+import { readOwnMessage } from "../usage.js";
 import { withClineResults } from "./cline.js";
 
 /** A list of messages, and the request body or other object that holds it, if one does. */
@@ -17,47 +19,69 @@ export interface MessageList {
   holder?: Located;
 }
 
-const CONVERTERS = {
-  openai: fromOpenAIChat,
-  "openai-responses": fromOpenAIResponses,
-  anthropic: fromAnthropic,
-  "ai-sdk": fromAiSdk,
+interface ListFormat {
+  /** Roles, types and fields that identify it. */
+  signs: string[];
+  /** The ways in which it calls a tool or answers one. */
+  toolSigns: string[];
+  /** Our own format needs none. */
+  convert?: (messages: unknown[]) => Conversation;
+}
+
+/** In the order of detection: those with the most reliable signs come first. */
+const FORMATS: Record<MessageShape, ListFormat> = {
+  "ai-sdk": {
+    signs: ["tool-call", "tool-result"],
+    toolSigns: ["tool-call", "tool-result"],
+    convert: fromAiSdk,
+  },
+  "openai-responses": {
+    signs: ["function_call", "function_call_output", "input_text", "output_text"],
+    toolSigns: ["function_call"],
+    convert: fromOpenAIResponses,
+  },
+  openai: {
+    signs: ["tool", "tool_calls"],
+    toolSigns: ["tool_calls", "function_call"],
+    convert: fromOpenAIChat,
+  },
+  ctxengine: {
+    signs: [
+      "toolCall",
+      "toolResult",
+      "bashExecution",
+      "compactionSummary",
+      "branchSummary",
+      "custom",
+      "mimeType",
+      "thinkingSignature",
+    ],
+    toolSigns: ["toolCall", "toolResult"],
+  },
+  anthropic: {
+    signs: ["tool_use", "tool_result", "thinking", "redacted_thinking", "source"],
+    toolSigns: ["tool_use", "tool_result"],
+    convert: fromAnthropic,
+  },
 };
 
-/** The roles, types and fields that give each shape away, the surest first. */
-const SIGNS: [MessageShape, string[]][] = [
-  ["ai-sdk", ["tool-call", "tool-result"]],
-  ["openai-responses", ["function_call", "function_call_output", "input_text", "output_text"]],
-  ["openai", ["tool", "tool_calls"]],
-  ["ctxengine", ["toolCall", "toolResult", "bashExecution", "compactionSummary", "branchSummary", "custom"]],
-  ["ctxengine", ["mimeType", "thinkingSignature"]],
-  ["anthropic", ["tool_use", "tool_result", "thinking", "redacted_thinking", "source"]],
-];
-
-// A converter keeps whatever it does not know. In a file, that would hide a typing error.
-const content = z.union([z.string(), z.array(z.unknown())], {
-  error: "expected a string or an array of parts",
-});
+// A converter keeps whatever it does not know. In a file, that would hide a typo.
 const providerMessage = z.discriminatedUnion(
   "role",
   [
-    z.looseObject({ role: z.enum(["system", "developer", "user"]), content }),
-    z.looseObject({ role: z.enum(["assistant", "tool"]), content: content.nullish() }),
+    z.looseObject({ role: z.enum(["system", "developer", "user"]), content: contentSchema }),
+    z.looseObject({ role: z.enum(["assistant", "tool"]), content: contentSchema.nullish() }),
   ],
   { error: "expected a message whose role is system, developer, user, assistant or tool" },
 );
 
 /** A part or a field by which some shape calls a tool or answers it. */
 const ABOUT_TOOLS = /^(tool|function)[_-]?(call|use|request|response|result|invocation)s?$/i;
-const TOOL_SIGNS: Record<MessageShape, string[]> = {
-  "ai-sdk": ["tool-call", "tool-result"],
-  "openai-responses": ["function_call"],
-  openai: ["tool_calls", "function_call"],
-  ctxengine: ["toolCall", "toolResult"],
-  anthropic: ["tool_use", "tool_result"],
-};
 
-/** Nothing, unless most messages have a shape's form and none uses tools in a way that it would not see. */
+/**
+ * Detects a list's format. Undefined unless most messages look like messages, and none uses tools in another format's
+ * way.
+ */
 export function shapeOf({ messages, holder }: MessageList): MessageShape | undefined {
   if (messages.filter(hasKnownForm).length < messages.length / 2) return undefined;
   const seen = new Set<unknown>();
@@ -70,10 +94,12 @@ export function shapeOf({ messages, holder }: MessageList): MessageShape | undef
       for (const sign of [fields.type, ...Object.keys(fields)]) seen.add(sign);
     }
   }
-  const shown = SIGNS.find(([, signs]) => signs.some((sign) => seen.has(sign)))?.[0];
+  const shown = (Object.keys(FORMATS) as MessageShape[]).find((name) =>
+    FORMATS[name].signs.some((sign) => seen.has(sign)),
+  );
   const shape = shown ?? (holder?.fields.system == null ? "openai" : "anthropic");
   const isForeign = (sign: unknown): boolean =>
-    ABOUT_TOOLS.test(stringOf(sign)) && !TOOL_SIGNS[shape].includes(stringOf(sign));
+    ABOUT_TOOLS.test(stringOf(sign)) && !FORMATS[shape].toolSigns.includes(stringOf(sign));
   const lacksCallIds = seen.has("tool_result") && !seen.has("tool_use_id");
   return lacksCallIds || [...seen].some(isForeign) ? undefined : shape;
 }
@@ -98,32 +124,32 @@ export function settingsOf(request: Located | undefined): Pick<RecordedConversat
 export function readMessageList(
   { messages, holder }: MessageList,
   shape: MessageShape,
+  leftOut: LeftOut,
 ): RecordedConversation {
-  const firstSaid = messages.findIndex(
-    ({ fields }) => fields.role !== "system" && fields.role !== "developer",
-  );
-  const leading = firstSaid < 0 ? messages : messages.slice(0, firstSaid);
+  const firstOther = messages.findIndex(({ fields }) => !isSystemRole(fields.role));
+  const leading = firstOther < 0 ? messages : messages.slice(0, firstOther);
   const { system, instructions, systemPrompt: ours } = holder?.fields ?? {};
   const systemParts = [system ?? instructions ?? ours, ...leading.map((each) => each.check(providerMessage))];
-  const { systemPrompt } = fromAnthropic([], systemParts);
+  const systemPrompt = systemText(systemParts);
   return {
     ...(systemPrompt && { systemPrompt }),
     ...settingsOf(holder),
-    messages: toMessages(messages.slice(leading.length), shape),
+    messages: toMessages(messages.slice(leading.length), shape, leftOut),
   };
 }
 
-function toMessages(said: Located[], shape: MessageShape): Message[] {
-  if (shape === "ctxengine") return said.map((message) => message.check(messageSchema) as Message);
+function toMessages(given: Located[], shape: MessageShape, leftOut: LeftOut): Message[] {
+  const { convert } = FORMATS[shape];
+  if (!convert) return given.map((message) => readOwnMessage(message, leftOut));
 
-  for (const message of said) {
+  for (const message of given) {
     const isItem = shape === "openai-responses" && !("role" in message.fields) && "type" in message.fields;
     if (!isItem) message.check(providerMessage);
   }
-  const messages = convertEach(shape === "anthropic" ? withClineResults(said) : said, CONVERTERS[shape]);
+  const messages = convertEach(shape === "anthropic" ? withClineResults(given) : given, convert);
   // Once a converter has split or joined messages, a time no longer has one message to go to.
-  if (messages.length !== said.length) return messages;
-  return messages.map((message, index) => ({ ...message, ...timeOf(said[index]!.fields.timestamp) }));
+  if (messages.length !== given.length) return messages;
+  return messages.map((message, index) => ({ ...message, ...timeOf(given[index]!.fields.timestamp) }));
 }
 
 /** OpenAI nests a tool under `function`; a provider's built-in tool may have only a type. */

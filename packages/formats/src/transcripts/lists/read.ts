@@ -40,7 +40,7 @@ function readerOf(list: MessageList): ListReader | undefined {
   if (messages.some(isGeminiContent)) return { format: "gemini", read: readGeminiContents };
   if (isDialogue(list)) return { format: "dialogue", read: readDialogue };
   const shape = shapeOf(list);
-  return shape && { format: shape, read: () => readMessageList(list, shape) };
+  return shape && { format: shape, read: (_, leftOut) => readMessageList(list, shape, leftOut) };
 }
 
 function listIn(record: Located): MessageList | undefined {

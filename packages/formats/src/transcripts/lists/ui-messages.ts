@@ -1,14 +1,8 @@
 import { z } from "zod";
+import { callBlock } from "../../codec/blocks.js";
 import { recordOf, stringOf, type Wire } from "../../codec/json.js";
-import {
-  blocksOfParts,
-  callBlock,
-  ConversationBuilder,
-  fileBlock,
-  textOfParts,
-  thinkingBlocks,
-  type Step,
-} from "../builder.js";
+import { blocksOfParts, fileBlock, textOfParts, thinkingBlocks } from "../blocks.js";
+import { ConversationBuilder, type Step } from "../builder.js";
 import type { Located } from "../located.js";
 import type { LeftOut, RecordedConversation } from "../transcript.js";
 import type { MessageList } from "./message-list.js";
@@ -33,10 +27,10 @@ export function isUiMessage(message: Located): boolean {
 
 /** Reads the AI SDK's `UIMessage[]`. One of its replies holds several model calls, and their results. */
 export function readUiMessages({ messages }: MessageList, leftOut: LeftOut): RecordedConversation {
-  const builder = new ConversationBuilder();
+  const builder = new ConversationBuilder(leftOut);
   for (const message of messages) {
     const { role, createdAt } = message.check(messageSchema);
-    builder.at(createdAt);
+    builder.setTime(createdAt);
     const steps = stepsOf(partsOf(message), leftOut);
     const content = steps.flatMap((step) => step.content);
     if (role === "system") builder.system(textOfParts(content));

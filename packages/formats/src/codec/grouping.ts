@@ -2,8 +2,8 @@ import type { Message, PromptMessage } from "@ctxengine/plugin-sdk";
 import type { Codec, Format } from "./format.js";
 import { recordsOf, type Wire } from "./json.js";
 
-/** A shape that puts several tool results, and perhaps the user's text, in one message. */
-export interface TurnShape {
+/** A format that puts several tool results, and perhaps the user's text, in one message. */
+export interface Grouping {
   format: Format;
   /** For a message with one result and nothing else, or with no result. */
   codec: Codec<Message>;
@@ -13,22 +13,22 @@ export interface TurnShape {
   mustJoin?(previous: PromptMessage, message: PromptMessage): boolean;
 }
 
-/** One message of ours for each result, and one for each run of other parts. */
-export function readTurn(shape: TurnShape, wire: Wire): Message[] {
-  const parts = wire[shape.partsField];
+/** Splits a provider's message into one of ours for each result, and one for each run of other parts. */
+export function splitMessage(grouping: Grouping, wire: Wire): Message[] {
+  const parts = wire[grouping.partsField];
   if (!Array.isArray(parts) || parts.length === 0 || wire.role === "assistant")
-    return [shape.codec.read(wire)];
+    return [grouping.codec.read(wire)];
 
   const runs: Wire[][] = [];
-  for (const part of recordsOf(parts, shape.partsField)) {
+  for (const part of recordsOf(parts, grouping.partsField)) {
     const run = runs.at(-1);
-    if (run && !shape.isResult(part) && !shape.isResult(run[0]!)) run.push(part);
+    if (run && !grouping.isResult(part) && !grouping.isResult(run[0]!)) run.push(part);
     else runs.push([part]);
   }
   return runs.map((run, index) => {
-    const message = shape.codec.read({ ...wire, [shape.partsField]: run });
+    const message = grouping.codec.read({ ...wire, [grouping.partsField]: run });
     return index > 0 || message.role === "toolResult"
-      ? shape.format.mark(message, { joins: index > 0 })
+      ? grouping.format.withNative(message, { joins: index > 0 })
       : message;
   });
 }
@@ -38,13 +38,13 @@ function partsOf(content: unknown): unknown[] {
   return Array.isArray(content) ? content : [{ type: "text", text: content }];
 }
 
-/** Puts together those of `written`, which has one item for each message, that belong in one. */
-export function joinTurns(
-  shape: TurnShape,
+/** Undoes `splitMessage`. `written` has one provider's message for each of `messages`. */
+export function joinMessages(
+  grouping: Grouping,
   messages: readonly PromptMessage[],
   written: readonly Wire[],
 ): Wire[] {
-  const { format, partsField: field } = shape;
+  const { format, partsField: field } = grouping;
   const wires: Wire[] = [];
   messages.forEach((message, index) => {
     const wire = written[index]!;
@@ -53,7 +53,7 @@ export function joinTurns(
     const joins =
       previous &&
       last?.role === wire.role &&
-      (shape.mustJoin?.(previous, message) || (format.marksOf(message).joins ?? followsResult));
+      (grouping.mustJoin?.(previous, message) || (format.nativeOf(message).joins ?? followsResult));
     if (last && joins) {
       const parts = [...partsOf(last[field]), ...partsOf(wire[field])];
       // Of two system messages, the later one's settings hold.
