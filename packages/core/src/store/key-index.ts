@@ -40,12 +40,12 @@ export class KeyIndex<Value> {
   }
 
   set(key: string, value: Value): void {
-    if (this.#sorted && !this.#values.has(key)) this.#sorted.splice(this.#placeOf(key), 0, key);
+    if (this.#sorted && !this.#values.has(key)) this.#sorted.splice(this.#indexOf(key), 0, key);
     this.#values.set(key, value);
   }
 
   delete(key: string): void {
-    if (this.#values.delete(key)) this.#sorted?.splice(this.#placeOf(key), 1);
+    if (this.#values.delete(key)) this.#sorted?.splice(this.#indexOf(key), 1);
   }
 
   list({ prefix = "", after, limit = Infinity }: StorageQuery = {}): [string, Value][] {
@@ -61,7 +61,7 @@ export class KeyIndex<Value> {
     return rows;
   }
 
-  #placeOf(key: string): number {
+  #indexOf(key: string): number {
     return firstWhere(this.#sorted!, (other) => compareKeys(other, key) >= 0);
   }
 }

@@ -23,7 +23,7 @@ export function leaseLost(sessionKey: string): ContextError {
 
 /** Throws `STORE_CONFLICT` unless the entries go on from `head` with no gap. */
 export function checkContinues(sessionKey: string, head: number, entries: readonly LogEntry[]): void {
-  const index = entries.findIndex((entry, place) => entry.seq !== head + 1 + place);
+  const index = entries.findIndex((entry, offset) => entry.seq !== head + 1 + offset);
   if (index < 0) return;
   throw new ContextError(
     "STORE_CONFLICT",

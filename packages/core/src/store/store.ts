@@ -50,7 +50,7 @@ export interface DamageOptions {
 export interface SessionLog {
   /** In ascending `seq`. It costs by what it returns, not by the length of the log. */
   read(query?: LogQuery): Promise<LogEntry[]>;
-  /** The entries at these places, in ascending `seq`. */
+  /** The entries with these `seq`s, in ascending order. */
   get(seqs: readonly number[]): Promise<LogEntry[]>;
   /** The entries with these ids, in ascending `seq`. */
   find(ids: readonly string[]): Promise<LogEntry[]>;

@@ -197,18 +197,15 @@ describe("the index of ids", () => {
   });
 });
 
-it.each([
-  ["a value", 'value":"v500"', 999],
-  ["a page of the index", '{"seq":1003,"last":1003,"page"', 1_000],
-  ["the checkpoint", '"checkpoint"', 1_000],
-])("state survives damage to %s", async (_, target, left) => {
+it.each(["before", "after"])("state survives damage to a value %s the file was first read", async (when) => {
   const { open, path, damages } = scratchStore();
   const rows = Array.from({ length: 1_000 }, (_, index) => ({ key: `k${index}`, value: `v${index}` }));
   await holding(open(), (lease) => lease.writeState(rows));
-  edit(path("state.jsonl"), (text) => text.replace(target, target.toUpperCase()));
   const log = open();
-  expect(await log.state.list()).toHaveLength(left);
+  if (when === "after") await log.state.list();
+  edit(path("state.jsonl"), (text) => text.replace('"v500"', '"V500"'));
+  expect(await log.state.list()).toHaveLength(999);
   expect(damages).toHaveLength(1);
   await holding(log, (lease) => lease.writeState([{ key: "next", value: 1 }]));
-  expect(await open().state.list()).toHaveLength(left + 1);
+  expect(await open().state.list()).toHaveLength(1_000);
 });

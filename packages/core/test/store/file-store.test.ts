@@ -2,7 +2,9 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import {
   existsSync,
+  fdatasync,
   mkdirSync,
+  read,
   readdirSync,
   readFileSync,
   statSync,
@@ -11,7 +13,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { fileStore } from "@ctxengine/core";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import {
   append,
   edit,
@@ -24,8 +26,9 @@ import {
   rotation,
   runChild,
   scratchStore,
-  spyOnFiles,
 } from "./support.js";
+
+vi.mock("node:fs", async (actual) => (await import("./spied-fs.js")).withSpies(await actual()));
 
 describe("files", () => {
   it("are not made by reading", async () => {
@@ -115,7 +118,28 @@ describe("files", () => {
     expect(await open().state.get("big")).toBe("199".padEnd(50_000));
   });
 
-  it("are read only in small part to open a long session", async () => {
+  it("give each process the same state, whichever wrote, deleted or rewrote it", async () => {
+    const { open } = scratchStore();
+    const [logs, expected] = [[open(), open()], new Map()];
+    let seed = 1;
+    const below = (bound) => (seed = (seed * 48_271) % 2_147_483_647) % bound;
+    for (let step = 0; step < 300; step++) {
+      const changes = Array.from({ length: 1 + below(3) }, () => ({
+        key: `k${below(10)}`,
+        value: [undefined, step, { step }, `${step}`.padEnd(30_000)][below(4)],
+      }));
+      await holding(logs[below(2)], (lease) => lease.writeState(changes));
+      for (const { key, value } of changes) expected.set(key, value);
+      if (below(8) === 0) logs[below(2)] = open();
+      const [{ state }, key] = [logs[below(2)], `k${below(10)}`];
+      expect(await state.get(key)).toEqual(expected.get(key));
+      if (below(8) > 0) continue;
+      const keys = [...expected.keys()].filter((each) => expected.get(each) !== undefined).sort();
+      expect(await state.list()).toEqual(keys.map((each) => ({ key: each, value: expected.get(each) })));
+    }
+  });
+
+  it("are read only in small part for the end of a long log, and for a key that was set lately", async () => {
     const { open, path } = scratchStore();
     await holding(open(), async (lease) => {
       await lease.append(messages(1, 20_000).map(({ seq }) => message(seq, "x".repeat(300))));
@@ -123,7 +147,7 @@ describe("files", () => {
         Array.from({ length: 5_000 }, (_, n) => ({ key: `k${n}`, value: "x".repeat(1_000) })),
       );
     });
-    const reads = spyOnFiles("read");
+    read.mockClear();
     const log = open();
     const found = [
       await log.read({ fromEnd: true, limit: 100 }),
@@ -131,9 +155,9 @@ describe("files", () => {
       await log.find(["m77"]),
     ];
     expect(found.flat()).toHaveLength(102);
-    expect(await log.state.get("k2500")).toHaveLength(1_000);
+    expect(await log.state.get("k4900")).toHaveLength(1_000);
     const stored = statSync(path(logName(1))).size + statSync(path("state.jsonl")).size;
-    expect(reads.mock.calls.reduce((sum, call) => sum + call[2], 0)).toBeLessThan(stored / 10);
+    expect(read.mock.calls.reduce((sum, call) => sum + call[3], 0)).toBeLessThan(stored / 10);
   });
 });
 
@@ -142,9 +166,8 @@ describe("a write", () => {
     const { open } = scratchStore();
     const log = open();
     await append(log, [message(1)]);
-    const sync = spyOnFiles("datasync");
     for (const entry of [message(2), rotation(2)]) {
-      sync.mockRejectedValueOnce(new Error("EIO"));
+      fdatasync.mockImplementationOnce((_, done) => done(new Error("EIO")));
       await expectCode(append(log, [entry]), "STORE_FAILED");
       expect(await open().read()).toEqual([message(1)]);
     }

@@ -1,11 +1,10 @@
 import { spawn } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { open as openFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { fileStore } from "@ctxengine/core";
-import { onTestFinished, vi } from "vitest";
+import { onTestFinished } from "vitest";
 
 export * from "@ctxengine/conformance/store-suite/support";
 
@@ -33,17 +32,6 @@ export function filesUnder(dir) {
   return readdirSync(dir, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map(({ parentPath, name }) => join(parentPath, name));
-}
-
-const handle = await openFile(process.execPath);
-await handle.close();
-/** What every open file inherits. */
-export const fileMethods = Object.getPrototypeOf(handle);
-
-export function spyOnFiles(method) {
-  const spy = vi.spyOn(fileMethods, method);
-  onTestFinished(() => spy.mockRestore());
-  return spy;
 }
 
 /** Runs a script of `children/` on the built package, after the shell command `limit` and inside `wrapper`. */

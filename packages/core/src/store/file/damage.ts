@@ -2,7 +2,7 @@ import { mkdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import type { Damage } from "../store.js";
-import { hasCode, syncFolder, withFile } from "./disk.js";
+import { hasCode, syncFolder, writeAndFlush } from "./disk.js";
 import type { Line } from "./lines.js";
 
 export interface DamageSink {
@@ -24,10 +24,7 @@ async function keepCopy(path: string, bytes: Buffer): Promise<void> {
   await mkdir(dirname(path), { mode: 0o700 }).catch((error: unknown) => {
     if (!hasCode(error, "EEXIST")) throw error;
   });
-  await withFile(path, "w", async (handle) => {
-    await handle.writeFile(bytes);
-    await handle.datasync();
-  });
+  await writeAndFlush(path, [bytes]);
   await syncFolder(dirname(path));
 }
 

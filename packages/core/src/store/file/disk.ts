@@ -1,25 +1,31 @@
+// Calls that the kernel serves from its cache (stat, open, write, close, and all of a lock's) are synchronous:
+// they take a fifth of the time of a trip to Node's thread pool. Reads and flushes wait for the disk, and make that trip.
 import { createHash } from "node:crypto";
-import { type Stats, statSync } from "node:fs";
-import { mkdir, open, rename, rm, writeFile, type FileHandle } from "node:fs/promises";
+import { closeSync, fdatasync, fsync, openSync, type Stats, statSync, writeFileSync } from "node:fs";
+import { mkdir, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
+import { promisify } from "node:util";
+import { reasonOf } from "@ctxengine/plugin-sdk/internal";
 import pLimit from "p-limit";
 import { ContextError } from "../../errors.js";
-import { reasonOf } from "@ctxengine/plugin-sdk/internal";
 
 export const PRIVATE_FILE = 0o600;
+export const flushData = promisify(fdatasync);
+const flushAll = promisify(fsync);
 
 /** No file stays open between operations, so this bounds the process's descriptors too. */
 const operations = pLimit(32);
 
 /** Runs one of the store's operations. They must not nest. */
-export async function diskOperation<Result>(place: string, work: () => Promise<Result>): Promise<Result> {
+export async function diskOperation<Result>(
+  path: string,
+  work: () => Result | Promise<Result>,
+): Promise<Result> {
   try {
     return await operations(work);
   } catch (cause) {
     if (ContextError.is(cause)) throw cause;
-    throw new ContextError("STORE_FAILED", `The file store failed at ${place}: ${reasonOf(cause)}`, {
-      cause,
-    });
+    throw new ContextError("STORE_FAILED", `The file store failed at ${path}: ${reasonOf(cause)}`, { cause });
   }
 }
 
@@ -27,16 +33,19 @@ export function hasCode(error: unknown, code: string): boolean {
   return (error as NodeJS.ErrnoException | undefined)?.code === code;
 }
 
-export async function unlessMissing<Result>(attempt: Promise<Result>): Promise<Result | undefined> {
+/** A rejection handler for a file that need not exist. */
+export function ignoreMissing(error: unknown): undefined {
+  if (!hasCode(error, "ENOENT")) throw error;
+}
+
+export function unlessMissing<Result>(call: () => Result): Result | undefined {
   try {
-    return await attempt;
+    return call();
   } catch (error) {
-    if (hasCode(error, "ENOENT")) return undefined;
-    throw error;
+    return ignoreMissing(error);
   }
 }
 
-/** The kernel answers from its cache in a fifth of the time that a trip to Node's thread pool takes. */
 export function statsOf(path: string): Stats | undefined {
   return statSync(path, { throwIfNoEntry: false });
 }
@@ -50,22 +59,11 @@ export function folderName(key: string): string {
   return `${readable}_${createHash("sha256").update(key, "utf16le").digest("hex").slice(0, 32)}`;
 }
 
-export async function withFile<Result>(
-  path: string,
-  flags: string,
-  work: (handle: FileHandle) => Promise<Result>,
-): Promise<Result> {
-  const handle = await open(path, flags, PRIVATE_FILE);
-  try {
-    return await work(handle);
-  } finally {
-    await handle.close();
-  }
-}
-
 export async function syncFolder(path: string): Promise<void> {
   // Windows cannot open a folder.
-  if (process.platform !== "win32") await withFile(path, "r", (handle) => handle.sync());
+  if (process.platform === "win32") return;
+  const fd = openSync(path, "r");
+  await flushAll(fd).finally(() => closeSync(fd));
 }
 
 /** Makes a private folder, with its parents, durably. */
@@ -75,27 +73,32 @@ export async function makeFolder(path: string): Promise<void> {
   for (let made = path; made.length >= first.length; made = dirname(made)) await syncFolder(dirname(made));
 }
 
-/** Throws unless the caller still has the right to write. */
-export type Fence = () => Promise<void>;
+export type FileContent = Iterable<Buffer> | AsyncIterable<Buffer>;
+
+export async function writeAndFlush(path: string, content: FileContent): Promise<void> {
+  const fd = openSync(path, "w", PRIVATE_FILE);
+  try {
+    for await (const chunk of content) writeFileSync(fd, chunk);
+    await flushData(fd);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** Throws unless the caller still holds the lock. */
+export type Fence = () => void;
 
 /** Puts a whole file in place, or leaves what was there. The caller holds the folder's lock. */
-export async function replaceFile(
-  path: string,
-  content: Iterable<Buffer> | AsyncIterable<Buffer>,
-  fence: Fence,
-): Promise<void> {
+export async function replaceFile(path: string, content: FileContent, fence: Fence): Promise<void> {
   const draft = `${dirname(path)}/draft.tmp`;
-  await fence();
+  fence();
   try {
-    await withFile(draft, "w", async (handle) => {
-      await writeFile(handle, content);
-      await handle.datasync();
-    });
+    await writeAndFlush(draft, content);
   } catch (error) {
     await rm(draft, { force: true });
     throw error;
   }
-  await fence();
+  fence();
   await rename(draft, path);
   await syncFolder(dirname(path));
 }

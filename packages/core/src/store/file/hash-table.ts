@@ -1,9 +1,9 @@
-/** From 32-bit hashes to the places 1, 2, 3… at which they were added, in 12 to 24 bytes a place. */
+/** From 32-bit hashes to the `seq`s 1, 2, 3… at which they were added, in 12 to 24 bytes each. */
 export class HashTable {
   size = 0;
-  /** By place. */
+  /** By `seq`. */
   #hashes: Uint32Array;
-  /** Open addressing; each slot holds a place, or 0. At most half of them are in use. */
+  /** Open addressing; each slot holds a `seq`, or 0. At most half of them are in use. */
   #slots: Uint32Array;
 
   constructor(expected: number) {
@@ -18,20 +18,20 @@ export class HashTable {
     this.#occupy(this.size);
   }
 
-  placesOf(hash: number): number[] {
-    const places: number[] = [];
+  seqsOf(hash: number): number[] {
+    const seqs: number[] = [];
     const mask = this.#slots.length - 1;
     for (let slot = hash & mask; this.#slots[slot] !== 0; slot = (slot + 1) & mask) {
-      if (this.#hashes[this.#slots[slot]!] === hash) places.push(this.#slots[slot]!);
+      if (this.#hashes[this.#slots[slot]!] === hash) seqs.push(this.#slots[slot]!);
     }
-    return places;
+    return seqs;
   }
 
-  #occupy(place: number): void {
+  #occupy(seq: number): void {
     const mask = this.#slots.length - 1;
-    let slot = this.#hashes[place]! & mask;
+    let slot = this.#hashes[seq]! & mask;
     while (this.#slots[slot] !== 0) slot = (slot + 1) & mask;
-    this.#slots[slot] = place;
+    this.#slots[slot] = seq;
   }
 
   #grow(): void {
@@ -39,6 +39,6 @@ export class HashTable {
     hashes.set(this.#hashes);
     this.#hashes = hashes;
     this.#slots = new Uint32Array(hashes.length * 2);
-    for (let place = 1; place <= this.size; place++) this.#occupy(place);
+    for (let seq = 1; seq <= this.size; seq++) this.#occupy(seq);
   }
 }

@@ -32,7 +32,7 @@ export class IdIndex {
       format: "ctxengine-ids",
       version: 1,
       damage: IGNORE_DAMAGE,
-      mayBeWritten: async () => true,
+      mayBeWritten: () => true,
     });
   }
 
@@ -42,7 +42,7 @@ export class IdIndex {
     const { table } = this.#loaded;
     while (table.size < head) addAll(table, await this.#hashesAfter(table.size));
     const wanted = new Set(ids);
-    const candidates = await this.#log.get([...wanted].flatMap((id) => table.placesOf(crc32(id))));
+    const candidates = await this.#log.get([...wanted].flatMap((id) => table.seqsOf(crc32(id))));
     return candidates.filter(({ id }) => wanted.has(id));
   }
 

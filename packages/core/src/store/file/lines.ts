@@ -1,9 +1,12 @@
-import type { FileHandle } from "node:fs/promises";
+import { read } from "node:fs";
+import { promisify } from "node:util";
+
+const readInto = promisify(read);
 
 export const NEWLINE = 0x0a;
 const FIRST_CHUNK_BYTES = 8 * 1024;
 const LARGEST_CHUNK_BYTES = 512 * 1024;
-/** One read of a file this small costs less than finding a place in it. */
+/** One read of a file this small costs less than seeking in it. */
 const WHOLE_FILE_BYTES = 128 * 1024;
 
 export interface Span {
@@ -25,14 +28,14 @@ function grown(chunkBytes: number): number {
   return Math.min(chunkBytes * 4, LARGEST_CHUNK_BYTES);
 }
 
-/** Reads the first `size` bytes of an open file by lines, from any place and in both directions. */
+/** Reads the first `size` bytes of an open file by lines, from any offset and in both directions. */
 export class LineReader {
-  readonly #handle: FileHandle;
+  readonly #fd: number;
   readonly #size: number;
   #whole: Promise<Buffer> | undefined;
 
-  constructor(handle: FileHandle, size: number) {
-    this.#handle = handle;
+  constructor(fd: number, size: number) {
+    this.#fd = fd;
     this.#size = size;
   }
 
@@ -106,7 +109,7 @@ export class LineReader {
   }
 
   async #readAt(offset: number, length: number): Promise<Buffer> {
-    const { buffer, bytesRead } = await this.#handle.read(Buffer.allocUnsafe(length), 0, length, offset);
+    const { buffer, bytesRead } = await readInto(this.#fd, Buffer.allocUnsafe(length), 0, length, offset);
     return buffer.subarray(0, bytesRead);
   }
 }

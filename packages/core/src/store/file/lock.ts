@@ -2,7 +2,7 @@ import { closeSync, openSync, readdirSync, unlinkSync } from "node:fs";
 import { rmdir, utimes } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { diskOperation, makeFolder, PRIVATE_FILE, statsOf, unlessMissing } from "./disk.js";
+import { diskOperation, ignoreMissing, makeFolder, PRIVATE_FILE, statsOf, unlessMissing } from "./disk.js";
 import { isHolderName, livenessOf, newHolderName, pidOf } from "./holder.js";
 
 const POLL_MS = 10;
@@ -12,11 +12,8 @@ const EXPIRY_MS = 10_000;
 /** Left by a waiter, so that a process which takes the lock again and again steps back. */
 const WANTED = "wanted";
 
-/** A lock's files are empty and never flushed, so a call takes a seventh of the time of a trip to Node's thread pool. */
-const atOnce = async <Result>(call: () => Result): Promise<Result> => call();
-
-export interface Claim {
-  holds(): Promise<boolean>;
+export interface HeldLock {
+  holds(): boolean;
   release(): Promise<void>;
 }
 
@@ -32,14 +29,12 @@ export class FolderLock {
     this.#folder = join(parent, "lock");
   }
 
-  async isHeld(): Promise<boolean> {
-    const names = await this.#names();
-    for (const name of names.filter(isHolderName)) if (await this.#isLive(name)) return true;
-    return false;
+  isHeld(): boolean {
+    return this.#names().some((name) => isHolderName(name) && this.#isLive(name));
   }
 
-  /** Answers with the holder's description if the lock is not free by `deadline`, in `performance.now()` time. */
-  async acquire(deadline: number, signal?: AbortSignal): Promise<Claim | string> {
+  /** Returns the holder's description if the lock is not free by `deadline`, in `performance.now()` time. */
+  async acquire(deadline: number, signal?: AbortSignal): Promise<HeldLock | string> {
     for (let first = true; ; first = false) {
       const mayWait = performance.now() < deadline;
       const outcome = await diskOperation(this.#folder, () => this.#attempt(first && mayWait));
@@ -54,45 +49,41 @@ export class FolderLock {
     for (const folder of [this.#folder, dirname(this.#folder)]) await rmdir(folder).catch(() => {});
   }
 
-  async #attempt(stepBack: boolean): Promise<Claim | string> {
-    const name = await newHolderName();
+  async #attempt(stepBack: boolean): Promise<HeldLock | string> {
+    const name = newHolderName();
     await this.#touch(name);
-    let obstacle: string | undefined;
+    let held: HeldLock | undefined;
     try {
-      obstacle = await this.#obstacleTo(name, stepBack);
-    } catch (error) {
-      await this.#remove(name);
-      throw error;
+      return (await this.#obstacleTo(name, stepBack)) ?? (held = this.#hold(name));
+    } finally {
+      if (!held) this.#remove(name);
     }
-    if (obstacle === undefined) return this.#hold(name);
-    await this.#remove(name);
-    return obstacle;
   }
 
-  async #obstacleTo(claim: string, stepBack: boolean): Promise<string | undefined> {
-    const names = await this.#names();
-    if (!names.includes(claim)) return "a deletion";
-    for (const rival of names.filter((name) => name !== claim && isHolderName(name))) {
-      if (await this.#isLive(rival)) {
+  async #obstacleTo(own: string, stepBack: boolean): Promise<string | undefined> {
+    const names = this.#names();
+    if (!names.includes(own)) return "a deletion";
+    for (const rival of names.filter((name) => name !== own && isHolderName(name))) {
+      if (this.#isLive(rival)) {
         if (!names.includes(WANTED)) await this.#touch(WANTED);
         return `process ${pidOf(rival)}`;
       }
-      await this.#remove(rival);
+      this.#remove(rival);
     }
     if (!names.includes(WANTED)) return undefined;
     if (stepBack) return "a waiting process";
-    await this.#remove(WANTED);
+    this.#remove(WANTED);
     return undefined;
   }
 
-  #hold(name: string): Claim {
+  #hold(name: string): HeldLock {
     const path = join(this.#folder, name);
     const heartbeat = setInterval(() => {
-      // A claim that is gone shows at the next write.
+      // A lock file that is gone shows at the next write.
       utimes(path, new Date(), new Date()).catch(() => {});
     }, HEARTBEAT_MS).unref();
     return {
-      holds: async () => statsOf(path) !== undefined,
+      holds: () => statsOf(path) !== undefined,
       release: () => {
         clearInterval(heartbeat);
         return diskOperation(path, () => this.#remove(name));
@@ -100,29 +91,29 @@ export class FolderLock {
     };
   }
 
-  async #isLive(name: string): Promise<boolean> {
-    const liveness = await livenessOf(name);
+  #isLive(name: string): boolean {
+    const liveness = livenessOf(name);
     if (liveness !== "unknown") return liveness === "alive";
     const stats = statsOf(join(this.#folder, name));
     return stats !== undefined && Date.now() - stats.mtimeMs < EXPIRY_MS;
   }
 
-  async #names(): Promise<string[]> {
-    return (await unlessMissing(atOnce(() => readdirSync(this.#folder)))) ?? [];
+  #names(): string[] {
+    return unlessMissing(() => readdirSync(this.#folder)) ?? [];
   }
 
   async #touch(name: string): Promise<void> {
+    const create = (): number => openSync(join(this.#folder, name), "w", PRIVATE_FILE);
     // The folder may be new, or may just have been removed as empty.
-    const create = (): Promise<void> =>
-      atOnce(() => closeSync(openSync(join(this.#folder, name), "w", PRIVATE_FILE)));
     for (let tries = 0; tries < 3; tries++) {
-      if (await unlessMissing(create().then(() => true))) return;
-      await unlessMissing(makeFolder(this.#folder));
+      const fd = unlessMissing(create);
+      if (fd !== undefined) return closeSync(fd);
+      await makeFolder(this.#folder).catch(ignoreMissing);
     }
-    await create();
+    closeSync(create());
   }
 
-  async #remove(name: string): Promise<void> {
-    await unlessMissing(atOnce(() => unlinkSync(join(this.#folder, name))));
+  #remove(name: string): void {
+    unlessMissing(() => unlinkSync(join(this.#folder, name)));
   }
 }

@@ -5,18 +5,16 @@ import type { LogEntry } from "../entries.js";
 import { firstWhere } from "../key-index.js";
 import { checkContinues } from "../rules.js";
 import type { LogQuery } from "../store.js";
-import { type Fence, statsOf, unlessMissing } from "./disk.js";
-import type { RecordFileOptions } from "./record-file.js";
+import { type Fence, ignoreMissing, statsOf } from "./disk.js";
+import type { DamageHandling, Extent } from "./record-file.js";
 import { encodeBatch } from "./records.js";
 import { encodeEntry, LOG_VERSION, Segment, type EntryRange } from "./segment.js";
 import pLimit from "p-limit";
 
 const SEGMENT_NAME = /^log-(\d{12})\.jsonl$/;
 /** Wanted entries this close together are read in one pass. */
-const SAME_STRETCH = 32;
+const SAME_RANGE = 32;
 const FILES_AT_ONCE = 4;
-
-export type LogOptions = Pick<RecordFileOptions, "damage" | "mayBeWritten">;
 
 /** A session's log: a file for each rotation, named after its first `seq`. Calls must not overlap. */
 export class LogFiles {
@@ -25,14 +23,14 @@ export class LogFiles {
   /** The same object for as long as the log has only grown. */
   lineage: object = {};
   readonly #folder: string;
-  readonly #options: LogOptions;
+  readonly #options: DamageHandling;
   readonly #segments = new LRUCache<number, Segment>({ max: 16 });
   #firstSeqs: number[] = [];
-  #newest: { segment: Segment; lineage: object } | undefined;
+  #newest: { segment: Segment; extent: Extent } | undefined;
   /** A writer reads its own last entry back with each lease. It holds while the file has this extent. */
   #lastWritten: { entry: LogEntry; extent: object } | undefined;
 
-  constructor(folder: string, options: LogOptions) {
+  constructor(folder: string, options: DamageHandling) {
     this.#folder = folder;
     this.#options = options;
   }
@@ -44,7 +42,7 @@ export class LogFiles {
   /** Catches up with other writers. The folder is listed only the first time, or if the log did not just grow. */
   async refresh(): Promise<void> {
     if (await this.#followNewest()) return;
-    const names = (await unlessMissing(readdir(this.#folder))) ?? [];
+    const names = (await readdir(this.#folder).catch(ignoreMissing)) ?? [];
     this.#firstSeqs = names
       .map((name) => Number(SEGMENT_NAME.exec(name)?.[1]))
       .filter((seq) => seq > 0)
@@ -79,7 +77,7 @@ export class LogFiles {
       first === last &&
       limit >= 1 &&
       written?.entry.seq === last &&
-      written.extent === (await this.#newest?.segment.extent())
+      written.extent === this.#newest?.extent
     )
       return [written.entry];
     let entries: LogEntry[] = [];
@@ -87,7 +85,7 @@ export class LogFiles {
     while (first <= last && entries.length < limit) {
       const count = Math.min(limit - entries.length, last - first + 1);
       const start = fromEnd ? last - count + 1 : first;
-      const found = await this.#readStretches([{ first: start, last: start + count - 1 }]);
+      const found = await this.#readRanges([{ first: start, last: start + count - 1 }]);
       entries = fromEnd ? found.concat(entries) : entries.concat(found);
       if (fromEnd) last -= count;
       else first += count;
@@ -97,19 +95,19 @@ export class LogFiles {
 
   get(seqs: readonly number[]): Promise<LogEntry[]> {
     const wanted = new Set(seqs.filter((seq) => Number.isInteger(seq) && seq >= 1 && seq <= this.head));
-    const stretches: EntryRange[] = [];
+    const ranges: EntryRange[] = [];
     for (const seq of [...wanted].sort((a, b) => a - b)) {
-      const stretch = stretches.at(-1);
-      if (stretch && seq - stretch.last <= SAME_STRETCH) stretch.last = seq;
-      else stretches.push({ first: seq, last: seq, wanted });
+      const range = ranges.at(-1);
+      if (range && seq - range.last <= SAME_RANGE) range.last = seq;
+      else ranges.push({ first: seq, last: seq, wanted });
     }
-    return this.#readStretches(stretches);
+    return this.#readRanges(ranges);
   }
 
   /** A batch with an entry that rotates starts the successor as a whole, so that it stays all or none. */
   async append(sessionKey: string, entries: readonly LogEntry[], fence: Fence): Promise<void> {
     // A lost lease is the cause to name, not the conflict that follows from it.
-    if (entries[0]?.seq !== this.head + 1) await fence();
+    if (entries[0]?.seq !== this.head + 1) fence();
     if (entries.length === 0) return;
     checkContinues(sessionKey, this.head, entries);
     const [firstSeq, lastSeq] = [this.head + 1, this.head + entries.length];
@@ -136,10 +134,11 @@ export class LogFiles {
   /** False if the folder must be listed again. */
   async #followNewest(): Promise<boolean> {
     while (this.#newest) {
-      const { segment, lineage } = this.#newest;
+      const { segment, extent: before } = this.#newest;
       const extent = await segment.extent();
       // With its end damaged, a file does not tell its successor's name.
-      if (extent?.lineage !== lineage || extent.endsDamaged) return false;
+      if (extent?.lineage !== before.lineage || extent.endsDamaged) return false;
+      this.#newest.extent = extent;
       this.head = Math.max(extent.seq, segment.firstSeq - 1);
       if (extent.seq === 0 || !statsOf(this.#pathOf(this.head + 1))) return true;
       this.#firstSeqs.push(this.head + 1);
@@ -152,19 +151,19 @@ export class LogFiles {
     const segment = this.#segment(this.#firstSeqs.at(-1)!);
     this.#newest = undefined;
     const extent = await segment.extent();
-    this.#newest = extent && { segment, lineage: extent.lineage };
+    this.#newest = extent && { segment, extent };
     this.head = extent ? Math.max(extent.seq, segment.firstSeq - 1) : 0;
   }
 
-  async #readStretches(stretches: readonly EntryRange[]): Promise<LogEntry[]> {
+  async #readRanges(ranges: readonly EntryRange[]): Promise<LogEntry[]> {
     const byFile = new Map<number, EntryRange[]>();
-    for (const stretch of stretches) {
-      const start = Math.max(firstWhere(this.#firstSeqs, (seq) => seq > stretch.first) - 1, 0);
-      for (let index = start; (this.#firstSeqs[index] ?? Infinity) <= stretch.last; index++) {
+    for (const range of ranges) {
+      const start = Math.max(firstWhere(this.#firstSeqs, (seq) => seq > range.first) - 1, 0);
+      for (let index = start; (this.#firstSeqs[index] ?? Infinity) <= range.last; index++) {
         const firstSeq = this.#firstSeqs[index]!;
-        const last = Math.min(stretch.last, (this.#firstSeqs[index + 1] ?? Infinity) - 1);
+        const last = Math.min(range.last, (this.#firstSeqs[index + 1] ?? Infinity) - 1);
         if (!byFile.has(firstSeq)) byFile.set(firstSeq, []);
-        byFile.get(firstSeq)!.push({ ...stretch, first: Math.max(stretch.first, firstSeq), last });
+        byFile.get(firstSeq)!.push({ ...range, first: Math.max(range.first, firstSeq), last });
       }
     }
     const pages = await pLimit(FILES_AT_ONCE).map(byFile, ([seq, parts]) =>
@@ -181,7 +180,7 @@ export class LogFiles {
         format: "ctxengine-log",
         version: LOG_VERSION,
         damage: this.#options.damage,
-        mayBeWritten: async () => firstSeq === this.#firstSeqs.at(-1) && this.#options.mayBeWritten(),
+        mayBeWritten: () => firstSeq === this.#firstSeqs.at(-1) && this.#options.mayBeWritten(),
       });
     this.#segments.set(firstSeq, segment);
     return segment;

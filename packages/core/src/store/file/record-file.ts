@@ -1,8 +1,7 @@
-import { constants, fstatSync, type Stats } from "node:fs";
-import { open, type FileHandle } from "node:fs/promises";
+import { closeSync, constants, fstatSync, ftruncateSync, openSync, type Stats, writeFileSync } from "node:fs";
 import { ContextError } from "../../errors.js";
 import type { DamageSink } from "./damage.js";
-import { replaceFile, statsOf, unlessMissing, type Fence } from "./disk.js";
+import { type Fence, type FileContent, flushData, replaceFile, statsOf, unlessMissing } from "./disk.js";
 import { LineReader, NEWLINE, type Line } from "./lines.js";
 import { frameOf, isBlank } from "./records.js";
 
@@ -11,17 +10,17 @@ const READ = constants.O_RDONLY;
 const APPEND = constants.O_RDWR | constants.O_APPEND;
 const UNFINISHED = "a write that did not finish";
 
-export interface RecordFileOptions {
+export interface DamageHandling {
+  damage: DamageSink;
+  /** Whether an unfinished batch may be a write in progress. */
+  mayBeWritten(): boolean;
+}
+
+export interface RecordFileOptions extends DamageHandling {
   format: string;
   /** Of new files. Older ones are read and extended as they are. */
   version: number;
-  damage: DamageSink;
-  /** Whether an unfinished batch may be a write in progress. */
-  mayBeWritten(): Promise<boolean>;
 }
-
-/** What a header says besides format and version. */
-export type Subject = Record<string, unknown>;
 
 /** What is known of the file as it was last seen. */
 export interface Extent {
@@ -33,7 +32,7 @@ export interface Extent {
   /** Of the last record; 0 if there is none. */
   seq: number;
   endsDamaged: boolean;
-  /** The same object for as long as the file has only grown, so offsets that were learnt still hold. */
+  /** The same object for as long as the file has only grown, so known offsets still hold. */
   lineage: object;
   /** The bytes before `end`. They hold a checksum, so finding them again shows that the file is the same. */
   mark: Buffer;
@@ -46,8 +45,6 @@ export interface OpenRecordFile {
 }
 
 export interface WritableRecordFile extends OpenRecordFile {
-  /** Where the next batch will begin. */
-  readonly nextOffset: number;
   /** On disk when it returns. After a failure the file is as it was. */
   append(batch: Buffer, lastSeq: number): Promise<void>;
 }
@@ -86,40 +83,35 @@ export class RecordFile {
     return this.#use(READ, work);
   }
 
-  /** Cuts off an unfinished write, then lets `work` append. The file must be there. */
+  /** Cuts off an unfinished write, then lets `work` append. The file must be there; `subject` is for a lost header. */
   async extend(
     fence: Fence,
-    subject: Subject,
+    subject: object,
     work: (file: WritableRecordFile) => Promise<void>,
   ): Promise<void> {
-    const found = await this.#use(APPEND, async (opened, handle) => {
+    const found = await this.#use(APPEND, async (opened, fd) => {
       // After opening: if the lock holds now, this is the file that it covers, whatever is renamed later.
-      await fence();
-      await this.#cutUnfinished(opened, handle);
-      const lead = (): Buffer => {
-        if (file.extent.end === 0) return this.headerLine(subject);
-        return Buffer.from(file.extent.mark.at(-1) === NEWLINE ? "" : "\n");
-      };
+      fence();
+      await this.#cutUnfinished(opened, fd);
       const file: WritableRecordFile = {
         ...opened,
-        get nextOffset() {
-          return file.extent.end + lead().length;
-        },
         append: async (batch, seq) => {
-          const { end, start } = file.extent;
+          const { end, start, mark } = file.extent;
+          const lead =
+            end === 0 ? this.#headerLine(subject) : Buffer.from(mark.at(-1) === NEWLINE ? "" : "\n");
           try {
-            await handle.appendFile(Buffer.concat([lead(), batch]));
-            await handle.datasync();
+            writeFileSync(fd, lead.length > 0 ? Buffer.concat([lead, batch]) : batch);
+            await flushData(fd);
           } catch (error) {
-            await handle.truncate(end);
+            ftruncateSync(fd, end);
             throw error;
           }
-          const stats = fstatSync(handle.fd);
-          file.reader = new LineReader(handle, stats.size);
+          const stats = fstatSync(fd);
+          file.reader = new LineReader(fd, stats.size);
           file.extent = this.#extent = {
             ...file.extent,
-            start: end === 0 ? lead().length : start,
-            end: file.nextOffset + batch.length,
+            start: end === 0 ? lead.length : start,
+            end: end + lead.length + batch.length,
             seq,
             endsDamaged: false,
             mark: Buffer.from(batch.subarray(-MARK_BYTES)),
@@ -131,17 +123,13 @@ export class RecordFile {
       return true;
     });
     if (found) return;
-    await fence();
+    fence();
     throw new Error(`${this.path} was removed while it was in use`);
   }
 
-  /** Makes the file, or replaces it, in one step. */
-  async replace(
-    subject: Subject,
-    records: Iterable<Buffer> | AsyncIterable<Buffer>,
-    fence: Fence,
-  ): Promise<void> {
-    const header = this.headerLine(subject);
+  /** Makes the file, or replaces it, in one step. `subject` is what its header says besides format and version. */
+  async replace(subject: object, records: FileContent, fence: Fence): Promise<void> {
+    const header = this.#headerLine(subject);
     async function* content(): AsyncGenerator<Buffer> {
       yield header;
       yield* records;
@@ -149,7 +137,7 @@ export class RecordFile {
     await replaceFile(this.path, content(), fence);
   }
 
-  headerLine(subject: Subject): Buffer {
+  #headerLine(subject: object): Buffer {
     const { format, version } = this.options;
     return Buffer.from(`${JSON.stringify({ format, version, ...subject })}\n`);
   }
@@ -160,19 +148,19 @@ export class RecordFile {
 
   async #use<Result>(
     flags: number,
-    work: (file: OpenRecordFile, handle: FileHandle) => Promise<Result>,
+    work: (file: OpenRecordFile, fd: number) => Promise<Result>,
   ): Promise<Result | undefined> {
-    const handle = await unlessMissing(open(this.path, flags));
-    if (!handle) return undefined;
+    const fd = unlessMissing(() => openSync(this.path, flags));
+    if (fd === undefined) return undefined;
     try {
-      const stats = fstatSync(handle.fd);
-      const reader = new LineReader(handle, stats.size);
+      const stats = fstatSync(fd);
+      const reader = new LineReader(fd, stats.size);
       const known = this.#extent;
       const extent = (this.#extent = isCurrent(known, stats) ? known : await this.#survey(reader, stats));
-      if (flags === READ && extent.end < stats.size) await this.#reportUnfinished({ reader, extent }, handle);
-      return await work({ reader, extent }, handle);
+      if (flags === READ && extent.end < stats.size) await this.#reportUnfinished({ reader, extent }, fd);
+      return await work({ reader, extent }, fd);
     } finally {
-      await handle.close();
+      closeSync(fd);
     }
   }
 
@@ -225,17 +213,17 @@ export class RecordFile {
     return this.options.damage.setAside(this.path, { offset: end, bytes }, UNFINISHED);
   }
 
-  async #reportUnfinished(file: OpenRecordFile, handle: FileHandle): Promise<void> {
-    if (await this.options.mayBeWritten()) return;
-    const writerFinishedMeanwhile = (await handle.stat()).size !== file.extent.stats.size;
+  async #reportUnfinished(file: OpenRecordFile, fd: number): Promise<void> {
+    if (this.options.mayBeWritten()) return;
+    const writerFinishedMeanwhile = fstatSync(fd).size !== file.extent.stats.size;
     if (!writerFinishedMeanwhile) await this.#setAsideUnfinished(file);
   }
 
-  async #cutUnfinished(file: OpenRecordFile, handle: FileHandle): Promise<void> {
+  async #cutUnfinished(file: OpenRecordFile, fd: number): Promise<void> {
     if (file.extent.end === file.extent.stats.size) return;
     if (!(await this.#setAsideUnfinished(file))) {
       throw new Error(`${this.path} ends in ${UNFINISHED}, which could not be set aside. Is the disk full?`);
     }
-    await handle.truncate(file.extent.end);
+    ftruncateSync(fd, file.extent.end);
   }
 }

@@ -36,7 +36,7 @@ export function encodeRecord(seq: number, last: number, members: string): Buffer
 export async function encodeBatch<Item>(
   firstSeq: number,
   items: readonly Item[],
-  membersOf: (item: Item) => string = String,
+  membersOf: (item: Item) => string,
 ): Promise<Buffer> {
   const last = firstSeq + items.length - 1;
   return Buffer.concat(

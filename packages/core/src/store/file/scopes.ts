@@ -1,6 +1,7 @@
-import { readdir, rm, stat, writeFile } from "node:fs/promises";
+import { readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
 import { ContextError } from "../../errors.js";
 import type { DamageOptions, ScopeState } from "../store.js";
 import { Turnstile } from "../turnstile.js";
@@ -9,14 +10,14 @@ import {
   diskOperation,
   type Fence,
   folderName,
+  ignoreMissing,
   makeFolder,
   PRIVATE_FILE,
+  statsOf,
   syncFolder,
-  unlessMissing,
 } from "./disk.js";
 import { FolderLock } from "./lock.js";
 import { encodeChanges, StateFile } from "./state.js";
-import pLimit from "p-limit";
 
 const WAIT_MS = 30_000;
 
@@ -43,10 +44,10 @@ export class ScopeFiles {
       get: (key) => this.#scope(name, options).use((state) => state.get(key)),
       list: (query) => this.#scope(name, options).use((state) => state.list(query)),
       write: async (owner, changes, writeOptions) => {
-        const records = encodeChanges(changes, owner);
+        const encoded = encodeChanges(changes, owner);
         return this.#locked(name, options, async (state, fence) => {
           await this.#noteWriter(owner, name);
-          return state.write({ scope }, records, fence, writeOptions);
+          return state.write({ scope }, encoded, fence, writeOptions);
         });
       },
     };
@@ -55,9 +56,10 @@ export class ScopeFiles {
   async ownedKeys(owner: string): Promise<{ scope: string; key: string }[]> {
     const rows: { scope: string; key: string }[] = [];
     for (const name of await this.#writtenBy(owner)) {
-      const owned = await this.#scope(name).use((state) => state.ownedBy(owner));
-      const scope = owned?.header?.scope;
-      for (const key of owned?.keys ?? []) {
+      const file = this.#scope(name);
+      const keys = await file.use((state) => state.ownedBy(owner));
+      const scope = (await file.use((state) => state.header()))?.scope;
+      for (const key of keys) {
         if (typeof scope === "string") rows.push({ scope, key });
         else throw new ContextError("STORE_FAILED", `The header in ${join(this.#root, name)} is damaged.`);
       }
@@ -65,10 +67,9 @@ export class ScopeFiles {
     return rows;
   }
 
-  /** Rewrites each file, so that the rows are gone from the disk and not only hidden. */
   async deleteOwned(owner: string): Promise<void> {
     for (const name of await this.#writtenBy(owner)) {
-      await this.#locked(name, undefined, (state, fence) => state.rewrite(fence, owner));
+      await this.#locked(name, undefined, (state, fence) => state.deleteOwned(owner, fence));
     }
   }
 
@@ -100,13 +101,13 @@ export class ScopeFiles {
     await this.#turnstile.enter(name, { waitMs: Infinity });
     try {
       const scope = this.#scope(name, options);
-      const claim = await scope.lock.acquire(performance.now() + WAIT_MS);
-      if (typeof claim === "string")
-        throw failure(`is held by ${claim}, and was not freed within ${WAIT_MS} ms`);
-      const fence: Fence = async () => {
-        if (!(await claim.holds())) throw failure("was taken over");
+      const heldLock = await scope.lock.acquire(performance.now() + WAIT_MS);
+      if (typeof heldLock === "string")
+        throw failure(`is held by ${heldLock}, and was not freed within ${WAIT_MS} ms`);
+      const fence: Fence = () => {
+        if (!heldLock.holds()) throw failure("was taken over");
       };
-      return await scope.use((state) => work(state, fence)).finally(() => claim.release());
+      return await scope.use((state) => work(state, fence)).finally(() => heldLock.release());
     } finally {
       this.#turnstile.leave(name);
     }
@@ -114,7 +115,7 @@ export class ScopeFiles {
 
   async #noteWriter(owner: string, name: string): Promise<void> {
     const folder = join(this.#sessionFolder(owner), "scopes");
-    if (await unlessMissing(stat(join(folder, name)))) return;
+    if (statsOf(join(folder, name))) return;
     await makeFolder(folder);
     await writeFile(join(folder, name), "", { mode: PRIVATE_FILE });
     await syncFolder(folder);
@@ -122,7 +123,7 @@ export class ScopeFiles {
 
   async #writtenBy(owner: string): Promise<string[]> {
     const folder = join(this.#sessionFolder(owner), "scopes");
-    return (await diskOperation(folder, () => unlessMissing(readdir(folder)))) ?? [];
+    return (await diskOperation(folder, () => readdir(folder).catch(ignoreMissing))) ?? [];
   }
 }
 

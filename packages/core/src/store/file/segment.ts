@@ -80,7 +80,10 @@ export class Segment extends RecordFile {
     const entries = await this.read(async (file) => {
       if (this.#lineage !== file.extent.lineage) this.#seekPoints = [];
       this.#lineage = file.extent.lineage;
-      return (await Promise.all(ranges.map((range) => this.#scan(file, range)))).flat();
+      const scans = ranges.map((range) => this.#scan(file, range));
+      // If one fails, the file must stay open for the others: its descriptor would be reused.
+      await Promise.allSettled(scans);
+      return (await Promise.all(scans)).flat();
     });
     return entries ?? [];
   }

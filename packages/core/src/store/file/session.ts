@@ -5,7 +5,7 @@ import type { Turnstile } from "../turnstile.js";
 import { damageSink } from "./damage.js";
 import { diskOperation, type Fence } from "./disk.js";
 import { IdIndex } from "./id-index.js";
-import { FolderLock, type Claim } from "./lock.js";
+import { FolderLock, type HeldLock } from "./lock.js";
 import { LogFiles } from "./log.js";
 import { encodeChanges, StateFile } from "./state.js";
 
@@ -30,31 +30,42 @@ export function openSession(
 
   const onState = <Result>(work: () => Promise<Result>): Promise<Result> =>
     stateQueue(diskOperation<Result>, folder, work);
+  /** The lease that was already held when the log was last refreshed. Nobody else has written since. */
+  let refreshedUnder: Lease | undefined;
   const onLog = <Result>(work: () => Promise<Result>): Promise<Result> =>
-    logQueue(diskOperation<Result>, folder, () => log.refresh().then(work));
+    logQueue(diskOperation<Result>, folder, async () => {
+      const lease = held.get(sessionKey);
+      await log.refresh();
+      refreshedUnder = lease;
+      return work();
+    });
   const drained = (): Promise<unknown> => Promise.all([logQueue(() => {}), stateQueue(() => {})]);
 
-  function grantLease(claim: Claim): Lease {
+  function grantLease(heldLock: HeldLock): Lease {
     let released: Promise<void> | undefined;
-    const fence: Fence = async () => {
-      if (!(await claim.holds())) throw leaseLost(sessionKey);
+    const fence: Fence = () => {
+      if (!heldLock.holds()) throw leaseLost(sessionKey);
     };
     const lease: Lease = {
       async append(entries) {
         if (released) throw leaseLost(sessionKey);
-        await onLog(async () => {
+        await logQueue(diskOperation, folder, async () => {
+          if (refreshedUnder !== lease) await log.refresh();
+          // A write that fails may have changed the files.
+          refreshedUnder = undefined;
           await log.append(sessionKey, entries, fence);
+          refreshedUnder = lease;
           await ids.noteAppended(entries, fence);
         });
       },
       async writeState(changes, writeOptions) {
         if (released) throw leaseLost(sessionKey);
-        const records = encodeChanges(changes);
-        return onState(() => state.write({ sessionKey }, records, fence, writeOptions));
+        const encoded = encodeChanges(changes);
+        return onState(() => state.write({ sessionKey }, encoded, fence, writeOptions));
       },
       release: () =>
         (released ??= drained()
-          .then(() => claim.release())
+          .then(() => heldLock.release())
           .then(() => (log.head === 0 ? lock.removeIfEmpty() : undefined))
           .finally(() => {
             held.delete(sessionKey);
@@ -77,9 +88,9 @@ export function openSession(
       const deadline = performance.now() + waitMs;
       await turnstile.enter(sessionKey, { waitMs, signal });
       try {
-        const claim = await lock.acquire(deadline, signal);
-        if (typeof claim === "string") throw sessionBusy(sessionKey, waitMs, claim);
-        return grantLease(claim);
+        const heldLock = await lock.acquire(deadline, signal);
+        if (typeof heldLock === "string") throw sessionBusy(sessionKey, waitMs, heldLock);
+        return grantLease(heldLock);
       } catch (error) {
         turnstile.leave(sessionKey);
         throw error;

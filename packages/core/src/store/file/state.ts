@@ -1,250 +1,244 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { StorageChange, StorageQuery } from "@ctxengine/plugin-sdk";
+import { KeyIndex } from "../key-index.js";
 import { encodeValue } from "../rules.js";
 import type { StateWriteOptions } from "../store.js";
 import type { Fence } from "./disk.js";
-import { NEWLINE } from "./lines.js";
-import { type OpenRecordFile, RecordFile, type RecordFileOptions, type Subject } from "./record-file.js";
-import { encodeBatch, frameOf, parseMembers } from "./records.js";
-import { BrokenIndex, type Checkpoint, membersAt, type Row, StateIndex } from "./state-index.js";
+import { NEWLINE, type Span } from "./lines.js";
+import { type DamageHandling, type Extent, type OpenRecordFile, RecordFile } from "./record-file.js";
+import { encodeBatch, encodeRecord, frameOf, parseMembers } from "./records.js";
 
-/** A checkpoint is written when an opener would have to read more than this. */
-const BACKLOG = { records: 256, bytes: 512 * 1024 };
 /** The file is rewritten when it is this much larger than twice what is live in it. */
 const SLACK_BYTES = 256 * 1024;
-const RECENT_VALUES = 8;
+const CACHED_RECORD_BYTES = 512;
 /** It cannot occur inside a JSON string, where quotes are escaped. */
 const VALUE_MEMBER = Buffer.from(',"value":');
 
-const isOverdue = (records: number, bytes: number): boolean =>
-  records >= BACKLOG.records || bytes >= BACKLOG.bytes;
-
-interface StateChange {
-  row: Row;
-  owner: string | undefined;
-  deleted: boolean;
+interface ChangeLabel {
+  key: string;
+  owner?: string;
+  isDeletion: boolean;
 }
 
-/** The changes from `start` on, oldest first; if a checkpoint is trusted and found, those after it. */
-async function changesSince(
-  recordFile: RecordFile,
-  { reader, extent }: OpenRecordFile,
-  start: number,
-  trustCheckpoints: boolean,
-): Promise<{ changes: StateChange[]; checkpoint?: Checkpoint }> {
-  const changes: StateChange[] = [];
-  for await (const line of reader.backward(start, extent.end)) {
-    const members = frameOf(line.bytes)?.members;
-    if (!members) {
-      await recordFile.setAside(line);
-    } else if (members.toString("latin1", 0, 5) === '"key"') {
-      const valueAt = members.indexOf(VALUE_MEMBER);
-      const label = valueAt < 0 ? members : members.subarray(0, valueAt);
-      const { key, owner } = parseMembers<{ key: string; owner?: string }>(label);
-      changes.push({ row: [key, line.offset, line.bytes.length], owner, deleted: valueAt < 0 });
-    } else if (trustCheckpoints) {
-      const { checkpoint } = parseMembers<{ checkpoint?: Checkpoint }>(members);
-      if (checkpoint?.at === line.offset) return { changes: changes.reverse(), checkpoint };
-    }
-  }
-  return { changes: changes.reverse() };
+export interface EncodedChange extends ChangeLabel {
+  members: string;
 }
 
-export function encodeChanges(changes: readonly StorageChange[], owner?: string): string[] {
+/** Where the last change of a key is in the file. */
+interface Row extends Span, ChangeLabel {
+  /** A short primitive value, once it has been read. A session's scope is read with every request. */
+  cached?: unknown;
+}
+
+export function encodeChanges(changes: readonly StorageChange[], owner?: string): EncodedChange[] {
   return changes.map(({ key, value }) => {
     const json = encodeValue(key, value);
     const label = JSON.stringify({ key, owner }).slice(1, -1);
-    return json === undefined ? label : `${label},"value":${json}`;
+    const isDeletion = json === undefined;
+    return { key, owner, isDeletion, members: isDeletion ? label : `${label},"value":${json}` };
   });
 }
 
-/** Keys and values as an append-only file of changes, with its index in it. Calls must not overlap. */
-export class StateFile {
-  readonly #recordFile: RecordFile;
-  #view: { index: StateIndex; lineage: object; end: number; seq: number } | undefined;
-  /** A file of this lineage has a broken index, and is read in full until it is rewritten. */
-  #distrusted: object | undefined;
-  /** Plain values that were read since the file last changed. A session's scope is read with every request. */
-  #recent: { extent: object; values: Map<string, unknown> } | undefined;
+/** The keys that were changed between two offsets. It grows back from the file's end only as far as readers need. */
+class StateIndex {
+  readonly rows = new KeyIndex<Row>();
+  readonly lineage: object;
+  readonly #deleted = new Set<string>();
+  liveBytes = 0;
+  from: number;
+  to: number;
 
-  constructor(folder: string, options: Omit<RecordFileOptions, "format" | "version">) {
-    this.#recordFile = new RecordFile(join(folder, "state.jsonl"), {
-      ...options,
-      format: "ctxengine-state",
-      version: 1,
-    });
+  constructor({ lineage, end }: Extent) {
+    this.lineage = lineage;
+    this.from = this.to = end;
+  }
+
+  has(key: string): boolean {
+    return this.rows.get(key) !== undefined || this.#deleted.has(key);
+  }
+
+  set(row: Row): void {
+    this.liveBytes += (row.isDeletion ? 0 : row.length) - (this.rows.get(row.key)?.length ?? 0);
+    if (!row.isDeletion) return this.rows.set(row.key, row);
+    this.rows.delete(row.key);
+    this.#deleted.add(row.key);
+  }
+}
+
+/** Keys and values as an append-only file of changes. Calls must not overlap. */
+export class StateFile {
+  readonly #file: RecordFile;
+  #index: StateIndex | undefined;
+
+  constructor(folder: string, options: DamageHandling) {
+    const format = { format: "ctxengine-state", version: 1 };
+    this.#file = new RecordFile(join(folder, "state.jsonl"), { ...options, ...format });
+  }
+
+  async header(): Promise<Extent["header"]> {
+    return (await this.#file.extent())?.header;
   }
 
   async get(key: string): Promise<unknown> {
-    const extent = await this.#recordFile.extent();
+    const extent = await this.#file.extent();
     if (!extent) return undefined;
-    if (this.#recent?.extent !== extent) this.#recent = { extent, values: new Map() };
-    const { values } = this.#recent;
-    if (values.has(key)) return values.get(key);
-    const rows = await this.#readRows(async (index, { reader }) => {
-      const row = await index.get(reader, key);
-      return row ? [row] : [];
-    });
-    const value = rows[0]?.value;
-    if (typeof value !== "object" && values.size < RECENT_VALUES) values.set(key, value);
-    return value;
+    const index = this.#indexFor(extent);
+    if (index.to === extent.end) {
+      const row = index.rows.get(key);
+      if (row?.cached !== undefined || (!row && index.from <= extent.start)) return row?.cached;
+    }
+    const [found] = await this.#readValues(({ rows }) => [rows.get(key) ?? []].flat(), key);
+    return found?.value;
   }
 
   list(query?: StorageQuery): Promise<{ key: string; value: unknown }[]> {
-    return this.#readRows((index, { reader }) => index.list(reader, query));
+    return this.#readValues(({ rows }) => rows.list(query).map(([, row]) => row));
   }
 
-  /** `records` come from `encodeChanges`. */
+  /** `subject` goes into the header of a new file. */
   async write(
-    subject: Subject,
-    records: readonly string[],
+    subject: object,
+    changes: readonly EncodedChange[],
     fence: Fence,
     { unlessExists }: StateWriteOptions = {},
   ): Promise<boolean> {
     const refused = unlessExists !== undefined && (await this.get(unlessExists)) !== undefined;
-    if (refused || records.length === 0) {
-      await fence();
+    if (refused || changes.length === 0) {
+      fence();
       return !refused;
     }
-    let isDue = true;
-    if (await this.#recordFile.extent()) {
-      await this.#recordFile.extend(fence, subject, async (file) => {
-        const before = file.extent;
-        const batch = await encodeBatch(before.seq + 1, records);
-        await file.append(batch, before.seq + records.length);
-        // What was added since the index last caught up bounds its backlog, with no need to read the file.
-        const view = this.#view?.lineage === before.lineage ? this.#view : undefined;
-        if (view) {
-          const { records: count, bytes } = view.index.backlog;
-          isDue = isOverdue(count + file.extent.seq - view.seq, bytes + file.extent.end - view.end);
-        }
-        if (this.#recent?.extent !== before) return;
-        this.#recent.extent = file.extent;
-        for (const key of this.#recent.values.keys())
-          if (records.some((record) => record.startsWith(`"key":${JSON.stringify(key)}`)))
-            this.#recent.values.delete(key);
-      });
-    } else {
-      await this.#recordFile.replace(subject, [await encodeBatch(1, records)], fence);
+    const batchFrom = (seq: number): Promise<Buffer> => encodeBatch(seq, changes, ({ members }) => members);
+    if (!(await this.#file.extent())) {
+      await this.#file.replace(subject, [await batchFrom(1)], fence);
+      return true;
     }
-    // The write stands even if this fails, as on a full disk; the next write tries again.
-    if (isDue) await this.#tidy(subject, fence).catch(() => {});
+    await this.#file.extend(fence, subject, async (file) => {
+      const { seq, end } = file.extent;
+      const index = this.#indexFor(file.extent);
+      const batch = await batchFrom(seq + 1);
+      await file.append(batch, seq + changes.length);
+      if (index.to === end) indexBatch(index, changes, batch, file.extent.end);
+      // The write stands even if this fails, as on a full disk; the next write tries again.
+      await this.#rewriteIfWasteful(file, fence).catch(() => {});
+    });
     return true;
   }
 
-  /** The header, and the keys that `owner` wrote last. It reads the whole file. */
-  async ownedBy(owner: string): Promise<{ header: Subject | undefined; keys: string[] } | undefined> {
-    return this.#recordFile.read(async (file) => ({
-      header: file.extent.header,
-      keys: (await this.#liveChanges(file))
-        .filter((change) => change.owner === owner)
-        .map(({ row }) => row[0]),
-    }));
+  /** The keys that `owner` wrote last. */
+  async ownedBy(owner: string): Promise<string[]> {
+    const rows = await this.#file.read(async (file) => (await this.#scan(file)).rows.list());
+    return (rows ?? []).filter(([, row]) => row.owner === owner).map(([key]) => key);
   }
 
-  /** Writes the file anew without overwritten values, and without the rows of `droppedOwner`. */
-  async rewrite(fence: Fence, droppedOwner?: string): Promise<void> {
-    if (!(await this.#recordFile.extent())) return;
-    await this.#recordFile.extend(fence, {}, async (file) => {
-      const kept = (await this.#liveChanges(file)).filter(
-        ({ owner }) => droppedOwner === undefined || owner !== droppedOwner,
-      );
-      if (kept.length === 0) return rm(this.#recordFile.path);
-      const subject = file.extent.header ?? {};
-      const start = this.#recordFile.headerLine(subject).length;
-      return this.#recordFile.replace(subject, copyRows(file, kept, start), fence);
-    });
+  /** Writes the file anew, so that what `owner` wrote is gone from the disk and not only hidden. */
+  async deleteOwned(owner: string, fence: Fence): Promise<void> {
+    if (await this.#file.extent())
+      await this.#file.extend(fence, {}, (file) => this.#rewrite(file, fence, owner));
   }
 
-  async #liveChanges(file: OpenRecordFile): Promise<StateChange[]> {
-    const { changes } = await changesSince(this.#recordFile, file, file.extent.start, false);
-    return [...new Map(changes.map((change) => [change.row[0], change])).values()].filter(
-      ({ deleted }) => !deleted,
-    );
+  async #rewriteIfWasteful(file: OpenRecordFile, fence: Fence): Promise<void> {
+    const isWasteful = ({ liveBytes }: StateIndex): boolean => file.extent.end > 2 * liveBytes + SLACK_BYTES;
+    // An index of part of the file may count too few live bytes.
+    if (isWasteful(this.#indexFor(file.extent)) && isWasteful(await this.#scan(file)))
+      await this.#rewrite(file, fence);
   }
 
-  async #readRows(
-    locate: (index: StateIndex, file: OpenRecordFile) => Promise<Row[]>,
+  async #rewrite(file: OpenRecordFile, fence: Fence, droppedOwner?: string): Promise<void> {
+    // A line may have been damaged since it was indexed, and must be set aside before it is left out.
+    this.#index = undefined;
+    const kept = (await this.#scan(file)).rows
+      .list()
+      .filter(([, { owner }]) => droppedOwner === undefined || owner !== droppedOwner);
+    if (kept.length === 0) return rm(this.#file.path);
+    const offsets = new Set(kept.map(([, { offset }]) => offset));
+    await this.#file.replace(file.extent.header ?? {}, copyRecords(file, offsets), fence);
+  }
+
+  async #readValues(
+    select: (index: StateIndex) => Row[],
+    onlyKey?: string,
   ): Promise<{ key: string; value: unknown }[]> {
-    const found = await this.#recordFile.read((file) =>
-      this.#withIndex(file, async (index) => {
-        const rows = await locate(index, file);
-        const lines = await file.reader.readSpans(rows.map(([, offset, length]) => ({ offset, length })));
-        return lines.map((line) => membersAt<{ key: string; value: unknown }>(line));
-      }),
-    );
-    return found?.map(({ key, value }) => ({ key, value })) ?? [];
+    const found = await this.#file.read(async (file) => {
+      for (;;) {
+        const rows = select(await this.#scan(file, onlyKey));
+        const frames = (await file.reader.readSpans(rows)).map(frameOf);
+        if (frames.every((frame) => frame !== undefined))
+          return rows.map((row, at) => ({ key: row.key, value: valueOf(row, frames[at]!.members) }));
+        // A line was damaged after it was indexed. The next scan sets it aside.
+        this.#index = undefined;
+      }
+    });
+    return found ?? [];
   }
 
-  async #withIndex<Result>(
-    file: OpenRecordFile,
-    work: (index: StateIndex) => Promise<Result>,
-  ): Promise<Result> {
-    try {
-      return await work(await this.#catchUp(file));
-    } catch (error) {
-      if (!(error instanceof BrokenIndex)) throw error;
-      this.#distrusted = file.extent.lineage;
-      this.#view = undefined;
-      return work(await this.#catchUp(file));
+  #indexFor(extent: Extent): StateIndex {
+    if (this.#index?.lineage !== extent.lineage) this.#index = new StateIndex(extent);
+    return this.#index;
+  }
+
+  /** Indexes what was appended since the last scan, then older records: all, or until `onlyKey` is found. */
+  async #scan(file: OpenRecordFile, onlyKey?: string): Promise<StateIndex> {
+    const { start, end } = file.extent;
+    const index = this.#indexFor(file.extent);
+    const appended: Row[] = [];
+    for await (const row of this.#rowsBackward(file, index.to, end)) appended.push(row);
+    for (const row of appended.reverse()) index.set(row);
+    index.to = end;
+    if (onlyKey !== undefined && index.has(onlyKey)) return index;
+    for await (const row of this.#rowsBackward(file, start, index.from)) {
+      if (!index.has(row.key)) index.set(row);
+      index.from = row.offset;
+      if (row.key === onlyKey) return index;
     }
-  }
-
-  async #catchUp(file: OpenRecordFile): Promise<StateIndex> {
-    const { lineage, start, end, seq } = file.extent;
-    const known = this.#view?.lineage === lineage ? this.#view : { index: new StateIndex(), end: start };
-    const { changes, checkpoint } = await changesSince(
-      this.#recordFile,
-      file,
-      known.end,
-      lineage !== this.#distrusted,
-    );
-    const index = checkpoint ? new StateIndex(checkpoint.pages) : known.index;
-    for (const { row, deleted } of changes) index.apply(row, deleted);
-    this.#view = { index, lineage, end, seq };
+    index.from = start;
     return index;
   }
 
-  async #tidy(subject: Subject, fence: Fence): Promise<void> {
-    const due = await this.#recordFile.read(async (file) => {
-      const { backlog } = await this.#catchUp(file);
-      return isOverdue(backlog.records, backlog.bytes);
-    });
-    if (!due) return;
-    let wasteful = false;
-    await this.#recordFile.extend(fence, subject, async (file) => {
-      const { batch, lastSeq } = await this.#withIndex(file, (index) =>
-        index.checkpoint(file.reader, file.nextOffset, file.extent.seq + 1),
-      );
-      await file.append(batch, lastSeq);
-      const { liveBytes } = await this.#catchUp(file);
-      wasteful = file.extent.lineage === this.#distrusted || file.extent.end > 2 * liveBytes + SLACK_BYTES;
-    });
-    if (wasteful) await this.rewrite(fence);
+  async *#rowsBackward({ reader }: OpenRecordFile, start: number, end: number): AsyncGenerator<Row> {
+    for await (const line of reader.backward(start, end)) {
+      const members = frameOf(line.bytes)?.members;
+      if (!members) await this.#file.setAside(line);
+      // Earlier releases also wrote `page` and `checkpoint` records.
+      if (members?.toString("latin1", 0, 5) !== '"key"') continue;
+      const valueAt = members.indexOf(VALUE_MEMBER);
+      const isDeletion = valueAt < 0;
+      const { key, owner } = parseMembers<ChangeLabel>(isDeletion ? members : members.subarray(0, valueAt));
+      yield { key, owner, isDeletion, offset: line.offset, length: line.bytes.length };
+    }
   }
 }
 
-/** The kept lines as they are, then a checkpoint of where they now lie. */
-async function* copyRows(
+function valueOf(row: Row, members: Buffer): unknown {
+  const { value } = parseMembers<{ value: unknown }>(members);
+  if (typeof value !== "object" && row.length <= CACHED_RECORD_BYTES) row.cached = value;
+  return value;
+}
+
+/** Spares a writer reading back the batch that it has just written, up to `end`. */
+function indexBatch(index: StateIndex, changes: readonly ChangeLabel[], batch: Buffer, end: number): void {
+  let at = 0;
+  for (const { key, owner, isDeletion } of changes) {
+    const length = batch.indexOf(NEWLINE, at) + 1 - at;
+    index.set({ key, owner, isDeletion, offset: end - batch.length + at, length });
+    at += length;
+  }
+  index.to = end;
+}
+
+/**
+ * Each record becomes a batch of its own, since the one that completed its batch may be left out.
+ * The `seq`s go on from the old file's, so that no reader takes the new file for the one that it knows.
+ */
+async function* copyRecords(
   { reader, extent }: OpenRecordFile,
-  kept: StateChange[],
-  start: number,
+  offsets: Set<number>,
 ): AsyncGenerator<Buffer> {
-  const keys = new Map(kept.map(({ row: [key, offset] }) => [offset, key]));
-  const index = new StateIndex();
-  let offset = start;
+  let { seq } = extent;
   for await (const lines of reader.forward(extent.start, extent.end)) {
-    const copied = lines.filter((line) => keys.has(line.offset));
+    const kept = lines.filter(({ offset }) => offsets.has(offset));
     yield Buffer.concat(
-      copied.map((line) => {
-        const bytes =
-          line.bytes.at(-1) === NEWLINE ? line.bytes : Buffer.concat([line.bytes, Buffer.of(NEWLINE)]);
-        index.apply([keys.get(line.offset)!, offset, bytes.length], false);
-        offset += bytes.length;
-        return bytes;
-      }),
+      kept.map(({ bytes }) => encodeRecord(++seq, seq, frameOf(bytes)!.members.toString())),
     );
   }
-  yield (await index.checkpoint(reader, offset, extent.seq + 1)).batch;
 }

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import type { ContextStore, SessionQuery, StoredSession } from "../store.js";
 import { Turnstile } from "../turnstile.js";
 import { damageSink } from "./damage.js";
-import { diskOperation, folderName, syncFolder, unlessMissing } from "./disk.js";
+import { diskOperation, folderName, ignoreMissing, syncFolder } from "./disk.js";
 import { LogFiles } from "./log.js";
 import { ScopeFiles } from "./scopes.js";
 import { type LocalLeases, openSession } from "./session.js";
@@ -19,12 +19,12 @@ async function describe(
   { having, onDamage }: SessionQuery,
 ): Promise<StoredSession | undefined> {
   const damage = damageSink(onDamage);
-  const options = { damage, mayBeWritten: async () => true };
+  const options = { damage, mayBeWritten: () => true };
   let empty: StoredSession | undefined;
   if (having) {
     const state = new StateFile(folder, options);
     if ((await state.get(having.key)) !== having.value) return undefined;
-    const sessionKey = (await state.ownedBy(""))?.header?.sessionKey;
+    const sessionKey = (await state.header())?.sessionKey;
     if (typeof sessionKey === "string") empty = { sessionKey, entries: 0, updatedAt: 0 };
   }
   const log = new LogFiles(folder, options);
@@ -50,10 +50,10 @@ export function fileStore(dir: string): ContextStore {
 
   /** One rename, which needs no free space, removes the session and its lock. What a crash leaves goes the next time. */
   async function remove(folder: string): Promise<boolean> {
-    const names = await unlessMissing(readdir(folder));
+    const names = await readdir(folder).catch(ignoreMissing);
     if (!names) return false;
     const deleted = join(root, `deleted-${randomUUID()}.tmp`);
-    const moved = await unlessMissing(rename(folder, deleted).then(() => true));
+    const moved = await rename(folder, deleted).then(() => true, ignoreMissing);
     await syncFolder(sessions);
     for (const name of (await readdir(root)).filter((each) => DELETED_NAME.test(each))) {
       await rm(join(root, name), { recursive: true, force: true, maxRetries: 3 });
@@ -66,7 +66,7 @@ export function fileStore(dir: string): ContextStore {
     scopeState: (scope, options) => scopes.state(scope, options),
     ownedScopeKeys: (sessionKey) => scopes.ownedKeys(sessionKey),
     async list({ after, limit = Infinity, ...query } = {}) {
-      const names = (await diskOperation(sessions, () => unlessMissing(readdir(sessions)))) ?? [];
+      const names = (await diskOperation(sessions, () => readdir(sessions).catch(ignoreMissing))) ?? [];
       const start = after === undefined ? "" : folderName(after);
       const found: StoredSession[] = [];
       for (const name of names.filter((each) => each > start && FOLDER_NAME.test(each)).sort()) {
