@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { describeError } from "./describe-error.js";
+import { describeError } from "./output/errors.js";
 import { createProgram } from "./program.js";
 
 // A reader that has seen enough, such as `head`, closes the pipe.

@@ -1,8 +1,8 @@
 import { tempFolder } from "@ctxengine/test/files";
 import { expect, it } from "vitest";
 import { runCompact } from "../src/compact/run.js";
-import { openStore } from "../src/open-store.js";
-import { loadLog } from "../src/stored-session.js";
+import { openStore } from "../src/host/open-store.js";
+import { loadLog } from "../src/host/stored-session.js";
 import { ctxengine, snapshot } from "./support/command.js";
 import { storeSample } from "./support/sessions.js";
 

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, it } from "vitest";
-import { ownTarballs } from "../src/commands/init/own-tarballs.js";
-import { scaffold } from "../src/commands/init/scaffold.js";
+import { ownTarballs } from "../src/init/own-tarballs.js";
+import { scaffold } from "../src/init/scaffold.js";
 
 let root;
 beforeEach(() => void (root = mkdtempSync(join(tmpdir(), "ctxengine-init-"))));

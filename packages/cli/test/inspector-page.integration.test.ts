@@ -5,7 +5,7 @@ import { textOf as wordsOf } from "@ctxengine/plugin-sdk";
 import { readJsonLines, tempFolder } from "@ctxengine/test/files";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { BUILT_IN_ENGINES } from "../src/load-engine.js";
+import { BUILT_IN_ENGINES } from "../src/host/load-engine.js";
 import { brittlePlugin, ctxengine } from "./support/command.js";
 import { sample, storeSample } from "./support/sessions.js";
 

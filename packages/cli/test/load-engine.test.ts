@@ -1,8 +1,8 @@
 import { createContextHost } from "@ctxengine/core";
 import { tempFolder } from "@ctxengine/test/files";
 import { expect, it } from "vitest";
-import { loadEngine } from "../src/load-engine.js";
-import { loadPluginsOf } from "../src/setup.js";
+import { loadEngine } from "../src/host/load-engine.js";
+import { loadPluginsOf } from "../src/host/setup.js";
 import { brittlePlugin, ctxengine } from "./support/command.js";
 
 async function toolsOf(options) {

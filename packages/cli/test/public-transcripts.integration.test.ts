@@ -1,8 +1,8 @@
 import { dataFile } from "@ctxengine/bench";
 import { describe, it } from "vitest";
-import { BUILT_IN_ENGINES } from "../src/load-engine.js";
+import { BUILT_IN_ENGINES } from "../src/host/load-engine.js";
 import { identify } from "../src/replay/conversation.js";
-import { readTranscriptFile } from "../src/transcript-file.js";
+import { readTranscriptFile } from "../src/transcripts/file.js";
 import { expectSoundReplay } from "./support/sessions.js";
 
 describe.each([

@@ -4,7 +4,7 @@ import { countPrompt } from "@ctxengine/conformance";
 import { readJsonLines, tempFolder } from "@ctxengine/test/files";
 import { describe, expect, it } from "vitest";
 import { DEFAULT_REPLAY_BUDGET, parseTokenCount } from "../src/arguments.js";
-import { BUILT_IN_ENGINES } from "../src/load-engine.js";
+import { BUILT_IN_ENGINES } from "../src/host/load-engine.js";
 import { formatResult } from "../src/replay/print.js";
 import { runReplay } from "../src/replay/run.js";
 import { brittlePlugin, ctxengine } from "./support/command.js";

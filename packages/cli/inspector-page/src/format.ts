@@ -1,7 +1,7 @@
-import { budgetName, dollars as inDollars } from "../../src/format.js";
 import type { Run } from "../../src/inspector/data.js";
+import { budgetName, dollars as inDollars } from "../../src/output/format.js";
 
-export { count, counted, percent } from "../../src/format.js";
+export { count, counted, percent } from "../../src/output/format.js";
 
 const short = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 

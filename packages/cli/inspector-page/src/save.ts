@@ -1,5 +1,5 @@
-import { budgetName } from "../../src/format.js";
 import { promptAt } from "../../src/inspector/data.js";
+import { budgetName } from "../../src/output/format.js";
 import type { Moment } from "./rows.js";
 
 /** Downloads a call's prompt as `replay --prompts` writes it, with the tools. */

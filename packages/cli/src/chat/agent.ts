@@ -6,9 +6,9 @@ import {
   type Session,
 } from "@ctxengine/core";
 import { type Message, type ToolCallBlock, toolCallsOf, type ToolDefinition } from "@ctxengine/plugin-sdk";
-import { describeError } from "../describe-error.js";
-import { openStore } from "../open-store.js";
-import { engineOf, loadSetup } from "../setup.js";
+import { openStore } from "../host/open-store.js";
+import { engineOf, loadSetup } from "../host/setup.js";
+import { describeError } from "../output/errors.js";
 import { type ChatModel, connect } from "./model.js";
 import { type ChatOptions, outputTokensOf } from "./options.js";
 import { READ_TOOL, readInside } from "./read-tool.js";

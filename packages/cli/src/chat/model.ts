@@ -10,7 +10,7 @@ import {
 } from "@ctxengine/formats";
 import type { Llm, Message, ToolDefinition } from "@ctxengine/plugin-sdk";
 import type { OpenAI } from "openai";
-import { connectTo } from "../model-client.js";
+import { connectTo } from "../host/model-client.js";
 import { type ChatOptions, outputTokensOf } from "./options.js";
 
 export interface AskOptions {

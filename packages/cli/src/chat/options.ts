@@ -1,4 +1,4 @@
-import type { Endpoint } from "../model-flags.js";
+import type { Endpoint } from "../host/model-flags.js";
 
 export interface ChatOptions extends Endpoint {
   window: number;

@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
 import { textOf } from "@ctxengine/plugin-sdk";
-import { describeError } from "../describe-error.js";
+import { describeError } from "../output/errors.js";
 import { Agent } from "./agent.js";
 import type { ChatOptions } from "./options.js";
 import { gaugeOf, Screen } from "./screen.js";

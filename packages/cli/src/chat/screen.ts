@@ -1,7 +1,7 @@
 import type { Writable } from "node:stream";
 import { styleText } from "node:util";
 import type { HostEvent, Prompt } from "@ctxengine/core";
-import { oneLine } from "../describe-error.js";
+import { oneLine } from "../output/errors.js";
 
 const GAUGE_CELLS = 20;
 

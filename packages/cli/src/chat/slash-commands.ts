@@ -1,5 +1,5 @@
 import { isUserRequest, textOf } from "@ctxengine/plugin-sdk";
-import { BUILT_IN_ENGINES } from "../load-engine.js";
+import { BUILT_IN_ENGINES } from "../host/load-engine.js";
 import { Agent } from "./agent.js";
 import { count, gaugeOf, type Screen } from "./screen.js";
 

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { parseTokenCount } from "../arguments.js";
 import type { ChatOptions } from "../chat/options.js";
-import { addModelFlags } from "../model-flags.js";
+import { addModelFlags } from "../host/model-flags.js";
 
 export function registerChat(program: Command): void {
   const chat = program.command("chat").description("talk to a model through a context engine");

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, type Command } from "commander";
-import { describeError } from "../describe-error.js";
-import { divertStdout } from "../divert-stdout.js";
-import { engineIdOf, loadEngine } from "../load-engine.js";
+import { engineIdOf, loadEngine } from "../host/load-engine.js";
+import { divertStdout } from "../output/divert-stdout.js";
+import { describeError } from "../output/errors.js";
 
 interface CheckOptions {
   engineConfig?: unknown;

@@ -2,8 +2,8 @@ import { Option, type Command } from "commander";
 import { parseBudget } from "../arguments.js";
 import { formatOutcome } from "../compact/print.js";
 import type { CompactOptions } from "../compact/run.js";
-import { divertStdout } from "../divert-stdout.js";
-import { addModelFlags } from "../model-flags.js";
+import { addModelFlags } from "../host/model-flags.js";
+import { divertStdout } from "../output/divert-stdout.js";
 
 const EXAMPLES = `
 Examples:

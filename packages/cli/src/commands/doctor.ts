@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { divertStdout } from "../divert-stdout.js";
-import { oneLine } from "../describe-error.js";
 import type { Finding } from "../doctor/finding.js";
+import { divertStdout } from "../output/divert-stdout.js";
+import { oneLine } from "../output/errors.js";
 
 interface Options {
   config?: string;

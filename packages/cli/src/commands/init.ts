@@ -10,8 +10,8 @@ export function registerInit(program: Command): void {
       "a folder with tarballs of the @ctxengine packages (default: where this command came from)",
     )
     .action(async (name: string, options: { packages?: string }) => {
-      const { findTarballs, scaffold } = await import("./init/scaffold.js");
-      const own = (await import("./init/own-tarballs.js")).ownTarballs();
+      const { findTarballs, scaffold } = await import("../init/scaffold.js");
+      const own = (await import("../init/own-tarballs.js")).ownTarballs();
       const packages =
         options.packages ??
         (own &&

@@ -1,10 +1,10 @@
 import { pathToFileURL } from "node:url";
 import type { Command } from "commander";
 import { type Budget, collectBudgets, collectList } from "../arguments.js";
-import { oneLine } from "../describe-error.js";
-import { count } from "../format.js";
-import { addModelFlags, type ModelFlags } from "../model-flags.js";
-import { openOutput } from "../output-file.js";
+import { addModelFlags, type ModelFlags } from "../host/model-flags.js";
+import { oneLine } from "../output/errors.js";
+import { openOutput } from "../output/file.js";
+import { count } from "../output/format.js";
 
 interface Options extends ModelFlags {
   last?: boolean;

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { parseBudget } from "../arguments.js";
-import { addModelFlags } from "../model-flags.js";
+import { addModelFlags } from "../host/model-flags.js";
 import { type ProxySettings, SETTINGS_FILE, settingsFor } from "../proxy/settings.js";
 import { keepHeapSmall } from "../proxy/small-heap.js";
 import { describeTotals } from "../proxy/totals.js";

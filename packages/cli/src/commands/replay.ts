@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { type Budget, collectBudgets, collectList } from "../arguments.js";
-import { divertStdout } from "../divert-stdout.js";
-import { BUILT_IN_ENGINES } from "../load-engine.js";
-import { addModelFlags, type ModelFlags } from "../model-flags.js";
+import { BUILT_IN_ENGINES } from "../host/load-engine.js";
+import { addModelFlags, type ModelFlags } from "../host/model-flags.js";
+import { divertStdout } from "../output/divert-stdout.js";
 
 interface Options extends ModelFlags {
   last?: boolean;

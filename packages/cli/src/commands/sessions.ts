@@ -6,8 +6,8 @@ import { addAbortSignal } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import type { ContextStore, Damage } from "@ctxengine/core";
 import type { Command } from "commander";
-import { oneLine } from "../describe-error.js";
-import { openStore } from "../open-store.js";
+import { openStore } from "../host/open-store.js";
+import { oneLine } from "../output/errors.js";
 import { DEFAULT_STORE, settingsFor } from "../proxy/settings.js";
 
 interface StoreOption {
@@ -98,7 +98,7 @@ async function deleteAll(store: ContextStore, ids: string[]): Promise<void> {
 async function deleteScope(store: ContextStore, scope: string, config: string | undefined): Promise<void> {
   const [{ createContextHost }, { loadSetup }] = await Promise.all([
     import("@ctxengine/core"),
-    import("../setup.js"),
+    import("../host/setup.js"),
   ]);
   const ids = await createContextHost({ ...(await loadSetup(config)), store }).deleteScope(scope);
   if (ids.length === 0) throw new Error(`This store has no session of the scope ${shown(scope)}`);

@@ -1,4 +1,4 @@
-import { oneLine } from "../describe-error.js";
+import { oneLine } from "../output/errors.js";
 import type { CompactOutcome } from "./run.js";
 
 const count = (tokens: number | undefined): string => tokens?.toLocaleString("en") ?? "?";

@@ -9,11 +9,11 @@ import {
 } from "@ctxengine/core";
 import { AUTO } from "@ctxengine/plugin-sdk/cost";
 import type { Budget } from "../arguments.js";
-import { engineIdOf } from "../load-engine.js";
-import { summaryModel, type ModelFlags } from "../model-flags.js";
-import { openStore } from "../open-store.js";
-import { loadSetup, requireEnabled } from "../setup.js";
-import { engineFor, loadLog } from "../stored-session.js";
+import { engineIdOf } from "../host/load-engine.js";
+import { summaryModel, type ModelFlags } from "../host/model-flags.js";
+import { openStore } from "../host/open-store.js";
+import { loadSetup, requireEnabled } from "../host/setup.js";
+import { engineFor, loadLog } from "../host/stored-session.js";
 
 export interface CompactOptions extends ModelFlags {
   store: string;

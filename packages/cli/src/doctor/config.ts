@@ -1,11 +1,11 @@
 import { loadHostConfig } from "@ctxengine/core";
-import { describeError } from "../describe-error.js";
-import { BUILT_IN_ENGINES, engineIdOf } from "../load-engine.js";
+import { BUILT_IN_ENGINES, engineIdOf } from "../host/load-engine.js";
+import { engineOf, loadPluginsOf, type Setup } from "../host/setup.js";
+import { createSharedCounter } from "../measure/calls.js";
+import { describeError } from "../output/errors.js";
 import { identify } from "../replay/conversation.js";
 import { replayEngine } from "../replay/engine.js";
-import { createSharedCounter } from "../replay/model-call.js";
 import { sampleTranscript } from "../replay/sample/index.js";
-import { engineOf, loadPluginsOf, type Setup } from "../setup.js";
 import type { Finding } from "./finding.js";
 
 const TRIAL_BUDGET = 8_000;

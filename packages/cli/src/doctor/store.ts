@@ -1,8 +1,8 @@
 import { access, constants } from "node:fs/promises";
 import type { ContextStore, Damage } from "@ctxengine/core";
-import { describeError } from "../describe-error.js";
-import { openStore } from "../open-store.js";
-import { readLog } from "../stored-session.js";
+import { openStore } from "../host/open-store.js";
+import { readLog } from "../host/stored-session.js";
+import { describeError } from "../output/errors.js";
 import type { Finding } from "./finding.js";
 
 /** Reads every entry of every session. */

@@ -1,8 +1,8 @@
 // What the command hands to the page. The page's code imports this file too, so it imports only types.
 import type { Message, ToolDefinition } from "@ctxengine/plugin-sdk";
 import type { BilledTokens, Prices } from "@ctxengine/plugin-sdk/cost";
-import type { Score } from "../measure/meter.js";
-import type { Need } from "../measure/needs.js";
+import type { Score } from "../measure/blind-steps.js";
+import type { Need } from "../measure/references.js";
 
 export interface InspectorData {
   title: string;

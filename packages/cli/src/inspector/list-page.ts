@@ -1,5 +1,5 @@
 import type { ContextStore } from "@ctxengine/core";
-import { count, counted, dollars } from "../format.js";
+import { count, counted, dollars } from "../output/format.js";
 import { listConversations, type ListedConversation } from "./conversations.js";
 import { pageWith } from "./html.js";
 

@@ -1,5 +1,5 @@
 import { textOf, type Message } from "@ctxengine/plugin-sdk";
-import { linesIn, mentionsIn } from "../measure/needs.js";
+import { linesIn, mentionsIn } from "../measure/references.js";
 
 /** What a digest or a diff puts before a line that it quotes. */
 const LEAD_IN = /^(?:\+|[-*>] |\[[^\]]{1,60}\] )/;

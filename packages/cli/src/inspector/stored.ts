@@ -8,20 +8,20 @@ import {
   type StoredMessage,
 } from "@ctxengine/core";
 import type { Message } from "@ctxengine/plugin-sdk";
-import { counted } from "../format.js";
-import { engineIdOf } from "../load-engine.js";
-import { summaryModel, type ModelFlags } from "../model-flags.js";
-import { sumScores } from "../measure/meter.js";
-import { openStore } from "../open-store.js";
-import { createSharedCounter, measuring, type ModelCall } from "../replay/model-call.js";
-import { withProgress } from "../replay/progress.js";
-import { loadSetup } from "../setup.js";
-import { engineFor, loadLog } from "../stored-session.js";
+import { engineIdOf } from "../host/load-engine.js";
+import { summaryModel, type ModelFlags } from "../host/model-flags.js";
+import { openStore } from "../host/open-store.js";
+import { loadSetup } from "../host/setup.js";
+import { engineFor, loadLog } from "../host/stored-session.js";
+import { sumScores } from "../measure/blind-steps.js";
+import { createSharedCounter, measuring, type ModelCall } from "../measure/calls.js";
+import { counted } from "../output/format.js";
+import { withProgress } from "../output/progress.js";
 import { titleOf } from "./conversations.js";
 import type { ConversationData, InspectorData } from "./data.js";
-import { placedCalls, readRecord } from "./recorded.js";
-import { Recorder } from "./recorder.js";
-import { reenact } from "./reenact.js";
+import { reenact } from "./reconstruct.js";
+import { placedCalls, readRecord } from "./recorded-calls.js";
+import { Recorder } from "./report-builder.js";
 
 /** The page of a conversation with more messages opens first, and then asks for its measures. */
 const MOST_MEASURED_AT_ONCE = 1_000;

@@ -1,5 +1,5 @@
 import { createContextHost } from "@ctxengine/core";
-import { engineOf, loadSetup } from "../setup.js";
+import { engineOf, loadSetup } from "../host/setup.js";
 import type { ProxySettings } from "./settings.js";
 
 /** Whether the engine of these settings rewrites messages, so that no request may go round the proxy. */

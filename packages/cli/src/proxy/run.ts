@@ -1,8 +1,7 @@
 import { once } from "node:events";
 import { constants } from "node:os";
 import spawn from "cross-spawn";
-import { describeError, oneLine } from "../describe-error.js";
-import { shellQuote } from "./shell.js";
+import { describeError, oneLine } from "../output/errors.js";
 import { AttachedRun } from "./background/attached-run.js";
 import type { RunStatus } from "./background/channel.js";
 import { randomId } from "./background/connect.js";
@@ -10,6 +9,7 @@ import type { Env } from "./clients/client.js";
 import { clientOf } from "./clients/index.js";
 import { bypassForLoopback } from "./network.js";
 import type { ProxySettings } from "./settings.js";
+import { shellQuote } from "./shell.js";
 import { describeTotals } from "./totals.js";
 
 function say(text: string): void {

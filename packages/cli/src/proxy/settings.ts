@@ -5,8 +5,8 @@ import type { ProxyOptions } from "@ctxengine/proxy";
 import type { Command, Option } from "commander";
 import envPaths from "env-paths";
 import JSON5 from "json5";
-import { causeOf } from "../describe-error.js";
-import type { ModelFlags } from "../model-flags.js";
+import type { ModelFlags } from "../host/model-flags.js";
+import { causeOf } from "../output/errors.js";
 
 export const USER_FOLDERS = envPaths("ctxengine", { suffix: "" });
 export const SETTINGS_FILE = join(USER_FOLDERS.config, "config.json");

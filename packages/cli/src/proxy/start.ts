@@ -1,8 +1,8 @@
 import { memoryStore } from "@ctxengine/core";
 import { createProxy, type Proxy } from "@ctxengine/proxy";
-import { summaryModel } from "../model-flags.js";
-import { openStore } from "../open-store.js";
-import { engineOf, loadSetup } from "../setup.js";
+import { summaryModel } from "../host/model-flags.js";
+import { openStore } from "../host/open-store.js";
+import { engineOf, loadSetup } from "../host/setup.js";
 import type { ProxySettings } from "./settings.js";
 
 interface StartOptions {

@@ -1,5 +1,5 @@
 import type { Totals } from "@ctxengine/proxy";
-import { count, counted, dollars, percent } from "../format.js";
+import { count, counted, dollars, percent } from "../output/format.js";
 
 export function describeTotals(totals: Totals): string {
   const { requests, cuts, sent, billed, cached, output } = totals;

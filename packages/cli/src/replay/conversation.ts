@@ -1,8 +1,8 @@
 import type { Prompt, Session, StoredMessage } from "@ctxengine/core";
 import type { RecordedConversation } from "@ctxengine/formats";
 import type { Message, TokenCounter } from "@ctxengine/plugin-sdk";
-import type { RecordedClient } from "./client.js";
-import { fixedTokens, reusedTokens, type ModelCall } from "./model-call.js";
+import { fixedTokens, reusedTokens, type ModelCall } from "../measure/calls.js";
+import type { RecordedClient } from "./simulated-client.js";
 
 export interface IdentifiedConversation extends RecordedConversation {
   messages: StoredMessage[];

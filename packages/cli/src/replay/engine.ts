@@ -1,13 +1,13 @@
 import { createContextHost } from "@ctxengine/core";
 import type { Llm, TokenCounter } from "@ctxengine/plugin-sdk";
 import type { Budget } from "../arguments.js";
-import { inputSpending, recordedCalls, spendingOf, sumSpending } from "../bill/recorded.js";
-import { ReplayedProvider } from "../bill/replayed.js";
-import { engineIdOf, type LoadedEngine } from "../load-engine.js";
-import { requireEnabled, type Setup } from "../setup.js";
-import { RecordedClient } from "./client.js";
+import { inputSpending, recordedCalls, spendingOf, sumSpending } from "../bill/logged-calls.js";
+import { ReplayedProvider } from "../bill/simulated-provider.js";
+import { engineIdOf, type LoadedEngine } from "../host/load-engine.js";
+import { requireEnabled, type Setup } from "../host/setup.js";
+import { measuring, type MeasuredCall } from "../measure/calls.js";
 import { replayConversation, type IdentifiedConversation } from "./conversation.js";
-import { measuring, type MeasuredCall } from "./model-call.js";
+import { RecordedClient } from "./simulated-client.js";
 import { Tally, type EngineTotals } from "./totals.js";
 
 export interface EngineReplay {

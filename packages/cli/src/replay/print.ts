@@ -1,6 +1,6 @@
-import { oneLine } from "../describe-error.js";
-import { budgetName, count, counted, dollars, percent } from "../format.js";
-import { plainTable } from "../table.js";
+import { oneLine } from "../output/errors.js";
+import { budgetName, count, counted, dollars, percent } from "../output/format.js";
+import { plainTable } from "../output/table.js";
 import type { ReplayResult } from "./run.js";
 import type { EngineTotals } from "./totals.js";
 

@@ -2,18 +2,18 @@ import { basename, resolve } from "node:path";
 import type { Transcript } from "@ctxengine/formats";
 import type { TokenCounter } from "@ctxengine/plugin-sdk";
 import { type Budget, DEFAULT_REPLAY_BUDGET } from "../arguments.js";
-import { count } from "../format.js";
+import { engineIdOf } from "../host/load-engine.js";
+import { summaryModel, type ModelFlags } from "../host/model-flags.js";
+import { defaultEngines, engineOf, loadSetup } from "../host/setup.js";
 import type { InspectorData } from "../inspector/data.js";
-import { Recorder } from "../inspector/recorder.js";
-import { engineIdOf } from "../load-engine.js";
-import { summaryModel, type ModelFlags } from "../model-flags.js";
-import { openOutput } from "../output-file.js";
-import { defaultEngines, engineOf, loadSetup } from "../setup.js";
-import { readTranscriptFile, STANDARD_INPUT } from "../transcript-file.js";
+import { Recorder } from "../inspector/report-builder.js";
+import { createSharedCounter } from "../measure/calls.js";
+import { openOutput } from "../output/file.js";
+import { count } from "../output/format.js";
+import { withProgress } from "../output/progress.js";
+import { readTranscriptFile, STANDARD_INPUT } from "../transcripts/file.js";
 import { identify } from "./conversation.js";
 import { replayEngine } from "./engine.js";
-import { createSharedCounter } from "./model-call.js";
-import { withProgress } from "./progress.js";
 import { sampleTranscript } from "./sample/index.js";
 import type { EngineTotals } from "./totals.js";
 
@@ -138,7 +138,7 @@ async function chosenTranscript({
   last,
 }: ReplayOptions): Promise<{ path?: string; transcript: Transcript }> {
   if (last && file !== undefined) throw new Error("Name a file or pass --last, not both.");
-  if (last) return (await import("../last-session/find.js")).findLastSession(process.cwd());
+  if (last) return (await import("../transcripts/agent-logs.js")).findLastSession(process.cwd());
   return { path: file, transcript: file === undefined ? sampleTranscript() : await readTranscriptFile(file) };
 }
 

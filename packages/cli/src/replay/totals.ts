@@ -1,7 +1,7 @@
 import type { Health } from "@ctxengine/core";
 import type { Budget } from "../arguments.js";
-import { sumScores, type Score } from "../measure/meter.js";
-import type { MeasuredCall } from "./model-call.js";
+import { sumScores, type Score } from "../measure/blind-steps.js";
+import type { MeasuredCall } from "../measure/calls.js";
 
 /** One engine's figures at one budget over a transcript, as `--json` prints them. */
 export interface EngineTotals extends Score {

@@ -1,7 +1,7 @@
-import type { Spending } from "../bill/recorded.js";
-import { oneLine } from "../describe-error.js";
-import { count, counted, dollars, percent } from "../format.js";
-import { plainTable } from "../table.js";
+import type { Spending } from "../bill/logged-calls.js";
+import { oneLine } from "../output/errors.js";
+import { count, counted, dollars, percent } from "../output/format.js";
+import { plainTable } from "../output/table.js";
 import { type Figures, type Savings, sumFigures } from "./run.js";
 
 /** A smaller saving is within the estimate's error. */

@@ -5,7 +5,7 @@ import {
   type Transcript,
 } from "@ctxengine/formats";
 import { sum } from "@ctxengine/plugin-sdk/internal";
-import { project } from "../bill/projection.js";
+import { project } from "../bill/estimate.js";
 import {
   inputSpending,
   mostTokensFor,
@@ -13,12 +13,12 @@ import {
   type Spending,
   spendingOf,
   sumSpending,
-} from "../bill/recorded.js";
-import { causeOf } from "../describe-error.js";
-import { counted } from "../format.js";
-import { findSessions } from "../last-session/find.js";
-import { withProgress } from "../replay/progress.js";
-import { readTranscriptFile } from "../transcript-file.js";
+} from "../bill/logged-calls.js";
+import { causeOf } from "../output/errors.js";
+import { counted } from "../output/format.js";
+import { withProgress } from "../output/progress.js";
+import { findSessions } from "../transcripts/agent-logs.js";
+import { readTranscriptFile } from "../transcripts/file.js";
 
 const DAY_MS = 86_400_000;
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { blocksOf, textOf } from "@ctxengine/plugin-sdk";
 import { toPromptMessage } from "@ctxengine/plugin-sdk/internal";
-import { linesIn, wordsOf } from "../../src/measure/needs.js";
+import { linesIn, wordsOf } from "../../src/measure/references.js";
 import { promptAt, verdictsAt } from "../../src/inspector/data.js";
 
 /** What each phrase of a reason claims. */

@@ -1,11 +1,11 @@
 import { createContextHost, fileStore } from "@ctxengine/core";
 import { checkPrompt } from "@ctxengine/conformance";
 import { expect } from "vitest";
-import { Recorder } from "../../src/inspector/recorder.js";
-import { loadEngine } from "../../src/load-engine.js";
+import { Recorder } from "../../src/inspector/report-builder.js";
+import { loadEngine } from "../../src/host/load-engine.js";
 import { identify } from "../../src/replay/conversation.js";
 import { replayEngine } from "../../src/replay/engine.js";
-import { createSharedCounter } from "../../src/replay/model-call.js";
+import { createSharedCounter } from "../../src/measure/calls.js";
 import { sampleTranscript } from "../../src/replay/sample/index.js";
 import { falseFates } from "./fates.js";
 

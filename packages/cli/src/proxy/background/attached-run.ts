@@ -1,4 +1,4 @@
-import { describeError } from "../../describe-error.js";
+import { describeError } from "../../output/errors.js";
 import type { Env } from "../clients/client.js";
 import type { Channel, RunRequest, RunStatus } from "./channel.js";
 import { startRun } from "./connect.js";

@@ -2,7 +2,7 @@ import { EventEmitter, once } from "node:events";
 import { connect, type Socket } from "node:net";
 import { createInterface } from "node:readline";
 import type { Totals } from "@ctxengine/proxy";
-import { describeError } from "../../describe-error.js";
+import { describeError } from "../../output/errors.js";
 import type { ClaudeHandover } from "../clients/client.js";
 import type { ProxySettings } from "../settings.js";
 

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { rmSync, statSync } from "node:fs";
-import { BUILT_IN_ENGINES } from "../../load-engine.js";
+import { BUILT_IN_ENGINES } from "../../host/load-engine.js";
 import { entryPath, type Env } from "../clients/client.js";
 import { NETWORK_VARIABLE } from "../network.js";
 import type { ProxySettings } from "../settings.js";

@@ -2,7 +2,7 @@ import type { Proxy } from "@ctxengine/proxy";
 import { addressIn } from "../clients/claude-settings.js";
 import { proxyFor } from "../start.js";
 import type { Notice, RunRequest, RunStatus } from "./channel.js";
-import { isStillUsed, retireSettings } from "./leftovers.js";
+import { isStillUsed, retireSettings } from "./lifetime.js";
 
 const MOST_WARNINGS = 20;
 /** Time for a command to hand its work to another process. */

@@ -1,8 +1,8 @@
 import type { Message, TokenCounter } from "@ctxengine/plugin-sdk";
 import { billedPrompt, costOf, MOST_TOKENIZER_RATIO, rereadCost } from "@ctxengine/plugin-sdk/cost";
 import { sum } from "@ctxengine/plugin-sdk/internal";
+import { historyRatios, type RecordedCall } from "./logged-calls.js";
 import { sharedPrefix } from "./prefix.js";
-import { historyRatios, type RecordedCall } from "./recorded.js";
 
 /** Bills other prompts as the provider billed a recorded session's own. */
 export class ReplayedProvider {

@@ -1,5 +1,5 @@
 import type { ContextEngine, Plugin } from "@ctxengine/plugin-sdk";
-import type { LoadedEngine } from "../load-engine.js";
+import type { LoadedEngine } from "../host/load-engine.js";
 
 /** What legacy proposes: the active history as it is. Only core may register legacy itself. */
 const asStored: Plugin = {

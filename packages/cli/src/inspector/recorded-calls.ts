@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { type ContextStore, type LogEntry, type Prompt, readCalls, type RecordedCall } from "@ctxengine/core";
 import type { TokenCounter } from "@ctxengine/plugin-sdk";
-import { type ModelCall, reusedTokens } from "../replay/model-call.js";
+import { type ModelCall, reusedTokens } from "../measure/calls.js";
 
 const CALLS_AT_ONCE = 100;
 

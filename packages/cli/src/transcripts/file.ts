@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { readTranscript, TranscriptError, type Transcript } from "@ctxengine/formats";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
-import { causeOf } from "./describe-error.js";
+import { causeOf } from "../output/errors.js";
 
 export const STANDARD_INPUT = "-";
 

@@ -1,8 +1,8 @@
 import type { AssembleOptions, Prompt, Session } from "@ctxengine/core";
 import type { RecordedConversation } from "@ctxengine/formats";
 import type { ToolDefinition } from "@ctxengine/plugin-sdk";
-import { clientLimitOf, type RecordedCall, timeOf } from "../bill/recorded.js";
-import type { ReplayedProvider } from "../bill/replayed.js";
+import { clientLimitOf, type RecordedCall, timeOf } from "../bill/logged-calls.js";
+import type { ReplayedProvider } from "../bill/simulated-provider.js";
 
 /** Tells a session what the proxy would have known at each call of a log, and nothing that came later. */
 export class RecordedClient {

@@ -1,12 +1,12 @@
 import type { Prompt, RepairKind } from "@ctxengine/core";
 import { blocksOf, type Message, type PromptMessage } from "@ctxengine/plugin-sdk";
 import { toPromptMessage } from "@ctxengine/plugin-sdk/internal";
-import { count } from "../format.js";
-import { wordsOf } from "../measure/needs.js";
 import { readsTheSame } from "../bill/prefix.js";
-import type { ModelCall } from "../replay/model-call.js";
-import type { Catalog } from "./catalog.js";
+import type { ModelCall } from "../measure/calls.js";
+import { wordsOf } from "../measure/references.js";
+import { count } from "../output/format.js";
 import { isSent, type Verdict } from "./data.js";
+import type { Catalog } from "./message-table.js";
 import type { QuoteFinder } from "./quotes.js";
 import { REMOVALS, REPAIRS } from "./repairs.js";
 

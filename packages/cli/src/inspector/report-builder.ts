@@ -1,12 +1,11 @@
 import { lookUpModel, type Prompt, type RecordedCall } from "@ctxengine/core";
 import type { Message, TokenCounter, ToolDefinition } from "@ctxengine/plugin-sdk";
 import { mapPaced } from "@ctxengine/plugin-sdk/internal";
-import { count, counted } from "../format.js";
-import { sumScores } from "../measure/meter.js";
-import type { IdentifiedConversation } from "../replay/conversation.js";
 import { sharedPrefixLength } from "../bill/prefix.js";
-import type { MeasuredCall } from "../replay/model-call.js";
-import { Catalog, Interned } from "./catalog.js";
+import { sumScores } from "../measure/blind-steps.js";
+import type { MeasuredCall } from "../measure/calls.js";
+import { count, counted } from "../output/format.js";
+import type { IdentifiedConversation } from "../replay/conversation.js";
 import {
   toRanges,
   type Call,
@@ -15,7 +14,8 @@ import {
   type Run,
   type Verdict,
 } from "./data.js";
-import { FateTracker } from "./fates.js";
+import { FateTracker } from "./message-status.js";
+import { Catalog, Interned } from "./message-table.js";
 import { QuoteFinder } from "./quotes.js";
 
 /** About a millisecond's work, after which a server gets its turn. */

@@ -9,8 +9,8 @@ import {
   rereadCost,
   whyCutPays,
 } from "@ctxengine/plugin-sdk/cost";
-import { wordsOf } from "../measure/needs.js";
-import { historyRatios, type RecordedCall } from "./recorded.js";
+import { wordsOf } from "../measure/references.js";
+import { historyRatios, type RecordedCall } from "./logged-calls.js";
 
 const SAMPLE = { pieces: 100, characters: 300 };
 

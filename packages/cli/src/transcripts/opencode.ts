@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { causeOf } from "../describe-error.js";
-import { filesIn, type Candidate, type Search } from "./files.js";
+import { causeOf } from "../output/errors.js";
+import { filesIn, type Candidate, type Search } from "./search.js";
 import { withDatabase, type Query } from "./sqlite.js";
 
 interface Stored {

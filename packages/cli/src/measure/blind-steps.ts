@@ -1,5 +1,5 @@
 import type { Message } from "@ctxengine/plugin-sdk";
-import { needsAt, wordsOf, type Need } from "./needs.js";
+import { needsAt, wordsOf, type Need } from "./references.js";
 import type { WordsKept } from "./words.js";
 
 export interface Blindness {

@@ -1,5 +1,5 @@
-import conformance from "../../../../conformance/package.json" with { type: "json" };
-import sdk from "../../../../plugin-sdk/package.json" with { type: "json" };
+import conformance from "../../../conformance/package.json" with { type: "json" };
+import sdk from "../../../plugin-sdk/package.json" with { type: "json" };
 
 const TSUP_CONFIG = `import { defineConfig } from "tsup";
 

@@ -9,10 +9,10 @@ import {
 } from "@ctxengine/core";
 import type { Llm, TokenCounter, TranscriptRewriteRequest } from "@ctxengine/plugin-sdk";
 import { toAgentMessage } from "@ctxengine/plugin-sdk/internal";
-import { engineIdOf, type LoadedEngine } from "../load-engine.js";
-import { fixedTokens, reusedTokens, type ModelCall } from "../replay/model-call.js";
-import { requireEnabled, type Setup } from "../setup.js";
-import { withEdits, type HistoryEdits } from "./recorded-engine.js";
+import { engineIdOf, type LoadedEngine } from "../host/load-engine.js";
+import { requireEnabled, type Setup } from "../host/setup.js";
+import { fixedTokens, reusedTokens, type ModelCall } from "../measure/calls.js";
+import { withEdits, type HistoryEdits } from "./logged-edits.js";
 
 type Entry<Type> = Extract<LogEntry, { type: Type }>;
 

@@ -3,9 +3,9 @@ import type { Message, TokenCounter } from "@ctxengine/plugin-sdk";
 import { billedPrompt, costOf, TYPICAL_PRICES } from "@ctxengine/plugin-sdk/cost";
 import { createTokenCounter, MESSAGE_FRAMING_TOKENS, sum } from "@ctxengine/plugin-sdk/internal";
 import { sharedPrefix } from "../bill/prefix.js";
-import { Meter, type Score } from "../measure/meter.js";
-import type { Need } from "../measure/needs.js";
-import { WordsMeter } from "../measure/words.js";
+import { Meter, type Score } from "./blind-steps.js";
+import type { Need } from "./references.js";
+import { WordsMeter } from "./words.js";
 
 /** One prompt, with its place in the conversation. */
 export interface ModelCall {

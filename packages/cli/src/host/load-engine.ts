@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { HostConfig } from "@ctxengine/core";
 import type { Plugin, WindowPlugin } from "@ctxengine/plugin-sdk";
-import { describeError } from "./describe-error.js";
+import { describeError } from "../output/errors.js";
 
 /** What `createContextHost` takes as `engine`. */
 export type LoadedEngine = Plugin | string;

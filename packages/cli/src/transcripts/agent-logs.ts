@@ -2,9 +2,9 @@ import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { readTranscript, TranscriptError, type Transcript } from "@ctxengine/formats";
-import { causeOf } from "../describe-error.js";
-import { filesIn, headOf, timeOf, type Candidate, type Search } from "./files.js";
+import { causeOf } from "../output/errors.js";
 import { opencodeSessions } from "./opencode.js";
+import { filesIn, headOf, timeOf, type Candidate, type Search } from "./search.js";
 
 /** Claude Code cuts a longer folder name here, and adds a hash. */
 const LONGEST_CLAUDE_NAME = 200;
