@@ -1,4 +1,4 @@
-import { countPiece } from "./merge.js";
+import { countCachedPiece } from "./piece-cache.js";
 import { END_OF_TEXT, pieceEnd } from "./pieces.js";
 
 const MOST_BYTES_PER_CODE_UNIT = 3;
@@ -17,7 +17,7 @@ export function countO200k(text: string): number {
   let tokens = 0;
   for (let start = 0; start < length;) {
     const end = pieceEnd(bytes, start);
-    tokens += countPiece(bytes, start, end);
+    tokens += end - start === 1 ? 1 : countCachedPiece(bytes, start, end);
     start = end;
   }
   return tokens;

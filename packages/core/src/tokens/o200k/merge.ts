@@ -81,18 +81,7 @@ export function countInWindows(bytes: Uint8Array, start: number, end: number, me
   }
 }
 
-/** In Japanese or Chinese a piece is a whole clause: slow to merge, and met again wherever it is quoted. */
-const clauses = new Map<string, number>();
-const CLAUSES = { most: 16_384, leastBytes: 16, mostBytes: 256 };
-
-export function countPiece(bytes: Buffer, start: number, end: number): number {
-  const length = end - start;
-  if (length === 1 || (length <= LONGEST_TOKEN_BYTES && rankOf(bytes, start, end) !== NO_RANK)) return 1;
-  if (length < CLAUSES.leastBytes || length > CLAUSES.mostBytes)
-    return countInWindows(bytes, start, end, shared);
-  if (clauses.size >= CLAUSES.most) clauses.clear();
-  const clause = bytes.toString("latin1", start, end);
-  const tokens = clauses.get(clause) ?? countInWindows(bytes, start, end, shared);
-  clauses.set(clause, tokens);
-  return tokens;
+export function countPiece(bytes: Uint8Array, start: number, end: number): number {
+  if (end - start <= LONGEST_TOKEN_BYTES && rankOf(bytes, start, end) !== NO_RANK) return 1;
+  return countInWindows(bytes, start, end, shared);
 }

@@ -53,8 +53,11 @@ function wideClassesAt(bytes: Buffer, at: number, lead: number): number {
 }
 
 function skip(bytes: Buffer, at: number, classes: number): number {
-  while (classesAt(bytes, at) & classes) at += widthOf(bytes[at]!);
-  return at;
+  for (;;) {
+    const lead = bytes[at]!;
+    if (!((lead < 0x80 ? known[lead]! : wideClassesAt(bytes, at, lead)) & classes)) return at;
+    at += lead < 0x80 ? 1 : widthOf(lead);
+  }
 }
 
 /** Capitals and then at least one small letter, or 0. Letters without case, and marks, serve as either. */
