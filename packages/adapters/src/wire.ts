@@ -7,6 +7,13 @@ export { type ListShape, openingOf } from "./bridge/list-reader.js";
 export { ifReadable, type Progress } from "./bridge/stream.js";
 export type { Hidden, Json } from "./streams/splice.js";
 export type { Api } from "./wire/api.js";
-export { exchange, type Fitting, jsonOf, keepAlivesBefore } from "./wire/exchange.js";
+export {
+  type Chunks,
+  exchange,
+  type Fitting,
+  jsonOf,
+  keepAlivesBefore,
+  type Received,
+} from "./wire/exchange.js";
 export { messagesApi } from "./wire/messages.js";
 export { chatApi, responsesApi } from "./wire/openai.js";

@@ -50,6 +50,15 @@ export function privateIdOf(caller: Caller, { shape, items }: ModelCall): string
   return SESSION_PREFIX + digest([...caller, openingOf(shape, items)]);
 }
 
+/** Both lists are the same up to their first reply, so the name of one need not be worked out again for the other. */
+function opensAlike(earlier: readonly unknown[], { shape, items }: ModelCall): boolean {
+  for (const [index, item] of items.entries()) {
+    if (!isDeepStrictEqual(item, earlier[index])) return false;
+    if (index > 0 && shape.opensReply(item as Json, items[index - 1] as Json)) return true;
+  }
+  return false;
+}
+
 function isWindowOf(earlier: readonly unknown[], items: readonly unknown[]): boolean {
   const moved = items.findIndex((item, index) => !isDeepStrictEqual(item, earlier[index]));
   const opening = items.slice(moved, moved + WINDOW_OVERLAP);
@@ -93,10 +102,12 @@ export class Conversations {
 
   async open(caller: Caller, call: ModelCall, body: JsonBody): Promise<Session> {
     const { items } = call;
-    const name = privateIdOf(caller, call);
+    const callersRecent = this.recentOf(caller);
+    const name =
+      callersRecent.find(([, recent]) => opensAlike(recent.items, call))?.[0] ?? privateIdOf(caller, call);
     const [earlierName, earlier] = this.recent.has(name)
       ? [name, this.recent.get(name)]
-      : (this.recentOf(caller).find(([, recent]) => isWindowOf(recent.items, items)) ?? []);
+      : (callersRecent.find(([, recent]) => isWindowOf(recent.items, items)) ?? []);
     const id = earlier?.id ?? (await this.findStored(caller, call, name));
     if (earlierName) this.recent.delete(earlierName);
     this.recent.set(name, { caller: digest(caller), id, body, items });

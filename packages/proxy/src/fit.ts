@@ -7,6 +7,7 @@ import {
   isStoreFault,
   type Json,
   type ModelCall,
+  type Received,
   runEngineTool,
 } from "@ctxengine/adapters/wire";
 import { ContextError, type ContextHost, createO200kCounter, type Session } from "@ctxengine/core";
@@ -139,7 +140,7 @@ export class Fitter {
       bytes,
     });
 
-    const post = async (fitted: Json): Promise<Response> => {
+    const post = async (fitted: Json): Promise<Received> => {
       const isChanged = fitted !== rest;
       // We must be able to read the reply, to keep the engine's calls from the client.
       const headers = isChanged
@@ -155,12 +156,12 @@ export class Fitter {
         status: answer.status,
         headers: without(answer.headers, "content-encoding", "content-length"),
       };
-      if (answer.status < 300) return new Response(ReadableStream.from(stream));
+      if (answer.status < 300) return { chunks: stream };
       const refusal = await buffer(stream);
       throw new Refusal((fallback = { ...head, body: [refusal] }), refusal.toString());
     };
     try {
-      const response = await exchange(api, api.resume?.(rest) ?? rest, {
+      const chunks = await exchange(api, api.resume?.(rest) ?? rest, {
         session,
         signal,
         adapt: (call) => ({
@@ -206,7 +207,7 @@ export class Fitter {
 
       this.totals.requests++;
       this.totals.sent += tokens;
-      return { ...head, body: withLateRefusal(response.body ?? [], body.stream, this.logger) };
+      return { ...head, body: withLateRefusal(chunks, body.stream, this.logger) };
     } catch (error) {
       const refusal = [error, (error as Error).cause].find((each) => each instanceof Refusal);
       if (refusal) return refusal.answer;

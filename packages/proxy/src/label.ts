@@ -17,7 +17,8 @@ function folderIn({
   messages: Message[];
 }): string | undefined {
   let found = FOLDER.exec(systemPrompt);
-  for (const message of messages.slice(0, OPENING_MESSAGES)) found ??= FOLDER.exec(textOf(message));
+  for (const message of messages.slice(0, OPENING_MESSAGES))
+    if (!message.synthetic) found ??= FOLDER.exec(textOf(message));
   return found?.[1];
 }
 

@@ -36,6 +36,7 @@ export class Indexes {
   /** The event with its new index, or nothing if it is about what is hidden. */
   move(step: number, event: Json, field: string): Json | undefined {
     const index = this.indexes.get(`${step} ${String(event[field])}`);
-    return index === undefined ? undefined : { ...event, [field]: index };
+    if (index === undefined) return undefined;
+    return index === event[field] ? event : { ...event, [field]: index };
   }
 }

@@ -2,7 +2,7 @@ import type { Session } from "@ctxengine/core";
 import { accountOf } from "../bridge/account.js";
 import { originalOf, rememberOriginal } from "../bridge/llm.js";
 import type { Api } from "./api.js";
-import { exchange } from "./exchange.js";
+import { type Chunks, exchange, type Received } from "./exchange.js";
 
 /** Routes that take messages, and are no call of a model. */
 const CARRIES_MESSAGES = /\/(?:count_tokens|input_tokens|compact|batches|threads|conversations)\b/;
@@ -29,6 +29,24 @@ interface Internals {
 function copyOf(client: Internals, options: object): Internals {
   const { apiVersion, deploymentName: deployment } = client;
   return client.withOptions({ ...(apiVersion && { apiVersion, deployment }), ...options });
+}
+
+/** Ends a chunk with each event, so that a reader who stops early has not been through the reply's end. */
+async function* byEvent(body: Response["body"]): AsyncGenerator<Uint8Array> {
+  for await (const chunk of body ?? []) {
+    const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.byteLength);
+    for (let start = 0, end; start < bytes.length; start = end) {
+      const blank = bytes.indexOf("\n\n", start);
+      yield bytes.subarray(start, (end = blank < 0 ? bytes.length : blank + 2));
+    }
+  }
+}
+
+function withBody(response: Response, chunks: Chunks): Response {
+  // Some statuses may have no body.
+  if (!response.body) return response;
+  const body = Array.isArray(chunks) ? Buffer.concat(chunks) : ReadableStream.from(chunks);
+  return Object.defineProperty(new Response(body, response), "url", { value: response.url });
 }
 
 /**
@@ -58,20 +76,25 @@ export function routedClient<Client extends object>(
       session.reportBypass(`${path} does not pass through the session.`);
     if (!api || typeof body !== "object" || body === null || fitted.has(body))
       return makeRequest(request, ...rest);
-    let sent: { response: Response } | undefined;
-    async function send(next: unknown): Promise<Response> {
+    let sent!: { response: Response };
+    let received!: Received;
+    async function send(next: unknown): Promise<Received> {
       const own = { ...(next as object) };
       fitted.add(own);
-      return (sent = await makeRequest({ ...request, body: own }, ...rest)).response;
+      const { response } = (sent = await makeRequest({ ...request, body: own }, ...rest));
+      return (received = {
+        chunks: byEvent(response.body),
+        contentType: response.headers.get("content-type"),
+      });
     }
     try {
-      const response = await exchange(api, body, {
+      const chunks = await exchange(api, body, {
         session,
         send,
         signal: request.signal ?? undefined,
         adapt: (call) => ({ ...call, account: accountOf(client) }),
       });
-      return { ...sent, response };
+      return chunks === received.chunks ? sent : { ...sent, response: withBody(sent.response, chunks) };
     } catch (error) {
       // Given an aborted signal, the client sends nothing and throws the error that its callers test for.
       if (request.signal?.aborted) await send(body);

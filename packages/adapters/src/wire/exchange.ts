@@ -21,10 +21,18 @@ export interface Fitting<Body = Json> {
   within<Result>(work: (locked: { session: Session }) => Promise<Result>): Promise<Result>;
 }
 
+export type Chunks = AsyncIterable<Uint8Array> | Uint8Array[];
+
+/** A provider's response that is no refusal. */
+export interface Received {
+  chunks: Chunks;
+  contentType?: string | null;
+}
+
 export interface Exchange<Body> {
   session: Session;
   /** Posts a body, and throws for a refusal. A request that needs no change is handed back as the same object. */
-  send(body: Body, fitting?: Fitting<Body>): Promise<Response>;
+  send(body: Body, fitting?: Fitting<Body>): Promise<Received>;
   signal?: AbortSignal;
   /** Changes how the request is read. */
   adapt?(call: ModelCall): ModelCall;
@@ -50,25 +58,16 @@ function eventsReader(api: Api<unknown>): StreamReader<Uint8Array> {
   };
 }
 
-/** Ends a chunk with each event, so that a reader who stops early has not been through the reply's end. */
-async function* byEvent(chunks: AsyncIterable<Uint8Array> | null): AsyncGenerator<Uint8Array> {
-  // An empty first chunk starts `openStream`'s timer as soon as the headers arrive.
+/** An empty first chunk starts `openStream`'s timer as soon as the headers arrive. */
+async function* afterEmptyChunk(chunks: Chunks): AsyncGenerator<Uint8Array> {
   yield Buffer.alloc(0);
-  for await (const chunk of chunks ?? []) {
-    const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.byteLength);
-    for (let start = 0, end; start < bytes.length; start = end) {
-      const blank = bytes.indexOf("\n\n", start);
-      yield bytes.subarray(start, (end = blank < 0 ? bytes.length : blank + 2));
-    }
-  }
+  yield* chunks;
 }
 
 /** Yields the white space with which some servers keep a JSON reply alive, and returns the JSON. */
-export async function* keepAlivesBefore(
-  chunks: AsyncIterable<Uint8Array> | null,
-): AsyncGenerator<Uint8Array, Buffer> {
+export async function* keepAlivesBefore(chunks: Chunks): AsyncGenerator<Uint8Array, Buffer> {
   const json: Uint8Array[] = [];
-  for await (const chunk of chunks ?? []) {
+  for await (const chunk of chunks) {
     if (json.length === 0 && chunk.every((byte) => byte <= SPACE)) yield chunk;
     else json.push(chunk);
   }
@@ -76,33 +75,27 @@ export async function* keepAlivesBefore(
 }
 
 /** A JSON reply as a stream: its keep-alives, and then all of it in one chunk. */
-async function* asStream(chunks: AsyncIterable<Uint8Array> | null): AsyncGenerator<Uint8Array> {
+async function* asStream(chunks: Chunks): AsyncGenerator<Uint8Array> {
   yield yield* keepAlivesBefore(chunks);
-}
-
-function withBody(response: Response, body: ConstructorParameters<typeof Response>[0]): Response {
-  // Some statuses may have no body.
-  if (!response.body) return response;
-  return Object.defineProperty(new Response(body, response), "url", { value: response.url });
 }
 
 /**
  * Takes the body of a request to a provider, sends the fitted one, and learns from the response.
  * The caller gets the provider's own bytes.
  */
-export async function exchange<Body>(api: Api<Body>, body: Body, options: Exchange<Body>): Promise<Response> {
+export async function exchange<Body>(api: Api<Body>, body: Body, options: Exchange<Body>): Promise<Chunks> {
   const { session, signal } = options;
   const field = api.serverHistory?.(body);
   if (field) {
     session.reportBypass(
       `With ${field} the provider holds the history, so such requests go through unchanged.`,
     );
-    return options.send(body);
+    return (await options.send(body)).chunks;
   }
   const read = { ...api.callOf(body), signal };
   const call = options.adapt?.(read) ?? read;
-  let response!: Response;
-  async function send(outgoing: Outgoing): Promise<Response> {
+  let contentType: Received["contentType"];
+  async function send(outgoing: Outgoing): Promise<Chunks> {
     const cap = outputCap(call.maxOutputTokens, outgoing);
     const capped = cap && cap !== call.maxOutputTokens ? api.withOutputCap(body, cap) : body;
     function bodyWith(messages: Message[]): Body {
@@ -110,29 +103,32 @@ export async function exchange<Body>(api: Api<Body>, body: Body, options: Exchan
       const list = "messages" in fitted ? "messages" : "input";
       return { ...fitted, [list]: outgoing.ownItems(fitted[list]) } as Body;
     }
-    return (response = await options.send(outgoing.isUnchanged ? capped : bodyWith(outgoing.messages), {
+    const fitted = outgoing.isUnchanged ? capped : bodyWith(outgoing.messages);
+    const received = await options.send(fitted, {
       outgoing,
       bindsThinking: bindsThinking(call.model),
-      bodyWith,
+      bodyWith: (messages) =>
+        messages === outgoing.messages && !outgoing.isUnchanged ? fitted : bodyWith(messages),
       within: (work) => bridge.within(work, signal),
-    }));
+    });
+    contentType = received.contentType;
+    return received.chunks;
   }
 
   const bridge = new Bridge(session, call);
   if ((body as Json).stream) {
-    const events = await bridge.stream(
-      async (outgoing) => byEvent((await send(outgoing)).body),
+    return bridge.stream(
+      async (outgoing) => afterEmptyChunk(await send(outgoing)),
       (progress) => {
         // Bedrock frames its events in binary. Its reply is stored with the next request.
-        progress.started = response.headers.get("content-type")?.includes("amazon");
+        progress.started = contentType?.includes("amazon");
         return eventsReader(api)(progress);
       },
     );
-    return withBody(response, ReadableStream.from(events));
   }
   let isWhole = false;
   const chunks = await bridge.stream(
-    async (outgoing) => asStream((await send(outgoing)).body),
+    async (outgoing) => asStream(await send(outgoing)),
     (progress) => (chunk) => {
       const reply: Json | undefined = jsonOf(new TextDecoder().decode(chunk));
       isWhole = reply !== undefined;
@@ -142,5 +138,5 @@ export async function exchange<Body>(api: Api<Body>, body: Body, options: Exchan
     },
   );
   // Reading the chunks stores the reply, which must not depend on the caller's reading the body.
-  return withBody(response, isWhole ? await buffer(chunks) : ReadableStream.from(chunks));
+  return isWhole ? [await buffer(chunks)] : chunks;
 }

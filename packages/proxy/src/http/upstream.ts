@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders, ServerResponse } from "node:http";
 import { BlockList, isIPv4 } from "node:net";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import type { Chunks } from "@ctxengine/adapters/wire";
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
 import { isLoopback, Rejection } from "./access.js";
 
@@ -23,7 +24,7 @@ export interface Forwarded {
 export interface Answer {
   status: number;
   headers: IncomingHttpHeaders;
-  body: AsyncIterable<Uint8Array> | Buffer[];
+  body: Chunks;
 }
 
 export function without(headers: IncomingHttpHeaders, ...names: string[]): IncomingHttpHeaders {

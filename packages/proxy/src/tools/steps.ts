@@ -5,6 +5,7 @@ import {
   ifReadable,
   type Json,
   type Progress,
+  type Received,
 } from "@ctxengine/adapters/wire";
 import {
   blocksOf,
@@ -50,7 +51,7 @@ export interface ToolLoop {
   countText: (text: string) => number;
   /** Takes the usage of each step but the first. */
   onUsage(usage: unknown): void;
-  post(body: Json): Promise<Response>;
+  post(body: Json): Promise<Received>;
   run(call: ToolCallBlock): Promise<string>;
 }
 
@@ -83,7 +84,7 @@ export class Steps {
   }
 
   /** If the model's last reply also called our tools, it gets those calls back with their results. */
-  async first(): Promise<Response> {
+  async first(): Promise<Received> {
     const { messages } = this;
     const start = messages.findLastIndex(({ role }) => role === "assistant");
     const reply = messages[start];
@@ -99,7 +100,7 @@ export class Steps {
   }
 
   /** The next step's response, if the reply called only our tools. */
-  async after({ reply = [], usage, stopReason }: Progress): Promise<Response | undefined> {
+  async after({ reply = [], usage, stopReason }: Progress): Promise<Received | undefined> {
     const outcome = reply.length > 0 ? "answered" : "interrupted";
     this.loop.fitting.outgoing.note({ outcome, usage, stopReason });
     this.usage = this.count === 0 ? usage : withMore(this.usage, "output", readUsage(usage).output);
@@ -146,7 +147,7 @@ export class Steps {
     return results;
   }
 
-  private post(messages: Message[], fields?: Json): Promise<Response> {
+  private post(messages: Message[], fields?: Json): Promise<Received> {
     const { api, fitting, tools, betas } = this.loop;
     return this.send(
       { ...api.withTools(fitting.bodyWith(messages), tools, betas), ...fields },
@@ -156,7 +157,7 @@ export class Steps {
   }
 
   /** The model can no longer call our tools. */
-  private postLast(messages: Message[]): Promise<Response> {
+  private postLast(messages: Message[]): Promise<Received> {
     const { api, fitting } = this.loop;
     this.isLast = true;
     return api.noCalls
@@ -164,7 +165,7 @@ export class Steps {
       : this.send(fitting.bodyWith(messages), messages, []);
   }
 
-  private send(body: Json, messages: Message[], ourTools: ToolLoop["tools"]): Promise<Response> {
+  private send(body: Json, messages: Message[], ourTools: ToolLoop["tools"]): Promise<Received> {
     const { note } = this.loop.fitting.outgoing;
     note({ messages, tools: [...this.loop.clientTools, ...ourTools] });
     return this.loop.post(body).catch((error: unknown) => {
