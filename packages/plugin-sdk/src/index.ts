@@ -75,14 +75,7 @@ export type {
   TranscriptReader,
 } from "./contract/services.js";
 export { clipText } from "./helpers/clip.js";
-export {
-  blocksOf,
-  isUserRequest,
-  markAsData,
-  syntheticMessage,
-  textOf,
-  toolCallsOf,
-} from "./helpers/content.js";
+export { blocksOf, markAsData, syntheticMessage, textOf, toolCallsOf } from "./helpers/content.js";
 export { commitOnce, DURABLE_TURNS } from "./helpers/durable-turns.js";
 export { mapText } from "./helpers/map-text.js";
 export { mapPaced } from "./helpers/pacing.js";
@@ -99,7 +92,8 @@ export {
 export type { Speaker } from "./helpers/rules.js";
 export { type Passage, passagesOf } from "./helpers/speakers.js";
 export { defineTool } from "./helpers/tools.js";
-export { chooseCut, type Cut } from "./helpers/turns.js";
+export { chooseCut, type Cut } from "./helpers/cut.js";
+export { endsTurn, isUserRequest, roundsOf } from "./helpers/turns.js";
 export { extractiveSummary } from "./summarize/journal/journal.js";
 export { sliceUp } from "./summarize/slices.js";
 export { Summarizer } from "./summarize/summarizer.js";

@@ -22,9 +22,8 @@ export {
   isPricedField,
   MESSAGE_FRAMING_TOKENS,
 } from "./helpers/pricing.js";
-export { linkedRounds, roundsOf } from "./helpers/rounds.js";
-export { lastingPins, latestRequestIndex } from "./helpers/turns.js";
-export { endsTurn } from "./helpers/content.js";
+export { carriedOver, clampCut } from "./helpers/cut.js";
+export { endsTurn, isFailedReply, latestRequestIndex, pairedIndexes, roundsOf } from "./helpers/turns.js";
 export { hiddenNeeds, linksOf, type Rules, rulesOf, withRules } from "./helpers/rules.js";
 export { callContext, type CallContext } from "./runtime/call-context.js";
 export {
@@ -42,6 +41,10 @@ export { canonicalForm, isEcho, isNote, isShortened, isWholeEcho } from "./helpe
 export { readUsage, type TokenUsage } from "./helpers/usage.js";
 export { unsigned } from "./helpers/signed-urls.js";
 export { mapPaced } from "./helpers/pacing.js";
-export { fit, fittedTokens, type Task as TaskParts } from "./guard/fit.js";
-export { isSignedThinking, Part, totalTokens } from "./guard/part.js";
+export { fittedTokens } from "./guard/fit.js";
+export { guard, type Guarded } from "./guard/guard.js";
+export { isSignedThinking, type Part } from "./guard/part.js";
+export { PartCache, type Prepared } from "./guard/part-cache.js";
+export { type Preamble, systemTokensOf } from "./guard/preamble.js";
+export type { Clip, GuardReport, Repair, RepairKind } from "./guard/report.js";
 export { firstFileIn, isAttachment, isFile, textOfFile } from "./helpers/encoded.js";

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { chooseCut, type Message } from "../src/index.js";
+import { carriedOver } from "../src/internal.js";
 
 /** `u3` is a user message of three tokens; `a` an assistant's, `t` a tool's, `s` a summary; `!` pins. */
 function history(spec: string): Message[] {
@@ -37,6 +38,18 @@ describe("chooseCut", () => {
     expect(cutOf(spec, keepTokens)).toBe(expected);
   });
 
+  it("carries the call of a pinned result that does not follow it at once", () => {
+    const messages = history("u5 a1 u1 t1! a5 u5 a5");
+    messages[1] = {
+      id: "1",
+      role: "assistant",
+      content: [{ type: "toolCall", id: "call", name: "read", arguments: {} }],
+    };
+    const { carried } = chooseCut(messages, { keepTokens: 13, countMessage });
+    expect(ids(carried)).toBe("1 2 3");
+    expect(carriedOver(messages, 5)).toEqual(carried);
+  });
+
   it("goes up to mostTokens to keep a turn whole", () => {
     expect(cutOf("u5 a5 u2 a1 t9 a1 t9", 15, 25)).toBe("0 1 |  | 2 3 4 5 6");
   });
@@ -52,6 +65,7 @@ describe("chooseCut", () => {
       expect(evicted.length + kept.length).toBe(messages.length);
       expect(tokens).toBe(kept.reduce((sum, message) => sum + countMessage(message), 0));
       expect(tail).toEqual(messages.slice(-tail.length));
+      expect(carriedOver(messages, messages.length - tail.length)).toEqual(carried);
       expect(kept).toContain(messages.findLast(({ role, content }) => role === "user" && content !== ""));
       for (const [index, message] of messages.entries()) {
         if (message.pinned) expect(kept).toContain(message);

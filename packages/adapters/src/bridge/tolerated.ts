@@ -25,8 +25,8 @@ export function withoutNeedlessRepairs(
     return wasFilled && isEmpty ? { ...message, content: original.content } : message;
   });
   return wasReordered
-    ? roundsOf(emptied, (message) => message).flatMap(([first, ...results]) => [
-        first!,
+    ? roundsOf(emptied).flatMap(([first, ...results]) => [
+        first,
         ...results.sort((a, b) => indexOf(a) - indexOf(b)),
       ])
     : emptied;

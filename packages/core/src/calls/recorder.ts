@@ -2,12 +2,12 @@ import type { AgentMessage, Message, ToolDefinition } from "@ctxengine/plugin-sd
 import { type BilledTokens, costOf, type Prices } from "@ctxengine/plugin-sdk/cost";
 import { reasonOf, sum } from "@ctxengine/plugin-sdk/internal";
 import type { CallFacts, CallOutcome, HostEvent, PromptReport } from "../events/events.js";
-import { measurePreamble, type Preamble } from "../guard/preamble.js";
 import type { LogWriter } from "../history/log-writer.js";
 import { sourceOf } from "../history/view.js";
 import { classifyProviderError } from "../overflow/classify.js";
 import { lookUpModel } from "../tokens/catalogue.js";
 import type { Counter } from "../tokens/counter.js";
+import { measurePreamble, type Preamble } from "../tokens/preamble.js";
 import { readUsage } from "../tokens/usage.js";
 import { CallEncoder, type LogView } from "./encoder.js";
 import { type BlobId, type CallLabel, type CallSummary, KEYS, type StoredCall } from "./format.js";

@@ -1,8 +1,7 @@
 import type { CompactResult } from "@ctxengine/plugin-sdk";
-import { sum } from "@ctxengine/plugin-sdk/internal";
-import type { Parts } from "../guard/parts.js";
+import { carriedOver, clampCut, pairedIndexes, sum } from "@ctxengine/plugin-sdk/internal";
+import type { Parts } from "../history/parts.js";
 import type { Draft, LogWriter } from "../history/log-writer.js";
-import { carriedIndexes, lastCutIndex, roundOf, roundStart } from "../history/rounds.js";
 
 type Result = NonNullable<CompactResult["result"]>;
 
@@ -22,10 +21,10 @@ export function draftCompaction(
   const { active } = writer;
   const { items, checkpoint } = active;
   const views = items.map((item) => item.view);
-  // A cut never goes back, never parts a call from its results, and leaves an open turn its newest round.
+  // A cut never goes back before the last one.
   const floor = active.indexFrom(checkpoint?.firstKeptSeq ?? 0);
   const wanted = views.findIndex((view) => view.id === result.firstKeptEntryId);
-  const cut = wanted < 0 ? floor : Math.max(floor, Math.min(roundStart(views, wanted), lastCutIndex(views)));
+  const cut = wanted < 0 ? floor : Math.max(floor, clampCut(views, wanted));
   const first = items[cut];
   if (!first) return [];
 
@@ -37,14 +36,14 @@ export function draftCompaction(
   if (!cuts && !moves) return [];
   const { summary, details } = cuts ? result : (checkpoint ?? {});
 
-  const stays = carriedIndexes(views, cut);
+  const stays = new Set(carriedOver(views, cut));
   const carried = items.filter(
-    (item, index) => index < cut && (!cuts || stays.has(index) || item.id === requestId),
+    (item, index) => index < cut && (!cuts || stays.has(item.view) || item.id === requestId),
   );
   const carriedSeqs = new Set(carried.flatMap(({ seq, rewriteSeq = seq }) => [seq, rewriteSeq]));
   const pins = items.flatMap(({ id, seq, view }, index): [string, number[]][] =>
     view.pinned && (index >= cut || carriedSeqs.has(seq))
-      ? [[id, roundOf(views, index).map((member) => items[member]!.seq)]]
+      ? [[id, pairedIndexes(views, index).map((member) => items[member]!.seq)]]
       : [],
   );
   const countKept = (): number =>

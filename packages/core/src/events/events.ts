@@ -1,39 +1,8 @@
 import type { CompactResult, SubagentEndReason } from "@ctxengine/plugin-sdk";
 import type { BilledTokens } from "@ctxengine/plugin-sdk/cost";
+import type { Clip, GuardReport, Repair, RepairKind } from "@ctxengine/plugin-sdk/internal";
 
-export type RepairKind =
-  | "orphan-result"
-  | "duplicate-result"
-  | "moved-result"
-  | "reordered-result"
-  | "missing-result"
-  | "renamed-call"
-  | "broken-call"
-  | "broken-link"
-  | "empty-message"
-  | "empty-block"
-  | "empty-result"
-  | "misplaced-block"
-  | "ill-formed-text"
-  | "stale-thinking"
-  | "opening-message"
-  | "trailing-reply"
-  | "duplicate-message"
-  | "restored-task"
-  | "refused-media";
-
-/** A change that the guard made to keep the prompt valid. */
-export interface Repair {
-  kind: RepairKind;
-  messageId?: string;
-}
-
-export interface Clip {
-  target: "message" | "systemPromptAddition";
-  messageId?: string;
-  tokensBefore: number;
-  tokensAfter: number;
-}
+export type { Clip, Repair, RepairKind };
 
 /** Legacy did an operation in the selected engine's place. */
 export interface Fallback {
@@ -66,14 +35,8 @@ export interface Failure {
 }
 
 /** What was done to make one prompt, and to the session since the prompt before. */
-export interface PromptReport {
+export interface PromptReport extends GuardReport {
   budget: number;
-  /** Where the prompt's tokens go. */
-  breakdown: { system: number; tools: number; summaries: number; recalled: number; messages: number };
-  repairs: Repair[];
-  clips: Clip[];
-  /** What the engine proposed and the guard left out for lack of room. */
-  dropped: { messages: number; messageIds: string[] };
   compactions: CompactionRecord[];
   fallbacks: Fallback[];
   /** Lesser work, such as an extractive summary in place of the model's. */

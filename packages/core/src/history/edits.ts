@@ -1,13 +1,12 @@
 import { randomUUID } from "node:crypto";
 import type { MaintenanceResult, Message, TranscriptRewriteRequest } from "@ctxengine/plugin-sdk";
-import { endsTurn, mapPaced } from "@ctxengine/plugin-sdk/internal";
+import { endsTurn, isFailedReply, mapPaced, pairedIndexes } from "@ctxengine/plugin-sdk/internal";
 import { ContextError } from "../errors.js";
 import { admitMessage } from "../frozen.js";
 import type { MessageEntry, SeqRange } from "../store/entries.js";
 import type { ActiveHistory } from "./active.js";
 import type { Draft, LogWriter } from "./log-writer.js";
 import { findMessage, readAbandoned, readBranch } from "./read.js";
-import { roundOf } from "./rounds.js";
 import type { StoredMessage } from "./types.js";
 
 /** How far from a pinned message its call or results are looked for. */
@@ -67,9 +66,7 @@ export function draftMessages(
   let firstSeq = active.turnFirstSeq;
   for (const [index, message] of messages.entries()) {
     if (firstSeq !== undefined && message.role === "user" && endsTurn(previous)) {
-      const stopReason = previous?.role === "assistant" ? previous.stopReason : undefined;
-      const failed = stopReason === "error" || stopReason === "aborted";
-      drafts.push({ type: "turn", status: failed ? "failed" : "committed", firstSeq });
+      drafts.push({ type: "turn", status: isFailedReply(previous) ? "failed" : "committed", firstSeq });
       firstSeq = undefined;
     }
     const promptHash = promptHashOf(message, index);
@@ -99,7 +96,7 @@ export async function setPin(writer: LogWriter, targetId: string, pinned: boolea
     const near = around
       .filter((entry) => entry.type === "message")
       .filter((entry) => !active.isAbandoned(entry.seq));
-    const round = roundOf(
+    const round = pairedIndexes(
       near.map((entry) => entry.message),
       near.findIndex((entry) => entry.seq === seq),
     );

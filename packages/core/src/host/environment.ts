@@ -4,7 +4,7 @@ import { callable } from "../engines/instance.js";
 import { Supervisor } from "../engines/supervisor.js";
 import { ContextError } from "../errors.js";
 import { Emitter } from "../events/emitter.js";
-import { Parts } from "../guard/parts.js";
+import { Parts } from "../history/parts.js";
 import { DEFAULT_CALL_MS, parseHostConfig, resolveCompactionTimeoutMs } from "../plugins/config.js";
 import { registerPlugins } from "../plugins/register.js";
 import type { Environment } from "../session/state.js";

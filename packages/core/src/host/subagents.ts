@@ -8,7 +8,7 @@ import {
 } from "@ctxengine/plugin-sdk";
 import { startTimer } from "@ctxengine/plugin-sdk/internal";
 import { ContextError } from "../errors.js";
-import type { Parts } from "../guard/parts.js";
+import type { Parts } from "../history/parts.js";
 import { sourceOf } from "../history/view.js";
 import type { HandleOptions } from "../session/ownership.js";
 import type { SessionRuntime } from "../session/runtime.js";

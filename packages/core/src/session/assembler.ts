@@ -7,10 +7,11 @@ import {
   textOf,
 } from "@ctxengine/plugin-sdk";
 import {
-  latestRequestIndex,
   assembleAndCompact,
   fittedTokens,
+  guard,
   holdsPrompt,
+  latestRequestIndex,
   sum,
 } from "@ctxengine/plugin-sdk/internal";
 import { sizesFor } from "../compaction/sizes.js";
@@ -18,14 +19,13 @@ import type { Instance } from "../engines/instance.js";
 import { ContextError } from "../errors.js";
 import { observe } from "../events/telemetry.js";
 import { admitMessage } from "../frozen.js";
-import { guard, type Guarded } from "../guard/guard.js";
-import { budgetTooSmall, measurePreamble, type Preamble } from "../guard/preamble.js";
 import { withoutAbandoned } from "../history/abandoned.js";
 import { undoCompactionsAt } from "../history/edits.js";
 import { asListed } from "../history/listed.js";
 import { rewritten, sourceOf, viewOf } from "../history/view.js";
 import { Attachments } from "../overflow/attachments.js";
 import type { Budget } from "../tokens/budget.js";
+import { budgetTooSmall, measurePreamble, type Preamble } from "../tokens/preamble.js";
 import { autoTerms } from "./billing.js";
 import type { CompactionJob } from "./compactor.js";
 import type { Delivery } from "./delivery.js";
@@ -256,7 +256,7 @@ export class Assembler {
     const { writer, environment } = this.state;
     const { preamble } = spec;
     const budget = (run.guardTokens ?? run.tokenBudget) + preamble.systemTokens + preamble.toolTokens;
-    const guarded: Guarded = guard(
+    const guarded = guard(
       {
         proposal: messages,
         addition: systemPromptAddition,
@@ -270,6 +270,7 @@ export class Assembler {
       },
       environment.parts,
     );
+    if (!guarded) throw budgetTooSmall(preamble, budget);
     const prompt = this.prompts.publish(guarded, {
       engine: instance.id,
       budget,

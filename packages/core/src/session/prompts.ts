@@ -1,7 +1,6 @@
 import { blocksOf, type ContextProjection, type Message } from "@ctxengine/plugin-sdk";
-import { isSignedThinking, type Part } from "@ctxengine/plugin-sdk/internal";
+import { type Guarded, isSignedThinking, type Part } from "@ctxengine/plugin-sdk/internal";
 import type { PromptReport } from "../events/events.js";
-import type { Guarded } from "../guard/guard.js";
 import { type Budget, MIN_CALIBRATION_TOKENS } from "../tokens/budget.js";
 import { hasFile } from "../tokens/media.js";
 import { filledWindow, inputTokensOf, ranHostedTools, readUsage, type ReplyFacts } from "../tokens/usage.js";

@@ -9,7 +9,7 @@ import { ContextError } from "../errors.js";
 import type { Emitter } from "../events/emitter.js";
 import type { CompactionRecord, Fallback, HostEvent, HostHooks, PromptReport } from "../events/events.js";
 import { observe } from "../events/telemetry.js";
-import type { Parts } from "../guard/parts.js";
+import type { Parts } from "../history/parts.js";
 import { LogWriter } from "../history/log-writer.js";
 import type { ProviderErrorRule } from "../overflow/classify.js";
 import type { DeleteListener, MemorySlot } from "../plugins/register.js";

@@ -1,7 +1,8 @@
-import { isUserRequest } from "../helpers/content.js";
+import { isUserRequest } from "../helpers/turns.js";
 import { clipPart, soundTokens } from "./clip.js";
 import { type Part, totalTokens } from "./part.js";
 import { squeeze } from "./squeeze.js";
+import type { Task } from "./task.js";
 
 /** An oversized message is always clipped to this share, so that its clip is the same from call to call. */
 const OVERSIZED_SHARE = 0.5;
@@ -10,17 +11,6 @@ const DROP_STEP_SHARE = 0.25;
 /** What earlier messages may take from a task that is clipped anyway. */
 const KEPT_SHARE = 0.25;
 const SMALLEST_USEFUL_CLIP = 64;
-
-/** What the model must see, whatever the engine proposes. */
-export interface Task {
-  request?: Part;
-  /** The newest message with calls in the request's turn. */
-  round?: Part;
-  /** The end of the history: from that round on, or else the last message after the request. */
-  tail: Part[];
-  /** Earlier messages that the tail refers to. */
-  needed: Part[];
-}
 
 /** A message with its results: what stays or goes as one. */
 interface Unit {

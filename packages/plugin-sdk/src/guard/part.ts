@@ -16,14 +16,15 @@ export function isSignedThinking(block: ContentBlock): boolean {
 
 const withoutNative = (block: ContentBlock): object => ({ ...block, native: undefined });
 
-interface Provenance {
-  /** Its place in the log, if it is a stored message. */
+export interface Provenance {
+  /** Its number in the log, if it is a stored message. */
   seq?: number;
+  /** For a reply with signed thinking, the hash of the prompt that it answered. */
   promptHash?: string;
   pinned?: boolean;
 }
 
-/** A message that is sound in itself, with what the guard needs to know of it worked out once. */
+/** One message of a prompt, valid in itself, with its token count and what else the guard needs computed once. */
 export class Part {
   readonly role: PromptMessage["role"];
   tokens: number;

@@ -1,5 +1,4 @@
 import type { ContentBlock, Message, ToolCallBlock, UserMessage, Synthetic } from "../contract/messages.js";
-import { rulesOf } from "./rules.js";
 
 /** A message's content as blocks, whatever its role. */
 export function blocksOf(message: Message): readonly ContentBlock[] {
@@ -26,17 +25,6 @@ export function textOf(message: Message): string {
 export function toolCallsOf(message: Message): ToolCallBlock[] {
   if (message.role !== "assistant" || !Array.isArray(message.content)) return [];
   return message.content.filter((block) => block.type === "toolCall");
-}
-
-/** Something that the user said, and so the start of a turn. A notice or a report in the user's role is none. */
-export function isUserRequest(message: Message): boolean {
-  if (message.role !== "user" || message.synthetic || message.runtimeContextCarrier) return false;
-  return rulesOf(message).speakers?.some(([speaker]) => speaker === "user") ?? true;
-}
-
-/** A reply that calls no tool, and so the end of a turn. */
-export function endsTurn(message: Message | undefined): boolean {
-  return message?.role === "assistant" && toolCallsOf(message).length === 0;
 }
 
 /**

@@ -1,6 +1,7 @@
 import type { Message } from "../contract/messages.js";
-import { isUserRequest, textOf } from "./content.js";
+import { textOf } from "./content.js";
 import { rulesOf, type Speaker } from "./rules.js";
+import { isUserRequest } from "./turns.js";
 
 /** A stretch of a message's text with one speaker. */
 export interface Passage {

@@ -1,57 +1,15 @@
+// The one definition of a request, a round and the end of a turn. `cut.ts` says what outlasts a cut.
 import type { Message } from "../contract/messages.js";
-import { blocksOf, isUserRequest, textOf } from "./content.js";
-import { linkedRounds, roundsOf } from "./rounds.js";
+import { blocksOf, toolCallsOf } from "./content.js";
 import { rulesOf } from "./rules.js";
-import { sum } from "./shares.js";
 
-const LATER_STANDING_CHARACTERS = 24_000;
-
-export interface CutOptions<Item extends Message> {
-  /** What should stay, carried messages included. The newest round stays whatever it costs. */
-  keepTokens: number;
-  /** Up to this much may stay where that keeps a long turn whole. Default: `keepTokens`. */
-  mostTokens?: number;
-  countMessage(message: Item): number;
+/** Something that the user said, and so the start of a turn. A notice or a report in the user's role is none. */
+export function isUserRequest(message: Message): boolean {
+  if (message.role !== "user" || message.synthetic || message.runtimeContextCarrier) return false;
+  return rulesOf(message).speakers?.some(([speaker]) => speaker === "user") ?? true;
 }
 
-export interface Cut<Item extends Message> {
-  /** From the first kept message on. Its first id is a compaction's `firstKeptEntryId`. */
-  tail: Item[];
-  /** Older messages that a host keeps: the pinned rounds, the latest request, and the rounds that kept ones refer to. */
-  carried: Item[];
-  /** Older messages that leave. Empty where there is nothing to cut. */
-  evicted: Item[];
-  /** Of `carried` and `tail` together. */
-  tokens: number;
-}
-
-interface Boundary {
-  /** The first round that stays. */
-  round: number;
-  tokens: number;
-}
-
-/**
- * The pinned messages that outlast a cut. A client may add standing context to every round, so of what came
- * after the opening only the newest does, and of notices that differ only in their numbers only the last.
- */
-export function lastingPins(messages: readonly Message[]): Set<Message> {
-  const seen = new Set<string>();
-  let room = LATER_STANDING_CHARACTERS;
-  const lasts = (message: Message): boolean => {
-    const { standing, opening, speakers } = rulesOf(message);
-    if (!standing || opening || message.role === "assistant") return true;
-    const text = textOf(message) || JSON.stringify(blocksOf(message));
-    const shape = speakers?.[0]?.[0] === "client" ? text.replace(/\d+/g, "0") : text;
-    if (seen.has(shape) || shape.length > room) return false;
-    seen.add(shape);
-    room -= shape.length;
-    return true;
-  };
-  return new Set(messages.toReversed().filter((message) => message.pinned && lasts(message)));
-}
-
-/** The latest user message that says something, or -1. */
+/** The index of the latest request that is not blank, or -1. */
 export function latestRequestIndex(messages: readonly Message[]): number {
   return messages.findLastIndex(
     (message) =>
@@ -62,47 +20,59 @@ export function latestRequestIndex(messages: readonly Message[]): number {
   );
 }
 
-/**
- * Chooses where the active history is cut: at the start of a turn, or between rounds where a long
- * turn would take most of the window with it. A leading summary is left out of the answer.
- */
-export function chooseCut<Item extends Message>(
-  messages: readonly Item[],
-  options: CutOptions<Item>,
-): Cut<Item> {
-  const { keepTokens, mostTokens = keepTokens } = options;
-  const rounds = roundsOf(
-    messages[0]?.role === "compactionSummary" ? messages.slice(1) : messages,
-    (message) => message,
+/** A reply that calls no tool, and so the end of a turn. */
+export function endsTurn(message: Message | undefined): boolean {
+  return message?.role === "assistant" && toolCallsOf(message).length === 0;
+}
+
+/** A reply that an error or an abort cut short. */
+export function isFailedReply(message: Message | undefined): boolean {
+  return (
+    message?.role === "assistant" && (message.stopReason === "error" || message.stopReason === "aborted")
   );
-  const cost = (round: Item[]): number => sum(round, (item) => options.countMessage(item));
-  const lasting = lastingPins(messages).add(messages[latestRequestIndex(messages)]!);
-  const stays = new Set(rounds.filter((round) => round.some((message) => lasting.has(message))));
+}
 
-  let tokens = sum(stays, cost);
-  let byRounds: Boundary | undefined;
-  let byTurns: Boundary | undefined;
-  for (let index = rounds.length - 1; index >= 0; index--) {
-    const round = rounds[index]!;
-    if (!stays.has(round)) {
-      tokens += cost(round);
-      const keepsEnough = byTurns !== undefined && byTurns.tokens >= keepTokens / 2;
-      if (byRounds && tokens > (keepsEnough ? keepTokens : Math.max(keepTokens, mostTokens))) break;
-    }
-    const boundary = { round: index, tokens };
-    if (!byRounds || tokens <= Math.max(keepTokens, byRounds.tokens)) byRounds = boundary;
-    if (index === 0 || round.some(isUserRequest)) byTurns = boundary;
+/** Groups each message with the tool results that follow it. No cut splits a round. */
+export function roundsOf<Item extends Message>(messages: readonly Item[]): [Item, ...Item[]][] {
+  const rounds: [Item, ...Item[]][] = [];
+  for (const message of messages) {
+    const round = message.role === "toolResult" ? rounds.at(-1) : undefined;
+    if (round) round.push(message);
+    else rounds.push([message]);
   }
-  const wholeTurnsServe = byTurns && byRounds && byTurns.tokens >= Math.min(byRounds.tokens, keepTokens / 2);
-  const chosen = (wholeTurnsServe ? byTurns : byRounds) ?? { round: 0, tokens };
+  return rounds;
+}
 
-  const older = rounds.slice(0, chosen.round);
-  const linked = linkedRounds(rounds, [...stays, ...rounds.slice(chosen.round)]);
-  for (const round of linked) stays.add(round);
-  return {
-    tail: rounds.slice(chosen.round).flat(),
-    carried: older.filter((round) => stays.has(round)).flat(),
-    evicted: older.filter((round) => !stays.has(round)).flat(),
-    tokens: chosen.tokens + sum(linked, cost),
-  };
+/** The index of the last reply with tool calls after `requestIndex`, or -1. */
+export function newestCallIndex(messages: readonly Message[], requestIndex: number): number {
+  for (let index = messages.length - 1; index > requestIndex; index--) {
+    if (toolCallsOf(messages[index]!).length > 0) return index;
+  }
+  return -1;
+}
+
+/** For a tool result, the index of the nearest earlier reply with its call. For anything else, `index` itself. */
+export function callerIndex(messages: readonly Message[], index: number): number {
+  const message = messages[index];
+  if (message?.role !== "toolResult") return index;
+  for (let earlier = index - 1; earlier >= 0; earlier--) {
+    if (toolCallsOf(messages[earlier]!).some((call) => call.id === message.toolCallId)) return earlier;
+  }
+  return index;
+}
+
+/**
+ * The indexes of a message and of the call and results that it cannot be sent without. They are matched by
+ * call id, because a stored history may have another message between a call and its result.
+ */
+export function pairedIndexes(messages: readonly Message[], index: number): number[] {
+  const start = callerIndex(messages, index);
+  const unanswered = new Set(toolCallsOf(messages[start]!).map((call) => call.id));
+  const indexes = [start];
+  for (let later = start + 1; later < messages.length && unanswered.size > 0; later++) {
+    const message = messages[later]!;
+    if (message.role === "toolResult" && unanswered.delete(message.toolCallId)) indexes.push(later);
+    for (const call of toolCallsOf(message)) unanswered.delete(call.id);
+  }
+  return indexes.includes(index) ? indexes : [...indexes, index];
 }

@@ -1,16 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
 import type { AgentMessage, Message } from "../contract/messages.js";
-import { blocksOf, isUserRequest } from "../helpers/content.js";
+import { blocksOf } from "../helpers/content.js";
+import { carriedOver } from "../helpers/cut.js";
 import type { SessionLog } from "./log.js";
-import type { Entry, Forms, LogState } from "./log-state.js";
+import { copyOf, type Entry, type Forms, type LogState } from "./log-state.js";
 import { notYetLogged, recognizeHistory } from "./recognize.js";
-import { roundsOf } from "../helpers/rounds.js";
 
 /** What an engine is shown. */
 export interface ActiveHistory {
   messages: AgentMessage[];
   /** For each of them that the host handed in, the host's own object, or what `rewrite` made of it. */
   originals: Map<AgentMessage, Message>;
+  /** Nothing has been compacted. */
+  isWhole: boolean;
 }
 
 interface Shown {
@@ -32,29 +34,38 @@ function presentForms(state: LogState, { entry, original }: Shown): Forms {
     (forms) => forms && isDeepStrictEqual(form(forms.source), form(original)),
   );
   if (known) return known;
-  const variant = state.formsOf(copyOf(original), entry.message.id, Number(entry.message.timestamp));
+  const variant = state.formsOf(
+    copyOf(original),
+    entry.message.id,
+    Number(entry.message.timestamp),
+    entry.seq,
+  );
   variants.set(entry, variant);
   return variant;
-}
-
-export function copyOf<Value extends Message>(message: Value): Value {
-  return JSON.parse(JSON.stringify(message)) as Value;
 }
 
 function activeHistory(state: LogState, shown: readonly Shown[]): ActiveHistory {
   const { firstKeptSeq = 0, message: summary } = state.compaction ?? {};
   const cut = shown.findLastIndex(({ entry }) => entry.seq < firstKeptSeq) + 1;
-  const request = shown.findLast(({ entry }) => isUserRequest(entry.message));
-  const stays = (item: Shown): boolean => item === request || item.original.pinned === true;
-  const older = shown.some((item, index) => index < cut && stays(item)) ? shown.slice(0, cut) : [];
-  const carried = roundsOf(older, ({ original }) => original).filter((round) => round.some(stays));
+  const carried = new Set(
+    cut > 0
+      ? carriedOver(
+          shown.map(({ original }) => original),
+          cut,
+        )
+      : [],
+  );
 
   const originals = new Map<AgentMessage, Message>();
-  for (const item of [...carried.flat(), ...shown.slice(cut)]) {
+  for (const item of shown.filter(({ original }, index) => index >= cut || carried.has(original))) {
     const { message, rewritten } = presentForms(state, item);
     originals.set(message, rewritten ? copyOf(rewritten) : item.original);
   }
-  return { messages: [...(summary ? [summary] : []), ...originals.keys()], originals };
+  return {
+    messages: [...(summary ? [summary] : []), ...originals.keys()],
+    originals,
+    isWhole: !state.compaction,
+  };
 }
 
 /** The active history of a call that came with no messages. */
@@ -72,7 +83,7 @@ function isPlaceholder(message: Message): boolean {
 
 /** Makes the log agree with the history that the host holds, and applies the stored compaction to it. */
 export async function followHistory(log: SessionLog, handed: readonly Message[]): Promise<ActiveHistory> {
-  if (handed.length === 0) return { messages: [], originals: new Map() };
+  if (handed.length === 0) return { messages: [], originals: new Map(), isWhole: true };
   const hostSummary = handed[0]?.role === "compactionSummary" ? handed[0] : undefined;
   const history = handed.filter(
     (message) => message !== hostSummary && !message.synthetic && !isPlaceholder(message),

@@ -1,7 +1,7 @@
+import { endsTurn, isFailedReply, isUserRequest } from "../helpers/turns.js";
 import { deepFreeze } from "../helpers/values.js";
-import type { AgentMessage, CompactionSummaryMessage, Message } from "../contract/messages.js";
+import type { CompactionSummaryMessage, Message } from "../contract/messages.js";
 import type { LoggedMessage, StorageChange } from "../contract/services.js";
-import { endsTurn, isUserRequest } from "../helpers/content.js";
 import { toAgentMessage } from "../helpers/normalize.js";
 
 export interface MessagesChange {
@@ -58,8 +58,15 @@ export interface Compaction {
   message: CompactionSummaryMessage | undefined;
 }
 
-export function isFailure(message: AgentMessage): boolean {
-  return message.role === "assistant" && (message.stopReason === "error" || message.stopReason === "aborted");
+export function copyOf<Value extends Message>(message: Value): Value {
+  return JSON.parse(JSON.stringify(message)) as Value;
+}
+
+const seqs = new WeakMap<Message, number>();
+
+/** The `seq` of a message that a log handed out. An engine's copy of it has none. */
+export function seqOfLogged(message: Message): number | undefined {
+  return seqs.get(message);
 }
 
 /** What a session's changes add up to. Every process that applies them in order gets the same. */
@@ -80,9 +87,10 @@ export class LogState {
   constructor(private readonly rewriter?: Rewriter) {}
 
   /** It takes over `source`, which nobody may change afterwards. */
-  formsOf(source: Message, id: string, at: number): Forms {
+  formsOf(source: Message, id: string, at: number, seq?: number): Forms {
     const shown = this.rewriter?.(deepFreeze(source), at) ?? source;
     const message = deepFreeze({ ...toAgentMessage(shown, at), id });
+    if (seq !== undefined) seqs.set(message, seq);
     return shown === source ? { source, message } : { source, message, rewritten: shown };
   }
 
@@ -121,14 +129,14 @@ export class LogState {
 
     for (const source of messages) {
       const seq = this.entries.length + 1;
-      const forms = this.formsOf(source, source.id ?? `ctxengine-${seq}`, at);
+      const forms = this.formsOf(source, source.id ?? `ctxengine-${seq}`, at, seq);
       const { message } = forms;
       if (isUserRequest(message)) this.#endTurn();
       const entry: Entry = { seq, ...forms, turn: "open" };
       this.entries.push(entry);
       this.branch.push(entry);
       this.seqById.set(message.id, seq);
-      if (endsTurn(message) && !isFailure(message)) this.#endTurn();
+      if (endsTurn(message) && !isFailedReply(message)) this.#endTurn();
     }
 
     if (received) this.received = this.entries.length;
@@ -145,7 +153,7 @@ export class LogState {
     const turn = this.branch.slice(this.branch.findLastIndex((entry) => entry.turn !== "open") + 1);
     const last = turn.at(-1);
     if (!last) return;
-    for (const entry of turn) entry.turn = isFailure(last.message) ? "failed" : "committed";
+    for (const entry of turn) entry.turn = isFailedReply(last.message) ? "failed" : "committed";
     last.advancementKey = `ctxengine-turn-${last.seq}`;
   }
 

@@ -1,3 +1,4 @@
+import { latestRequestIndex } from "../helpers/turns.js";
 import { assembleAndCompact, holdsPrompt } from "../hosting/compaction-requests.js";
 import { rewriteRequest } from "../hosting/rewrite.js";
 import type {
@@ -18,7 +19,7 @@ import type {
 } from "../contract/engine.js";
 import type { MaintenanceResult } from "../contract/runtime.js";
 import type { CompactionRequest } from "../contract/services.js";
-import { isUserRequest, textOf } from "../helpers/content.js";
+import { textOf } from "../helpers/content.js";
 import { compactHistory } from "./compaction.js";
 import { deliver } from "./delivery.js";
 import { type ActiveHistory, followHistory, loggedHistory, receive } from "./history.js";
@@ -94,7 +95,7 @@ export class StandInHost {
     await this.#deliver(session, params);
 
     session.tokenBudget = params.tokenBudget;
-    const request = history.findLast(isUserRequest);
+    const request = history[latestRequestIndex(history)];
     const { rewrite } = this.needs;
     let prompt = params.prompt ?? (request && textOf(request));
     if (prompt && rewrite) prompt = rewriteRequest(prompt, rewrite, (reason) => log.logger.warn(reason));
@@ -116,7 +117,7 @@ export class StandInHost {
     if (session.request?.urgent) session.request = undefined;
     if (!this.#hasLaterCall) await this.compactIfRequested(session, params, active);
 
-    const view = toHostResult(result, active, limit);
+    const view = toHostResult(result, active, { ...params, tokenBudget: limit });
     ownOutput.remember({ shown: view.messages, history }, { wasRestored: history !== params.messages });
     return view;
   }
@@ -155,7 +156,7 @@ export class StandInHost {
   ): Promise<void> {
     const params = this.translate(session, given);
     const tokenBudget = params.tokenBudget ?? session.tokenBudget;
-    const prePromptMessageCount = Math.max(0, messages.findLastIndex(isUserRequest));
+    const prePromptMessageCount = Math.max(0, latestRequestIndex(messages));
     await this.engine.afterTurn?.({ ...params, tokenBudget, messages, prePromptMessageCount });
     if (!this.getsMaintain) await this.compactIfRequested(session, params);
   }

@@ -1,6 +1,7 @@
 import type { Message } from "../contract/messages.js";
-import { endsTurn, textOf } from "../helpers/content.js";
+import { textOf } from "../helpers/content.js";
 import { passagesOf } from "../helpers/speakers.js";
+import { endsTurn } from "../helpers/turns.js";
 import {
   ACKNOWLEDGEMENT,
   ASKS_A_FAVOUR,

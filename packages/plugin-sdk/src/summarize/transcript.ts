@@ -1,8 +1,9 @@
 import type { ContentBlock, Message } from "../contract/messages.js";
 import { clipText } from "../helpers/clip.js";
-import { blocksOf, isUserRequest } from "../helpers/content.js";
+import { blocksOf } from "../helpers/content.js";
 import { rulesOf } from "../helpers/rules.js";
 import { passagesOf } from "../helpers/speakers.js";
+import { isUserRequest } from "../helpers/turns.js";
 
 const LABEL = /\[(?=\s{0,8}(?:user|assistant|system|developer|tool|shell|summary|note)\b(?![/.]\w))/gi;
 const DELIMITER = /<(?=\s{0,8}\/?\s{0,8}(?:transcript|summaries|conversation_summary))/gi;

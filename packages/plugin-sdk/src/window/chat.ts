@@ -1,6 +1,6 @@
 import type { Message } from "../contract/messages.js";
-import { isUserRequest, toolCallsOf } from "../helpers/content.js";
 import { sum } from "../helpers/shares.js";
+import { endsTurn, isUserRequest } from "../helpers/turns.js";
 
 const LEAST_SAID_SHARE = 0.6;
 /** An imported history may be long, and not counted yet. */
@@ -12,8 +12,6 @@ export function isChat<Item extends Message>(
   count: (message: Item) => number,
 ): boolean {
   const recent = messages.slice(-MOST_MESSAGES).filter(({ pinned }) => !pinned);
-  const said = recent.filter((message) =>
-    message.role === "assistant" ? toolCallsOf(message).length === 0 : isUserRequest(message),
-  );
+  const said = recent.filter((message) => isUserRequest(message) || endsTurn(message));
   return sum(said, count) > sum(recent, count) * LEAST_SAID_SHARE;
 }

@@ -1,7 +1,8 @@
 import type { AgentMessage, UserMessage } from "../contract/messages.js";
 import type { HostServices } from "../contract/services.js";
 import { clipText } from "../helpers/clip.js";
-import { isUserRequest, markAsData, syntheticMessage, textOf } from "../helpers/content.js";
+import { markAsData, syntheticMessage, textOf } from "../helpers/content.js";
+import { endsTurn, isUserRequest, latestRequestIndex } from "../helpers/turns.js";
 import { type Allocation, distribute } from "./allocation.js";
 import type { Note, Stage, ViewContext } from "./stage.js";
 import type { Window } from "./window.js";
@@ -15,10 +16,9 @@ export interface Turn {
 }
 
 export function readTurn({ messages, host, memo, sinceCut }: Window, prompt?: string): Turn {
-  const requestIndex = messages.findLastIndex(isUserRequest);
+  const requestIndex = latestRequestIndex(messages);
   const message = messages[requestIndex];
-  const last = messages.at(-1);
-  const isAnswered = last?.role === "assistant" && last.stopReason !== "toolUse";
+  const isAnswered = endsTurn(messages.at(-1));
   if (!message || (prompt && isAnswered && textOf(message) !== prompt)) return { text: prompt ?? "" };
 
   const turn = { message, text: prompt || textOf(message) };

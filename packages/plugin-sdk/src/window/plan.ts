@@ -1,6 +1,6 @@
 import type { AgentMessage } from "../contract/messages.js";
+import { chooseCut, type Cut } from "../helpers/cut.js";
 import { sum } from "../helpers/shares.js";
-import { chooseCut, type Cut } from "../helpers/turns.js";
 import type { Allocation } from "./allocation.js";
 import { limitOf, type Limits, shortenedTokens, tighterLimits } from "./shorten.js";
 import type { Window } from "./window.js";

@@ -3,9 +3,9 @@ import type { TokenCounter } from "../contract/services.js";
 import { withArguments } from "../guard/clip-arguments.js";
 import { clipText } from "../helpers/clip.js";
 import { textOf, toolCallsOf } from "../helpers/content.js";
-import { roundsOf } from "../helpers/rounds.js";
 import { linksOf, rulesOf } from "../helpers/rules.js";
 import { sum } from "../helpers/shares.js";
+import { roundsOf } from "../helpers/turns.js";
 import { deepFreeze } from "../helpers/values.js";
 import { checkTokens, type Hooks } from "./hooks.js";
 import type { ShortenContext, Stage } from "./stage.js";
@@ -92,7 +92,7 @@ export function tighterLimits(
       const wanted = hooks.sync(stage, hook, (context) => {
         const asked = new Map<AgentMessage, Limit>();
         let newerTokens = 0;
-        for (const whole of roundsOf(messages, (message) => message).reverse()) {
+        for (const whole of roundsOf(messages).reverse()) {
           const round = whole.filter(({ role }) => role === "toolResult");
           for (const message of whole) {
             const limit = ask(stage, message, { ...context, round, newerTokens });

@@ -1,7 +1,7 @@
 import { createContextHost } from "@ctxengine/core";
 import { expect, it } from "vitest";
 import { hostServices } from "../../src/index.js";
-import { notingPlugin, register, texts, turn, user } from "./fixtures.js";
+import { notingPlugin, register, texts, toolRound, turn, user } from "./fixtures.js";
 
 /** Asks until one message is left, and drops a turn at a time. */
 function insistent(request, targets) {
@@ -53,4 +53,28 @@ it("frees the sessions that were used least recently", async () => {
   expect(opened).toBe(1_001);
   await use("s0");
   expect(opened).toBe(1_002);
+});
+
+it("repairs a view as the host does", async () => {
+  const [orphan, unanswered] = [toolRound("gone", "Orphan.")[1], toolRound("open", "")[0]];
+  const messages = [...turn("a"), user("Read it."), ...toolRound("c1", "Text.")];
+  const careless = () =>
+    notingPlugin({
+      assemble: async (params) => ({
+        messages: [params.messages[1], orphan, params.messages[1], unanswered],
+        estimatedTokens: 0,
+      }),
+    }).plugin;
+  const host = createContextHost({ engine: careless(), tokenBudget: 9_000 });
+  const session = await host.session("s");
+  await session.append(messages);
+  const prompt = await session.assemble();
+  await host.dispose();
+
+  const view = await register(careless())().assemble({ sessionId: "s", messages, tokenBudget: 9_000 });
+  expect(texts(view.messages)).toEqual(texts(prompt.messages));
+  expect(view.messages.map(({ role }) => role).join(" ")).toBe(
+    "user assistant assistant toolResult user assistant toolResult",
+  );
+  expect(view.messages.slice(-3)).toEqual(messages.slice(-3));
 });

@@ -118,6 +118,19 @@ describe("a view", () => {
     expect(view.messages[2]).toBe(result);
   });
 
+  it("makes up no result for the call of a failed reply, which OpenClaw leaves out", async () => {
+    const aborted = { ...toolRound("c1", "")[0], stopReason: "aborted" };
+    const history = [user("Read it."), aborted, ...turn("b")];
+    const engine = register(notingPlugin().plugin, OPENCLAW_API)();
+    expect((await engine.assemble({ ...S, messages: history })).messages).toEqual(history);
+  });
+
+  it("need not hold a finished turn, since the host adds the next request itself", async () => {
+    const assemble = async () => ({ messages: [], estimatedTokens: 0 });
+    const engine = register(notingPlugin({ assemble }).plugin, OPENCLAW_API)();
+    expect((await engine.assemble({ ...S, messages: turn("a") })).messages).toEqual([]);
+  });
+
   it("holds a summary as user text with a real time, and none that is blank", async () => {
     for (const [summary, length] of [
       ["SUMMARY", 3],

@@ -1,9 +1,9 @@
 import type { Message, ToolCallBlock } from "../../contract/messages.js";
-import { blocksOf, endsTurn, isUserRequest, toolCallsOf } from "../../helpers/content.js";
+import { blocksOf, toolCallsOf } from "../../helpers/content.js";
 import { isMedia } from "../../helpers/pricing.js";
-import { roundsOf } from "../../helpers/rounds.js";
 import { rulesOf } from "../../helpers/rules.js";
 import { type Passage, passagesOf } from "../../helpers/speakers.js";
+import { endsTurn, isUserRequest, roundsOf } from "../../helpers/turns.js";
 import { stringsIn } from "../../helpers/values.js";
 import { acknowledges, ends } from "../details.js";
 import { lineOf, outline, reportIn, unwrapped } from "./calls.js";
@@ -96,7 +96,7 @@ function roundEntries([message, ...results]: Message[], next: Message | undefine
  * file once.
  */
 export function entriesOf(messages: readonly Message[], seqOf: SeqOf): Entry[] {
-  const rounds = roundsOf(messages, (message) => message);
+  const rounds = roundsOf(messages);
   const named = new Set<string>();
   const entries: Entry[] = [];
   let said = "";

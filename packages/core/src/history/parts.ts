@@ -1,26 +1,15 @@
-import { type AgentMessage, type Message } from "@ctxengine/plugin-sdk";
-import { mapPaced, Part, toPromptMessage } from "@ctxengine/plugin-sdk/internal";
+import type { AgentMessage, Message } from "@ctxengine/plugin-sdk";
+import { mapPaced, PartCache, type Prepared } from "@ctxengine/plugin-sdk/internal";
 import { admitMessage } from "../frozen.js";
-import { memoOf, setMemo, sourceOf, viewOf } from "../history/view.js";
-import type { RepairKind } from "../events/events.js";
-import { countByDefault, type Counter } from "../tokens/counter.js";
+import { countByDefault } from "../tokens/counter.js";
 import { longTextsOf, withTextsCounted } from "../tokens/long-texts.js";
 import { hasFile, measureFiles } from "../tokens/media.js";
-import { sanitize } from "./sanitize.js";
+import { memoOf, setMemo, sourceOf, viewOf } from "./view.js";
 
-export interface Prepared {
-  /** Absent if the message has nothing to send. */
-  part?: Part;
-  repairs: readonly RepairKind[];
-}
-
-/** Turns messages into parts, and remembers the answer for as long as the message lives. */
-export class Parts {
+/** The guard's parts, and so each message's token count, kept on the message itself for as long as it lives. */
+export class Parts extends PartCache {
   private readonly adopted = new WeakMap<object, AgentMessage>();
   private readonly measured = new WeakSet<Message>();
-  private readonly notes = new Map<string, Part>();
-
-  constructor(readonly counter: Counter) {}
 
   /** The message itself if the host made it, else a checked copy that its maker can no longer change. */
   adopt(message: unknown, place: string, index?: number): AgentMessage {
@@ -70,16 +59,6 @@ export class Parts {
   readonly countMessage = (message: Message): number =>
     sourceOf(message) ? this.tokensOf(message) : this.counter.countMessage(message);
 
-  /** A user message that the guard adds to make a sequence valid. */
-  note(text: string): Part {
-    let part = this.notes.get(text);
-    if (!part) {
-      part = new Part({ role: "user", content: text, synthetic: { kind: "repair" } }, this.counter);
-      this.notes.set(text, part);
-    }
-    return part;
-  }
-
   private known(message: Message): Prepared | undefined {
     return memoOf(message, this) as Prepared | undefined;
   }
@@ -87,13 +66,8 @@ export class Parts {
   private prepareView(view: AgentMessage): Prepared {
     let prepared = this.known(view);
     if (!prepared) {
-      const { message: given, seq, promptHash } = sourceOf(view)!;
-      const converted = toPromptMessage(given);
-      const { message, repairs } = converted ? sanitize(converted) : { message: undefined, repairs: [] };
-      prepared = {
-        part: message && new Part(message, this.counter, { seq, promptHash, pinned: view.pinned }),
-        repairs,
-      };
+      const { message, seq, promptHash } = sourceOf(view)!;
+      prepared = this.convert(message, { seq, promptHash, pinned: view.pinned });
       setMemo(view, this, prepared);
     }
     return prepared;

@@ -1,4 +1,6 @@
-import { blocksOf, mapText, type Message } from "@ctxengine/plugin-sdk";
+import type { Message } from "../contract/messages.js";
+import { blocksOf } from "../helpers/content.js";
+import { mapText } from "../helpers/map-text.js";
 
 /** Words of prose, and single characters of scripts with no case. Keys, paths and addresses are none. */
 const WORD = /(?<![\p{L}\p{N}_@/=+.-])\p{Lu}?\p{Ll}+(?![\p{L}\p{N}_@/=+-]|\.\p{L})|\p{Lo}/gu;
@@ -41,7 +43,7 @@ function skeletonOf(message: Message): string {
  * Whether an engine's version of a message is an edit that still does its job, as a redaction or a tidied
  * log is. A stub, a blank or another text is not. Neither is one that only adds to the original.
  */
-export function isRewriting(proposed: Message, original: Message): boolean {
+export function isAcceptableEdit(proposed: Message, original: Message): boolean {
   const [text, originalText] = [readableText(proposed), readableText(original)];
   if (text.includes(originalText) || skeletonOf(proposed) !== skeletonOf(original)) return false;
   if (keepsHalfTheWords(text, originalText)) return true;

@@ -1,33 +1,24 @@
-import { type AgentMessage, blocksOf, type ContentBlock, type Message } from "@ctxengine/plugin-sdk";
-import {
-  hiddenNeeds,
-  linkedRounds,
-  linksOf,
-  type Part,
-  roundsOf,
-  rulesOf,
-  withRules,
-} from "@ctxengine/plugin-sdk/internal";
-import type { Repair } from "../events/events.js";
-import { sourceOf } from "../history/view.js";
-import type { Parts } from "./parts.js";
+import type { AgentMessage, ContentBlock, Message } from "../contract/messages.js";
+import { blocksOf } from "../helpers/content.js";
+import { linkedRounds } from "../helpers/cut.js";
+import { hiddenNeeds, linksOf, rulesOf, withRules } from "../helpers/rules.js";
+import { roundsOf } from "../helpers/turns.js";
+import type { Part } from "./part.js";
 import type { Preamble } from "./preamble.js";
+import type { Repair } from "./report.js";
 
-/** The earlier rounds without which the task could not be sent, or would have other settings. */
-export function roundsNeededBy(
+/** The earlier messages without which `tail`, the end of `history`, could not be sent or would have other settings. */
+export function messagesNeededBy(
   tail: readonly Part[],
   history: readonly AgentMessage[],
-  parts: Parts,
-): Part[] {
+  tailIndex: number,
+): AgentMessage[] {
   const mayRefer = tail.some(({ linked, role }) => linked || role === "toolResult");
   if (!mayRefer && !history.some((message) => linksOf(message, "sets").length > 0)) return [];
-  const rounds = roundsOf(history, (message) => message);
-  const first = tail[0]?.provenance.seq;
-  const start = rounds.findLastIndex((round) => round.some((message) => sourceOf(message)?.seq === first));
+  const rounds = roundsOf(history);
+  const start = rounds.findLastIndex((round) => round.includes(history[tailIndex]!));
   const needed = new Set(linkedRounds(rounds, tail.length === 0 ? [] : rounds.slice(start)));
-  return rounds.flatMap((round) =>
-    needed.has(round) ? round.flatMap((message) => parts.prepare(message).part ?? []) : [],
-  );
+  return needed.size === 0 ? [] : rounds.filter((round) => needed.has(round)).flat();
 }
 
 /** Whether a reply may stand for calls that only the provider can see. */
@@ -39,17 +30,17 @@ function namesGivenBy(messages: readonly Message[]): Set<string> {
   return new Set(messages.flatMap((message) => linksOf(message, "gives")));
 }
 
-function without(part: Part, gone: readonly ContentBlock[]): Part[] {
+function withoutBlocks(part: Part, gone: readonly ContentBlock[]): Part[] {
   const blocks = blocksOf(part.message);
   const content = blocks.filter((block) => !gone.includes(block));
   if (part.role !== "toolResult" && content.every(({ type }) => type === "thinking")) return [];
-  const places = gone.map((block) => blocks.indexOf(block)).join();
-  return [part.variant(`unlinked:${places}`, (message) => ({ ...message, content }))];
+  const indexes = gone.map((block) => blocks.indexOf(block)).join();
+  return [part.variant(`unlinked:${indexes}`, (message) => ({ ...message, content }))];
 }
 
 /**
  * Leaves out each block that has lost what it refers to, and then whatever referred to that.
- * What an unedited history itself lacks is the caller's affair.
+ * A reference that is already broken in an unedited history is left for the caller. With no change it returns `given`.
  */
 export function dropBrokenLinks(
   given: Part[],
@@ -73,9 +64,9 @@ export function dropBrokenLinks(
       );
     };
     const calls = new Set<string>();
-    const repaired = repairs.length;
+    const repairsBefore = repairs.length;
     let reply: Part | undefined;
-    parts = parts.flatMap((part) => {
+    const kept = parts.flatMap((part) => {
       if (part.role === "assistant") reply = part;
       if (part.linked) for (const name of linksOf(part.message, "gives")) earlier.add(name);
       const lostHidden = hidden.get(part.message.id)?.some((name) => !earlier.has(name));
@@ -86,14 +77,15 @@ export function dropBrokenLinks(
       const isOrphan = part.answers !== undefined && !calls.has(part.answers) && !hidesCalls(reply);
       if (gone.length === 0 && !isOrphan) return [part];
       repairs.push({ kind: "broken-link", messageId: part.message.id });
-      return isOrphan ? [] : without(part, gone);
+      return isOrphan ? [] : withoutBlocks(part, gone);
     });
-    if (repairs.length === repaired) return parts;
+    if (repairs.length === repairsBefore) return parts;
+    parts = kept;
   }
 }
 
-/** A reference by place holds only while everything before it is as it was. */
-export function markStalePlaces(parts: Part[], uneditedAt: (index: number) => Part | undefined): Part[] {
+/** A reference by position holds only while everything before it is as it was. */
+export function markStalePositions(parts: Part[], uneditedAt: (index: number) => Part | undefined): Part[] {
   const isPositional = (block: ContentBlock): boolean => rulesOf(block).positional === true;
   const last = parts.findLastIndex((part) => part.linked && blocksOf(part.message).some(isPositional));
   let unedited = true;
@@ -101,7 +93,7 @@ export function markStalePlaces(parts: Part[], uneditedAt: (index: number) => Pa
     if (index > last) return part;
     unedited &&= uneditedAt(index)?.hash.equals(part.hash) ?? false;
     if (unedited || !part.linked || !blocksOf(part.message).some(isPositional)) return part;
-    return part.variant("stale-places", (message) => ({
+    return part.variant("stale-positions", (message) => ({
       ...message,
       content: blocksOf(message).map((block) =>
         isPositional(block) ? withRules(block, { positional: "stale" }) : block,

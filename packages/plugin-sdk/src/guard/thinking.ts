@@ -1,8 +1,9 @@
 import { createHash, type Hash } from "node:crypto";
-import { blocksOf, type AgentMessage, type Message } from "@ctxengine/plugin-sdk";
-import { isSignedThinking, type Part } from "@ctxengine/plugin-sdk/internal";
-import { sourceOf } from "../history/view.js";
-import type { Repair } from "../events/events.js";
+import type { AgentMessage, Message } from "../contract/messages.js";
+import { blocksOf } from "../helpers/content.js";
+import { isSignedThinking, type Part } from "./part.js";
+import type { PartCache } from "./part-cache.js";
+import type { Repair } from "./report.js";
 
 const HASH_CHARACTERS = 16;
 
@@ -23,14 +24,18 @@ function signatureOf(message: Message): string | undefined {
 }
 
 /** Finds the hash of the prompt that a reply answered. An engine's copy of a reply is known by its signature. */
-export function answeredPrompts(history: readonly AgentMessage[]): (part: Part) => string | undefined {
+export function answeredPrompts(
+  history: readonly AgentMessage[],
+  cache: PartCache,
+): (part: Part) => string | undefined {
   let bySignature: Map<string | undefined, string> | undefined;
   return ({ message, provenance }) => {
     if (provenance.seq !== undefined) return provenance.promptHash;
     bySignature ??= new Map(
       history.flatMap((stored) => {
-        const hash = sourceOf(stored)?.promptHash;
-        return hash ? [[signatureOf(stored), hash] as const] : [];
+        const signature = signatureOf(stored);
+        const hash = signature !== undefined && cache.prepare(stored).part?.provenance.promptHash;
+        return hash ? [[signature, hash] as const] : [];
       }),
     );
     return bySignature.get(signatureOf(message));

@@ -1,7 +1,9 @@
-import { blocksOf, type PromptMessage } from "@ctxengine/plugin-sdk";
-import { linksOf, Part, rulesOf } from "@ctxengine/plugin-sdk/internal";
-import type { Repair } from "../events/events.js";
+import type { PromptMessage } from "../contract/messages.js";
+import { blocksOf } from "../helpers/content.js";
+import { linksOf, rulesOf } from "../helpers/rules.js";
 import { hidesCalls } from "./links.js";
+import { Part } from "./part.js";
+import type { Repair } from "./report.js";
 
 const NO_RESULT = "The tool call was interrupted, and no result was recorded.";
 
@@ -19,7 +21,7 @@ function isPaired(parts: readonly Part[]): boolean {
   return true;
 }
 
-interface Round {
+interface MatchedRound {
   part: Part;
   results: (Part | undefined)[];
   /** Results of earlier calls that were left open, and of calls that only the provider can see. */
@@ -27,14 +29,14 @@ interface Round {
 }
 
 /** Gives each result to the nearest earlier call with its id. */
-function matchResults(parts: readonly Part[], repairs: Repair[]): Round[] {
-  const rounds: Round[] = [];
-  const callers = new Map<string, Round>();
+function matchResults(parts: readonly Part[], repairs: Repair[]): MatchedRound[] {
+  const rounds: MatchedRound[] = [];
+  const callers = new Map<string, MatchedRound>();
   const open = new Set<string>();
   for (const part of parts) {
     const { message } = part;
     if (message.role !== "toolResult") {
-      const round: Round = { part, results: [], late: [] };
+      const round: MatchedRound = { part, results: [], late: [] };
       rounds.push(round);
       for (const call of part.calls) callers.set(call.id, round);
       if (part.linked) for (const name of linksOf(message, "gives")) open.add(name);

@@ -1,47 +1,56 @@
-import { type AgentMessage, blocksOf, textOf } from "@ctxengine/plugin-sdk";
-import { latestRequestIndex, Part, type TaskParts, totalTokens } from "@ctxengine/plugin-sdk/internal";
-import { newestRoundIndex } from "../history/rounds.js";
-import type { Repair } from "../events/events.js";
-import { roundsNeededBy } from "./links.js";
-import type { Parts } from "./parts.js";
-import { isRewriting, readableText } from "./rewriting.js";
+import type { AgentMessage } from "../contract/messages.js";
+import { blocksOf, textOf } from "../helpers/content.js";
+import { latestRequestIndex, newestCallIndex } from "../helpers/turns.js";
+import { messagesNeededBy } from "./links.js";
+import { Part, totalTokens } from "./part.js";
+import type { PartCache } from "./part-cache.js";
+import type { Repair } from "./report.js";
+import { isAcceptableEdit, readableText } from "./task-edits.js";
 
-export interface Task extends TaskParts {
+/** What the model must see, whatever the engine proposes. */
+export interface Task {
+  request?: Part;
+  /** The newest reply with calls in the request's turn. */
+  round?: Part;
+  /** The end of the history: from that reply on, or else the last step after the request. */
+  tail: Part[];
+  /** Earlier messages that the tail refers to. */
+  needed: Part[];
   /** Whether some message of the history says just the same. */
   isInHistory: (part: Part) => boolean;
 }
 
-export function findTask(history: readonly AgentMessage[], parts: Parts): Task {
-  const requestIndex = latestRequestIndex(history);
-  const roundIndex = newestRoundIndex(history, requestIndex);
-  const partsFrom = (start: number): Part[] =>
-    history
-      .slice(start)
-      .map((message) => parts.prepare(message).part)
-      .filter((part) => part !== undefined);
-  const request = requestIndex < 0 ? undefined : parts.prepare(history[requestIndex]!).part;
-  let last = history.findLastIndex((message, index) => index <= requestIndex || parts.prepare(message).part);
+/** Where the last step after the request starts, in a turn with no calls. The history's length if there is none. */
+function lastStepIndex(history: readonly AgentMessage[], requestIndex: number, cache: PartCache): number {
+  let start = history.findLastIndex((message, index) => index <= requestIndex || cache.prepare(message).part);
+  if (start <= requestIndex) return history.length;
   // A caller may add several items for one step, such as its answers to requests for approval.
-  while (
-    last - 1 > requestIndex &&
-    history[last]!.role !== "assistant" &&
-    history[last - 1]!.role !== "assistant"
-  )
-    last--;
-  const tail = roundIndex >= 0 ? partsFrom(roundIndex) : last > requestIndex ? partsFrom(last) : [];
-  const needed = roundsNeededBy(tail, history, parts).filter((part) => part !== request);
-  const isInHistory = ({ message }: Part): boolean =>
-    history.some((one) => textOf(one) === textOf(message) && readableText(one) === readableText(message));
-  return { request, round: roundIndex >= 0 ? tail[0] : undefined, tail, needed, isInHistory };
+  const isReply = (index: number): boolean => history[index]!.role === "assistant";
+  while (start - 1 > requestIndex && !isReply(start) && !isReply(start - 1)) start--;
+  return start;
 }
 
-/** Puts back, at their places in the log, the messages that the task refers to. */
+export function findTask(history: readonly AgentMessage[], cache: PartCache): Task {
+  const partsOf = (messages: readonly AgentMessage[]): Part[] =>
+    messages.map((message) => cache.prepare(message).part).filter((part) => part !== undefined);
+  const requestIndex = latestRequestIndex(history);
+  const request = requestIndex < 0 ? undefined : cache.prepare(history[requestIndex]!).part;
+  const callIndex = newestCallIndex(history, requestIndex);
+  const tailIndex = callIndex >= 0 ? callIndex : lastStepIndex(history, requestIndex, cache);
+  const tail = partsOf(history.slice(tailIndex));
+  const needed = partsOf(messagesNeededBy(tail, history, tailIndex)).filter((part) => part !== request);
+  const isInHistory = ({ message }: Part): boolean =>
+    history.some((one) => textOf(one) === textOf(message) && readableText(one) === readableText(message));
+  return { request, round: callIndex >= 0 ? tail[0] : undefined, tail, needed, isInHistory };
+}
+
+/** Puts back, in log order, the messages that the task refers to. */
 export function restoreNeeded(proposal: Part[], { needed }: Task, repairs: Repair[]): Part[] {
   return needed.reduce((parts, part) => {
-    if (parts.some((proposed) => standsFor(proposed, part))) return parts;
+    if (parts.some((proposed) => isVersionOf(proposed, part))) return parts;
     repairs.push({ kind: "restored-task", messageId: part.message.id });
-    const place = parts.findIndex(({ provenance }) => (provenance.seq ?? 0) > (part.provenance.seq ?? 0));
-    return parts.toSpliced(place < 0 ? parts.length : place, 0, part);
+    const index = parts.findIndex(({ provenance }) => (provenance.seq ?? 0) > (part.provenance.seq ?? 0));
+    return parts.toSpliced(index < 0 ? parts.length : index, 0, part);
   }, proposal);
 }
 
@@ -49,8 +58,8 @@ function mediaCount(part: Part): number {
   return blocksOf(part.message).filter((block) => block.type !== "text").length;
 }
 
-/** Engines may hand back copies, with or without the id. */
-function standsFor(proposed: Part, original: Part): boolean {
+/** Whether `proposed` is `original` or the engine's copy of it, which may be edited and may lack the id. */
+function isVersionOf(proposed: Part, original: Part): boolean {
   if (proposed === original) return true;
   const [a, b] = [proposed.message, original.message];
   if (a.role !== b.role || a.synthetic || proposed.provenance.seq !== undefined) return false;
@@ -61,25 +70,26 @@ function standsFor(proposed: Part, original: Part): boolean {
 }
 
 /** Where the proposal has the engine's copy of a message. One with no id is known by being the last of its role. */
-function placeOfCopy(proposal: readonly Part[], original: Part): number {
+function indexOfCopy(proposal: readonly Part[], original: Part): number {
   if (proposal.includes(original)) return -1;
-  const place = proposal.findLastIndex((part) => standsFor(part, original));
-  if (place >= 0 || original.role === "toolResult") return place;
+  const index = proposal.findLastIndex((part) => isVersionOf(part, original));
+  if (index >= 0 || original.role === "toolResult") return index;
   const last = proposal.findLastIndex(({ role, message }) => role === original.role && !message.synthetic);
   return proposal[last]?.message.id === undefined ? last : -1;
 }
 
-/** Takes the engine's edits of the task's messages, such as redactions, for those messages themselves. */
-function acceptRewritings(given: Part[], task: Task): { proposal: Part[]; task: Task } {
+/** Lets the engine's edits of the task's messages, such as redactions, replace the originals in the task. */
+function acceptEdits(given: Part[], task: Task): { proposal: Part[]; task: Task } {
   const proposal = [...given];
   const accepted = new Map<Part | undefined, Part>();
   for (const original of [task.request ?? [], task.tail, task.needed].flat()) {
-    const place = placeOfCopy(proposal, original);
-    const copy = proposal[place];
-    if (!copy || copy.provenance.seq !== undefined || !isRewriting(copy.message, original.message)) continue;
+    const index = indexOfCopy(proposal, original);
+    const copy = proposal[index];
+    if (!copy || copy.provenance.seq !== undefined || !isAcceptableEdit(copy.message, original.message))
+      continue;
     if (copy.message.id === undefined && task.isInHistory(copy)) continue;
-    proposal[place] = new Part(copy.message, copy.counter, original.provenance);
-    accepted.set(original, proposal[place]);
+    proposal[index] = new Part(copy.message, copy.counter, original.provenance);
+    accepted.set(original, proposal[index]);
   }
   const latest = <Given extends Part | undefined>(part: Given): Part | Given => accepted.get(part) ?? part;
   const { request, round, tail, needed } = task;
@@ -97,11 +107,11 @@ function acceptRewritings(given: Part[], task: Task): { proposal: Part[]; task: 
 
 /** Takes the engine's version of the tail out of the proposal, and says where it stood. */
 function withoutTail(proposal: readonly Part[], tail: readonly Part[]): { rest: Part[]; at: number } {
-  const start = tail.length === 0 ? -1 : proposal.findLastIndex((part) => standsFor(part, tail[0]!));
+  const start = tail.length === 0 ? -1 : proposal.findLastIndex((part) => isVersionOf(part, tail[0]!));
   const originals = new Set(tail);
   const inTail = (part: Part, index: number): boolean =>
     originals.has(part) ||
-    (start >= 0 && index >= start && tail.some((original) => standsFor(part, original)));
+    (start >= 0 && index >= start && tail.some((original) => isVersionOf(part, original)));
   const rest = proposal.filter((part, index) => !inTail(part, index));
   return {
     rest,
@@ -124,14 +134,14 @@ export function restoreTask(
   repairs: Repair[],
 ): { parts: Part[]; task: Task } {
   if (isIntact(given, givenTask) && givenTask.needed.length === 0) return { parts: given, task: givenTask };
-  const { proposal, task } = acceptRewritings(given, givenTask);
+  const { proposal, task } = acceptEdits(given, givenTask);
   if (isIntact(proposal, task)) return { parts: proposal, task };
 
   const { request: original, tail } = task;
   const { rest, at } = withoutTail(proposal, tail);
   // The engine's own notes may follow the tail; a reply that it made up may not.
   const isNote = (part: Part): boolean => part.role === "user" && part.provenance.seq === undefined;
-  const position = original ? rest.findLastIndex((part) => standsFor(part, original)) : -1;
+  const position = original ? rest.findLastIndex((part) => isVersionOf(part, original)) : -1;
   const proposed = rest[position];
   const onlyAdds =
     original &&
@@ -148,7 +158,7 @@ export function restoreTask(
   for (const [index, part] of rest.entries()) {
     const sameId = part.message.id !== undefined && part.message.id === original?.message.id;
     const doubled =
-      original && isNote(part) && (index === position - 1 || sameId) && standsFor(part, original);
+      original && isNote(part) && (index === position - 1 || sameId) && isVersionOf(part, original);
     if (index === position) continue;
     if (doubled || (part.role === "user" && sameId && !part.message.synthetic)) {
       repairs.push({ kind: "duplicate-message", messageId: part.message.id });

@@ -1,20 +1,22 @@
-import { blocksOf, type ContentBlock, type PromptMessage, type ToolCallBlock } from "@ctxengine/plugin-sdk";
-import type { RepairKind } from "../events/events.js";
+import type { ContentBlock, PromptMessage, ToolCallBlock } from "../contract/messages.js";
+import { blocksOf } from "../helpers/content.js";
+import { isObject } from "../helpers/values.js";
+import type { RepairKind } from "./report.js";
 
 const NO_OUTPUT = "(no output)";
 
 function isWellFormed(value: unknown): boolean {
   if (typeof value === "string") return value.isWellFormed();
-  if (typeof value !== "object" || value === null) return true;
+  if (!isObject(value)) return true;
   for (const key in value) {
-    if (!key.isWellFormed() || !isWellFormed((value as Record<string, unknown>)[key])) return false;
+    if (!key.isWellFormed() || !isWellFormed(value[key])) return false;
   }
   return true;
 }
 
 function toWellFormed(value: unknown): unknown {
   if (typeof value === "string") return value.toWellFormed();
-  if (typeof value !== "object" || value === null) return value;
+  if (!isObject(value)) return value;
   if (Array.isArray(value)) return value.map(toWellFormed);
   return Object.fromEntries(
     Object.entries(value).map(([key, inner]) => [key.toWellFormed(), toWellFormed(inner)]),
@@ -22,15 +24,15 @@ function toWellFormed(value: unknown): unknown {
 }
 
 /** A reply that was cut off can leave a call with no name, or with arguments that are not an object. */
-function mendCall(call: ToolCallBlock): ToolCallBlock {
+function repairCall(call: ToolCallBlock): ToolCallBlock {
   const given: unknown = call.arguments;
-  const isObject = typeof given === "object" && given !== null && !Array.isArray(given);
-  if (isObject && call.name.trim()) return call;
-  const mended = given == null ? {} : { input: given };
-  return { ...call, name: call.name.trim() || "unknown", arguments: isObject ? call.arguments : mended };
+  const isValid = isObject(given) && !Array.isArray(given);
+  if (isValid && call.name.trim()) return call;
+  const wrapped = given == null ? {} : { input: given };
+  return { ...call, name: call.name.trim() || "unknown", arguments: isValid ? call.arguments : wrapped };
 }
 
-function soundBlock(
+function repairBlock(
   block: ContentBlock,
   role: PromptMessage["role"],
   repairs: Set<RepairKind>,
@@ -46,19 +48,19 @@ function soundBlock(
     repairs.add("empty-block");
     return undefined;
   }
-  const sound = block.type === "toolCall" ? mendCall(block) : block;
-  if (sound !== block) repairs.add("broken-call");
-  return sound;
+  const repaired = block.type === "toolCall" ? repairCall(block) : block;
+  if (repaired !== block) repairs.add("broken-call");
+  return repaired;
 }
 
-/** Mends what is wrong within one message. A sound one comes back as the same object. */
+/** Repairs what is wrong within one message. A valid one comes back as the same object. */
 export function sanitize(given: PromptMessage): { message?: PromptMessage; repairs: RepairKind[] } {
   const repairs = new Set<RepairKind>();
   const message = isWellFormed(given) ? given : (toWellFormed(given) as PromptMessage);
   const blocks: ContentBlock[] = [];
   for (const block of blocksOf(message)) {
-    const sound = soundBlock(block, message.role, repairs);
-    if (sound) blocks.push(sound);
+    const repaired = repairBlock(block, message.role, repairs);
+    if (repaired) blocks.push(repaired);
   }
 
   if (!blocks.some((block) => block.type !== "thinking")) {
@@ -68,7 +70,7 @@ export function sanitize(given: PromptMessage): { message?: PromptMessage; repai
     if (message.content === "") repairs.delete("empty-block");
     repairs.add("empty-result");
   }
-  const sound = repairs.size > 0 ? { ...message, content: blocks } : message;
+  const repaired = repairs.size > 0 ? { ...message, content: blocks } : message;
   if (message !== given) repairs.add("ill-formed-text");
-  return { message: sound, repairs: [...repairs] };
+  return { message: repaired, repairs: [...repairs] };
 }

@@ -1,21 +1,9 @@
-import { blocksOf, clipText, type Message, type ToolDefinition } from "@ctxengine/plugin-sdk";
-import { MESSAGE_FRAMING_TOKENS, sum } from "@ctxengine/plugin-sdk/internal";
+import { blocksOf, type Message, type ToolDefinition } from "@ctxengine/plugin-sdk";
+import { MESSAGE_FRAMING_TOKENS, type Preamble, sum, systemTokensOf } from "@ctxengine/plugin-sdk/internal";
 import { ContextError } from "../errors.js";
-import type { Clip } from "../events/events.js";
-import type { Counter } from "../tokens/counter.js";
+import type { Counter } from "./counter.js";
 
-/** The system prompt and the tools: what comes before the messages. */
-export interface Preamble {
-  systemPrompt: string;
-  systemTokens: number;
-  toolsText: string;
-  toolNames: readonly string[];
-  toolTokens: number;
-}
-
-function systemTokensOf(text: string, counter: Counter): number {
-  return text ? MESSAGE_FRAMING_TOKENS + counter.countText(text) : 0;
-}
+export type { Preamble };
 
 /** The tools that were called, and whatever blocks that we do not read name, such as a tool search's results. */
 function namesIn(history: readonly Message[]): Set<string> {
@@ -48,23 +36,6 @@ export function measurePreamble(
     toolNames: tools?.map(({ name }) => name) ?? [],
     toolTokens: sum(loaded, (text) => MESSAGE_FRAMING_TOKENS + counter.countText(text)),
   };
-}
-
-/** Adds an engine's text to the system prompt, clipped to cost at most `maxTokens`. */
-export function withAddition(
-  preamble: Preamble,
-  addition: string,
-  maxTokens: number,
-  counter: Counter,
-  clips: Clip[],
-): Preamble {
-  const join = (text: string): string => [preamble.systemPrompt, text].filter(Boolean).join("\n\n");
-  const costOf = (text: string): number => systemTokensOf(join(text), counter) - preamble.systemTokens;
-  const whole = addition.toWellFormed();
-  const kept = clipText(whole, maxTokens, costOf);
-  if (kept !== whole)
-    clips.push({ target: "systemPromptAddition", tokensBefore: costOf(whole), tokensAfter: costOf(kept) });
-  return { ...preamble, systemPrompt: join(kept), systemTokens: preamble.systemTokens + costOf(kept) };
 }
 
 export function budgetTooSmall({ systemTokens, toolTokens }: Preamble, budget: number): ContextError {
