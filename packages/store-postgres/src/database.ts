@@ -7,21 +7,21 @@ import { migrate } from "./migrations.js";
 const CONNECT_TIMEOUT_MS = 5_000;
 /** A server that says nothing for this long is taken to be cut off. */
 const QUERY_TIMEOUT_MS = 60_000;
-const LONGEST_PAUSE_MS = 500;
+const MAX_PAUSE_MS = 500;
 
 /** Socket errors, then SQLSTATEs: connection faults, shutdown and startup, too many connections, rollbacks, read-only. */
-const PASSING_CODE =
+const TRANSIENT_CODE =
   /^(ECONN\w+|EPIPE|ETIMEDOUT|E(HOST|NET)UNREACH|EAI_AGAIN|ENOENT|08...|57P0[1235]|53300|40001|40P01|25006)$/;
 /** The driver's own errors have no code. */
-const PASSING_MESSAGE = /^(Connection terminated|Query read timeout|timeout e|Client has encountered)/;
+const TRANSIENT_MESSAGE = /^(Connection terminated|Query read timeout|timeout e|Client has encountered)/;
 
 function codeOf(error: unknown): string | undefined {
   return (error as { code?: string }).code;
 }
 
-function mayPass(error: unknown): boolean {
+function isTransient(error: unknown): boolean {
   const code = codeOf(error);
-  return code === undefined ? PASSING_MESSAGE.test((error as Error).message) : PASSING_CODE.test(code);
+  return code === undefined ? TRANSIENT_MESSAGE.test((error as Error).message) : TRANSIENT_CODE.test(code);
 }
 
 export interface DatabaseOptions {
@@ -55,15 +55,15 @@ export class Database {
   ): Promise<Row[]> {
     const { retryMs } = this.#options;
     let deadline: number | undefined;
-    for (let pause = 20; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
+    for (let pause = 20; ; pause = Math.min(pause * 2, MAX_PAUSE_MS)) {
       const bound = Array.isArray(values) ? values : values(deadline !== undefined);
       try {
         return await this.#limit(() => this.#attempt<Row>(text, bound));
       } catch (cause) {
         if (ContextError.is(cause)) throw cause;
         deadline ??= performance.now() + retryMs;
-        if (!mayPass(cause) || performance.now() >= deadline) {
-          const what = mayPass(cause) ? `could not be reached for ${retryMs} ms` : "refused the store";
+        if (!isTransient(cause) || performance.now() >= deadline) {
+          const what = isTransient(cause) ? `could not be reached for ${retryMs} ms` : "refused the store";
           const reason = (cause as Error).message || codeOf(cause);
           throw new ContextError("STORE_FAILED", `PostgreSQL ${what}: ${reason}`, { cause });
         }

@@ -5,7 +5,7 @@ import { ContextError } from "@ctxengine/core";
 export const INDEXED_BYTES = 1024;
 
 /** A fixed-size name for strings of any length and content. */
-export function digest(...parts: string[]): Buffer {
+export function idOf(...parts: string[]): Buffer {
   return createHash("sha256").update(JSON.stringify(parts)).digest().subarray(0, 16);
 }
 

@@ -3,10 +3,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ContextError, type Lease, type LogEntry, type SessionLog } from "@ctxengine/core";
 import pLimit from "p-limit";
 import type { Database } from "./database.js";
-import { digest, toJson } from "./encoding.js";
-import { StateSpace, type WriteResult } from "./state.js";
+import { idOf, toJson } from "./encoding.js";
+import { StateRows, type WriteResult } from "./state.js";
 
-const LONGEST_POLL_MS = 60;
+const MAX_POLL_MS = 60;
 const HEARTBEATS_PER_TTL = 4;
 
 function failure(code: ContextError["code"], sessionKey: string, what: string): ContextError {
@@ -44,12 +44,12 @@ export class Leases {
   ): Promise<Lease> {
     const token = randomUUID();
     const deadline = performance.now() + waitMs;
-    for (let pause = 5; ; pause = Math.min(pause * 2, LONGEST_POLL_MS)) {
+    for (let pause = 5; ; pause = Math.min(pause * 2, MAX_POLL_MS)) {
       signal?.throwIfAborted();
       const waits = performance.now() < deadline;
       const [row] = await this.#database.query<{ granted: boolean }>(
         `SELECT ${this.#database.schema}.acquire($1, $2, $3, $4, $5) AS granted`,
-        [digest("session", sessionKey), JSON.stringify(sessionKey), token, this.#ttl, waits],
+        [idOf("session", sessionKey), JSON.stringify(sessionKey), token, this.#ttl, waits],
       );
       if (row!.granted) return this.#grant(sessionKey, token);
       if (!waits) {
@@ -61,8 +61,8 @@ export class Leases {
   }
 
   #grant(sessionKey: string, token: string): Lease {
-    const session = digest("session", sessionKey);
-    const state = new StateSpace(this.#database, "session", sessionKey);
+    const session = idOf("session", sessionKey);
+    const state = new StateRows(this.#database, "session", sessionKey);
     const inOrder = pLimit(1);
     let writes = 0;
     let released: Promise<void> | undefined;
@@ -102,12 +102,12 @@ export class Leases {
   }
 
   async #append(sessionKey: string, token: string, entries: readonly LogEntry[]): Promise<WriteResult> {
-    const ids = entries.map(({ id }) => digest("entry", sessionKey, id));
+    const ids = entries.map(({ id }) => idOf("entry", sessionKey, id));
     const texts = entries.map((entry) => toJson(entry, `Entry ${entry.seq}`));
     const [row] = await this.#database.query<{ outcome: WriteResult }>(
       `SELECT ${this.#database.schema}.append($1, $2, $3, $4, $5, $6, $7, $8) AS outcome`,
       (isRetry) => [
-        digest("session", sessionKey),
+        idOf("session", sessionKey),
         token,
         this.#ttl,
         isRetry,

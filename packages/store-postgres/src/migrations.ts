@@ -1,6 +1,6 @@
 import { ContextError } from "@ctxengine/core";
 import pg from "pg";
-import { digest, INDEXED_BYTES } from "./encoding.js";
+import { idOf, INDEXED_BYTES } from "./encoding.js";
 
 /**
  * Version n is at n - 1. A released migration never changes.
@@ -149,7 +149,7 @@ function migrationScript(schemaName: string): string {
   );
   return `
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-    SELECT pg_advisory_xact_lock(${digest("migrations", schemaName).readInt32BE()});
+    SELECT pg_advisory_xact_lock(${idOf("migrations", schemaName).readInt32BE()});
     DO $migrate$ BEGIN
       -- IF NOT EXISTS would need the right to create schemas even where this one is there.
       IF NOT EXISTS (SELECT FROM pg_catalog.pg_namespace WHERE nspname = ${pg.escapeLiteral(schemaName)}) THEN

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Lease, StateReader } from "@ctxengine/core";
 import type { Database } from "./database.js";
-import { bound, digest, INDEXED_BYTES, sortKey, toJson } from "./encoding.js";
+import { bound, idOf, INDEXED_BYTES, sortKey, toJson } from "./encoding.js";
 
 export type WriteResult = "written" | "refused" | "lost";
 
@@ -14,7 +14,7 @@ export interface Writer {
 const indexed = (bytes: string): string => `substr(${bytes}, 1, ${INDEXED_BYTES})`;
 
 /** The keys and values of one session or one scope. */
-export class StateSpace implements StateReader {
+export class StateRows implements StateReader {
   readonly #database: Database;
   readonly #kind: "session" | "scope";
   readonly #name: string;
@@ -28,7 +28,7 @@ export class StateSpace implements StateReader {
   readonly get: StateReader["get"] = async (key) => {
     const [row] = await this.#database.query<{ value: string }>(
       `SELECT value FROM ${this.#database.schema}.state WHERE id = $1`,
-      [this.#idOf(key)],
+      [this.#rowId(key)],
     );
     return row && (JSON.parse(row.value) as unknown);
   };
@@ -42,7 +42,7 @@ export class StateSpace implements StateReader {
          AND substr(sort_key, 1, length($2)) = $2 AND ($3 IS NULL OR sort_key > $3)
        ORDER BY ${indexed("sort_key")}, sort_key LIMIT $5`,
       [
-        digest(this.#kind, this.#name),
+        idOf(this.#kind, this.#name),
         lowest,
         after === undefined ? null : sortKey(after),
         Buffer.concat([lowest, Buffer.alloc(INDEXED_BYTES, 0xff)]),
@@ -55,7 +55,7 @@ export class StateSpace implements StateReader {
     }));
   };
 
-  /** Takes the values as they are now, and answers with the function that writes them. */
+  /** Takes the values as they are now, and returns the function that writes them. */
   prepare(...[changes, options]: Parameters<Lease["writeState"]>): (writer: Writer) => Promise<WriteResult> {
     const latest = new Map(
       changes.map(({ key, value }) => [
@@ -68,14 +68,14 @@ export class StateSpace implements StateReader {
       const [row] = await this.#database.query<{ outcome: WriteResult }>(
         `SELECT ${this.#database.schema}.write_state($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) AS outcome`,
         [
-          digest("session", sessionKey),
+          idOf("session", sessionKey),
           lease?.token,
           lease?.write,
-          digest(this.#kind, this.#name),
+          idOf(this.#kind, this.#name),
           this.#kind === "scope" ? JSON.stringify(this.#name) : null,
           randomUUID(),
-          options?.unlessExists === undefined ? null : this.#idOf(options.unlessExists),
-          keys.map((key) => this.#idOf(key)),
+          options?.unlessExists === undefined ? null : this.#rowId(options.unlessExists),
+          keys.map((key) => this.#rowId(key)),
           keys.map((key) => JSON.stringify(key)),
           keys.map(sortKey),
           [...latest.values()],
@@ -85,7 +85,7 @@ export class StateSpace implements StateReader {
     };
   }
 
-  #idOf(key: string): Buffer {
-    return digest(this.#kind, this.#name, key);
+  #rowId(key: string): Buffer {
+    return idOf(this.#kind, this.#name, key);
   }
 }

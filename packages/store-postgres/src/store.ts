@@ -1,8 +1,8 @@
 import { ContextError, type ContextStore, type LogEntry, type SessionLog } from "@ctxengine/core";
 import { Database } from "./database.js";
-import { bound, digest } from "./encoding.js";
+import { bound, idOf } from "./encoding.js";
 import { Leases } from "./leases.js";
-import { StateSpace } from "./state.js";
+import { StateRows } from "./state.js";
 
 export interface PostgresStoreOptions {
   connectionString: string;
@@ -41,7 +41,7 @@ function withDefaults(options: PostgresStoreOptions): Required<PostgresStoreOpti
 
 function openSession(database: Database, leases: Leases, sessionKey: string): SessionLog {
   const { schema } = database;
-  const session = digest("session", sessionKey);
+  const session = idOf("session", sessionKey);
   const select = async (condition: string, values: unknown[]): Promise<LogEntry[]> => {
     const rows = await database.query<{ entry: string }>(
       `SELECT entry FROM ${schema}.entries WHERE ${condition} ORDER BY seq`,
@@ -60,8 +60,8 @@ function openSession(database: Database, leases: Leases, sessionKey: string): Se
         [session, bound(after), bound(before), bound(limit)],
       ),
     get: (seqs) => select("session = $1 AND seq = ANY ($2)", [session, seqs.filter(Number.isSafeInteger)]),
-    find: (ids) => select("id = ANY ($1)", [ids.map((id) => digest("entry", sessionKey, id))]),
-    state: new StateSpace(database, "session", sessionKey),
+    find: (ids) => select("id = ANY ($1)", [ids.map((id) => idOf("entry", sessionKey, id))]),
+    state: new StateRows(database, "session", sessionKey),
     acquire: (options) => leases.acquire(sessionKey, options),
     async close() {},
   };
@@ -78,18 +78,18 @@ export function postgresStore(options: PostgresStoreOptions): ContextStore {
   return {
     open: (sessionKey) => openSession(database, leases, sessionKey),
     scopeState(scope) {
-      const space = new StateSpace(database, "scope", scope);
+      const rows = new StateRows(database, "scope", scope);
       return {
-        get: space.get,
-        list: space.list,
+        get: rows.get,
+        list: rows.list,
         write: async (sessionKey, changes, writeOptions) =>
-          (await space.prepare(changes, writeOptions)({ sessionKey })) === "written",
+          (await rows.prepare(changes, writeOptions)({ sessionKey })) === "written",
       };
     },
     async ownedScopeKeys(sessionKey) {
       const rows = await database.query<{ scope: string; key: string }>(
         `SELECT scope, key FROM ${schema}.state WHERE owner = $1 AND scope IS NOT NULL ORDER BY space, sort_key`,
-        [digest("session", sessionKey)],
+        [idOf("session", sessionKey)],
       );
       return rows.map((row) => ({
         scope: JSON.parse(row.scope) as string,
@@ -103,7 +103,7 @@ export function postgresStore(options: PostgresStoreOptions): ContextStore {
       const rows = await database.query<{ key: string; head: string; updated_at: number | null }>(
         `SELECT key, head, updated_at FROM ${schema}.sessions WHERE ${wanted} AND id > $1 ORDER BY id LIMIT $2`,
         [
-          after === undefined ? Buffer.alloc(0) : digest("session", after),
+          after === undefined ? Buffer.alloc(0) : idOf("session", after),
           bound(limit),
           ...(having ? [JSON.stringify(having.key), JSON.stringify(having.value)] : []),
         ],
@@ -115,7 +115,7 @@ export function postgresStore(options: PostgresStoreOptions): ContextStore {
       }));
     },
     async delete(sessionKey) {
-      const session = [digest("session", sessionKey)];
+      const session = [idOf("session", sessionKey)];
       // Asked apart, since a deletion that is repeated after a lost connection finds nothing.
       const found = await database.query(
         `SELECT FROM ${schema}.sessions WHERE id = $1 AND head > 0`,

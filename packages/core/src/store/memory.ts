@@ -1,9 +1,9 @@
 import type { StorageChange } from "@ctxengine/plugin-sdk";
 import type { LogEntry } from "./entries.js";
 import { compareKeys, KeyIndex } from "./key-index.js";
+import { LocalLeases } from "./local-leases.js";
 import { checkContinues, encodeValue, leaseLost } from "./rules.js";
 import type { ContextStore, Lease, SessionLog, StateReader, StateWriteOptions } from "./store.js";
-import { Turnstile } from "./turnstile.js";
 
 /** Values are kept as JSON text, so that neither writer nor reader can change them. */
 type Rows = KeyIndex<{ json: string; owner: string }>;
@@ -58,8 +58,7 @@ export function memoryStore(): ContextStore {
   const logs = new KeyIndex<Log>();
   const states = new Map<string, Rows>();
   const scopes = new Map<string, Rows>();
-  const leases = new Map<string, Lease>();
-  const turnstile = new Turnstile();
+  const leases = new LocalLeases();
 
   function grantLease(sessionKey: string): Lease {
     const lease: Lease = {
@@ -76,12 +75,9 @@ export function memoryStore(): ContextStore {
         return write(rowsOf(states, sessionKey), sessionKey, changes, options);
       },
       async release() {
-        if (leases.get(sessionKey) !== lease) return;
-        leases.delete(sessionKey);
-        turnstile.leave(sessionKey);
+        if (leases.get(sessionKey) === lease) leases.release(sessionKey);
       },
     };
-    leases.set(sessionKey, lease);
     return lease;
   }
 
@@ -106,10 +102,7 @@ export function memoryStore(): ContextStore {
         return inLogOrder(ids.map((id) => log.byId.get(id)));
       },
       state: readerOf(states, sessionKey),
-      async acquire(options) {
-        await turnstile.enter(sessionKey, options);
-        return grantLease(sessionKey);
-      },
+      acquire: (options) => leases.acquire(sessionKey, options, async () => grantLease(sessionKey)),
       async close() {},
     };
   }

@@ -1,6 +1,7 @@
+import pLimit from "p-limit";
 import { ContextError } from "../errors.js";
 import type { ContextStore, StoredSession } from "./store.js";
-import pLimit from "p-limit";
+
 export const SCOPE_KEY = "host/scope";
 const READS_AT_ONCE = 8;
 

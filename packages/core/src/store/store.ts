@@ -12,7 +12,7 @@ export interface LogQuery {
 }
 
 export interface StateWriteOptions {
-  /** Write nothing, and answer false, if this key is there. */
+  /** Write nothing, and return false, if this key is there. */
   unlessExists?: string;
 }
 

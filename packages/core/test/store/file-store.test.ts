@@ -175,6 +175,14 @@ describe("a write", () => {
     expect(await open().read()).toEqual(messages(1, 2));
   });
 
+  it("to the log and one to the state do not mix, when each makes a file at the same time", async () => {
+    const { open, damages } = scratchStore();
+    await holding(open(), (lease) =>
+      Promise.all([lease.append([message(1)]), lease.writeState([{ key: "k", value: 1 }])]),
+    );
+    expect([await open().read(), await open().state.get("k"), damages]).toEqual([[message(1)], 1, []]);
+  });
+
   it("that does not fit fails whole, and the next works once there is room", async () => {
     const { dir, open, damages } = scratchStore();
     const { log, state } = JSON.parse(await runChild("fill.mjs", [dir], "ulimit -f 64").output);

@@ -5,7 +5,7 @@ const readInto = promisify(read);
 
 export const NEWLINE = 0x0a;
 const FIRST_CHUNK_BYTES = 8 * 1024;
-const LARGEST_CHUNK_BYTES = 512 * 1024;
+const MAX_CHUNK_BYTES = 512 * 1024;
 /** One read of a file this small costs less than seeking in it. */
 const WHOLE_FILE_BYTES = 128 * 1024;
 
@@ -25,7 +25,7 @@ function joined(parts: Buffer[]): Buffer {
 }
 
 function grown(chunkBytes: number): number {
-  return Math.min(chunkBytes * 4, LARGEST_CHUNK_BYTES);
+  return Math.min(chunkBytes * 4, MAX_CHUNK_BYTES);
 }
 
 /** Reads the first `size` bytes of an open file by lines, from any offset and in both directions. */
@@ -50,7 +50,7 @@ export class LineReader {
     for (const index of [...spans.keys()].sort((a, b) => spans[a]!.offset - spans[b]!.offset)) {
       const { offset, length } = spans[index]!;
       const group = groups.at(-1);
-      if (group && offset - group.offset < Math.min(group.length + FIRST_CHUNK_BYTES, LARGEST_CHUNK_BYTES)) {
+      if (group && offset - group.offset < Math.min(group.length + FIRST_CHUNK_BYTES, MAX_CHUNK_BYTES)) {
         group.length = offset + length - group.offset;
         group.members.push(index);
       } else {

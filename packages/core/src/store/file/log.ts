@@ -1,6 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
 import type { LogEntry } from "../entries.js";
 import { firstWhere } from "../key-index.js";
 import { checkContinues } from "../rules.js";
@@ -9,7 +10,6 @@ import { type Fence, ignoreMissing, statsOf } from "./disk.js";
 import type { DamageHandling, Extent } from "./record-file.js";
 import { encodeBatch } from "./records.js";
 import { encodeEntry, LOG_VERSION, Segment, type EntryRange } from "./segment.js";
-import pLimit from "p-limit";
 
 const SEGMENT_NAME = /^log-(\d{12})\.jsonl$/;
 /** Wanted entries this close together are read in one pass. */
@@ -28,7 +28,7 @@ export class LogFiles {
   #firstSeqs: number[] = [];
   #newest: { segment: Segment; extent: Extent } | undefined;
   /** A writer reads its own last entry back with each lease. It holds while the file has this extent. */
-  #lastWritten: { entry: LogEntry; extent: object } | undefined;
+  #lastWritten: { entry: LogEntry; extent: Extent } | undefined;
 
   constructor(folder: string, options: DamageHandling) {
     this.#folder = folder;
@@ -114,21 +114,25 @@ export class LogFiles {
     const batchFor = (version: unknown): Promise<Buffer> =>
       encodeBatch(firstSeq, entries, (entry) => encodeEntry(entry, version));
     const rotates = entries.some((entry) => entry.type === "compaction" && entry.rotates);
-    const newest = this.#newest?.segment;
-    if (newest && (!rotates || newest.firstSeq === firstSeq)) {
-      await newest.extend(fence, { sessionKey }, async (file) => {
+    const newest = this.#newest;
+    if (newest && (!rotates || newest.segment.firstSeq === firstSeq)) {
+      await newest.segment.extend(fence, { sessionKey }, async (file) => {
         await file.append(await batchFor(file.extent.header?.version), lastSeq);
-        const entry = entries.at(-1)!;
-        this.#lastWritten = Object.isFrozen(entry) ? { entry, extent: file.extent } : undefined;
+        this.#noteWritten(entries.at(-1)!, file.extent);
       });
       this.head = lastSeq;
       return;
     }
     // Leaves no unfinished write at the end of the file that is closed.
-    await newest?.extend(fence, { sessionKey }, async () => {});
+    await newest?.segment.extend(fence, { sessionKey }, async () => {});
     await this.#segment(firstSeq).replace({ sessionKey }, [await batchFor(LOG_VERSION)], fence);
     this.#firstSeqs.push(firstSeq);
     await this.#openNewest();
+    this.#noteWritten(entries.at(-1)!, this.#newest?.extent);
+  }
+
+  #noteWritten(entry: LogEntry, extent: Extent | undefined): void {
+    this.#lastWritten = extent && Object.isFrozen(entry) ? { entry, extent } : undefined;
   }
 
   /** False if the folder must be listed again. */

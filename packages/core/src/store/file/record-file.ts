@@ -5,7 +5,7 @@ import { type Fence, type FileContent, flushData, replaceFile, statsOf, unlessMi
 import { LineReader, NEWLINE, type Line } from "./lines.js";
 import { frameOf, isBlank } from "./records.js";
 
-const MARK_BYTES = 24;
+const COMPARED_BYTES = 24;
 const READ = constants.O_RDONLY;
 const APPEND = constants.O_RDWR | constants.O_APPEND;
 const UNFINISHED = "a write that did not finish";
@@ -35,7 +35,7 @@ export interface Extent {
   /** The same object for as long as the file has only grown, so known offsets still hold. */
   lineage: object;
   /** The bytes before `end`. They hold a checksum, so finding them again shows that the file is the same. */
-  mark: Buffer;
+  lastBytes: Buffer;
   stats: Stats;
 }
 
@@ -96,9 +96,9 @@ export class RecordFile {
       const file: WritableRecordFile = {
         ...opened,
         append: async (batch, seq) => {
-          const { end, start, mark } = file.extent;
+          const { end, start, lastBytes } = file.extent;
           const lead =
-            end === 0 ? this.#headerLine(subject) : Buffer.from(mark.at(-1) === NEWLINE ? "" : "\n");
+            end === 0 ? this.#headerLine(subject) : Buffer.from(lastBytes.at(-1) === NEWLINE ? "" : "\n");
           try {
             writeFileSync(fd, lead.length > 0 ? Buffer.concat([lead, batch]) : batch);
             await flushData(fd);
@@ -114,7 +114,7 @@ export class RecordFile {
             end: end + lead.length + batch.length,
             seq,
             endsDamaged: false,
-            mark: Buffer.from(batch.subarray(-MARK_BYTES)),
+            lastBytes: Buffer.from(batch.subarray(-COMPARED_BYTES)),
             stats,
           };
         },
@@ -156,7 +156,7 @@ export class RecordFile {
       const stats = fstatSync(fd);
       const reader = new LineReader(fd, stats.size);
       const known = this.#extent;
-      const extent = (this.#extent = isCurrent(known, stats) ? known : await this.#survey(reader, stats));
+      const extent = (this.#extent = isCurrent(known, stats) ? known : await this.#inspect(reader, stats));
       if (flags === READ && extent.end < stats.size) await this.#reportUnfinished({ reader, extent }, fd);
       return await work({ reader, extent }, fd);
     } finally {
@@ -164,7 +164,7 @@ export class RecordFile {
     }
   }
 
-  async #survey(reader: LineReader, stats: Stats): Promise<Extent> {
+  async #inspect(reader: LineReader, stats: Stats): Promise<Extent> {
     const { header, start } = await this.#readHeader(reader, stats.size);
     let end = stats.size;
     let seq = 0;
@@ -185,13 +185,15 @@ export class RecordFile {
         break;
       }
     }
-    const markAt = async (offset: number): Promise<Buffer> =>
-      Buffer.from(await reader.read(Math.max(offset - MARK_BYTES, 0), Math.min(offset, MARK_BYTES)));
+    const bytesBefore = async (offset: number): Promise<Buffer> =>
+      Buffer.from(await reader.read(Math.max(offset - COMPARED_BYTES, 0), Math.min(offset, COMPARED_BYTES)));
     const known = this.#extent;
     const grew =
-      known?.stats.ino === stats.ino && known.end <= end && known.mark.equals(await markAt(known.end));
+      known?.stats.ino === stats.ino &&
+      known.end <= end &&
+      known.lastBytes.equals(await bytesBefore(known.end));
     const lineage = grew ? known.lineage : {};
-    return { header, start, end, seq, endsDamaged, lineage, mark: await markAt(end), stats };
+    return { header, start, end, seq, endsDamaged, lineage, lastBytes: await bytesBefore(end), stats };
   }
 
   async #readHeader(reader: LineReader, size: number): Promise<Pick<Extent, "header" | "start">> {

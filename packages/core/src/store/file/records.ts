@@ -11,7 +11,7 @@ export interface Frame {
 }
 
 const OPENING = /^\{"seq":(\d+),"last":(\d+),/;
-const LONGEST_OPENING = 48;
+const MAX_OPENING_BYTES = 48;
 const CLOSING_BYTES = closing("").length;
 
 function closing(checked: string | Buffer): string {
@@ -47,7 +47,7 @@ export async function encodeBatch<Item>(
 /** Undefined for a line that is not a whole, unchanged record. */
 export function frameOf(line: Buffer): Frame | undefined {
   const end = lengthWithoutBreak(line) - CLOSING_BYTES;
-  const opening = OPENING.exec(line.toString("latin1", 0, LONGEST_OPENING));
+  const opening = OPENING.exec(line.toString("latin1", 0, MAX_OPENING_BYTES));
   if (!opening || end < 0) return undefined;
   if (line.toString("latin1", end, end + CLOSING_BYTES) !== closing(line.subarray(0, end))) return undefined;
   return {

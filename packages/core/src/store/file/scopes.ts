@@ -1,10 +1,9 @@
 import { readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { Queue } from "@ctxengine/plugin-sdk/internal";
 import { LRUCache } from "lru-cache";
-import pLimit from "p-limit";
 import { ContextError } from "../../errors.js";
 import type { DamageOptions, ScopeState } from "../store.js";
-import { Turnstile } from "../turnstile.js";
 import { damageSink, warnOfDamage } from "./damage.js";
 import {
   diskOperation,
@@ -21,9 +20,41 @@ import { encodeChanges, StateFile } from "./state.js";
 
 const WAIT_MS = 30_000;
 
-interface OpenScope extends DamageOptions {
-  lock: FolderLock;
-  use<Result>(work: (state: StateFile) => Promise<Result>): Promise<Result>;
+/** One scope's state file, with its lock. */
+class OpenScope {
+  /** The listener that last used the scope. */
+  onDamage: DamageOptions["onDamage"];
+  readonly #folder: string;
+  readonly #lock: FolderLock;
+  readonly #state: StateFile;
+  readonly #operations = new Queue();
+  /** Apart from the operations, so that reads go on while a writer waits for another process. */
+  readonly #writers = new Queue();
+
+  constructor(folder: string) {
+    this.#folder = folder;
+    this.#lock = new FolderLock(folder);
+    const damage = damageSink((found) => (this.onDamage ?? warnOfDamage)(found));
+    this.#state = new StateFile(folder, { damage, mayBeWritten: () => this.#lock.isHeld() });
+  }
+
+  use<Result>(work: (state: StateFile) => Promise<Result>): Promise<Result> {
+    return this.#operations.run(() => diskOperation(this.#folder, () => work(this.#state)));
+  }
+
+  locked<Result>(work: (state: StateFile, fence: Fence) => Promise<Result>): Promise<Result> {
+    const failure = (what: string): ContextError =>
+      new ContextError("STORE_FAILED", `The lock on ${this.#folder} ${what}.`);
+    return this.#writers.run(async () => {
+      const heldLock = await this.#lock.acquire(performance.now() + WAIT_MS);
+      if (typeof heldLock === "string")
+        throw failure(`is held by ${heldLock}, and was not freed within ${WAIT_MS} ms`);
+      const fence: Fence = () => {
+        if (!heldLock.holds()) throw failure("was taken over");
+      };
+      return this.use((state) => work(state, fence)).finally(() => heldLock.release());
+    });
+  }
 }
 
 /** The state that scopes share. A session's folder notes each scope that it wrote to, for when it is deleted. */
@@ -31,7 +62,6 @@ export class ScopeFiles {
   readonly #root: string;
   readonly #sessionFolder: (sessionKey: string) => string;
   readonly #open = new LRUCache<string, OpenScope>({ max: 256 });
-  readonly #turnstile = new Turnstile();
 
   constructor(root: string, sessionFolder: (sessionKey: string) => string) {
     this.#root = root;
@@ -45,7 +75,7 @@ export class ScopeFiles {
       list: (query) => this.#scope(name, options).use((state) => state.list(query)),
       write: async (owner, changes, writeOptions) => {
         const encoded = encodeChanges(changes, owner);
-        return this.#locked(name, options, async (state, fence) => {
+        return this.#scope(name, options).locked(async (state, fence) => {
           await this.#noteWriter(owner, name);
           return state.write({ scope }, encoded, fence, writeOptions);
         });
@@ -69,7 +99,7 @@ export class ScopeFiles {
 
   async deleteOwned(owner: string): Promise<void> {
     for (const name of await this.#writtenBy(owner)) {
-      await this.#locked(name, undefined, (state, fence) => state.deleteOwned(owner, fence));
+      await this.#scope(name).locked((state, fence) => state.deleteOwned(owner, fence));
     }
   }
 
@@ -83,34 +113,11 @@ export class ScopeFiles {
     this.#open.clear();
   }
 
-  /** Damage goes to the listener that last used the scope. */
   #scope(name: string, options?: DamageOptions): OpenScope {
-    const scope = this.#open.get(name) ?? openScope(join(this.#root, name));
+    const scope = this.#open.get(name) ?? new OpenScope(join(this.#root, name));
     scope.onDamage = options?.onDamage;
     this.#open.set(name, scope);
     return scope;
-  }
-
-  async #locked<Result>(
-    name: string,
-    options: DamageOptions | undefined,
-    work: (state: StateFile, fence: Fence) => Promise<Result>,
-  ): Promise<Result> {
-    const failure = (what: string): ContextError =>
-      new ContextError("STORE_FAILED", `The lock on ${join(this.#root, name)} ${what}.`);
-    await this.#turnstile.enter(name, { waitMs: Infinity });
-    try {
-      const scope = this.#scope(name, options);
-      const heldLock = await scope.lock.acquire(performance.now() + WAIT_MS);
-      if (typeof heldLock === "string")
-        throw failure(`is held by ${heldLock}, and was not freed within ${WAIT_MS} ms`);
-      const fence: Fence = () => {
-        if (!heldLock.holds()) throw failure("was taken over");
-      };
-      return await scope.use((state) => work(state, fence)).finally(() => heldLock.release());
-    } finally {
-      this.#turnstile.leave(name);
-    }
   }
 
   async #noteWriter(owner: string, name: string): Promise<void> {
@@ -125,13 +132,4 @@ export class ScopeFiles {
     const folder = join(this.#sessionFolder(owner), "scopes");
     return (await diskOperation(folder, () => readdir(folder).catch(ignoreMissing))) ?? [];
   }
-}
-
-function openScope(folder: string): OpenScope {
-  const lock = new FolderLock(folder);
-  const damage = damageSink((found) => (scope.onDamage ?? warnOfDamage)(found));
-  const state = new StateFile(folder, { damage, mayBeWritten: () => lock.isHeld() });
-  const queue = pLimit(1);
-  const scope: OpenScope = { lock, use: (work) => queue(() => diskOperation(folder, () => work(state))) };
-  return scope;
 }

@@ -1,7 +1,7 @@
-import pLimit from "p-limit";
+import { Queue } from "@ctxengine/plugin-sdk/internal";
+import type { LocalLeases } from "../local-leases.js";
 import { leaseLost, sessionBusy } from "../rules.js";
 import type { DamageOptions, Lease, SessionLog } from "../store.js";
-import type { Turnstile } from "../turnstile.js";
 import { damageSink } from "./damage.js";
 import { diskOperation, type Fence } from "./disk.js";
 import { IdIndex } from "./id-index.js";
@@ -9,16 +9,10 @@ import { FolderLock, type HeldLock } from "./lock.js";
 import { LogFiles } from "./log.js";
 import { encodeChanges, StateFile } from "./state.js";
 
-/** The leases that one store object has given out. */
-export interface LocalLeases {
-  turnstile: Turnstile;
-  held: Map<string, Lease>;
-}
-
 export function openSession(
   folder: string,
   sessionKey: string,
-  { turnstile, held }: LocalLeases,
+  leases: LocalLeases,
   { onDamage }: DamageOptions = {},
 ): SessionLog {
   const lock = new FolderLock(folder);
@@ -26,20 +20,20 @@ export function openSession(
   const log = new LogFiles(folder, options);
   let ids = new IdIndex(folder, log);
   let state = new StateFile(folder, options);
-  const [logQueue, stateQueue] = [pLimit(1), pLimit(1)];
-
-  const onState = <Result>(work: () => Promise<Result>): Promise<Result> =>
-    stateQueue(diskOperation<Result>, folder, work);
+  /** One for all of the folder's files, since they share the draft by which a file is replaced. */
+  const queue = new Queue();
   /** The lease that was already held when the log was last refreshed. Nobody else has written since. */
   let refreshedUnder: Lease | undefined;
-  const onLog = <Result>(work: () => Promise<Result>): Promise<Result> =>
-    logQueue(diskOperation<Result>, folder, async () => {
-      const lease = held.get(sessionKey);
+
+  const inOrder = <Result>(work: () => Promise<Result>): Promise<Result> =>
+    queue.run(() => diskOperation(folder, work));
+  const readLog = <Result>(work: () => Promise<Result>): Promise<Result> =>
+    inOrder(async () => {
+      const lease = leases.get(sessionKey);
       await log.refresh();
       refreshedUnder = lease;
       return work();
     });
-  const drained = (): Promise<unknown> => Promise.all([logQueue(() => {}), stateQueue(() => {})]);
 
   function grantLease(heldLock: HeldLock): Lease {
     let released: Promise<void> | undefined;
@@ -49,7 +43,7 @@ export function openSession(
     const lease: Lease = {
       async append(entries) {
         if (released) throw leaseLost(sessionKey);
-        await logQueue(diskOperation, folder, async () => {
+        await inOrder(async () => {
           if (refreshedUnder !== lease) await log.refresh();
           // A write that fails may have changed the files.
           refreshedUnder = undefined;
@@ -61,46 +55,38 @@ export function openSession(
       async writeState(changes, writeOptions) {
         if (released) throw leaseLost(sessionKey);
         const encoded = encodeChanges(changes);
-        return onState(() => state.write({ sessionKey }, encoded, fence, writeOptions));
+        return inOrder(() => state.write({ sessionKey }, encoded, fence, writeOptions));
       },
       release: () =>
-        (released ??= drained()
-          .then(() => heldLock.release())
+        (released ??= queue
+          .run(() => heldLock.release())
           .then(() => (log.head === 0 ? lock.removeIfEmpty() : undefined))
-          .finally(() => {
-            held.delete(sessionKey);
-            turnstile.leave(sessionKey);
-          })),
+          .finally(() => leases.release(sessionKey))),
     };
-    held.set(sessionKey, lease);
     return lease;
   }
 
   return {
-    read: (query) => onLog(() => log.read(query)),
-    get: (seqs) => onLog(() => log.get(seqs)),
-    find: (wanted) => onLog(() => ids.find(wanted)),
+    read: (query) => readLog(() => log.read(query)),
+    get: (seqs) => readLog(() => log.get(seqs)),
+    find: (wanted) => readLog(() => ids.find(wanted)),
     state: {
-      get: (key) => onState(() => state.get(key)),
-      list: (query) => onState(() => state.list(query)),
+      get: (key) => inOrder(() => state.get(key)),
+      list: (query) => inOrder(() => state.list(query)),
     },
-    async acquire({ waitMs, signal }) {
+    acquire({ waitMs, signal }) {
       const deadline = performance.now() + waitMs;
-      await turnstile.enter(sessionKey, { waitMs, signal });
-      try {
+      return leases.acquire(sessionKey, { waitMs, signal }, async () => {
         const heldLock = await lock.acquire(deadline, signal);
         if (typeof heldLock === "string") throw sessionBusy(sessionKey, waitMs, heldLock);
         return grantLease(heldLock);
-      } catch (error) {
-        turnstile.leave(sessionKey);
-        throw error;
-      }
+      });
     },
     file: () => log.newestPath,
-    async close() {
-      await drained();
-      ids = new IdIndex(folder, log);
-      state = new StateFile(folder, options);
-    },
+    close: () =>
+      queue.run(async () => {
+        ids = new IdIndex(folder, log);
+        state = new StateFile(folder, options);
+      }),
   };
 }

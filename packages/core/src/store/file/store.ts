@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { readdir, rename, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { LocalLeases } from "../local-leases.js";
 import type { ContextStore, SessionQuery, StoredSession } from "../store.js";
-import { Turnstile } from "../turnstile.js";
 import { damageSink } from "./damage.js";
 import { diskOperation, folderName, ignoreMissing, syncFolder } from "./disk.js";
 import { LogFiles } from "./log.js";
 import { ScopeFiles } from "./scopes.js";
-import { type LocalLeases, openSession } from "./session.js";
+import { openSession } from "./session.js";
 import { StateFile } from "./state.js";
 
 const FOLDER_NAME = /_[\da-f]{32}$/;
@@ -46,7 +46,7 @@ export function fileStore(dir: string): ContextStore {
   const sessions = join(root, "sessions");
   const folderOf = (sessionKey: string): string => join(sessions, folderName(sessionKey));
   const scopes = new ScopeFiles(join(root, "scopes"), folderOf);
-  const leases: LocalLeases = { turnstile: new Turnstile(), held: new Map() };
+  const leases = new LocalLeases();
 
   /** One rename, which needs no free space, removes the session and its lock. What a crash leaves goes the next time. */
   async function remove(folder: string): Promise<boolean> {
@@ -79,7 +79,7 @@ export function fileStore(dir: string): ContextStore {
     },
     async delete(sessionKey) {
       const folder = folderOf(sessionKey);
-      const lease = leases.held.get(sessionKey);
+      const lease = leases.get(sessionKey);
       await scopes.deleteOwned(sessionKey);
       const existed = await diskOperation(folder, () => remove(folder));
       await lease?.release();

@@ -54,7 +54,7 @@ async function copy(
   return last!;
 }
 
-async function makeRoom(log: SessionLog, lease: Lease, sessionKey: string): Promise<void> {
+async function ensureUnused(log: SessionLog, lease: Lease, sessionKey: string): Promise<void> {
   if ((await log.read({ fromEnd: true, limit: 1 })).length > 0) {
     throw new ContextError(
       "SESSION_EXISTS",
@@ -79,7 +79,7 @@ export async function importSession(
     const { sessionKey = exportedKey, waitMs = 30_000 } = options;
     log = store.open(sessionKey);
     lease = await log.acquire({ waitMs });
-    await makeRoom(log, lease, sessionKey);
+    await ensureUnused(log, lease, sessionKey);
     const last = await copy(lines, store, sessionKey, lease).catch(async (error: unknown) => {
       // With the lease lost, the session is another writer's.
       if (!ContextError.is(error, "LEASE_LOST")) await store.delete(sessionKey);

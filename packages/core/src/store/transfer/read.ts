@@ -1,15 +1,14 @@
 import { describeIssues, reasonOf } from "@ctxengine/plugin-sdk/internal";
 import { ContextError } from "../../errors.js";
 import type { LogEntry } from "../entries.js";
-import { problemWith } from "./check.js";
-import { EXPORT_VERSION, headerSchema, recordSchema, type ExportRecord } from "./format.js";
+import { EXPORT_VERSION, headerSchema, problemWith, recordSchema, type ExportRecord } from "./format.js";
 
 /** An export's text or UTF-8 bytes, whole or in pieces of any size. */
 export type ExportSource =
   string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 
 /** Well above the largest message, and below the longest string that the runtime can make. */
-const LONGEST_LINE = 256 * 1024 * 1024;
+const MAX_LINE_LENGTH = 256 * 1024 * 1024;
 
 interface ParsedLine {
   number: number;
@@ -47,7 +46,7 @@ export async function* parseLines(source: ExportSource): ExportLines {
         : attempt("it or a later line is not UTF-8", () => decoder.decode(chunk, { stream: true }));
     const [first, ...rest] = decoded.split("\n");
     text += first;
-    if (text.length > LONGEST_LINE) throw invalid(number, `longer than ${LONGEST_LINE} characters`);
+    if (text.length > MAX_LINE_LENGTH) throw invalid(number, `longer than ${MAX_LINE_LENGTH} characters`);
     for (const next of rest) {
       yield* parsed();
       [text, number] = [next, number + 1];
@@ -56,7 +55,7 @@ export async function* parseLines(source: ExportSource): ExportLines {
   yield* parsed();
 }
 
-/** Takes the header off, and answers with the key that the session was exported under. */
+/** Takes the header off, and returns the key that the session was exported under. */
 export async function readHeader(lines: ExportLines): Promise<string> {
   const { value: line } = await lines.next();
   const version = headerSchema.pick({ format: true, version: true }).safeParse(line?.value).data?.version;
