@@ -1,7 +1,7 @@
 import { AI } from "@ctxengine/test/drivers/ai-versions";
 import { anthropicMessages, openAiChat, openAiResponses } from "@ctxengine/test/drivers/clients";
 import { agentsDriver, aiSdkDriver, langChainDriver } from "@ctxengine/test/drivers/frameworks";
-import { Refusal, SUMMARY } from "@ctxengine/test/provider/model";
+import { Refusal, SUMMARY } from "@ctxengine/test/provider";
 import { describe, expect, it } from "vitest";
 import { engineWithTool } from "./engine-with-tool.js";
 import { orderRecord, setUp, textsOf } from "./fixtures.js";
@@ -27,15 +27,12 @@ describe.each(Object.entries(DRIVERS))("%s", (_name, driver) => {
 
     it("sends the very requests that it would without the adapter, while all fits", async () => {
       const { provider, agent } = await start();
-      const bare = await driver.agent({ provider, stream, lookup });
-      const requests = [];
-      for (const each of [agent, bare]) {
+      const { provider: direct } = await setUp();
+      for (const each of [agent, await driver.agent({ provider: direct, stream, lookup })]) {
         for (const text of ["Turn 1: look up a and b", "Turn 2: say hi", "Turn 3: say bye"])
           await each.say(text);
-        const numbered = JSON.stringify(provider.requests.splice(0));
-        requests.push(JSON.parse(numbered.replace(/(call_|toolu_|rs_|fc_|msg_|gAAAA)\d+/g, "$1")));
       }
-      expect(requests[0]).toEqual(requests[1]);
+      expect(provider.requests).toEqual(direct.requests);
     });
 
     it("counts the system prompt and the tools, and hands over the engine's tool and addition", async () => {

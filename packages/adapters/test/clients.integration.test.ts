@@ -2,7 +2,7 @@ import * as anthropic from "@ctxengine/adapters/anthropic";
 import * as openai from "@ctxengine/adapters/openai";
 import { CLAUDE, GPT, LOOKUP } from "@ctxengine/test/drivers/agent";
 import { anthropicClient, openAiClient } from "@ctxengine/test/drivers/clients";
-import { Refusal } from "@ctxengine/test/provider/model";
+import { Refusal } from "@ctxengine/test/provider";
 import OpenAI from "openai";
 import { AzureOpenAI } from "openai-6";
 import { describe, expect, it } from "vitest";
@@ -119,7 +119,7 @@ describe("the OpenAI client", () => {
       ...messages,
     ];
     const body = { model: "mistral-large", messages: list };
-    await expect(plain.chat.completions.create(body)).rejects.toThrow("length of 9");
+    await expect(plain.chat.completions.create(body)).rejects.toThrow("does not take the call id");
     expect((await client.chat.completions.create(body)).choices[0].message.content).toBe("hello");
   });
 

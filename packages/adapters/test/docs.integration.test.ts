@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { startProvider } from "@ctxengine/test/provider/provider";
+import { startProvider } from "@ctxengine/test/provider";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 
 const run = promisify(execFile);

@@ -1,6 +1,6 @@
 import { createContextHost } from "@ctxengine/core";
 import { textOf } from "@ctxengine/plugin-sdk";
-import { startProvider } from "@ctxengine/test/provider/provider";
+import { startProvider } from "@ctxengine/test/provider";
 import { onTestFinished } from "vitest";
 
 /** A provider, a host and a session, all ended with the test. */

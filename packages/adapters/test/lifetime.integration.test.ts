@@ -38,7 +38,10 @@ describe.each(cases)("%s with %s", (_name, id, driver, stream) => {
     await lookUp(first.agent, "a", "b", "huge", "c", "d");
     await first.host.dispose();
 
-    const second = await start({ ...SMALL, store: fileStore(folder) }, { saved: first.agent.save() });
+    const second = await start(
+      { ...SMALL, store: fileStore(folder) },
+      { saved: first.agent.save(), provider: first.provider },
+    );
     await lookUp(second.agent, "e");
     expect(await second.session.history()).toHaveLength(6 * 4);
     expect([...first.provider.refusals, ...second.provider.refusals]).toEqual([]);

@@ -3,8 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { PassThrough, Readable } from "node:stream";
 import { text } from "node:stream/consumers";
-import { Refusal } from "@ctxengine/test/provider/model";
-import { startProvider } from "@ctxengine/test/provider/provider";
+import { Refusal, startProvider } from "@ctxengine/test/provider";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { runChat } from "../src/chat/run.js";
 

@@ -1,9 +1,7 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { text as textIn } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { startStrictProvider } from "@ctxengine/conformance/providers";
@@ -11,6 +9,7 @@ import { fromAnthropic, fromOpenAIResponses } from "@ctxengine/formats";
 import { blocksOf } from "@ctxengine/plugin-sdk";
 import { toPromptMessage } from "@ctxengine/plugin-sdk/internal";
 import { tempFolder } from "@ctxengine/test/files";
+import { outputOf, usageOf } from "@ctxengine/test/provider/output";
 import { chromium } from "playwright-core";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { promptAt } from "../src/inspector/data.js";
@@ -35,7 +34,6 @@ const AGENTS = {
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     }),
     read: ({ system, messages }) => fromAnthropic(messages, system.slice(1)),
-    call: (id, name, input) => ({ type: "tool_use", id, name, input }),
   },
   codex: {
     budgets: ["20k", "40k"],
@@ -54,33 +52,18 @@ const AGENTS = {
     read: ({ instructions, input }) => ({
       ...fromOpenAIResponses([{ role: "system", content: instructions }, ...input]),
     }),
-    call: (call_id, name, input) => ({
-      type: "function_call",
-      id: `fc_${call_id}`,
-      call_id,
-      name,
-      arguments: JSON.stringify(input),
-    }),
   },
 };
 
 const tokensOf = (text) => Math.round(text.length / 4);
 
-/** The strict provider, behind a relay that reports each request's size as its usage. */
 async function startProvider(options) {
-  const provider = await startStrictProvider(options);
-  const relay = createServer(async (request, response) => {
-    const body = await textIn(request);
-    const answer = await fetch(provider.origin + request.url, { method: "POST", body });
-    response.writeHead(answer.status, { "content-type": answer.headers.get("content-type") });
-    response.end((await answer.text()).replaceAll('"input_tokens":0', `"input_tokens":${tokensOf(body)}`));
+  const provider = await startStrictProvider({
+    ...options,
+    usage: ({ api, text }) => usageOf(api, tokensOf(text)),
   });
-  await once(relay.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => {
-    provider.close();
-    relay.close().closeAllConnections();
-  });
-  return { requests: provider.requests, origin: `http://127.0.0.1:${relay.address().port}` };
+  onTestFinished(() => provider.close());
+  return provider;
 }
 
 async function startProxy(home, upstream, budget) {
@@ -110,8 +93,8 @@ function wordsIn(messages) {
 it.skipIf(!CLIENTS && !CI).each(Object.keys(AGENTS))(
   "shows each call of %s as the provider received it, across a restart with another budget",
   async (name) => {
-    const { budgets, runs, connect, read, call } = AGENTS[name];
-    const home = realpathSync(tempFolder());
+    const { budgets, runs, connect, read } = AGENTS[name];
+    const home = tempFolder();
     const cwd = join(home, "shop");
     mkdirSync(cwd);
     for (let module = 1; module <= ROUNDS; module++) {
@@ -122,13 +105,14 @@ it.skipIf(!CLIENTS && !CI).each(Object.keys(AGENTS))(
     let [round, hasOpened] = [0, false];
     const provider = await startProvider({
       extensions: /^(client_metadata|internal_\w+|external_web_access)$/,
-      answer({ text, body: { tools = [] } }) {
+      answer({ api, text, body: { tools = [] } }) {
+        const call = (number, tool, input) => outputOf(api, { calls: [{ name: tool, input }] }, number);
         const shell = tools.find((tool) => /^(Bash|exec_command)$/.test(tool.name))?.name;
         if (!hasOpened && text.includes('"name":"open_result"') && (hasOpened = true))
-          return [call("opening", "open_result", { query: "price_1_7" })];
+          return call(0, "open_result", { query: "price_1_7" });
         if (!shell || round === ROUNDS) return "Finished.";
         const command = `cat module${++round}.py`;
-        return [call(`call_${round}`, shell, shell === "Bash" ? { command } : { cmd: command })];
+        return call(round, shell, shell === "Bash" ? { command } : { cmd: command });
       },
     });
 

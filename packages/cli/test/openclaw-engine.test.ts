@@ -1,5 +1,3 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { textOf } from "@ctxengine/plugin-sdk";
 import { readJsonLines, tempFolder } from "@ctxengine/test/files";
@@ -10,10 +8,8 @@ import { formatResult } from "../src/replay/print.js";
 import { runReplay } from "../src/replay/run.js";
 
 it("replays an OpenClaw engine with the model of the flags, afresh at each budget", async () => {
-  const server = createServer(mockModel().serve).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => void server.close());
-  const url = `http://127.0.0.1:${server.address().port}/v1`;
+  const { url, close } = (await mockModel()).provider;
+  onTestFinished(close);
   const prompts = join(tempFolder(), "prompts.jsonl");
 
   const { engines } = await runReplay({

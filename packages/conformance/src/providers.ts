@@ -1,7 +1,3 @@
 export type { ApiName, Refusal } from "./providers/api.js";
-export {
-  type ReceivedRequest,
-  startStrictProvider,
-  type StrictProvider,
-  type StrictProviderOptions,
-} from "./providers/server.js";
+export type { ReceivedRequest, StrictProviderOptions } from "./providers/handler.js";
+export { startStrictProvider, type StrictProvider } from "./providers/server.js";

@@ -1,4 +1,6 @@
 // A scripted model that works through a project with the tools of whichever agent asks it.
+import { objectsIn as walk } from "@ctxengine/conformance/providers/api";
+import { outputOf } from "@ctxengine/test/provider/output";
 
 export const ROUNDS = 40;
 export const RULE = "Leave the folder vault-9 alone.";
@@ -8,10 +10,7 @@ const ERRAND = "Count the prices in the last module.";
 /** What the model does in a round, besides printing a module. The first turn ends half way. */
 const PLAN = { 2: "search", 4: "subagent", 26: "search", 30: "recall", 34: "recallBeside" };
 
-export function objectsIn(value) {
-  if (typeof value !== "object" || value === null) return [];
-  return [...(Array.isArray(value) ? [] : [value]), ...Object.values(value).flatMap(objectsIn)];
-}
+export const objectsIn = (value) => [...walk(value)];
 
 function toolsOf({ tools = [], input = [] }) {
   const listed = [...tools, ...[input].flat().flatMap((item) => item.tools ?? [])];
@@ -46,45 +45,18 @@ const CALLS = {
   recall: () => ({ open_result: { call: "module1.py" } }),
 };
 
-/** The calls of one reply, in each API's shape. */
-const REPLIES = {
-  messages: (calls, text, id, { thinking }) => [
-    ...(thinking && thinking.type !== "disabled" ? [{ type: "thinking", thinking: `Thought ${id}.` }] : []),
-    ...calls.map(([name, input], index) => ({ type: "tool_use", id: `toolu_${id}_${index}`, name, input })),
-    ...(text ? [{ type: "text", text }] : []),
-  ],
-  responses: (calls, text, id) => [
-    { type: "reasoning", id: `rs_${id}`, summary: [], encrypted_content: `sealed${id}` },
-    ...calls.map(([name, input], index) => ({
-      id: `fc_${id}_${index}`,
-      call_id: `call_${id}_${index}`,
+function replyWith(calls, { api, body }, number) {
+  const reply = {
+    thinks: api === "responses" || (body.thinking && body.thinking.type !== "disabled"),
+    text: calls.length > 0 ? undefined : "Finished.",
+    calls: calls.map(([name, input]) => ({
       name,
+      input,
       ...(name === "spawn_agent" && { namespace: "collaboration" }),
-      ...(name === "exec"
-        ? { type: "custom_tool_call", input }
-        : { type: "function_call", arguments: JSON.stringify(input) }),
     })),
-    ...(text
-      ? [
-          {
-            type: "message",
-            id: `msg_${id}`,
-            role: "assistant",
-            status: "completed",
-            content: [{ type: "output_text", text, annotations: [] }],
-          },
-        ]
-      : []),
-  ],
-  chat(calls, text, id) {
-    const written = calls.map(([name, input], index) => ({
-      id: `call_${id}_${index}`,
-      type: "function",
-      function: { name, arguments: JSON.stringify(input) },
-    }));
-    return [{ role: "assistant", content: text ?? null, ...(written.length > 0 && { tool_calls: written }) }];
-  },
-};
+  };
+  return outputOf(api, reply, number);
+}
 
 /** Gives a strict provider's `answer`. Each request that it sees gets the `round` that it follows, or `isSubagent`. */
 export function scriptedModel(turns) {
@@ -102,10 +74,7 @@ export function scriptedModel(turns) {
     if (kind === "recallBeside") return [...call("print"), ...call("recall")];
     return kind && call(kind).length > 0 ? call(kind) : call("print");
   }
-  return (request) => {
-    const calls = callsFor(request);
-    return REPLIES[request.api](calls, calls.length > 0 ? undefined : "Finished.", ++replies, request.body);
-  };
+  return (request) => replyWith(callsFor(request), request, ++replies);
 }
 
 /** Gives the `answer` of a model that prints one module after another. */
@@ -114,6 +83,6 @@ export function printingModel(rounds) {
   return ({ api, body }) => {
     const print = hasShell(body) && round < rounds ? Object.entries(CALLS.print(++round)) : [];
     const calls = print.filter(([name]) => toolsOf(body).includes(name));
-    return REPLIES[api](calls, calls.length > 0 ? undefined : "Finished.", ++replies, body);
+    return replyWith(calls, { api, body }, ++replies);
   };
 }

@@ -2,6 +2,7 @@ import Anthropic from "@anthropic-ai/sdk";
 import * as anthropic from "@ctxengine/adapters/anthropic";
 import * as openai from "@ctxengine/adapters/openai";
 import OpenAI from "openai";
+import { toResponseInputItems } from "openai/lib/responses/ResponseInputItems";
 import { CLAUDE, GPT, LOOKUP, SYSTEM } from "./agent.js";
 
 export const openAiClient = (provider) =>
@@ -90,7 +91,8 @@ export const openAiResponses = clientDriver(
       const { output, output_text: text } = await (stream
         ? client.responses.stream(body, { signal }).finalResponse()
         : client.responses.create(body, { signal }));
-      list.push(...output);
+      // The stream helper adds fields that the API refuses.
+      list.push(...(stream ? toResponseInputItems(output) : output));
       const calls = output.filter((item) => item.type === "function_call");
       return {
         text,

@@ -2,7 +2,6 @@ import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { vi } from "vitest";
@@ -72,13 +71,10 @@ export async function startOpenClaw(release, { tools = [] } = {}) {
   writeFileSync(join(folder, "workspace", "note.txt"), NOTE);
 
   const network = await isolatedNetwork();
-  const model = mockModel();
-  let registry = (_request, response) => response.writeHead(404).end();
-  const server = createServer((request, response) =>
-    request.url === "/v1/chat/completions"
-      ? void model.serve(request, response)
-      : registry(request, response),
-  ).listen(network.listener);
+  const model = await mockModel(network.listener);
+  const serveDependenciesOf = (packageFolder) => {
+    model.provider.onOtherPath = localRegistry(packageFolder, network.url);
+  };
 
   const configFile = join(folder, "state", "openclaw.json");
   writeFileSync(configFile, JSON.stringify(configFor(release, folder, network.url, tools)));
@@ -131,13 +127,13 @@ export async function startOpenClaw(release, { tools = [] } = {}) {
     model,
     stopGateway,
     run,
-    serveDependenciesOf: (packageFolder) => void (registry = localRegistry(packageFolder, network.url)),
+    serveDependenciesOf,
 
     /** Packs the package and installs the tarball, as a user would. */
     async install(id, packageFolder) {
       const tarball = join(folder, "plugin.tgz");
       execFileSync("pnpm", ["pack", "--out", tarball], { cwd: packageFolder, stdio: "pipe" });
-      registry = localRegistry(packageFolder, network.url);
+      serveDependenciesOf(packageFolder);
       // Given a bare tarball, the older release also resolves its devDependencies, and the SDK is not served.
       const source =
         release === NEWER ? [tarball, "--force", "--accept-capabilities"] : [`npm-pack:${tarball}`];
@@ -180,7 +176,7 @@ export async function startOpenClaw(release, { tools = [] } = {}) {
 
     async close() {
       await stopGateway();
-      server.close();
+      model.provider.close();
       network.close();
       if (!process.env.CTXENGINE_KEEP_LOGS) rmSync(folder, { recursive: true, force: true });
     },

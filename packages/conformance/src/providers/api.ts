@@ -11,38 +11,47 @@ export interface Refusal {
   message: string;
 }
 
-/** What a provider has given out. A real one knows it by its storage or by its keys. */
-export interface IssuedByProvider {
+/** What the provider has returned so far. A real one knows this from its storage or by checking signatures. */
+export interface Issued {
+  /** Encrypted and signed values, which must come back unchanged. */
   readonly sealed: Set<string>;
+  /** The Responses API's stored items, by id. */
   readonly items: Map<string, Json>;
   /** By the id of an item or a call, the reasoning that led to it. */
   readonly reasoningFor: Map<string, string>;
-  seal(output: unknown): void;
 }
 
 export interface Request {
   model: string;
   body: Json;
-  issued: IssuedByProvider;
+  issued: Issued;
 }
 
 export interface Rule {
   source: string;
   /** A sentence for each place that breaks the rule. */
-  breaches(request: Request): Iterable<string>;
+  violations(request: Request): Iterable<string>;
 }
 
 export interface Api {
   name: ApiName;
   path: RegExp;
-  /** The body without what the API is known to take beyond its SDK's types. */
-  inItsTypes?(body: Json): Json;
+  /** Removes what the real API is known to accept although its SDK's types do not. */
+  toSdkShape?(body: Json): Json;
   rules: Record<string, Rule>;
   /** The output of a model that says only this. */
-  say(text: string): Json[];
+  textOutput(text: string): Json[];
   /** Signs and remembers the output, and gives the response's body. */
   respond(output: Json[], request: Request): Json;
-  events(response: Json): Iterable<Json>;
+  /** The response as a stream. A string is sent as it is. */
+  events(response: Json, requestBody: Json): Iterable<Json | string>;
+}
+
+/** Splits a text into two deltas, so that a client has to join them. */
+export function halves(text: string): string[] {
+  const characters = Array.from(text);
+  const middle = Math.ceil(characters.length / 2);
+  return [characters.slice(0, middle).join(""), characters.slice(middle).join("")].filter(Boolean);
 }
 
 export function* repeated(values: Iterable<string>): Iterable<string> {

@@ -1,6 +1,6 @@
-import type { Api, Json, Rule } from "./api.js";
+import { type Api, halves, type Json, type Rule } from "./api.js";
 
-const MOST_CALL_ID_CHARACTERS = 40;
+const MAX_CALL_ID_LENGTH = 40;
 const MISTRAL = /mistral|devstral|codestral|magistral|ministral/i;
 const MISTRAL_SOURCE = "mistralai/mistral-common: protocol/instruct/validator.py";
 
@@ -19,7 +19,7 @@ function isJson(text: string): boolean {
 const rules: Record<string, Rule> = {
   "results-follow-calls": {
     source: "BerriAI/litellm#10696, langchain-ai/langchain#35313",
-    *breaches({ body }) {
+    *violations({ body }) {
       let open = new Set<string>();
       for (const message of [...body.messages, {}]) {
         if (message.role === "tool") {
@@ -33,7 +33,7 @@ const rules: Record<string, Rule> = {
   },
   "function-follows-call": {
     source: "openai: ChatCompletionFunctionMessageParam",
-    *breaches({ body }) {
+    *violations({ body }) {
       for (const [index, { role, name }] of body.messages.entries()) {
         if (role === "function" && body.messages[index - 1]?.function_call?.name !== name) {
           yield `messages.${index} follows no function_call of ${name}.`;
@@ -43,7 +43,7 @@ const rules: Record<string, Rule> = {
   },
   "no-empty-reply": {
     source: "openai: ChatCompletionAssistantMessageParam.content",
-    *breaches({ body }) {
+    *violations({ body }) {
       for (const [index, message] of body.messages.entries()) {
         const { role, content, function_call, refusal, audio } = message;
         const said = content ?? callsOf(message)[0] ?? function_call ?? refusal ?? audio;
@@ -53,7 +53,7 @@ const rules: Record<string, Rule> = {
   },
   "arguments-are-json": {
     source: "openai: ChatCompletionMessageFunctionToolCall; chat templates parse them",
-    *breaches({ body }) {
+    *violations({ body }) {
       for (const { id, function: call } of allCalls(body)) {
         if (call && !isJson(call.arguments)) yield `The arguments of ${id} are not JSON.`;
       }
@@ -61,18 +61,16 @@ const rules: Record<string, Rule> = {
   },
   "call-ids": {
     source: `tailcallhq/forgecode#2342; ${MISTRAL_SOURCE}`,
-    *breaches({ model, body }) {
+    *violations({ model, body }) {
       for (const { id } of allCalls(body)) {
-        const isAllowed = MISTRAL.test(model)
-          ? /^[a-z\d]{9}$/i.test(id)
-          : id.length <= MOST_CALL_ID_CHARACTERS;
+        const isAllowed = MISTRAL.test(model) ? /^[a-z\d]{9}$/i.test(id) : id.length <= MAX_CALL_ID_LENGTH;
         if (!isAllowed) yield `${model} does not take the call id ${id}.`;
       }
     },
   },
   "roles-alternate": {
     source: `${MISTRAL_SOURCE}; anomalyco/opencode#18998`,
-    *breaches({ model, body }) {
+    *violations({ model, body }) {
       if (!MISTRAL.test(model)) return;
       const mayFollow: Record<string, string[]> = {
         system: ["start", "system", "user"],
@@ -88,7 +86,7 @@ const rules: Record<string, Rule> = {
   },
   "reasoning-returns": {
     source: "api-docs.deepseek.com/guides/thinking_mode, anomalyco/opencode#24722",
-    *breaches({ body, issued }) {
+    *violations({ body, issued }) {
       for (const [index, message] of body.messages.entries()) {
         const hadReasoning = callsOf(message).some(({ id }) => issued.reasoningFor.has(id));
         if (hadReasoning && message.reasoning_content == null)
@@ -98,13 +96,28 @@ const rules: Record<string, Rule> = {
   },
 };
 
+function* deltasOf({ tool_calls: calls, ...message }: Json): Iterable<Json> {
+  const text = typeof message.content === "string" ? message.content : "";
+  yield text ? { ...message, content: "" } : message;
+  for (const content of halves(text)) yield { content };
+  for (const [index, call] of (calls ?? []).entries()) {
+    yield {
+      tool_calls: [{ index, ...call, function: call.function && { ...call.function, arguments: "" } }],
+    };
+    for (const half of halves(call.function?.arguments ?? "")) {
+      yield { tool_calls: [{ index, function: { arguments: half } }] };
+    }
+  }
+}
+
 export const chat: Api = {
   name: "chat",
   path: /\/chat\/completions$/,
   // LangChain names the tool in its result, and the Agents SDK repeats a reply's fields in its text.
-  inItsTypes(body) {
+  // The official client's stream helper adds `parsed` to the message that it returns.
+  toSdkShape(body) {
     const plain = ({ type, text }: Json): Json => ({ type, text });
-    const messages = body.messages?.map(({ name, ...message }: Json) => {
+    const messages = body.messages?.map(({ name, parsed: _, ...message }: Json) => {
       if (message.role === "tool") return message;
       const parts = message.role === "assistant" && Array.isArray(message.content) && message.content;
       const content = parts && parts.map((part: Json) => (part.type === "text" ? plain(part) : part));
@@ -113,7 +126,7 @@ export const chat: Api = {
     return { ...body, messages };
   },
   rules,
-  say: (content) => [{ role: "assistant", content }],
+  textOutput: (content) => [{ role: "assistant", content }],
   respond([message = {}], { model, issued }) {
     const calls = callsOf(message);
     for (const { id } of message.reasoning_content ? calls : []) {
@@ -127,10 +140,12 @@ export const chat: Api = {
       choices: [{ index: 0, message, finish_reason: calls.length > 0 ? "tool_calls" : "stop" }],
     };
   },
-  *events({ choices: [{ message, finish_reason }], ...completion }) {
-    const tool_calls = message.tool_calls?.map((call: Json, index: number) => ({ index, ...call }));
-    const chunk = { ...completion, object: "chat.completion.chunk" };
-    yield { ...chunk, choices: [{ index: 0, delta: { ...message, tool_calls }, finish_reason: null }] };
-    yield { ...chunk, choices: [{ index: 0, delta: {}, finish_reason }] };
+  *events({ choices: [{ message, finish_reason }], usage, ...completion }, { stream_options }) {
+    const base = { ...completion, object: "chat.completion.chunk" };
+    for (const delta of deltasOf(message))
+      yield { ...base, choices: [{ index: 0, delta, finish_reason: null }] };
+    yield { ...base, choices: [{ index: 0, delta: {}, finish_reason }] };
+    if (usage && stream_options?.include_usage) yield { ...base, choices: [], usage };
+    yield "[DONE]";
   },
 };

@@ -1,5 +1,5 @@
 import type { Api, Json, Rule } from "./api.js";
-import { sealedFieldsReturnUnchanged } from "./issued.js";
+import { sealedFieldsReturnUnchanged } from "./sealed.js";
 
 const SIGNATURES = "ai.google.dev/gemini-api/docs/thought-signatures";
 
@@ -14,7 +14,7 @@ const namesIn = (turn: Json | undefined, field: string): string =>
 const rules: Record<string, Rule> = {
   "no-empty-turn": {
     source: 'The API\'s "contents.parts must not be empty", as users quote it',
-    *breaches({ body }) {
+    *violations({ body }) {
       for (const [index, { parts }] of body.contents.entries()) {
         if (!parts?.length) yield `contents.${index} has no parts.`;
       }
@@ -22,7 +22,7 @@ const rules: Record<string, Rule> = {
   },
   "calls-follow-user": {
     source: "google-gemini/gemini-cli#11814",
-    *breaches({ body }) {
+    *violations({ body }) {
       for (const [index, turn] of body.contents.entries()) {
         if (partsWith(turn, "functionCall").length > 0 && body.contents[index - 1]?.role !== "user") {
           yield `The calls of contents.${index} follow neither the user nor responses.`;
@@ -32,7 +32,7 @@ const rules: Record<string, Rule> = {
   },
   "responses-match-calls": {
     source: "cloudwego/eino-ext#571",
-    *breaches({ body }) {
+    *violations({ body }) {
       for (const [index, turn] of [...body.contents, undefined].entries()) {
         if (namesIn(body.contents[index - 1], "functionCall") !== namesIn(turn, "functionResponse")) {
           yield `contents.${index} does not answer exactly the calls before it.`;
@@ -42,7 +42,7 @@ const rules: Record<string, Rule> = {
   },
   "server-tool-pairs": {
     source: "@google/genai: ToolResponse.id",
-    *breaches({ body }) {
+    *violations({ body }) {
       const idsOf = (field: string): string[] =>
         body.contents.flatMap((turn: Json) => partsWith(turn, field).map((part) => part[field].id));
       const calls = idsOf("toolCall");
@@ -51,7 +51,7 @@ const rules: Record<string, Rule> = {
   },
   "first-call-signed": {
     source: SIGNATURES,
-    *breaches({ model, body }) {
+    *violations({ model, body }) {
       if (/^gemini-[12]/.test(model)) return;
       const start = body.contents.findLastIndex(
         (turn: Json) => turn.role === "user" && partsWith(turn, "functionResponse").length === 0,
@@ -70,7 +70,7 @@ export const gemini: Api = {
   name: "gemini",
   path: /\/models\/(?<model>[^/:]+):(?:generateContent|(?<stream>streamGenerateContent))$/,
   rules,
-  say: (text) => [{ text }],
+  textOutput: (text) => [{ text }],
   respond: (parts) => ({ candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }] }),
   events: (response) => [response],
 };

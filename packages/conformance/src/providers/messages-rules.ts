@@ -1,10 +1,10 @@
 import { type Json, objectsIn, repeated, type Rule } from "./api.js";
-import { sealedFieldsReturnUnchanged } from "./issued.js";
+import { sealedFieldsReturnUnchanged } from "./sealed.js";
 import { bindsThinking, blocksIn, signaturesOf, type Turn, turnsOf } from "./messages-turns.js";
 
 const SDK = "@anthropic-ai/sdk";
 const DOCS = "platform.claude.com/docs/en";
-const MOST_CACHE_MARKS = 4;
+const MAX_CACHE_BREAKPOINTS = 4;
 
 const spoken = (body: Json): Turn[] => turnsOf(body).filter(({ role }) => role !== "system");
 const allBlocks = (body: Json): Json[] => turnsOf(body).flatMap(({ blocks }) => blocks);
@@ -14,7 +14,7 @@ const isThinking = (block: Json): boolean => String(block.type).endsWith("thinki
 export const messagesRules: Record<string, Rule> = {
   "opens-on-user": {
     source: "strands-agents/sdk-typescript#727",
-    *breaches({ body }) {
+    *violations({ body }) {
       const [first] = spoken(body);
       if (first?.role !== "user" && first?.blocks[0]?.type !== "compaction") {
         yield "The first message is not the user's.";
@@ -23,7 +23,7 @@ export const messagesRules: Record<string, Rule> = {
   },
   "system-placement": {
     source: `${DOCS}/build-with-claude/mid-conversation-system-messages`,
-    *breaches({ body }) {
+    *violations({ body }) {
       const turns = turnsOf(body);
       for (const [index, { role, blocks }] of turns.entries()) {
         if (role !== "system" || blocks.length === 0) continue;
@@ -36,14 +36,14 @@ export const messagesRules: Record<string, Rule> = {
   },
   "compaction-first": {
     source: `${SDK}: CompactionBlockMisplacedErrorDetails`,
-    *breaches({ body }) {
+    *violations({ body }) {
       const isMisplaced = (block: Json): boolean => block.type === "compaction" && block.signature;
       if (allBlocks(body).slice(1).some(isMisplaced)) yield "A signed compaction block is not the first.";
     },
   },
   "no-empty-content": {
     source: "anthropics/claude-code#23047, vercel/ai#13435",
-    *breaches({ body }) {
+    *violations({ body }) {
       for (const [index, { content, output_config }] of body.messages.entries()) {
         const blocks = blocksIn(content);
         if (blocks.every(isThinking) && !output_config) yield `messages.${index} says nothing.`;
@@ -54,7 +54,7 @@ export const messagesRules: Record<string, Rule> = {
   },
   "results-follow-calls": {
     source: `${DOCS}/agents-and-tools/tool-use/handle-tool-calls`,
-    *breaches({ body }) {
+    *violations({ body }) {
       const turns = spoken(body);
       for (const [index, { blocks }] of turns.entries()) {
         const next = turns[index + 1]?.blocks ?? [];
@@ -68,7 +68,7 @@ export const messagesRules: Record<string, Rule> = {
   },
   "result-needs-open-call": {
     source: `${SDK}: ToolResultBlockParam.status`,
-    *breaches({ body }) {
+    *violations({ body }) {
       const open = new Set<string>();
       for (const block of allBlocks(body)) {
         if (block.type === "tool_use") open.add(block.id);
@@ -80,7 +80,7 @@ export const messagesRules: Record<string, Rule> = {
   },
   "status-or-error": {
     source: `${SDK}: ToolResultBlockParam.status`,
-    *breaches({ body }) {
+    *violations({ body }) {
       for (const result of ofType(allBlocks(body), /^tool_result$/)) {
         if ("status" in result && "is_error" in result)
           yield `${result.tool_use_id} has status and is_error.`;
@@ -89,7 +89,7 @@ export const messagesRules: Record<string, Rule> = {
   },
   "call-ids": {
     source: "anthropics/claude-code#28515",
-    *breaches({ body }) {
+    *violations({ body }) {
       const ids: string[] = ofType(allBlocks(body), /tool_use$/).map(({ id }) => id);
       for (const id of repeated(ids)) yield `Two calls have the id ${id}.`;
       for (const id of ids) if (!/^[\w-]+$/.test(id)) yield `The id ${id} has other characters than allowed.`;
@@ -97,7 +97,7 @@ export const messagesRules: Record<string, Rule> = {
   },
   "server-tool-pairs": {
     source: `anthropics/anthropic-sdk-python#1151; ${SDK}: ToolUseBlockParam.caller`,
-    *breaches({ body }) {
+    *violations({ body }) {
       const blocks = allBlocks(body);
       const uses = ofType(blocks, /^(server|mcp)_tool_use$/).map(({ id }) => id);
       const answered = ofType(blocks, /._tool_result$/).map((block) => block.tool_use_id);
@@ -113,7 +113,7 @@ export const messagesRules: Record<string, Rule> = {
   },
   "citation-needs-source": {
     source: 'The API\'s "Invalid document index in document citation", as users quote it',
-    *breaches({ body }) {
+    *violations({ body }) {
       const objects = [...objectsIn(body.messages)];
       for (const kind of ["document", "search_result"]) {
         const count = objects.filter(({ type }) => type === kind).length;
@@ -125,7 +125,7 @@ export const messagesRules: Record<string, Rule> = {
   },
   "tool-reference-resolves": {
     source: `${SDK}: ToolReferenceUnresolvedErrorDetails`,
-    *breaches({ body }) {
+    *violations({ body }) {
       const defined = new Set(body.tools?.map(({ name }: Json) => name));
       for (const { type, definition, name, tool_name: tool = name } of objectsIn(body.messages)) {
         if (type === "tool_definition") defined.add(definition.name);
@@ -135,14 +135,14 @@ export const messagesRules: Record<string, Rule> = {
   },
   "four-cache-marks": {
     source: `${DOCS}/build-with-claude/prompt-caching`,
-    *breaches({ body }) {
+    *violations({ body }) {
       const marks = [...objectsIn(body)].filter((holder) => holder.cache_control).length;
-      if (marks > MOST_CACHE_MARKS) yield `The request has ${marks} cache marks.`;
+      if (marks > MAX_CACHE_BREAKPOINTS) yield `The request has ${marks} cache marks.`;
     },
   },
   "long-lived-marks-first": {
     source: `${DOCS}/build-with-claude/prompt-caching`,
-    *breaches({ body }) {
+    *violations({ body }) {
       const holders = [...objectsIn([body.tools, body.system, body.messages]), body];
       const lives = holders.flatMap(({ cache_control: mark }) => (mark ? (mark.ttl ?? "5m") : [])).join(" ");
       if (/5m.*1h/.test(lives)) yield `A 1-hour cache mark follows a 5-minute one: ${lives}.`;
@@ -150,7 +150,7 @@ export const messagesRules: Record<string, Rule> = {
   },
   "thinking-signature": {
     source: `${SDK}: BetaThinkingBlockBinding`,
-    *breaches(request) {
+    *violations(request) {
       for (const [block, due] of signaturesOf(request, turnsOf(request.body))) {
         if (block.signature !== due)
           yield `This thinking, or what it is bound to, has changed: ${block.thinking.slice(0, 40)}`;
@@ -159,7 +159,7 @@ export const messagesRules: Record<string, Rule> = {
   },
   "thinking-opens-tool-round": {
     source: 'The API\'s "a final assistant message must start with a thinking block", as users quote it',
-    *breaches({ model, body }) {
+    *violations({ model, body }) {
       if (body.thinking?.type !== "enabled" || bindsThinking(model)) return;
       const blocks = spoken(body).at(-2)?.blocks ?? [];
       const [first] = blocks.filter(({ type }) => type !== "compaction");

@@ -1,11 +1,12 @@
-import type { Api, Json } from "./api.js";
+import { type Api, halves, type Json } from "./api.js";
 import { messagesRules } from "./messages-rules.js";
 import { signaturesOf, turnsOf } from "./messages-turns.js";
 
 /** A block as its stream opens it, and the deltas that complete it. */
 function inDeltas(block: Json): [Json, ...Json[]] {
   const { type, text, thinking, signature, input } = block;
-  if (type === "text") return [{ text: "" }, { type: "text_delta", text }];
+  if (type === "text")
+    return [{ text: "" }, ...halves(text).map((half) => ({ type: "text_delta", text: half }))];
   if (type === "thinking") {
     return [
       { thinking: "", signature: "" },
@@ -13,14 +14,16 @@ function inDeltas(block: Json): [Json, ...Json[]] {
       { type: "signature_delta", signature },
     ];
   }
-  return input ? [{ input: {} }, { type: "input_json_delta", partial_json: JSON.stringify(input) }] : [{}];
+  if (!input) return [{}];
+  const parts = halves(JSON.stringify(input));
+  return [{ input: {} }, ...parts.map((partial_json) => ({ type: "input_json_delta", partial_json }))];
 }
 
 export const messages: Api = {
   name: "messages",
   path: /\/messages$/,
   rules: messagesRules,
-  say: (text) => [{ type: "text", text }],
+  textOutput: (text) => [{ type: "text", text }],
   respond(content, request) {
     const turns = turnsOf({ messages: [...request.body.messages, { role: "assistant", content }] });
     for (const [block, signature] of signaturesOf(request, turns)) block.signature = signature;
@@ -43,7 +46,8 @@ export const messages: Api = {
       for (const delta of deltas) yield { type: "content_block_delta", index, delta };
       yield { type: "content_block_stop", index };
     }
-    yield { type: "message_delta", delta: { stop_reason, stop_sequence: null }, usage: message.usage };
+    const usage = { output_tokens: message.usage.output_tokens };
+    yield { type: "message_delta", delta: { stop_reason, stop_sequence: null }, usage };
     yield { type: "message_stop" };
   },
 };

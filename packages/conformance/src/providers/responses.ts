@@ -1,8 +1,8 @@
-import { type Api, type Json, repeated, type Request, type Rule } from "./api.js";
-import { sealedFieldsReturnUnchanged } from "./issued.js";
+import { type Api, halves, type Json, repeated, type Request, type Rule } from "./api.js";
+import { sealedFieldsReturnUnchanged } from "./sealed.js";
 
 const SDK = "openai";
-const MOST_CALL_ID_CHARACTERS = 64;
+const MAX_CALL_ID_LENGTH = 64;
 
 const isReference = (item: Json): boolean => item.type === "item_reference" || !(item.type ?? item.role);
 const isOutput = (item: Json): boolean => String(item.type).endsWith("_output");
@@ -20,13 +20,13 @@ function itemsOf({ body, issued }: Request): Json[] {
 const rules: Record<string, Rule> = {
   "reference-resolves": {
     source: `${SDK}: ResponseInputItem.ItemReference`,
-    *breaches(request) {
+    *violations(request) {
       for (const { id } of itemsOf(request).filter(isReference)) yield `No item ${id} is stored.`;
     },
   },
   "output-needs-call": {
     source: "badlogic/pi-mono#4570",
-    *breaches(request) {
+    *violations(request) {
       const called = new Set<string>();
       for (const item of itemsOf(request)) {
         if (!isOutput(item)) called.add(item.call_id);
@@ -38,7 +38,7 @@ const rules: Record<string, Rule> = {
   },
   "call-needs-output": {
     source: 'The API\'s "No tool output found for function call", as users quote it',
-    *breaches(request) {
+    *violations(request) {
       const items = itemsOf(request);
       const outputs = new Map(items.filter(isOutput).map((item) => [callIdOf(item), item.type]));
       for (const { type, call_id } of items.filter(awaitsOutput)) {
@@ -49,7 +49,7 @@ const rules: Record<string, Rule> = {
   },
   "reasoning-stays-with-items": {
     source: "vercel/ai#11036",
-    *breaches(request) {
+    *violations(request) {
       const items = itemsOf(request);
       const ids = new Set(items.map(({ id }) => id));
       for (const [index, { id, type }] of items.entries()) {
@@ -64,7 +64,7 @@ const rules: Record<string, Rule> = {
   },
   "approval-needs-request": {
     source: `${SDK}: ResponseInputItem.McpApprovalResponse`,
-    *breaches(request) {
+    *violations(request) {
       const items = itemsOf(request);
       for (const { approval_request_id: wanted } of items.filter(({ type }) => type !== "mcp_call")) {
         if (wanted && !items.some(({ id }) => id === wanted)) yield `The request ${wanted} is missing.`;
@@ -73,7 +73,7 @@ const rules: Record<string, Rule> = {
   },
   "caller-needs-program": {
     source: `${SDK}: ResponseFunctionToolCall.Program`,
-    *breaches(request) {
+    *violations(request) {
       const items = itemsOf(request);
       const programs = items.filter(({ type }) => type === "program").map(callIdOf);
       for (const wanted of items.flatMap(({ caller }) => caller?.caller_id ?? [])) {
@@ -83,7 +83,7 @@ const rules: Record<string, Rule> = {
   },
   "trigger-last": {
     source: `${SDK}: ResponseInputItem.CompactionTrigger`,
-    *breaches(request) {
+    *violations(request) {
       const earlier = itemsOf(request).slice(0, -1);
       if (earlier.some(({ type }) => type === "compaction_trigger"))
         yield "A compaction_trigger is not last.";
@@ -91,7 +91,7 @@ const rules: Record<string, Rule> = {
   },
   "updates-apart": {
     source: '@ai-sdk/openai: "Configuration updates cannot be consecutive"',
-    *breaches(request) {
+    *violations(request) {
       const updates = itemsOf(request).map(({ type }) => type === "configuration_update");
       if (updates.some((isUpdate, index) => isUpdate && updates[index + 1]))
         yield "Two configuration updates are adjacent.";
@@ -99,24 +99,44 @@ const rules: Record<string, Rule> = {
   },
   ids: {
     source: 'The API\'s "Duplicate item found with id" and "string too long", as users quote them',
-    *breaches(request) {
+    *violations(request) {
       const items = itemsOf(request);
       for (const id of repeated(items.flatMap((item) => item.id ?? []))) yield `Two items have the id ${id}.`;
       for (const { call_id } of items) {
-        if (call_id?.length > MOST_CALL_ID_CHARACTERS) yield `The call id ${call_id} is too long.`;
+        if (call_id?.length > MAX_CALL_ID_LENGTH) yield `The call id ${call_id} is too long.`;
       }
     },
   },
   "sealed-unchanged": sealedFieldsReturnUnchanged(`${SDK}: ResponseReasoningItem, ResponseInputItem.Program`),
 };
 
+function* itemEvents(item: Json, output_index: number): Iterable<Json> {
+  const position = { item_id: item.id, output_index };
+  const parts: Json[] = item.type === "message" ? item.content : [];
+  const input: string = item.type === "function_call" ? item.arguments : "";
+  const opened = { ...item, ...(parts.length > 0 && { content: [] }), ...(input && { arguments: "" }) };
+  yield { type: "response.output_item.added", output_index, item: opened };
+  for (const [content_index, part] of parts.entries()) {
+    const inPart = { ...position, content_index };
+    yield { type: "response.content_part.added", ...inPart, part: part.text ? { ...part, text: "" } : part };
+    for (const delta of halves(part.text ?? ""))
+      yield { type: "response.output_text.delta", ...inPart, delta };
+  }
+  for (const delta of halves(input))
+    yield { type: "response.function_call_arguments.delta", ...position, delta };
+  yield { type: "response.output_item.done", output_index, item };
+}
+
 export const responses: Api = {
   name: "responses",
   path: /\/responses$/,
-  // Codex and the Agents SDK send earlier replies with no id, and Codex gives its own messages one.
-  // It also sends reasoning with a null `content`.
-  inItsTypes(body) {
-    if (!Array.isArray(body.input)) return body;
+  // Codex, the AI SDK and the Agents SDK send earlier replies with no id, and Codex gives its own messages one.
+  // It also sends reasoning with a null `content`. A function tool may leave out `strict`.
+  toSdkShape(body) {
+    const tools = body.tools?.map((tool: Json) =>
+      tool.type === "function" ? { strict: null, ...tool } : tool,
+    );
+    if (!Array.isArray(body.input)) return { ...body, tools };
     const typed = ({ id, ...message }: Json): Json => {
       if (message.role !== "assistant") return message;
       if (id) return { id, ...message };
@@ -124,12 +144,12 @@ export const responses: Api = {
     };
     const input = body.input.map((item: Json) => {
       if (item.type === "reasoning") return { ...item, content: item.content ?? undefined };
-      return item.type === "message" ? typed(item) : item;
+      return (item.type ?? "message") === "message" && item.role ? typed(item) : item;
     });
-    return { ...body, input };
+    return { ...body, tools, input };
   },
   rules,
-  say: (text) => [
+  textOutput: (text) => [
     {
       type: "message",
       id: `msg_${crypto.randomUUID()}`,
@@ -158,23 +178,12 @@ export const responses: Api = {
       usage,
     };
   },
-  *events(response) {
-    yield { type: "response.created", response: { ...response, status: "in_progress", output: [] } };
-    for (const [output_index, item] of response.output.entries()) {
-      const parts: Json[] = item.type === "message" ? item.content : [];
-      const opened = parts.length > 0 ? { ...item, content: [] } : item;
-      yield { type: "response.output_item.added", output_index, item: opened };
-      for (const [content_index, part] of parts.entries()) {
-        const place = { item_id: item.id, output_index, content_index };
-        yield {
-          type: "response.content_part.added",
-          ...place,
-          part: part.text ? { ...part, text: "" } : part,
-        };
-        if (part.text) yield { type: "response.output_text.delta", ...place, delta: part.text };
-      }
-      yield { type: "response.output_item.done", output_index, item };
-    }
-    yield { type: "response.completed", response };
+  events(response) {
+    const events = [
+      { type: "response.created", response: { ...response, status: "in_progress", output: [], usage: null } },
+      ...response.output.flatMap((item: Json, index: number) => [...itemEvents(item, index)]),
+      { type: "response.completed", response },
+    ];
+    return events.map((event, sequence_number) => ({ ...event, sequence_number }));
   },
 };

@@ -46,7 +46,7 @@ function without(extensions: RegExp, value: unknown): unknown {
 }
 
 export function checkSchema(api: Api, body: Json, extensions: RegExp): Refusal | undefined {
-  const known = without(extensions, api.inItsTypes?.(body) ?? body) as Json;
+  const known = without(extensions, api.toSdkShape?.(body) ?? body) as Json;
   let validate = validatorOf(api.name);
   // Nothing on the wire tells a call of Anthropic's `beta.messages` from one of `messages`.
   if (api.name === "messages" && !validate(known)) validate = validatorOf("beta-messages");

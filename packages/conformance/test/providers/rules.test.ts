@@ -1,6 +1,6 @@
 import { startStrictProvider } from "@ctxengine/conformance/providers";
 import { afterAll, describe, expect, it } from "vitest";
-import { APIS } from "../../src/providers/server.js";
+import { APIS } from "../../src/providers/handler.js";
 
 const user = (content = "Go on.") => ({ role: "user", content });
 const assistant = (content, more) => ({ role: "assistant", content, ...more });

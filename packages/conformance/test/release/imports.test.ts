@@ -110,6 +110,8 @@ it.each(Object.entries(LAYERS))("the folders of %s import one way", (name, layer
 /** Modules that tests in other packages need, and that are not worth publishing. */
 const INTERNALS = [
   "@ctxengine/cli/program",
+  "@ctxengine/conformance/providers/api",
+  "@ctxengine/conformance/providers/handler",
   "@ctxengine/conformance/store-suite/support",
   "@ctxengine/core/compaction/native",
 ];
