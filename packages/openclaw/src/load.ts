@@ -3,10 +3,10 @@ import type { Llm, Plugin, PluginApi } from "@ctxengine/plugin-sdk";
 import { configFor } from "./api/config.js";
 import { prefixedLogger } from "./api/runtime.js";
 import { createSdk } from "./api/sdk.js";
-import { environmentFor } from "./home/environment.js";
-import { foldersOf, makeFolders, scratchFolder } from "./home/folders.js";
-import { Homes } from "./home/homes.js";
-import { routedEngine } from "./home/routed-engine.js";
+import { createForeignEngine } from "./foreign-engine.js";
+import { environmentFor } from "./instance/environment.js";
+import { foldersOf, makeFolders, scratchFolder } from "./instance/folders.js";
+import { InstancePool } from "./instance/pool.js";
 import { locatePlugin } from "./package/locate.js";
 
 export interface OpenClawPluginOptions {
@@ -44,7 +44,7 @@ export async function loadOpenClawPlugin(
   const readConfig = createConfigReader(found);
   const stateDir = options.stateDir === undefined ? scratchFolder() : resolve(options.stateDir);
 
-  // A trial, so that a plugin which cannot be imported fails here. Each scope's copy is imported anew.
+  // A trial, so that a plugin which cannot be imported fails here. Each scope's instance is imported anew.
   const trial = foldersOf(scratchFolder(), id, undefined);
   makeFolders(trial);
   const [entry] = environmentFor(trial.stateDir)(() =>
@@ -58,7 +58,7 @@ export async function loadOpenClawPlugin(
 
     const logger = prefixedLogger(() => host.logger, id);
     const pluginConfig = readConfig(host.pluginConfig);
-    const homes = new Homes(stateDir, {
+    const pool = new InstancePool(stateDir, {
       found,
       importEntries: (sdk) => importEntries(found, sdk),
       config: configFor(id, pluginConfig, { ...(host.config as object), ...options.config }),
@@ -66,13 +66,15 @@ export async function loadOpenClawPlugin(
       logger,
       llm: options.llm,
     });
-    host.onDelete?.((deleted) => homes.delete(deleted));
+    host.onDelete?.((deleted) => pool.delete(deleted));
 
-    const { inactive, factories } = homes.start(undefined).home;
+    const { inactive, factories } = pool.start(undefined).instance;
     plugin.inactive = [...inactive];
     if (inactive.size > 0) logger.warn(`Inactive outside OpenClaw: ${plugin.inactive.join(", ")}`);
     for (const engineId of factories.keys())
-      host.registerContextEngine(engineId, ({ workspaceDir }) => routedEngine(homes, engineId, workspaceDir));
+      host.registerContextEngine(engineId, ({ workspaceDir }) =>
+        createForeignEngine(pool, engineId, workspaceDir),
+      );
   }
 
   return plugin;

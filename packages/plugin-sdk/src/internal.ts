@@ -1,10 +1,11 @@
 // Shared by the packages of this repository. It may change in any release.
-export { fairShares, sum } from "./helpers/shares.js";
+export { sum } from "./helpers/shares.js";
 export type { Slice } from "./summarize/slices.js";
 export { compactWithStage } from "./window/compact.js";
 export { Queue, startTimer, within } from "./helpers/timing.js";
 export { deepFreeze, isObject, reasonOf, stringsIn } from "./helpers/values.js";
 export { assembleAndCompact, holdsPrompt, mergeRequests } from "./hosting/compaction-requests.js";
+export { acceptedParams, type ParamsOf, type ResultOf, turnParams } from "./hosting/engine-calls.js";
 export { prefixed } from "./hosting/storage.js";
 export {
   assembleResultSchema,
@@ -15,16 +16,10 @@ export {
   SESSION_METHODS,
 } from "./contract/schemas.js";
 export { toAgentMessage, toPromptMessage } from "./helpers/normalize.js";
-export {
-  type Counter,
-  createTokenCounter,
-  isMedia,
-  isPricedField,
-  MESSAGE_FRAMING_TOKENS,
-} from "./helpers/pricing.js";
+export { type Counter, createTokenCounter, isMedia, MESSAGE_FRAMING_TOKENS } from "./helpers/pricing.js";
 export { carriedOver, clampCut } from "./helpers/cut.js";
 export { endsTurn, isFailedReply, latestRequestIndex, pairedIndexes, roundsOf } from "./helpers/turns.js";
-export { hiddenNeeds, linksOf, type Rules, rulesOf, withRules } from "./helpers/rules.js";
+export { linksOf, type Rules, rulesOf, withRules } from "./helpers/rules.js";
 export { callContext, type CallContext } from "./runtime/call-context.js";
 export {
   admitEngine,
@@ -47,4 +42,4 @@ export { isSignedThinking, type Part } from "./guard/part.js";
 export { PartCache, type Prepared } from "./guard/part-cache.js";
 export { type Preamble, systemTokensOf } from "./guard/preamble.js";
 export type { Clip, GuardReport, Repair, RepairKind } from "./guard/report.js";
-export { firstFileIn, isAttachment, isFile, textOfFile } from "./helpers/encoded.js";
+export { firstFileIn, isFile, textOfFile } from "./helpers/encoded.js";

@@ -13,7 +13,7 @@ import {
 import { toAgentMessage } from "@ctxengine/plugin-sdk/internal";
 import JSON5 from "json5";
 
-const MOST_STEPS = 20;
+const MAX_STEPS = 20;
 const CALL = /<tool_call>([^]*?)<\/tool_call>/g;
 
 interface AgentRun {
@@ -88,7 +88,7 @@ export async function runAgent(messages: AgentMessage[], run: AgentRun): Promise
       return session.append(message);
     };
     await add({ role: "user", content: run.request });
-    for (let step = 0; step < MOST_STEPS; step++) {
+    for (let step = 0; step < MAX_STEPS; step++) {
       const { text } = await session.call(
         (prompt) =>
           llm.complete({
@@ -108,7 +108,7 @@ export async function runAgent(messages: AgentMessage[], run: AgentRun): Promise
       if (calls.length === 0) return text;
       for (const call of calls) await add(await resultOf(call, run));
     }
-    throw new Error(`The subagent gave no answer in ${MOST_STEPS} model calls.`);
+    throw new Error(`The subagent gave no answer in ${MAX_STEPS} model calls.`);
   } finally {
     await host.dispose();
   }

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import type { ContextEngineFactory } from "@ctxengine/plugin-sdk";
 import type { ToolRegistration } from "../engine/tools.js";
 import type { PluginPackage } from "../package/locate.js";
-import { lacking, withLacking } from "./lacking.js";
+import { unsupportedMember, withUnsupported } from "./unsupported.js";
 import { createRuntime, type RuntimeOptions } from "./runtime.js";
 
 /** Hooks, commands and their like. An engine works without them, so they are accepted and never called. */
@@ -17,7 +17,8 @@ const INACTIVE = `registerHook registerCommand registerCli registerService regis
   onConversationBindingResolved`.split(/\s+/);
 
 /** The rest of OpenClaw's members. A name that it lacks too stays undefined, for plugins that probe. */
-const LACKING = `clearRunContext emitAgentEvent enqueueNextTurnInjection getRunContext registerAgentHarness
+const UNSUPPORTED =
+  `clearRunContext emitAgentEvent enqueueNextTurnInjection getRunContext registerAgentHarness
   registerBoardWidgetContentKind registerChannel registerCliBackend registerCodexAppServerExtensionFactory
   registerDecisionProvider registerDetachedTaskRuntime registerEmbeddingProvider registerGatewayAccessPolicy
   registerGatewayDiscoveryService registerHostedMediaResolver registerImageGenerationProvider
@@ -59,13 +60,13 @@ export function createApi(
     return () => {};
   };
   const group = (path: string, names: string[], groups: object = {}): object =>
-    withLacking(
+    withUnsupported(
       { ...Object.fromEntries(names.map((name) => [name, accept(name)])), ...groups },
       `api.${path}.`,
     );
 
   return {
-    ...Object.fromEntries(LACKING.map((name) => [name, lacking(`api.${name}`)])),
+    ...Object.fromEntries(UNSUPPORTED.map((name) => [name, unsupportedMember(`api.${name}`)])),
     ...Object.fromEntries(INACTIVE.map((name) => [name, accept(name)])),
     on: (hook: string, handler: (event: object, context: object) => unknown) =>
       hook === "gateway_stop" ? options.onStop(() => handler({ reason: "stop" }, {})) : accept("on")(hook),

@@ -8,13 +8,13 @@ export const HOST_MODEL = { provider: "ctxengine", model: "default" } as const;
 export const HOST_MODEL_NAME = `${HOST_MODEL.provider}/${HOST_MODEL.model}`;
 
 /** The model of the session whose call is running, else the one that was given to the loader. */
-export function currentLlm(otherwise: Llm | undefined): Llm | undefined {
-  const llm = callContext().getStore()?.services?.llm ?? otherwise;
-  return llm && asOpenClaws(llm);
+export function currentLlm(fallback: Llm | undefined): Llm | undefined {
+  const llm = callContext().getStore()?.services?.llm ?? fallback;
+  return llm && withHostModelAliases(llm);
 }
 
-export function requireLlm(otherwise: Llm | undefined, part: string): Llm {
-  const llm = currentLlm(otherwise);
+export function requireLlm(fallback: Llm | undefined, part: string): Llm {
+  const llm = currentLlm(fallback);
   if (llm) return llm;
   throw new ContextError(
     "SERVICE_UNAVAILABLE",
@@ -23,16 +23,16 @@ export function requireLlm(otherwise: Llm | undefined, part: string): Llm {
   );
 }
 
-/** No provider knows the names that stand for the host's model. */
-function asOpenClaws(llm: Llm): Llm {
+/** No provider knows our names for the host's model, so a request that uses one is sent without it. */
+function withHostModelAliases(llm: Llm): Llm {
   return {
     async complete({ model, ...params }) {
-      const isOurs =
+      const isAlias =
         !model ||
         model === HOST_MODEL.model ||
         model === currentCall.getStore()?.model ||
         model.startsWith(`${HOST_MODEL.provider}/`);
-      const answer = await llm.complete(isOurs ? params : { ...params, model });
+      const answer = await llm.complete(isAlias ? params : { ...params, model });
       return { ...HOST_MODEL, agentId: "main", usage: {}, ...answer };
     },
   };

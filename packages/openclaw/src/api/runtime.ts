@@ -1,13 +1,13 @@
 import type { Llm, LlmCompleteParams, Logger } from "@ctxengine/plugin-sdk";
-import type { Folders } from "../home/folders.js";
-import { lacking, withLacking } from "./lacking.js";
+import type { Folders } from "../instance/folders.js";
+import { unsupportedMember, withUnsupported } from "./unsupported.js";
 import { HOST_MODEL, requireLlm } from "./model.js";
 import type { Subagents } from "./subagents.js";
 
 /** The newer of the two releases whose contract this package follows. */
 const OPENCLAW_VERSION = "2026.9.6";
 
-const LACKING =
+const UNSUPPORTED =
   `channel decisions gateway hooks imageGeneration media mediaUnderstanding modelAuth modelConfig
   musicGeneration nodes sandbox system tasks tts videoGeneration webSearch worktrees`.split(/\s+/);
 
@@ -60,7 +60,10 @@ export function createRuntime(options: RuntimeOptions): object {
 
   return Object.fromEntries([
     ["version", OPENCLAW_VERSION],
-    ...LACKING.map((name) => [name, lacking(`api.runtime.${name}`)]),
-    ...Object.entries(present).map(([name, members]) => [name, withLacking(members, `api.runtime.${name}.`)]),
+    ...UNSUPPORTED.map((name) => [name, unsupportedMember(`api.runtime.${name}`)]),
+    ...Object.entries(present).map(([name, members]) => [
+      name,
+      withUnsupported(members, `api.runtime.${name}.`),
+    ]),
   ]) as object;
 }

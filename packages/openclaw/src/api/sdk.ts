@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { ContextEngineFactory, Logger } from "@ctxengine/plugin-sdk";
 import { z } from "zod";
 import { delegateCompaction } from "../engine/call.js";
-import { unsupported, withLacking } from "./lacking.js";
+import { unsupportedError, withUnsupported } from "./unsupported.js";
 import { prefixedLogger } from "./runtime.js";
 import { readVisibleDelta, readVisibleEntries } from "./transcript-runtime.js";
 
@@ -65,8 +65,8 @@ export function createSdk(bindings: SdkBindings): Record<string, unknown> {
   return new Proxy(modules, {
     has: (_, name) => typeof name === "string" && /^openclaw(\/|$)/.test(name),
     get(_, name: string) {
-      if (!Object.hasOwn(modules, name)) throw unsupported(`module "${name}"`);
-      return withLacking(modules[name]!, `"${name}" export `);
+      if (!Object.hasOwn(modules, name)) throw unsupportedError(`module "${name}"`);
+      return withUnsupported(modules[name]!, `"${name}" export `);
     },
   });
 }

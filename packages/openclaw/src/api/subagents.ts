@@ -1,16 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { ContextError } from "@ctxengine/core";
 import type { AgentMessage, EngineTool, Llm } from "@ctxengine/plugin-sdk";
-import { callContext } from "@ctxengine/plugin-sdk/internal";
+import { callContext, reasonOf, within } from "@ctxengine/plugin-sdk/internal";
 import { currentCall } from "../engine/call.js";
-import { waitAtMost } from "../wait-at-most.js";
 import { runAgent } from "./agent-loop.js";
 import { HOST_MODEL, requireLlm } from "./model.js";
 
 const DEFAULT_WAIT_MS = 30_000;
 /** A plugin need not delete its subagents, so only the newest are kept. */
-const MOST_KEPT = 100;
-const DEEPEST = 3;
+const MAX_SUBAGENTS = 100;
+const MAX_DEPTH = 3;
 
 interface RunParams {
   sessionKey: string;
@@ -34,7 +33,7 @@ interface RunResult {
 interface Child {
   messages: AgentMessage[];
   runs: Map<string, Promise<RunResult>>;
-  ending: AbortController;
+  controller: AbortController;
 }
 
 interface Options {
@@ -65,7 +64,11 @@ export class Subagents {
     }): Promise<object> => {
       const run = [...this.children.values()].find(({ runs }) => runs.has(runId))?.runs.get(runId);
       if (!run) return { runId, status: "error", error: `No subagent has the run "${runId}".` };
-      return { runId, ...((await waitAtMost(timeoutMs, run)) ?? { status: "timeout" }) };
+      // A run never rejects: a failure is its result.
+      return {
+        runId,
+        ...(await within(timeoutMs, undefined, () => run).catch(() => ({ status: "timeout" }))),
+      };
     },
 
     getSessionMessages: async ({
@@ -99,7 +102,7 @@ export class Subagents {
 
   forget(keys: string[] = [...this.children.keys()]): void {
     for (const key of keys) {
-      this.children.get(key)?.ending.abort(new Error("The subagent was deleted."));
+      this.children.get(key)?.controller.abort(new Error("The subagent was deleted."));
       this.children.delete(key);
     }
   }
@@ -110,17 +113,17 @@ export class Subagents {
       throw new ContextError("CONFIG_INVALID", "api.runtime.subagent.run needs a sessionKey and a message.");
     const call = currentCall.getStore();
     const depth = (call?.subagentDepth ?? 0) + 1;
-    if (depth > DEEPEST)
-      throw new ContextError("SERVICE_UNAVAILABLE", `Subagents nest at most ${DEEPEST} deep.`);
+    if (depth > MAX_DEPTH)
+      throw new ContextError("SERVICE_UNAVAILABLE", `Subagents nest at most ${MAX_DEPTH} deep.`);
     const llm = requireLlm(this.options.llm, "api.runtime.subagent.run");
 
     const child = this.children.get(sessionKey) ?? {
       messages: [],
       runs: new Map(),
-      ending: new AbortController(),
+      controller: new AbortController(),
     };
     this.children.set(sessionKey, child);
-    this.forget([...this.children.keys()].slice(0, -MOST_KEPT));
+    this.forget([...this.children.keys()].slice(0, -MAX_SUBAGENTS));
     const runId = idempotencyKey || randomUUID();
     const earlier = [...child.runs.values()].at(-1);
     const work = async (): Promise<RunResult> => {
@@ -134,7 +137,7 @@ export class Subagents {
           tools: params.disableTools ? [] : this.options.tools(),
           llm: { complete: (request) => llm.complete({ ...request, model: modelOf(params) }) },
           tokenBudget: call?.tokenBudget,
-          signal: child.ending.signal,
+          signal: child.controller.signal,
         });
         return {
           status: "ok",
@@ -144,8 +147,8 @@ export class Subagents {
           terminalReply: { disposition: "visible", text },
         };
       } catch (cause) {
-        const error = cause instanceof Error ? cause.message : String(cause);
-        if (!child.ending.signal.aborted)
+        const error = reasonOf(cause);
+        if (!child.controller.signal.aborted)
           callContext().getStore()?.services?.logger.error(`A subagent failed: ${error}`);
         return { status: "error", startedAt, endedAt: Date.now(), error };
       }

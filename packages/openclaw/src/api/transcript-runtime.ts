@@ -43,15 +43,15 @@ function transcriptOf({ sessionId, sessionKey }: SessionTarget): TranscriptReade
   return isCurrent ? services?.transcript : undefined;
 }
 
-/** The cursor is the place and the id of the last message read. */
+/** The cursor is the `seq` and the id of the last message read. */
 export async function readVisibleDelta(params: DeltaParams): Promise<Delta> {
   const transcript = transcriptOf(params);
   if (!transcript) return { kind: "missing" };
   const { maxMessages = DEFAULT_MESSAGES, maxBytes = DEFAULT_BYTES } = params;
   let { cursor = START } = params;
 
-  const [, place, lastId] = /^(\d+):(.*)$/s.exec(cursor) ?? [];
-  const after = Number(place);
+  const [, lastSeq, lastId] = /^(\d+):(.*)$/s.exec(cursor) ?? [];
+  const after = Number(lastSeq);
   if (!(after <= transcript.head)) return { kind: "reset", cursor: START, reason: "invalid_cursor" };
   if (transcript.abandoned.some(([from, to]) => from <= after && after <= to)) {
     return { kind: "reset", cursor: START, reason: "anchor_moved" };

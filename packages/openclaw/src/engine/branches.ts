@@ -1,7 +1,8 @@
 import type { HostServices } from "@ctxengine/plugin-sdk";
+import { readPages } from "./messages.js";
 
 const STORAGE_KEY = "openclaw/branches/1";
-const MOST_BRANCHES = 8;
+const MAX_BRANCHES = 8;
 
 /** One branch of a session, which the plugin knows as a session of its own. */
 interface Branch {
@@ -30,16 +31,15 @@ export class Branches {
       this.known = ((await storage.get(STORAGE_KEY)) as Branch[] | undefined) ?? [];
     this.revision = revision;
     const { abandoned, head } = transcript;
-    const isLeft = ({ lastSeq }: Branch): boolean =>
+    const isAbandoned = ({ lastSeq }: Branch): boolean =>
       abandoned.some(([from, to]) => from <= lastSeq && lastSeq <= to);
-    const [resumed] = this.known.filter((branch) => !isLeft(branch)).sort((a, b) => b.lastSeq - a.lastSeq);
+    const [resumed] = this.known
+      .filter((branch) => !isAbandoned(branch))
+      .sort((a, b) => b.lastSeq - a.lastSeq);
     const branch = { ...(resumed ?? { number: abandoned.length > 0 ? head : 0, lastSeq: 0 }) };
-    for (let hasMore = true; hasMore;) {
-      const page = await transcript.read({ after: branch.lastSeq, includeCurrentTurn: true });
-      branch.lastSeq = page.entries.at(-1)?.seq ?? branch.lastSeq;
-      hasMore = page.hasMore;
-    }
-    const known = [branch, ...(lostFiles ? [] : this.known.filter(isLeft))].slice(0, MOST_BRANCHES);
+    for await (const entries of readPages(transcript, branch.lastSeq, true))
+      branch.lastSeq = entries.at(-1)?.seq ?? branch.lastSeq;
+    const known = [branch, ...(lostFiles ? [] : this.known.filter(isAbandoned))].slice(0, MAX_BRANCHES);
     if (branch.lastSeq > 0 && JSON.stringify(known) !== JSON.stringify(this.known))
       await storage.write([{ key: STORAGE_KEY, value: known }]);
     this.known = known;

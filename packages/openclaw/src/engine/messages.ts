@@ -1,7 +1,6 @@
-import { isDeepStrictEqual } from "node:util";
-import type { AgentMessage } from "@ctxengine/plugin-sdk";
+import type { AgentMessage, LoggedMessage, TranscriptReader } from "@ctxengine/plugin-sdk";
 
-function withoutId({ id: _, ...message }: AgentMessage): AgentMessage {
+export function withoutId({ id: _, ...message }: AgentMessage): AgentMessage {
   return message;
 }
 
@@ -14,21 +13,15 @@ export function timeOf({ timestamp }: { timestamp: number | string }): string {
   return new Date(new Date(timestamp).getTime() || 0).toISOString();
 }
 
-export interface MessageCopies {
-  copies: AgentMessage[];
-  /** Puts the host's own message in place of each copy that came back unchanged. */
-  restoreOriginals(returned: AgentMessage[]): AgentMessage[];
-}
-
-export function copyMessages(messages: readonly AgentMessage[]): MessageCopies {
-  const originals = new Map(messages.map((message) => [plainCopy(message), message]));
-  return {
-    copies: [...originals.keys()],
-    restoreOriginals: (returned) =>
-      returned.map((message) => {
-        const original = originals.get(message);
-        if (!original) return message;
-        return isDeepStrictEqual(message, withoutId(original)) ? original : { ...message, id: original.id };
-      }),
-  };
+/** The current branch after `after`, a page at a time. */
+export async function* readPages(
+  transcript: TranscriptReader,
+  after: number,
+  includeCurrentTurn: boolean,
+): AsyncGenerator<LoggedMessage[]> {
+  for (let hasMore = true; hasMore;) {
+    const page = await transcript.read({ after, includeCurrentTurn });
+    yield page.entries;
+    ({ cursor: after, hasMore } = page);
+  }
 }

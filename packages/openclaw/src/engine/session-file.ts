@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { appendFile, mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { AgentMessage, HostServices, LoggedMessage } from "@ctxengine/plugin-sdk";
-import type { Folders } from "../home/folders.js";
-import { timeOf } from "./messages.js";
+import type { Folders } from "../instance/folders.js";
+import { readPages, timeOf } from "./messages.js";
 import { plainId } from "./session-ids.js";
 
 /** The version of the files that OpenClaw 2026.6 writes. */
@@ -16,10 +16,10 @@ export function sessionFileOf({ agentDir }: Folders, sessionKey: string): string
 /** A copy of the session's current branch in OpenClaw's JSONL, for plugins that read their `sessionFile`. */
 export class SessionFile {
   readonly path: string;
-  /** The place of the last message before the current turn, as of the last update. */
-  settled = 0;
+  /** The last message before the current turn, as of the last update. */
+  settledSeq = 0;
   readonly #cwd: string;
-  #written = 0;
+  #writtenSeq = 0;
   #parentId: string | null = null;
   #compaction: AgentMessage | undefined;
   #revision: number | undefined;
@@ -40,9 +40,9 @@ export class SessionFile {
     // After a failed write the file is made anew.
     this.#revision = undefined;
     if (!isCurrent) await this.#start(services, plainId(sessionId));
-    this.settled = await this.#copy(services, this.settled, false);
-    if (options.withCurrentTurn) await this.#copy(services, this.#written, true);
-    await this.#noteCompaction(options.active?.[0]);
+    this.settledSeq = await this.#copy(services, this.settledSeq, false);
+    if (options.withCurrentTurn) await this.#copy(services, this.#writtenSeq, true);
+    await this.#appendCompaction(options.active?.[0]);
     this.#revision = revision;
   }
 
@@ -52,30 +52,28 @@ export class SessionFile {
     const header = { type: "session", version: TRANSCRIPT_VERSION, id, timestamp, cwd: this.#cwd };
     await mkdir(dirname(this.path), { recursive: true, mode: 0o700 });
     await writeFile(this.path, `${JSON.stringify(header)}\n`, { mode: 0o600 });
-    this.settled = this.#written = 0;
+    this.settledSeq = this.#writtenSeq = 0;
     this.#parentId = null;
     this.#compaction = undefined;
   }
 
-  /** Returns the place of the last message that it read. */
+  /** Returns the `seq` of the last message that it read. */
   async #copy({ transcript }: HostServices, after: number, includeCurrentTurn: boolean): Promise<number> {
-    for (let hasMore = true; hasMore;) {
-      const page = await transcript.read({ after, includeCurrentTurn });
-      const fresh = page.entries.filter(({ seq }) => seq > this.#written);
+    for await (const entries of readPages(transcript, after, includeCurrentTurn)) {
+      const fresh = entries.filter(({ seq }) => seq > this.#writtenSeq);
       if (fresh.length > 0)
         await appendFile(this.path, fresh.map((entry) => this.#messageLine(entry)).join(""));
-      after = page.entries.at(-1)?.seq ?? after;
-      hasMore = page.hasMore;
+      after = entries.at(-1)?.seq ?? after;
     }
     return after;
   }
 
   #messageLine({ seq, message: { id, ...message } }: LoggedMessage): string {
-    this.#written = seq;
+    this.#writtenSeq = seq;
     return this.#line({ type: "message", id, timestamp: timeOf(message), message });
   }
 
-  async #noteCompaction(head: AgentMessage | undefined): Promise<void> {
+  async #appendCompaction(head: AgentMessage | undefined): Promise<void> {
     if (head?.role !== "compactionSummary" || !head.firstKeptEntryId || head === this.#compaction) return;
     this.#compaction = head;
     const { id = randomUUID(), summary, firstKeptEntryId, tokensBefore, details } = head;

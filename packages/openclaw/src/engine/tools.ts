@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { ContextEngineFactoryContext, EngineTool, Logger, SessionParams } from "@ctxengine/plugin-sdk";
-import { lacking } from "../api/lacking.js";
+import { unsupportedMember } from "../api/unsupported.js";
 import { HOST_MODEL } from "../api/model.js";
 import { currentCall, lastRun } from "./call.js";
 import { withPluginIds } from "./session-ids.js";
@@ -24,7 +24,7 @@ function toolsOf(registration: ToolRegistration, context: ContextEngineFactoryCo
     agentId: "main",
     sandboxed: false,
     hasAuthForProvider: () => false,
-    resolveApiKeyForProvider: lacking("resolveApiKeyForProvider"),
+    resolveApiKeyForProvider: unsupportedMember("resolveApiKeyForProvider"),
     runtimeConfig: context.config,
     getRuntimeConfig: () => context.config,
     activeModel: { provider, modelId, modelRef: `${provider}/${modelId}` },

@@ -24,7 +24,7 @@ function toEntry(exported: unknown, file: string): PluginEntry {
   );
 }
 
-/** Node itself loads the plugin's CommonJS files, and would hand every copy the same ones. */
+/** Node itself loads the plugin's CommonJS files, and would hand every instance the same ones. */
 function forgetModules(folder: string): void {
   const { cache } = createRequire(join(folder, "index.js"));
   for (const path of Object.keys(cache))

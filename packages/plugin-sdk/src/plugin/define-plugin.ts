@@ -3,7 +3,7 @@ import type { ContextEngine, ContextEngineFactoryContext, Rewrite } from "../con
 import type { MemoryProvider, Plugin } from "../contract/plugin.js";
 import { describeIssues } from "../contract/schemas.js";
 import { reasonOf } from "../helpers/values.js";
-import { registerAnywhere } from "../standalone/wrap.js";
+import { registerInAnyHost } from "../standalone/register.js";
 
 export interface EnginePluginDefinition<Schema extends z.ZodType> {
   /** The id of the plugin and of its engine. */
@@ -69,8 +69,8 @@ export function defineEnginePlugin<Schema extends z.ZodType>(
       } catch (cause) {
         throw configError(reasonOf(cause), cause);
       }
-      const needs = { rewrite, roundNotes: definition.addsRoundNotes?.(config) };
-      registerAnywhere(api, id, (context) => definition.createEngine(config, context), needs);
+      const turnHooks = { rewrite, roundNotes: definition.addsRoundNotes?.(config) };
+      registerInAnyHost(api, id, (context) => definition.createEngine(config, context), turnHooks);
       const memory = definition.createMemory?.(config);
       if (memory) api.registerMemory?.(memory);
     },

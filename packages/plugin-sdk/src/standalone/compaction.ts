@@ -21,7 +21,7 @@ export async function compactHistory(
   const wanted = keptId === undefined ? -1 : messages.findIndex(({ id }) => id === keptId);
   const { state } = log;
   const cutSeq = state.seqById.get(messages[clampCut(messages, wanted)]?.id ?? "");
-  // With no id of ours, nothing was cut, or the host compacted its own transcript.
+  // Without an id from our log, either nothing was cut or the host compacted its own transcript.
   if (!outcome.result || cutSeq === undefined) return outcome;
   params.abortSignal?.throwIfAborted();
 
@@ -31,7 +31,7 @@ export async function compactHistory(
   if (!(await log.write({ type: "compaction", at: Date.now(), firstKeptSeq, ...result }))) {
     return { ok: true, compacted: false, reason: "The history changed during the compaction." };
   }
-  // The host would look for an id of ours, or a successor session, in its own transcript.
+  // The host looks ids up in its own transcript, so it gets its own id for the cut, and no successor session.
   const firstKeptEntryId = state.entries[firstKeptSeq - 1]?.source.id;
   return { ...outcome, result: { ...result, ...(firstKeptEntryId !== undefined && { firstKeptEntryId }) } };
 }

@@ -3,13 +3,13 @@ import type { AgentMessage, Message } from "../contract/messages.js";
 import { blocksOf } from "../helpers/content.js";
 import { carriedOver } from "../helpers/cut.js";
 import type { SessionLog } from "./log.js";
-import { copyOf, type Entry, type Forms, type LogState } from "./log-state.js";
+import { copyOf, type Entry, type MessageForms, type LogState } from "./log-state.js";
 import { notYetLogged, recognizeHistory } from "./recognize.js";
 
 /** What an engine is shown. */
 export interface ActiveHistory {
   messages: AgentMessage[];
-  /** For each of them that the host handed in, the host's own object, or what `rewrite` made of it. */
+  /** For each of them that the host passed in, the host's own object, or what `rewrite` made of it. */
   originals: Map<AgentMessage, Message>;
   /** Nothing has been compacted. */
   isWhole: boolean;
@@ -21,10 +21,10 @@ interface Shown {
   original: Message;
 }
 
-const variants = new WeakMap<Entry, Forms>();
+const variants = new WeakMap<Entry, MessageForms>();
 
 /** The logged message, unless the host has changed it since: pruned an image, say, or renamed a call. */
-function presentForms(state: LogState, { entry, original }: Shown): Forms {
+function currentForms(state: LogState, { entry, original }: Shown): MessageForms {
   const form = (message: Message): unknown[] => [
     blocksOf(message),
     message.pinned,
@@ -58,7 +58,7 @@ function activeHistory(state: LogState, shown: readonly Shown[]): ActiveHistory 
 
   const originals = new Map<AgentMessage, Message>();
   for (const item of shown.filter(({ original }, index) => index >= cut || carried.has(original))) {
-    const { message, rewritten } = presentForms(state, item);
+    const { message, rewritten } = currentForms(state, item);
     originals.set(message, rewritten ? copyOf(rewritten) : item.original);
   }
   return {
@@ -82,10 +82,10 @@ function isPlaceholder(message: Message): boolean {
 }
 
 /** Makes the log agree with the history that the host holds, and applies the stored compaction to it. */
-export async function followHistory(log: SessionLog, handed: readonly Message[]): Promise<ActiveHistory> {
-  if (handed.length === 0) return { messages: [], originals: new Map(), isWhole: true };
-  const hostSummary = handed[0]?.role === "compactionSummary" ? handed[0] : undefined;
-  const history = handed.filter(
+export async function followHistory(log: SessionLog, given: readonly Message[]): Promise<ActiveHistory> {
+  if (given.length === 0) return { messages: [], originals: new Map(), isWhole: true };
+  const hostSummary = given[0]?.role === "compactionSummary" ? given[0] : undefined;
+  const history = given.filter(
     (message) => message !== hostSummary && !message.synthetic && !isPlaceholder(message),
   );
 
@@ -103,7 +103,7 @@ export async function followHistory(log: SessionLog, handed: readonly Message[])
   });
   const entries = [...known, ...log.state.entries.slice(head, head + history.length - known.length)];
 
-  // The host's own compaction stands in for ours once it reaches further.
+  // The host's own compaction replaces ours once it reaches further.
   const firstSeq = entries[0]?.seq ?? head + 1;
   if (hostSummary && (log.state.compaction?.firstKeptSeq ?? 0) < firstSeq) {
     const { summary, details, tokensBefore = 0 } = hostSummary;
@@ -127,14 +127,14 @@ export async function followHistory(log: SessionLog, handed: readonly Message[])
 }
 
 /** Leaves the whole conversation behind, as the host has. */
-export async function startOver(log: SessionLog): Promise<void> {
+export async function abandonHistory(log: SessionLog): Promise<void> {
   await log.extend(() => {
     const first = log.state.branch[0];
     return first && { abandonFrom: first.seq, messages: [] };
   });
 }
 
-/** Logs what the host delivers. Answers how many messages were new to it, or nothing for a known key. */
+/** Logs what the host delivers. Returns how many messages were new, or undefined for a turn that was committed before. */
 export async function receive(
   log: SessionLog,
   delivered: readonly Message[],

@@ -9,7 +9,7 @@ export interface MessagesChange {
   /** The change holds only if the log still ends here. */
   head: number;
   at: number;
-  /** Leaves the branch behind from this place on, before the messages are added. */
+  /** Leaves the branch behind from this `seq` on, before the messages are added. */
   abandonFrom?: number;
   messages: Message[];
   /** The host delivered these messages, and did not only show them as history. */
@@ -37,7 +37,8 @@ export type LogChange =
 /** The engine's `rewrite`. It gives back the same object for a message that it leaves alone. */
 export type Rewriter = (message: Message, timestamp: number) => Message;
 
-export interface Forms {
+/** One message, as the host gave it, as it is sent, and as an engine sees it. */
+export interface MessageForms {
   /** As the host gave it. */
   readonly source: Message;
   /** What the host is to send in the place of `source`, if `rewrite` changed it. */
@@ -46,7 +47,7 @@ export interface Forms {
   readonly message: LoggedMessage["message"];
 }
 
-export interface Entry extends Forms {
+export interface Entry extends MessageForms {
   readonly seq: number;
   turn: "committed" | "failed" | "open";
   /** On the last entry of a turn that has ended. */
@@ -78,16 +79,16 @@ export class LogState {
   readonly seqById = new Map<string, number>();
   readonly advancementKeys = new Set<string>();
   readonly storage = new Map<string, unknown>();
-  /** The last place that the host has delivered to this layer. */
+  /** The last `seq` that the host has delivered to the standalone host. */
   received = 0;
-  /** The last place that this layer has delivered to the engine. */
+  /** The last `seq` that the standalone host has delivered to the engine. */
   delivered = 0;
   #compactions: Compaction[] = [];
 
   constructor(private readonly rewriter?: Rewriter) {}
 
-  /** It takes over `source`, which nobody may change afterwards. */
-  formsOf(source: Message, id: string, at: number, seq?: number): Forms {
+  /** It may freeze `source`, so the caller must own it. */
+  formsOf(source: Message, id: string, at: number, seq?: number): MessageForms {
     const shown = this.rewriter?.(deepFreeze(source), at) ?? source;
     const message = deepFreeze({ ...toAgentMessage(shown, at), id });
     if (seq !== undefined) seqs.set(message, seq);

@@ -14,9 +14,9 @@ type LogRecord = LogChange & { version: number; id: string };
  */
 export class SessionLog {
   state: LogState;
-  /** Counts the changes that this process's turns did not lead to. */
+  /** Grows with each change by another process, and with each new branch. */
   revision = 0;
-  readonly #inOrder = new Queue();
+  readonly #queue = new Queue();
   #unreadable: Error | undefined;
 
   constructor(
@@ -27,9 +27,9 @@ export class SessionLog {
     this.state = new LogState(rewriter);
   }
 
-  /** Takes in what other processes wrote. */
+  /** Reads what other processes wrote. */
   async refresh(): Promise<void> {
-    await this.#inOrder.run(() => this.#readOn());
+    await this.#queue.run(() => this.#readNew());
   }
 
   /** False if the change's condition did not hold. */
@@ -37,13 +37,13 @@ export class SessionLog {
     const record: LogRecord = { version: FORMAT_VERSION, id: randomUUID(), ...change };
     const line = JSON.stringify(record);
     const flush = change.type === "messages" && change.advancementKey !== undefined;
-    return this.#inOrder.run(async () => {
+    return this.#queue.run(async () => {
       await this.file.append(line, { flush });
-      return this.#readOn(record.id);
+      return this.#readNew(record.id);
     });
   }
 
-  /** Writes what `plan` returns, and plans again if another writer came between. Ends on a plan of nothing. */
+  /** Writes what `plan` returns, and plans again if another writer got there first. False if `plan` returns nothing. */
   async extend(plan: () => Omit<MessagesChange, "type" | "head" | "at"> | undefined): Promise<boolean> {
     for (let change; (change = plan());) {
       const head = this.state.entries.length;
@@ -52,7 +52,7 @@ export class SessionLog {
     return false;
   }
 
-  async #readOn(ownId?: string): Promise<boolean> {
+  async #readNew(ownId?: string): Promise<boolean> {
     const { lines, restarted } = await this.file.read();
     if (restarted) {
       this.state = new LogState(this.rewriter);
@@ -61,16 +61,16 @@ export class SessionLog {
     }
     if (this.#unreadable) throw this.#unreadable;
 
-    let ownHeld: boolean | undefined;
+    let ownApplied: boolean | undefined;
     for (const line of lines) {
       const record = this.#parse(line);
       if (!record) continue;
-      const held = this.state.apply(record);
-      if (record.id === ownId) ownHeld = held;
+      const applied = this.state.apply(record);
+      if (record.id === ownId) ownApplied = applied;
       if (record.id !== ownId || "abandonFrom" in record) this.revision++;
     }
-    if (ownId && ownHeld === undefined) throw new Error(`${this.file.name} was replaced during a write.`);
-    return ownHeld ?? false;
+    if (ownId && ownApplied === undefined) throw new Error(`${this.file.name} was replaced during a write.`);
+    return ownApplied ?? false;
   }
 
   #parse(line: string): LogRecord | undefined {

@@ -3,29 +3,29 @@ import { blocksOf } from "../helpers/content.js";
 import type { Entry } from "./log-state.js";
 
 /** Leaves out what hosts rewrite for a provider: thinking, media and call ids. */
-function wordsOf(message: Message): string {
-  let words = "";
+function contentOf(message: Message): string {
+  let content = "";
   for (const block of blocksOf(message)) {
-    if (block.type === "text") words += block.text;
-    else if (block.type === "toolCall") words += block.name + JSON.stringify(block.arguments);
+    if (block.type === "text") content += block.text;
+    else if (block.type === "toolCall") content += block.name + JSON.stringify(block.arguments);
   }
-  return words;
+  return content;
 }
 
 function bothHaveIds(one: Message, other: Message): boolean {
   return one.id !== undefined && other.id !== undefined;
 }
 
-function saysTheSame(one: Message, other: Message): boolean {
+function hasSameContent(one: Message, other: Message): boolean {
   if (bothHaveIds(one, other)) return one.id === other.id;
-  return one.role === other.role && wordsOf(one) === wordsOf(other);
+  return one.role === other.role && contentOf(one) === contentOf(other);
 }
 
-/** A real repeat has the same words and another time. */
+/** A message that the user really repeats has the same content, but another time. */
 export function isSameMessage(one: Message, other: Message): boolean {
   return (
     one === other ||
-    ((bothHaveIds(one, other) || one.timestamp === other.timestamp) && saysTheSame(one, other))
+    ((bothHaveIds(one, other) || one.timestamp === other.timestamp) && hasSameContent(one, other))
   );
 }
 
@@ -33,23 +33,24 @@ export function isSameMessage(one: Message, other: Message): boolean {
 function isAltered(one: Message, other: Message): boolean {
   if (bothHaveIds(one, other) || one.role !== other.role || one.timestamp !== other.timestamp) return false;
   if (one.role === "toolResult" && other.role === "toolResult") return one.toolName === other.toolName;
-  const [words, otherWords] = [wordsOf(one), wordsOf(other)];
-  return words.includes(otherWords) || otherWords.includes(words);
+  const [content, otherContent] = [contentOf(one), contentOf(other)];
+  return content.includes(otherContent) || otherContent.includes(content);
 }
 
+/** Gives a function that finds the index of a message among the entries from `from` on. */
 function createFinder(entries: readonly Entry[]): (message: Message, from: number) => number | undefined {
-  let places: Map<unknown, number[]> | undefined;
+  let indexes: Map<unknown, number[]> | undefined;
 
-  function placesLike(message: Message): number[] {
-    if (!places) {
-      places = new Map();
-      for (const [place, { source }] of entries.entries()) {
+  function candidatesFor(message: Message): number[] {
+    if (!indexes) {
+      indexes = new Map();
+      for (const [index, { source }] of entries.entries()) {
         for (const key of source.id === undefined ? [source.timestamp] : [source.id, source.timestamp]) {
-          if (!places.get(key)?.push(place)) places.set(key, [place]);
+          if (!indexes.get(key)?.push(index)) indexes.set(key, [index]);
         }
       }
     }
-    return (message.id !== undefined && places.get(message.id)) || places.get(message.timestamp) || [];
+    return (message.id !== undefined && indexes.get(message.id)) || indexes.get(message.timestamp) || [];
   }
 
   return (message, from) => {
@@ -57,7 +58,7 @@ function createFinder(entries: readonly Entry[]): (message: Message, from: numbe
     if (!next) return undefined;
     if (isSameMessage(next.source, message)) return from;
     const ahead = (matches: typeof isSameMessage): number | undefined =>
-      placesLike(message).find((place) => place >= from && matches(entries[place]!.source, message));
+      candidatesFor(message).find((index) => index >= from && matches(entries[index]!.source, message));
     return ahead(isSameMessage) ?? ahead(isAltered);
   };
 }
@@ -75,14 +76,15 @@ export function recognizeHistory(branch: readonly Entry[], history: readonly Mes
   const known: Entry[] = [];
   let next = 0;
   for (const message of history) {
-    // In its right place, a message is itself even if the host stamped it anew.
-    const place =
-      find(message, next) ?? (branch[next] && saysTheSame(branch[next]!.source, message) ? next : undefined);
-    if (place === undefined) break;
-    known.push(branch[place]!);
-    next = place + 1;
+    // At the expected position a message matches even if the host gave it a new timestamp.
+    const index =
+      find(message, next) ??
+      (branch[next] && hasSameContent(branch[next]!.source, message) ? next : undefined);
+    if (index === undefined) break;
+    known.push(branch[index]!);
+    next = index + 1;
   }
-  // A history that shares nothing with the log goes on from it; the host only shows a short window.
+  // A history that shares nothing with the log is a short window on what follows it, and not a new branch.
   const isWindow = known.length === 0 && history.every((message) => find(message, 0) === undefined);
   return { known, unmatched: isWindow ? [] : branch.slice(next) };
 }
@@ -93,9 +95,9 @@ export function notYetLogged(shown: readonly Entry[], delivered: readonly Messag
   let next = 0;
   let firstNew = 0;
   for (const [index, message] of delivered.entries()) {
-    const place = find(message, next);
-    if (place === undefined) continue;
-    next = place + 1;
+    const found = find(message, next);
+    if (found === undefined) continue;
+    next = found + 1;
     firstNew = index + 1;
   }
   return delivered.slice(firstNew);

@@ -79,7 +79,7 @@ function servicesFor(session: Session, sessionKey: string): HostServices {
 }
 
 /** Runs `call` with the session's services, which expire with it. */
-export async function withServices<Result>(
+export async function withSessionServices<Result>(
   session: Session,
   sessionKey: string,
   call: () => Promise<Result>,

@@ -9,15 +9,15 @@ import type { CompactionRequest, Logger } from "../contract/services.js";
 import { linesInFile, linesInMemory } from "./line-file.js";
 import { SessionLog } from "./log.js";
 import type { Rewriter } from "./log-state.js";
-import { OwnOutput } from "./own-output.js";
+import { ReturnedViews } from "./returned-views.js";
 
 /** Past these the session that was used least recently is freed. One with no file starts again from its history. */
-const MOST_OPEN = { onDisk: 64, inMemory: 1_000 };
+const MAX_OPEN = { onDisk: 64, inMemory: 1_000 };
 const STORED_REQUEST = "host/request";
 
 /** A session's log, and what is kept of it in memory from one engine instance to the next. */
 export class Session {
-  readonly ownOutput = new OwnOutput();
+  readonly returnedViews = new ReturnedViews();
   readonly deliveries = new Queue();
   /** Of the last `assemble`, for the calls that come without one. */
   tokenBudget: number | undefined;
@@ -37,7 +37,7 @@ export class Session {
     this.request = mergeRequests(this.request, request);
   }
 
-  /** Leaves the request in the log. OpenClaw may run a tool in another copy of the plugin than the turn's. */
+  /** Stores the compaction request in the log. OpenClaw may run a tool in another copy of the plugin than the turn's. */
   async storeRequest(): Promise<void> {
     const value = await this.takeRequest();
     if (value) await this.log.write({ type: "storage", changes: [{ key: STORED_REQUEST, value }] });
@@ -85,7 +85,7 @@ export class Sessions {
     // A map keeps the order of insertion, so its first key is the one used least recently.
     open.delete(key);
     open.set(key, session);
-    if (open.size > MOST_OPEN[kind]) open.delete(open.keys().next().value!);
+    if (open.size > MAX_OPEN[kind]) open.delete(open.keys().next().value!);
     await session.log.refresh();
     return session;
   }

@@ -37,7 +37,7 @@ function withoutResultsForFailedReplies(parts: readonly Part[]): Part[] {
 
 /**
  * Runs the guard on an engine's result. The answer holds the host's own objects where nothing changed, and
- * otherwise plain copies that the host may write to, without the ids that only this layer knows.
+ * otherwise plain copies that the host may write to, without the ids that only our log knows.
  */
 export function toHostResult(
   result: AssembleResult,

@@ -1,15 +1,15 @@
 import type { AssembleParams } from "../../contract/engine.js";
 
-const MOST_RESERVE_TOKENS = 20_000;
+const MAX_RESERVE_TOKENS = 20_000;
 /** However much a turn has grown, the engine plans with this share of the room that it opened with. */
-const LEAST_HISTORY_SHARE = 0.25;
+const MIN_HISTORY_SHARE = 0.25;
 /** After an overflow the view must shrink, whatever our estimate made of it. */
 const OVERFLOW_SHARE = 0.7;
-const LEAST_OVERFLOW_ROOM = 1_000;
+const MIN_OVERFLOW_ROOM = 1_000;
 
 /** Takes off OpenClaw's reserve for the reply, and as much again for the system prompt and tools. */
 function roomInWindow(window: number): number {
-  return Math.ceil(window - 2 * Math.min(MOST_RESERVE_TOKENS, window / 4));
+  return Math.ceil(window - 2 * Math.min(MAX_RESERVE_TOKENS, window / 4));
 }
 
 /** Whether this is the one call of an attempt for which OpenClaw 2026.9 works out the room itself. */
@@ -37,7 +37,7 @@ export class Budget {
     const { room } = this.#opening;
     this.#opening.overhead ??= Math.max(0, given - room);
     this.#turnTokens = Math.max(0, room + this.#opening.overhead - given);
-    const left = Math.max(room - this.#turnTokens, Math.ceil(room * LEAST_HISTORY_SHARE));
+    const left = Math.max(room - this.#turnTokens, Math.ceil(room * MIN_HISTORY_SHARE));
     return Math.min(left, this.#afterOverflow);
   }
 
@@ -53,7 +53,7 @@ export class Budget {
   /** Lowers the room until the turn ends. True if the next request will be smaller for that alone. */
   noteOverflow(): boolean {
     if (this.sentTokens === 0) return false;
-    this.#afterOverflow = Math.max(LEAST_OVERFLOW_ROOM, Math.floor(this.sentTokens * OVERFLOW_SHARE));
+    this.#afterOverflow = Math.max(MIN_OVERFLOW_ROOM, Math.floor(this.sentTokens * OVERFLOW_SHARE));
     return this.#afterOverflow < this.sentTokens;
   }
 

@@ -11,8 +11,8 @@ import { rewriteMessage, rewriteRequest } from "../../hosting/rewrite.js";
 const NOTES_HEADING = "[Added by the context engine]\n";
 const SYSTEM_PROMPT_MARK = "<!-- OPENCLAW_CACHE_BOUNDARY -->";
 
-/** What a plugin needs of the current turn. */
-export interface TurnNeeds {
+/** What decides whether a plugin needs those hooks. */
+export interface TurnHookOptions {
   rewrite?: Rewrite;
   /** Its engine adds notes after tool rounds. */
   roundNotes?: boolean;
@@ -49,7 +49,7 @@ export function openTurns(): Map<string | undefined, OpenTurn> {
   return ((globalThis as { [TURNS]?: Map<string | undefined, OpenTurn> })[TURNS] ??= new Map());
 }
 
-export function noteRewritten(turn: OpenTurn | undefined, message: Message): void {
+export function markRewritten(turn: OpenTurn | undefined, message: Message): void {
   if (turn && message.role !== "user") mapText(message, (text) => (turn.rewritten.add(text), text));
 }
 
@@ -68,7 +68,7 @@ function roundOf({ toolCallId, toolName, args, isError, result }: ToolResultEven
   return deepFreeze(JSON.parse(JSON.stringify(round)) as Message[]);
 }
 
-export function registerTurnHooks(api: TurnHooks, { rewrite, roundNotes }: TurnNeeds): void {
+export function registerTurnHooks(api: TurnHooks, { rewrite, roundNotes }: TurnHookOptions): void {
   if (!rewrite && !roundNotes) return;
   const warn = (reason: string): void => api.logger.warn(reason);
 
@@ -79,7 +79,7 @@ export function registerTurnHooks(api: TurnHooks, { rewrite, roundNotes }: TurnN
       const round = roundOf(event)
         .map((message) => (rewrite ? rewriteMessage(message, now, rewrite, warn) : message))
         .map((message) => deepFreeze(toAgentMessage(message, now)));
-      if (rewrite) for (const message of round) noteRewritten(turn, message);
+      if (rewrite) for (const message of round) markRewritten(turn, message);
       // OpenClaw puts an error in the place of a result whose middleware throws.
       const notes = await turn?.notesAfter?.(round).catch((error: unknown) => warn(reasonOf(error)));
       const content = structuredClone((round[1] as ToolResultMessage).content);

@@ -14,32 +14,32 @@ import { textOf } from "../../helpers/content.js";
 import { Queue } from "../../helpers/timing.js";
 import { callContext } from "../../runtime/call-context.js";
 import { compactInOpenClaw } from "../../runtime/delegate.js";
-import { type ActiveHistory, loggedHistory, startOver } from "../history.js";
-import { withServices } from "../services.js";
+import { type ActiveHistory, loggedHistory, abandonHistory } from "../history.js";
+import { withSessionServices } from "../services.js";
 import type { Session } from "../session.js";
-import { type RuntimeParams, StandInHost } from "../stand-in-host.js";
+import { type RuntimeParams, StandaloneHost } from "../host.js";
 import { Budget, opensAttempt } from "./budget.js";
-import { noteRewritten, type OpenTurn, openTurns, withoutNotes } from "./current-turn.js";
+import { markRewritten, type OpenTurn, openTurns, withoutNotes } from "./current-turn.js";
 import { withDeadline } from "./llm.js";
 
-const READS_ORIGINALS: CompactResult = {
+const NATIVE_COMPACTION_SKIPPED: CompactResult = {
   ok: true,
   compacted: false,
   reason: "Nothing to compact. OpenClaw's own compaction would read the messages without their rewrite.",
 };
 
-interface TurnMemory {
+interface TurnState {
   budget: Budget;
   /** In a retry, only the first call has the user's words; the later ones say to go on. */
   openingPrompt?: string;
 }
 
-function memoryOf(session: Session): TurnMemory {
+function turnStateOf(session: Session): TurnState {
   return session.cached("ctxengine.openclaw", () => ({ budget: new Budget() }));
 }
 
-/** The stand-in, for what is particular to OpenClaw's releases 2026.9 and 2026.6. */
-export class OpenClawHost extends StandInHost {
+/** The standalone host, with what is particular to OpenClaw's releases 2026.9 and 2026.6. */
+export class OpenClawHost extends StandaloneHost {
   /** OpenClaw offers it to `bootstrap` and `maintain`, which come first; an urgent compaction needs it later. */
   #llm: Llm | undefined;
   /** The turns that this instance serves, by session id. */
@@ -47,7 +47,7 @@ export class OpenClawHost extends StandInHost {
 
   /** Puts the room for messages wherever OpenClaw put its window. */
   override translate<Params extends RuntimeParams>(session: Session, params: Params): Params {
-    const { budget } = memoryOf(session);
+    const { budget } = turnStateOf(session);
     const withRoom = <Holder extends { tokenBudget?: number }>(holder: Holder): Holder =>
       holder.tokenBudget === undefined
         ? holder
@@ -65,28 +65,28 @@ export class OpenClawHost extends StandInHost {
   }
 
   override async assemble(session: Session, params: AssembleParams): Promise<AssembleResult> {
-    const memory = memoryOf(session);
+    const state = turnStateOf(session);
     if (opensAttempt(params)) {
-      memory.openingPrompt = params.prompt;
-      session.ownOutput.forget();
+      state.openingPrompt = params.prompt;
+      session.returnedViews.forget();
       // A reset keeps the session's id.
-      if (params.messages.length === 0) await startOver(session.log);
+      if (params.messages.length === 0) await abandonHistory(session.log);
     }
-    const tokenBudget = memory.budget.forAssemble(params);
+    const tokenBudget = state.budget.forAssemble(params);
     const view = await super.assemble(
       session,
       {
         ...params,
         messages: params.messages.map(withoutNotes),
         tokenBudget,
-        prompt: memory.openingPrompt ?? params.prompt,
+        prompt: state.openingPrompt ?? params.prompt,
       },
       tokenBudget && Math.min(tokenBudget, params.tokenBudget ?? Infinity),
     );
-    memory.budget.viewTokens = view.estimatedTokens;
+    state.budget.viewTokens = view.estimatedTokens;
     if (opensAttempt(params) || !this.#turns.has(params.sessionId)) this.#openTurn(session, params);
-    if (this.needs.rewrite)
-      for (const message of view.messages) noteRewritten(this.#turns.get(params.sessionId), message);
+    if (this.turnHooks.rewrite)
+      for (const message of view.messages) markRewritten(this.#turns.get(params.sessionId), message);
     return view;
   }
 
@@ -97,7 +97,7 @@ export class OpenClawHost extends StandInHost {
 
   #openTurn(session: Session, params: AssembleParams): void {
     const turn: OpenTurn = { rewritten: new Set() };
-    if (this.needs.roundNotes && opensAttempt(params)) turn.notesAfter = this.#roundNotes(session);
+    if (this.turnHooks.roundNotes && opensAttempt(params)) turn.notesAfter = this.#roundNotes(session);
     this.#turns.set(params.sessionId, turn);
     openTurns().set(params.sessionId, turn);
   }
@@ -106,7 +106,7 @@ export class OpenClawHost extends StandInHost {
   #roundNotes(session: Session): OpenTurn["notesAfter"] {
     const { sessionId, sessionKey = sessionId, prompt = "", tokenBudget } = session.lastAssembly!;
     const turn: AgentMessage[] = [Object.freeze({ role: "user", content: prompt, timestamp: Date.now() })];
-    const inOrder = new Queue();
+    const queue = new Queue();
     const ask = async (round: AgentMessage[]): Promise<string[]> => {
       const { lastAssembly, request } = session;
       turn.push(...round);
@@ -117,7 +117,7 @@ export class OpenClawHost extends StandInHost {
       const end = view.messages.findLastIndex(({ synthetic }) => !synthetic);
       return view.messages.slice(end + 1).map(textOf);
     };
-    return (round) => inOrder.run(() => withServices(session, sessionKey, () => ask(round)));
+    return (round) => queue.run(() => withSessionServices(session, sessionKey, () => ask(round)));
   }
 
   /** OpenClaw calls no `afterTurn` where it commits. */
@@ -138,13 +138,15 @@ export class OpenClawHost extends StandInHost {
   }
 
   override async compact(session: Session, params: CompactParams): Promise<CompactResult> {
-    const { budget } = memoryOf(session);
+    const { budget } = turnStateOf(session);
     const isOverflow = params.runtimeSettings?.diagnostics?.degradedReason === "context_overflow";
     const viewShrinks = isOverflow && budget.noteOverflow();
     // Right after an install, only OpenClaw knows the history.
     const isUnknown = !params.messages && session.log.state.entries.length === 0;
     const compactNatively = async ({ customInstructions }: CompactParams): Promise<CompactResult> =>
-      this.needs.rewrite ? READS_ORIGINALS : compactInOpenClaw({ ...params, customInstructions });
+      this.turnHooks.rewrite
+        ? NATIVE_COMPACTION_SKIPPED
+        : compactInOpenClaw({ ...params, customInstructions });
     if (isUnknown && !viewShrinks) return compactNatively(params);
 
     const outcome = await callContext().run({ ...callContext().getStore(), compactNatively }, () =>
@@ -157,7 +159,7 @@ export class OpenClawHost extends StandInHost {
     return { ...outcome, reason: `Nothing to compact. ${outcome.reason ?? ""}`.trim() };
   }
 
-  /** OpenClaw 2026.6 also calls `afterTurn` before each request. That is the turn's chance of a model. */
+  /** OpenClaw 2026.6 also calls `afterTurn` before each request. Only there can a compaction inside a turn get a model. */
   protected override async endTurn(
     session: Session,
     active: ActiveHistory,
@@ -167,7 +169,7 @@ export class OpenClawHost extends StandInHost {
       await this.compactIfRequested(session, this.translate(session, params));
       return;
     }
-    const { budget } = memoryOf(session);
+    const { budget } = turnStateOf(session);
     budget.endTurn();
     session.tokenBudget &&= budget.forWindow(
       params.tokenBudget ?? params.runtimeContext?.tokenBudget ?? Infinity,

@@ -1,11 +1,11 @@
 import type { Llm } from "../../contract/runtime.js";
 
 /** Three quarters of OpenClaw's time for a compaction, so that the engine can still fall back. */
-const GIVE_UP_MS = 135_000;
+const TIMEOUT_MS = 135_000;
 
-/** The same model, which gives up in time, counted from now. */
+/** The same model, with a deadline that starts now. */
 export function withDeadline(llm: Llm): Llm {
-  const deadline = AbortSignal.timeout(GIVE_UP_MS);
+  const deadline = AbortSignal.timeout(TIMEOUT_MS);
   return {
     complete: (params) =>
       llm.complete({

@@ -12,15 +12,15 @@ function startsWith(messages: readonly Message[], start: readonly Message[]): bo
   );
 }
 
-/** OpenClaw feeds a turn's first view back as the history of its later calls. This turns it back. */
-export class OwnOutput {
+/** OpenClaw feeds a turn's first view back as the history of its later calls. This recovers the real history. */
+export class ReturnedViews {
   #first: View | undefined;
   #latest: View | undefined;
 
-  /** The history that `handed` stands for: `handed` itself, unless it opens with a view of ours. */
-  restore(handed: readonly Message[]): readonly Message[] {
-    const view = [this.#latest, this.#first].find((known) => known && startsWith(handed, known.shown));
-    return view ? [...view.history, ...handed.slice(view.shown.length)] : handed;
+  /** The history that `given` stands for: `given` itself, unless it opens with a view of ours. */
+  restore(given: readonly Message[]): readonly Message[] {
+    const view = [this.#latest, this.#first].find((known) => known && startsWith(given, known.shown));
+    return view ? [...view.history, ...given.slice(view.shown.length)] : given;
   }
 
   forget(): void {

@@ -23,7 +23,7 @@ import { textOf } from "../helpers/content.js";
 import { compactHistory } from "./compaction.js";
 import { deliver } from "./delivery.js";
 import { type ActiveHistory, followHistory, loggedHistory, receive } from "./history.js";
-import type { TurnNeeds } from "./openclaw/current-turn.js";
+import type { TurnHookOptions } from "./openclaw/current-turn.js";
 import type { Session } from "./session.js";
 import { toHostResult } from "./view.js";
 
@@ -32,11 +32,11 @@ export type RuntimeParams = Pick<
   keyof SessionParams | "runtimeContext" | "runtimeSettings" | "abortSignal" | "tokenBudget"
 >;
 
-/** Does for one engine what our host would, on the calls of a host that has none of its services. */
-export class StandInHost {
+/** Gives one engine the log, the deliveries, the compactions and the guard of our host, inside a host that has none. */
+export class StandaloneHost {
   constructor(
     protected readonly engine: ContextEngine,
-    protected readonly needs: TurnNeeds,
+    protected readonly turnHooks: TurnHookOptions,
   ) {}
 
   /** The host's parameters as the engine should get them. */
@@ -71,7 +71,7 @@ export class StandInHost {
   }
 
   async afterTurn(session: Session, params: AfterTurnParams): Promise<void> {
-    const active = await followHistory(session.log, session.ownOutput.restore(params.messages));
+    const active = await followHistory(session.log, session.returnedViews.restore(params.messages));
     await this.#deliver(session, params);
     await this.endTurn(session, active, params);
   }
@@ -89,14 +89,14 @@ export class StandInHost {
     params: AssembleParams,
     limit = params.tokenBudget,
   ): Promise<AssembleResult> {
-    const { log, ownOutput } = session;
-    const history = ownOutput.restore(params.messages);
+    const { log, returnedViews } = session;
+    const history = returnedViews.restore(params.messages);
     let active = await followHistory(log, history);
     await this.#deliver(session, params);
 
     session.tokenBudget = params.tokenBudget;
     const request = history[latestRequestIndex(history)];
-    const { rewrite } = this.needs;
+    const { rewrite } = this.turnHooks;
     let prompt = params.prompt ?? (request && textOf(request));
     if (prompt && rewrite) prompt = rewriteRequest(prompt, rewrite, (reason) => log.logger.warn(reason));
     const result = await assembleAndCompact<AssembleResult, undefined>(
@@ -113,12 +113,12 @@ export class StandInHost {
         return compacted;
       },
     );
-    // This prompt has had its compactions.
+    // An urgent request was for this prompt, and must not carry over to the next.
     if (session.request?.urgent) session.request = undefined;
     if (!this.#hasLaterCall) await this.compactIfRequested(session, params, active);
 
     const view = toHostResult(result, active, { ...params, tokenBudget: limit });
-    ownOutput.remember({ shown: view.messages, history }, { wasRestored: history !== params.messages });
+    returnedViews.remember({ shown: view.messages, history }, { wasRestored: history !== params.messages });
     return view;
   }
 
@@ -126,7 +126,7 @@ export class StandInHost {
     const { log } = session;
     const params = this.translate(session, given);
     const active = params.messages
-      ? await followHistory(log, session.ownOutput.restore(params.messages))
+      ? await followHistory(log, session.returnedViews.restore(params.messages))
       : loggedHistory(log.state);
     await this.#deliver(session, params);
     await session.takeRequest();
@@ -140,6 +140,7 @@ export class StandInHost {
     return holdsPrompt(request, this.engine.info);
   }
 
+  /** Whether the outer host will call `maintain`. */
   protected get getsMaintain(): boolean {
     return this.engine.maintain !== undefined;
   }
@@ -161,16 +162,16 @@ export class StandInHost {
     if (!this.getsMaintain) await this.compactIfRequested(session, params);
   }
 
-  /** A failure is logged and no more: the view is made to fit all the same. */
+  /** A failure is only logged: the view is made to fit all the same. */
   protected async compactIfRequested(
     session: Session,
-    delivery: RuntimeParams,
+    given: RuntimeParams,
     active?: ActiveHistory,
   ): Promise<boolean> {
     const request = await session.takeRequest();
     if (!request) return false;
     const { force = false, compactionTarget = "budget", customInstructions } = request;
-    const { sessionId, sessionKey, runtimeContext, runtimeSettings, abortSignal } = delivery;
+    const { sessionId, sessionKey, runtimeContext, runtimeSettings, abortSignal } = given;
     const params: CompactParams = {
       sessionId,
       sessionKey,
@@ -190,7 +191,7 @@ export class StandInHost {
     return outcome.compacted;
   }
 
-  #deliver(session: Session, delivery: SessionParams): Promise<void> {
-    return session.deliveries.run(() => deliver(this.engine, session.log, delivery));
+  #deliver(session: Session, params: SessionParams): Promise<void> {
+    return session.deliveries.run(() => deliver(this.engine, session.log, params));
   }
 }

@@ -11,18 +11,18 @@ import type { PluginApi } from "../contract/plugin.js";
 import { SESSION_METHODS } from "../contract/schemas.js";
 import { DURABLE_TURNS } from "../helpers/durable-turns.js";
 import { callContext } from "../runtime/call-context.js";
-import { registerTurnHooks, type TurnNeeds } from "./openclaw/current-turn.js";
+import { registerTurnHooks, type TurnHookOptions } from "./openclaw/current-turn.js";
 import { onSessionDeleted } from "./openclaw/deletion.js";
 import { OpenClawHost } from "./openclaw/host.js";
 import { isOpenClaw, isSelected, registerTools } from "./openclaw/tools.js";
-import { withServices } from "./services.js";
+import { withSessionServices } from "./services.js";
 import { type Session, Sessions } from "./session.js";
-import { StandInHost } from "./stand-in-host.js";
+import { StandaloneHost } from "./host.js";
 
 /** Without `commitTurn` OpenClaw bypasses an engine; the other two bring messages and a model. */
 const ADDED_IN_OPENCLAW = new Set(["commitTurn", "afterTurn", "maintain"]);
 
-/** The layer's commit is atomic and idempotent for any engine, and it needs every one of the host's parameters. */
+/** The standalone host's commit is atomic and idempotent for any engine, and it needs every one of the host's parameters. */
 function infoForOpenClaw({ acceptedHostParams: _, ...info }: ContextEngineInfo): ContextEngineInfo {
   return { ...info, transcriptSemantics: DURABLE_TURNS };
 }
@@ -38,24 +38,24 @@ function requiringRewrite(info: ContextEngineInfo): ContextEngineInfo {
   };
 }
 
-/** The same engine, for which a call that comes with no services gets them from this layer. */
+/** The same engine, for which a call that comes with no services gets them from the standalone host. */
 function wrapEngine(
   engine: ContextEngine,
   inOpenClaw: boolean,
-  needs: TurnNeeds,
+  turnHooks: TurnHookOptions,
   openSession: (sessionId: string) => Promise<Session>,
 ): ContextEngine {
-  const host = inOpenClaw ? new OpenClawHost(engine, needs) : new StandInHost(engine, needs);
+  const host = inOpenClaw ? new OpenClawHost(engine, turnHooks) : new StandaloneHost(engine, turnHooks);
 
   function route<Result>(
     about: SessionParams,
     direct: (() => Promise<Result>) | undefined,
-    standIn: (session: Session) => Promise<Result> = direct!,
+    standalone: (session: Session) => Promise<Result> = direct!,
   ): Promise<Result> {
     if (direct && callContext().getStore()?.services) return direct();
     const { sessionId, sessionKey = sessionId } = about;
     return openSession(sessionId).then((session) =>
-      withServices(session, sessionKey, () => standIn(session)),
+      withSessionServices(session, sessionKey, () => standalone(session)),
     );
   }
 
@@ -71,7 +71,7 @@ function wrapEngine(
   const wrapped = {
     get info() {
       if (inOpenClaw) return infoForOpenClaw(engine.info);
-      return needs.rewrite ? requiringRewrite(engine.info) : engine.info;
+      return turnHooks.rewrite ? requiringRewrite(engine.info) : engine.info;
     },
     ...(engine.tools && { tools: engine.tools.map(wrapTool) }),
   } as ContextEngine;
@@ -103,24 +103,24 @@ function wrapEngine(
   return wrapped;
 }
 
-/** Registers an engine so that it sees the picture that our host gives, in any host. */
-export function registerAnywhere(
+/** Registers an engine so that it gets our host's services in any host. */
+export function registerInAnyHost(
   api: PluginApi,
   id: string,
   createEngine: ContextEngineFactory,
-  needs: TurnNeeds,
+  turnHooks: TurnHookOptions,
 ): void {
-  const sessions = new Sessions(id, api.logger ?? console, needs.rewrite);
+  const sessions = new Sessions(id, api.logger ?? console, turnHooks.rewrite);
   const inOpenClaw = isOpenClaw(api);
   const factory = (context: ContextEngineFactoryContext = {}): ReturnType<ContextEngineFactory> => {
     const wrap = (engine: ContextEngine): ContextEngine =>
-      wrapEngine(engine, inOpenClaw, needs, (sessionId) => sessions.open(context.agentDir, sessionId));
+      wrapEngine(engine, inOpenClaw, turnHooks, (sessionId) => sessions.open(context.agentDir, sessionId));
     const engine = createEngine(context);
     return engine instanceof Promise ? engine.then(wrap) : wrap(engine);
   };
-  api.registerContextEngine(id, Object.assign(factory, { rewrite: needs.rewrite }));
+  api.registerContextEngine(id, Object.assign(factory, { rewrite: turnHooks.rewrite }));
   if (inOpenClaw) onSessionDeleted(api, (agentDir, sessionId) => sessions.delete(agentDir, sessionId));
   if (!inOpenClaw || !isSelected(api, id)) return;
-  registerTurnHooks(api, needs);
+  registerTurnHooks(api, turnHooks);
   registerTools(api, id, factory);
 }
