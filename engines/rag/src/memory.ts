@@ -24,7 +24,7 @@ function keyAt(time: number): string {
   return KEY_PREFIX + String(Math.max(0, time)).padStart(15, "0");
 }
 
-/** The notes of a scope. A passage's `seq` is the place of its note's key in `keys`. */
+/** The notes of a scope. A passage's `seq` is the index of its note's key in `keys`. */
 class NoteIndex {
   readonly corpus = new Corpus();
   readonly keys: string[] = [];
@@ -46,8 +46,8 @@ class NoteIndex {
     this.#known.add(key);
     const seq = this.keys.push(key) - 1;
     const source = { text, bodyStart: 0, time: timestamp, label: "", kind: "dialogue" } as const;
-    for (const place of splitIntoPassages(source))
-      this.corpus.add({ seq, ...place }, source, (passage) => services.countText(passage));
+    for (const range of splitIntoPassages(source))
+      this.corpus.add({ seq, ...range }, source, services.countText);
   }
 }
 

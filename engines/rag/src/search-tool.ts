@@ -6,7 +6,7 @@ import { searchSession } from "./search/search.js";
 import { SEARCH_TOOL } from "./text/passages.js";
 import { fitSpans, renderPassages } from "./view/quote.js";
 
-const MOST_RESULT_TOKENS = 2_000;
+const MAX_RESULT_TOKENS = 2_000;
 
 const argumentsSchema = z.object({
   query: z.string().min(1).describe("Words, names, identifiers, paths or dates that the passage would hold."),
@@ -24,7 +24,7 @@ export function searchTool(models: Models): EngineTool {
       time: Date.now(),
       openUntil: Infinity,
     });
-    const passages = await readPassages(services, fitSpans(found, MOST_RESULT_TOKENS, limit));
+    const passages = await readPassages(services, fitSpans(found, MAX_RESULT_TOKENS, limit));
     return passages.length > 0 ? renderPassages(passages) : "Nothing in this conversation matches.";
   });
 }

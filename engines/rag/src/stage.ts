@@ -5,11 +5,11 @@ import { createMemory } from "./memory.js";
 import { type Models, resolveModels } from "./models/resolve.js";
 import { VectorIndex } from "./models/vector-index.js";
 import { searchTool } from "./search-tool.js";
-import { claimFor } from "./view/claim.js";
+import { reservationFor } from "./view/reserve.js";
 import { recallFor } from "./view/recall.js";
 
 /** A longer backlog is left for the calls that follow. */
-const LONGEST_EMBEDDING_MS = 30_000;
+const MAX_EMBEDDING_MS = 30_000;
 
 /** Indexes and embeds the turns that have ended, and the open one before `openUntil`. */
 async function updateIndexes(
@@ -21,7 +21,7 @@ async function updateIndexes(
   const index = TranscriptIndex.of(services);
   await index.catchUp(services, openUntil);
   if (!embedding) return;
-  const forMs = Math.min(LONGEST_EMBEDDING_MS, services.timeLeftMs() / 2);
+  const forMs = Math.min(MAX_EMBEDDING_MS, services.timeLeftMs() / 2);
   await VectorIndex.of(services, embedding).catchUp(services, index.corpus.size, forMs, signal);
 }
 
@@ -35,7 +35,7 @@ export function createStage(settings: Settings): Stage {
     timeoutMs: Infinity,
     tools: [searchTool(models)],
     memory: createMemory(models),
-    reserve: (_budget, context) => claimFor(settings, context),
+    reserve: (_budget, context) => reservationFor(settings, context),
     inject: (view, room, context) => recallFor(models, view, room, context),
     maintain: ({ host, signal }) => updateIndexes(host, models, 0, signal),
     // What leaves the window is indexed first, so the next prompt can recall it.

@@ -24,8 +24,8 @@ export function keyOf({ seq, start }: Omit<Span, "end">): string {
   return `${String(seq).padStart(10, "0")}.${String(start).padStart(10, "0")}`;
 }
 
-/** By bisection, the first place from which on a condition holds; `length` if there is none. */
-export function firstWhere(length: number, holds: (place: number) => boolean): number {
+/** By bisection, the first index from which on a condition holds; `length` if there is none. */
+export function firstWhere(length: number, holds: (index: number) => boolean): number {
   let low = 0;
   for (let high = length; low < high;) {
     const middle = (low + high) >>> 1;
@@ -68,7 +68,7 @@ export class Corpus {
     return { seq: this.get(id, "seq"), start: this.get(id, "start"), end: this.get(id, "end") };
   }
 
-  /** The first passage at or after a place in the log; `size` if there is none. */
+  /** The first passage at or after a position in the log; `size` if there is none. */
   firstFrom(seq: number, start = 0): number {
     return firstWhere(this.size, (id) => (this.get(id, "seq") - seq || this.get(id, "start") - start) >= 0);
   }

@@ -4,7 +4,7 @@ import type { Segment, Steps } from "./segment.js";
 /** One Map would block for long when it grows, and takes no more than 2^24 keys. */
 const SHARDS = 64;
 /** An entry is one number, a count of passages times this plus a count of segments: an object is twice the memory. */
-const MOST_SEGMENTS = 2 ** 16;
+const MAX_SEGMENTS = 2 ** 16;
 
 /** Chains the full segments that hold each term, so that a search looks into no other. */
 export class Lexicon {
@@ -15,7 +15,7 @@ export class Lexicon {
   /** How many of their passages hold the term, and the newest segment that does, or -1. */
   lookUp(term: Term): { size: number; newest: number } {
     const entry = this.#shards[term % SHARDS]?.get(term) ?? 0;
-    return { size: Math.floor(entry / MOST_SEGMENTS), newest: (entry % MOST_SEGMENTS) - 1 };
+    return { size: Math.floor(entry / MAX_SEGMENTS), newest: (entry % MAX_SEGMENTS) - 1 };
   }
 
   /** Between its steps, some terms have the segment as their newest already. */
@@ -24,7 +24,7 @@ export class Lexicon {
       const { size, newest } = this.lookUp(term);
       (this.#shards[term % SHARDS] ??= new Map()).set(
         term,
-        (size + passages) * MOST_SEGMENTS + this.segments + 1,
+        (size + passages) * MAX_SEGMENTS + this.segments + 1,
       );
       return newest;
     });

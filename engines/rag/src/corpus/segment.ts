@@ -2,7 +2,7 @@ import { type Term, TERM_VALUES } from "../text/terms.js";
 import { fromBase64, toBase64 } from "./bytes.js";
 
 const COUNT_BITS = 5;
-const MOST_COUNT = 2 ** COUNT_BITS - 1;
+const MAX_COUNT = 2 ** COUNT_BITS - 1;
 /** A posting is 16 bits: a passage's row in its segment, then how often the term occurs in it. */
 export const SEGMENT_SIZE = 2 ** (16 - COUNT_BITS);
 
@@ -12,7 +12,7 @@ const COLUMNS = {
   end: 2,
   /** Since the epoch. */
   minute: 3,
-  /** The first passage of the same sitting. */
+  /** The first passage of its episode: a run of passages with no long pause between them. */
   episode: 4,
   terms: 5,
   /** How many of its terms had not been seen lately. */
@@ -41,18 +41,18 @@ interface Packed {
 }
 
 export const rowOf = (posting: number): number => posting >> COUNT_BITS;
-export const countOf = (posting: number): number => posting & MOST_COUNT;
+export const countOf = (posting: number): number => posting & MAX_COUNT;
 
 const NO_POSTINGS: readonly number[] = [];
 
-/** The place of a term, or -1. Hashes are spread evenly, so a guess by its value lands near it. */
-function placeOf({ terms }: Packed, term: Term): number {
+/** The index of a term, or -1. Hashes are spread evenly, so a guess by its value lands near it. */
+function indexOf({ terms }: Packed, term: Term): number {
   const perValue = terms.length / TERM_VALUES;
-  let place = Math.floor(term * perValue);
-  place = Math.max(0, Math.min(terms.length - 1, place + Math.round((term - terms[place]!) * perValue)));
-  while (terms[place]! < term) place++;
-  while (terms[place]! > term) place--;
-  return terms[place] === term ? place : -1;
+  let index = Math.floor(term * perValue);
+  index = Math.max(0, Math.min(terms.length - 1, index + Math.round((term - terms[index]!) * perValue)));
+  while (terms[index]! < term) index++;
+  while (terms[index]! > term) index--;
+  return terms[index] === term ? index : -1;
 }
 
 /** Long work, which yields now and then so that its caller can let other work run. */
@@ -113,7 +113,7 @@ export class Segment {
     }
     for (const column in values) this.set(row, column as Column, values[column as Column]);
     for (const [term, count] of counts) {
-      const posting = (row << COUNT_BITS) | Math.min(count, MOST_COUNT);
+      const posting = (row << COUNT_BITS) | Math.min(count, MAX_COUNT);
       const list = lists.get(term);
       if (list) list.push(posting);
       else lists.set(term, [posting]);
@@ -124,11 +124,11 @@ export class Segment {
   postingsOf(term: Term): ArrayLike<number> {
     if (this.#index instanceof Map) return this.#index.get(term) ?? NO_POSTINGS;
     const { offsets, postings } = this.#index;
-    const place = placeOf(this.#index, term);
-    return place < 0 ? NO_POSTINGS : postings.subarray(offsets[place], offsets[place + 1]);
+    const index = indexOf(this.#index, term);
+    return index < 0 ? NO_POSTINGS : postings.subarray(offsets[index], offsets[index + 1]);
   }
 
-  /** Packs a full segment. Then it asks, for each term and the number of its passages here, what `earlierWith` is to answer. */
+  /** Packs a full segment. `earlier` gets each term with its number of passages here, and returns what `earlierWith` will. */
   *seal(earlier: (term: Term, passages: number) => number): Steps {
     if (this.#index instanceof Map) this.#index = yield* pack(this.#index);
     const { terms, offsets } = this.#index;
@@ -140,7 +140,7 @@ export class Segment {
   }
 
   earlierWith(term: Term): number {
-    return this.#earlier[placeOf(this.#packed, term)]! - 1;
+    return this.#earlier[indexOf(this.#packed, term)]! - 1;
   }
 
   get #packed(): Packed {

@@ -7,14 +7,14 @@ import { Segment, SEGMENT_SIZE, type StoredSegment } from "./segment.js";
 /** The version changes with anything that alters passages, terms or the layout of a segment. */
 const KEY_PREFIX = "index/v1/";
 const PAGE_SIZE = 256;
-const LONGEST_STALL_MS = 8;
+const MAX_STALL_MS = 8;
 
 export interface Passage extends Span {
   messageId: string;
   source: Source;
 }
 
-/** The passages at these places, in the same order. */
+/** The passages of these spans, in the same order. */
 export async function readPassages({ transcript }: HostServices, spans: readonly Span[]): Promise<Passage[]> {
   if (spans.length === 0) return [];
   const logged = await transcript.get([...new Set(spans.map(({ seq }) => seq))]);
@@ -85,7 +85,7 @@ export class TranscriptIndex {
       this.#storedSegments++;
       // The last message may go on in the next segment.
       this.#cursor = this.#settled = this.corpus.get(this.corpus.size - 1, "seq") - 1;
-      await this.#breathe();
+      await this.#yieldIfDue();
     }
     this.#restored = true;
   }
@@ -103,13 +103,12 @@ export class TranscriptIndex {
     entries: TranscriptPage["entries"],
     stopAt: number,
   ): Promise<boolean> {
-    const countText = (text: string): number => services.countText(text);
     for (const { seq, message, turn } of entries) {
       if (turn === "failed") this.corpus.markFailed(seq);
       const source = turn === "failed" || seq <= this.#cursor ? undefined : sourceOf(message);
-      for (const place of source ? splitIntoPassages(source) : []) {
-        this.corpus.add({ seq, ...place }, source!, countText);
-        if ((await this.#breathe()) > stopAt) return false;
+      for (const range of source ? splitIntoPassages(source) : []) {
+        this.corpus.add({ seq, ...range }, source!, services.countText);
+        if ((await this.#yieldIfDue()) > stopAt) return false;
       }
       this.#cursor = Math.max(this.#cursor, seq);
       if (turn !== "open") this.#settled = Math.max(this.#settled, seq);
@@ -117,10 +116,10 @@ export class TranscriptIndex {
     return true;
   }
 
-  /** Seals a segment that has just filled, and lets other work run if this has gone on for long. Answers with the time. */
-  async #breathe(): Promise<number> {
+  /** Seals a segment that has just filled, and lets other work run if this has gone on for long. Returns the time. */
+  async #yieldIfDue(): Promise<number> {
     do {
-      if (performance.now() - this.#lastYield < LONGEST_STALL_MS) continue;
+      if (performance.now() - this.#lastYield < MAX_STALL_MS) continue;
       await yieldToEventLoop();
       this.#lastYield = performance.now();
     } while (this.corpus.sealSome());

@@ -55,7 +55,7 @@ export class VectorIndex {
     return this.#space?.table.size ?? 0;
   }
 
-  /** Embeds the passages before `until`, starting no batch after `forMs`. False if the embedder let it down. */
+  /** Embeds the passages before `until`, starting no batch after `forMs`. False if the embedder failed. */
   async catchUp(
     services: HostServices,
     until: number,
@@ -163,7 +163,7 @@ export class VectorIndex {
     space.lastKeyRead = key;
   }
 
-  /** Takes in what an earlier run or another process has stored. */
+  /** Reads what an earlier run or another process has stored. */
   async #readStored({ storage }: HostServices): Promise<void> {
     const stored = this.#space ? undefined : ((await storage.get(this.#modelKey)) as number | undefined);
     const space = this.#space ?? (stored === undefined ? undefined : this.#spaceOf(stored));

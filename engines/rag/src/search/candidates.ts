@@ -6,9 +6,9 @@ const NEIGHBOURS = [-1, 1, 2];
 /** People tell of a day for a while after it, and of a plan shortly before. */
 const FADE_AFTER_MS = 7 * DAY_MS;
 const FADE_BEFORE_MS = 2 * DAY_MS;
-const LEAST_CLOSENESS = 0.1;
-const MOST_DATED = 512;
-const MOST_OF_A_SPEAKER = 768;
+const MIN_CLOSENESS = 0.1;
+const MAX_DATED = 512;
+const MAX_PER_SPEAKER = 768;
 
 /** 1 for a passage from one of the periods, and less the further it is from them. */
 export function closeness(corpus: Corpus, id: number, periods: readonly Period[]): number {
@@ -24,11 +24,11 @@ function datedPassages(corpus: Corpus, periods: readonly Period[]): number[] {
   const episodes: { first: number; last: number; near: number }[] = [];
   for (let last = corpus.size - 1; last >= 0; last = corpus.get(last, "episode") - 1) {
     const near = closeness(corpus, last, periods);
-    if (near >= LEAST_CLOSENESS) episodes.push({ first: corpus.get(last, "episode"), last, near });
+    if (near >= MIN_CLOSENESS) episodes.push({ first: corpus.get(last, "episode"), last, near });
   }
   const ids: number[] = [];
   for (const { first, last } of episodes.sort((a, b) => b.near - a.near))
-    for (let id = first; id <= last && ids.length < MOST_DATED; id++) ids.push(id);
+    for (let id = first; id <= last && ids.length < MAX_DATED; id++) ids.push(id);
   return ids;
 }
 
@@ -49,7 +49,7 @@ export function gatherCandidates(
   for (const id of found) for (const step of NEIGHBOURS) addTalk(id + step);
   for (const id of datedPassages(corpus, query.periods)) addTalk(id);
   for (const speaker of query.speakers) {
-    let left = MOST_OF_A_SPEAKER;
+    let left = MAX_PER_SPEAKER;
     speaker.newestFirst((id) => {
       addTalk(id);
       return --left > 0;

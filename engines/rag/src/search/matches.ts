@@ -5,12 +5,12 @@ const SATURATION = 1.2;
 const LENGTH_PENALTY = 0.4;
 /** A term in more of the passages than this picks out none of them. */
 const COMMON_SHARE = 0.12;
-const LEAST_COMMON_SIZE = 24;
+const MIN_COMMON_SIZE = 24;
 /** These bounds are what keeps the cost of a search from growing with the history. */
-const MOST_POSTINGS_READ = 4_096;
-const MOST_COMMON_POSTINGS_READ = 32;
-const MOST_MATCHES = 192;
-const MOST_REFINING_TERMS = 12;
+const MAX_POSTINGS_READ = 4_096;
+const MAX_COMMON_POSTINGS_READ = 32;
+const MAX_MATCHES = 192;
+const MAX_REFINING_TERMS = 12;
 /** Once so many words have found so many passages, a more common word would seldom find a better one. */
 const ENOUGH = { words: 3, passages: 1_024 };
 
@@ -57,12 +57,12 @@ function bm25({ postings, weight }: QueryTerm, count: number, length: number): n
 export function findMatches(corpus: Corpus, query: Query, eligible: (id: number) => boolean): Matches {
   const lengthOf = (id: number): number =>
     1 - LENGTH_PENALTY + (LENGTH_PENALTY * corpus.get(id, "terms")) / corpus.meanTerms;
-  const commonSize = Math.max(LEAST_COMMON_SIZE, corpus.size * COMMON_SHARE);
+  const commonSize = Math.max(MIN_COMMON_SIZE, corpus.size * COMMON_SHARE);
 
   let found: Scores = { ids: [], values: [] };
   const words: Matches["words"] = [];
   const refining: QueryTerm[] = [];
-  let allowance = MOST_POSTINGS_READ;
+  let allowance = MAX_POSTINGS_READ;
   for (const term of query.terms) {
     const { postings } = term;
     const isCommon = postings.size > commonSize;
@@ -71,7 +71,7 @@ export function findMatches(corpus: Corpus, query: Query, eligible: (id: number)
       refining.push(term);
       continue;
     }
-    const limit = isCommon ? MOST_COMMON_POSTINGS_READ : MOST_POSTINGS_READ;
+    const limit = isCommon ? MAX_COMMON_POSTINGS_READ : MAX_POSTINGS_READ;
     const ids: number[] = [];
     const values: number[] = [];
     postings.newestFirst((id, count) => {
@@ -84,8 +84,8 @@ export function findMatches(corpus: Corpus, query: Query, eligible: (id: number)
     if (!term.partial) words.push({ rarity: postings.rarity * term.weight, ids: ids.reverse() });
   }
 
-  const scores = best(found, MOST_MATCHES);
-  const refiners = refining.slice(0, MOST_REFINING_TERMS);
+  const scores = best(found, MAX_MATCHES);
+  const refiners = refining.slice(0, MAX_REFINING_TERMS);
   for (const [id, first] of scores) {
     const length = lengthOf(id);
     let sum = first;

@@ -33,7 +33,7 @@ export class Postings {
     return posting !== undefined && rowOf(posting) === row ? countOf(posting) : 0;
   }
 
-  /** Visits passages from the newest back, until `visit` answers false. */
+  /** Visits passages from the newest back, until `visit` returns false. */
   newestFirst(visit: (id: number, count: number) => boolean): void {
     for (let at = this.#newest; at >= 0;) {
       const segment = this.#segments[at]!;

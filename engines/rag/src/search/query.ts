@@ -8,11 +8,11 @@ import { Postings } from "./postings.js";
 const PARTIAL_WEIGHT = 0.5;
 const CONTEXT_WEIGHT = 0.3;
 /** A long request is most often a question before or after something pasted. */
-const LONGEST_QUERY = 2_000;
-const LONGEST_CONTEXT = 600;
+const MAX_QUERY_LENGTH = 2_000;
+const MAX_CONTEXT_LENGTH = 600;
 /** Below this share of the passages, a word before a colon is more likely "Note" than a person. */
-const LEAST_SPEAKER_SHARE = 0.03;
-const LEAST_SPEAKER_PASSAGES = 3;
+const MIN_SPEAKER_SHARE = 0.03;
+const MIN_SPEAKER_PASSAGES = 3;
 
 export interface Question {
   text: string;
@@ -47,7 +47,7 @@ function bothEnds(text: string, length: number): string {
 }
 
 function takeSpeakers(corpus: Corpus, text: string): { topic: string; speakers: Postings[] } {
-  const least = Math.max(LEAST_SPEAKER_PASSAGES, corpus.size * LEAST_SPEAKER_SHARE);
+  const least = Math.max(MIN_SPEAKER_PASSAGES, corpus.size * MIN_SPEAKER_SHARE);
   const known = new Map<Term, Postings>();
   const topic = text.replace(/([\p{L}\p{N}]+)(?:['’]s)? ?/gu, (whole, word: string) => {
     // "Will" may be a person; "will" is not.
@@ -61,7 +61,7 @@ function takeSpeakers(corpus: Corpus, text: string): { topic: string; speakers: 
 
 export function parseQuery(corpus: Corpus, question: Question): Query {
   const { time = question.time, rest } = splitStamp(question.text);
-  const text = bothEnds(rest, LONGEST_QUERY);
+  const text = bothEnds(rest, MAX_QUERY_LENGTH);
   const { topic, speakers } = takeSpeakers(corpus, text);
   const periods = periodsIn(text, time);
 
@@ -77,8 +77,8 @@ export function parseQuery(corpus: Corpus, question: Question): Query {
     }
   };
   addTerms(topic, 1);
-  const leans = speakers.length + periods.length === 0 && isFollowUp(text);
-  const context = leans ? bothEnds(question.context ?? "", LONGEST_CONTEXT) : "";
+  const needsContext = speakers.length + periods.length === 0 && isFollowUp(text);
+  const context = needsContext ? bothEnds(question.context ?? "", MAX_CONTEXT_LENGTH) : "";
   addTerms(context, CONTEXT_WEIGHT);
   const withContext = (own: string): string => (context ? `${context}\n${own}` : own);
 

@@ -9,7 +9,7 @@ export interface Scored {
   score: number;
 }
 
-const MOST_SIMILAR = 192;
+const MAX_SIMILAR = 192;
 
 export function byScore(a: Scored, b: Scored): number {
   return b.score - a.score || b.id - a.id;
@@ -21,10 +21,10 @@ function compareByMeaning(
   eligible: (id: number) => boolean,
 ): { similarity: (id: number) => number; nearest: number[] } {
   const mean = cosines.reduce((sum, cosine) => sum + cosine, 0) / cosines.length;
-  const least = Math.max(mean, cosines.toSorted().at(-4 * MOST_SIMILAR) ?? mean);
+  const least = Math.max(mean, cosines.toSorted().at(-4 * MAX_SIMILAR) ?? mean);
   const ids: number[] = [];
   cosines.forEach((cosine, id) => cosine >= least && cosine > 0 && eligible(id) && ids.push(id));
-  const nearest = best({ ids, values: ids.map((id) => cosines[id]!) }, MOST_SIMILAR);
+  const nearest = best({ ids, values: ids.map((id) => cosines[id]!) }, MAX_SIMILAR);
   const [most = mean] = nearest.values();
   const range = most - mean || 1;
   return {

@@ -8,9 +8,9 @@ import { rank, type Scored } from "./rank.js";
 import { rerank } from "./rerank.js";
 
 export interface Search extends Question {
-  /** The places of messages that the prompt already holds. */
+  /** The `seq`s of messages that the prompt already holds. */
   shown?: ReadonlySet<number>;
-  /** The open turn is searched only before this place. */
+  /** The open turn is searched only before this `seq`. */
   openUntil: number;
 }
 
@@ -27,8 +27,8 @@ async function compareByMeaning(
   needed: number,
 ): Promise<Float32Array | undefined> {
   const vectors = VectorIndex.of(services, settings);
-  const patience = Math.min(settings.timeoutMs, services.timeLeftMs()) / 4;
-  if (!(await vectors.catchUp(services, needed, patience))) return undefined;
+  const waitMs = Math.min(settings.timeoutMs, services.timeLeftMs()) / 4;
+  if (!(await vectors.catchUp(services, needed, waitMs))) return undefined;
   const cosines = await vectors.compare(services, topic);
   if (vectors.size < needed)
     services.reportDegraded(

@@ -12,7 +12,7 @@ export interface Evidence {
   similarity?: (id: number) => number;
 }
 
-/** How many passages each way count as the same exchange, topic and sitting. */
+/** How many passages each way count as the same exchange, topic and episode. */
 const REACH = { exchange: 2, topic: 8, episode: 32 };
 
 /** Each signal runs from 0 to about 1, and a score is their weighted sum: the log of the odds that the passage helps. */

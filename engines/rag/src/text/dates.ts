@@ -13,7 +13,7 @@ export interface Period {
 
 /** A date that names no year is looked for in this many years back. */
 const YEARS_BACK = 10;
-const LONGEST_PARSED_TEXT = 500;
+const MAX_PARSED_LENGTH = 500;
 /** Parsing is slow, the first time above all, and most requests name no date. */
 const MAY_NAME_A_DATE =
   /\b(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?|(?:oct|nov|dec)(?:ober|ember)?|yesterday|last|past|ago)\b|\d[-/.]\d+[-/.]\d|[\d一二三四五六七八九十先上个][月日周週]|昨|[日天]前|前天/i;
@@ -35,7 +35,7 @@ function periodOf(date: ParsedComponents, yearsBack: number): Period {
 /** The days and months of the past that a text names, such as "8 May 2023", "in June" or "yesterday". */
 export function periodsIn(text: string, now: number): Period[] {
   if (!MAY_NAME_A_DATE.test(text)) return [];
-  return parse(text.slice(0, LONGEST_PARSED_TEXT), now).flatMap((found) => {
+  return parse(text.slice(0, MAX_PARSED_LENGTH), now).flatMap((found) => {
     const { start } = found;
     const end = found.end ?? start;
     if (!start.isCertain("month")) return [];

@@ -13,7 +13,7 @@ const LEADING_NAME = /^(\p{L}[\p{L}\p{N}.'-]{0,23}(?: \p{Lu}[\p{L}.'-]{0,23}){0,
 /** A message as the index and the prompt see it. */
 export interface Source {
   text: string;
-  /** The part of `text` before this place is a date. */
+  /** The part of `text` before this offset is a date. */
   bodyStart: number;
   time: number;
   /** A person's name, from the message or the start of its text. */
@@ -82,7 +82,7 @@ function endOfPassage(text: string, start: number, bytes: number): number {
   return start + length - (/[\ud800-\udbff]$/.test(secondHalf) ? 1 : 0);
 }
 
-/** The places of the passages that make up a source's text, with no gap and no overlap. */
+/** The ranges of the passages that make up a source's text, with no gap and no overlap. */
 export function* splitIntoPassages({ text, kind }: Source): Generator<{ start: number; end: number }> {
   for (let start = 0; start < text.length;) {
     const end = endOfPassage(text, start, kind === "dialogue" ? DIALOGUE_BYTES : TOOL_BYTES);

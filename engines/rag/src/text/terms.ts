@@ -31,9 +31,9 @@ const ACCENT = /[\u0300-\u036f]/g;
 /** The start of a word joins its forms in languages that the stemmer does not know. */
 const PREFIX_LENGTH = 4;
 /** Longer runs are encoded data, which nobody searches by its parts. */
-const LONGEST_SPLIT_WORD = 64;
+const MAX_SPLIT_WORD_LENGTH = 64;
 /** A longer substring would keep the whole text that it was cut from alive. */
-const LONGEST_CACHED_RUN = 12;
+const MAX_CACHED_RUN_LENGTH = 12;
 const CACHED_RUNS = 50_000;
 
 const cache = new Map<string, Token[]>();
@@ -65,7 +65,7 @@ function spacedTokens(run: string): Token[] {
   const tokens = [...new Set(compounds)].map((compound) => whole(compound.toLowerCase()));
   for (const word of words) {
     tokens.push(...wordTokens(word));
-    const humps = word.length > LONGEST_SPLIT_WORD ? [] : word.split(CAMEL_HUMP);
+    const humps = word.length > MAX_SPLIT_WORD_LENGTH ? [] : word.split(CAMEL_HUMP);
     if (humps.length > 1) tokens.push(...humps.flatMap(wordTokens));
   }
   return tokens;
@@ -90,7 +90,7 @@ export function tokenize(text: string): Token[] {
     if (!found) {
       found = unspaced ? unspacedTokens(run) : spacedTokens(run);
       if (cache.size >= CACHED_RUNS) cache.clear();
-      if (run.length <= LONGEST_CACHED_RUN) cache.set(run, found);
+      if (run.length <= MAX_CACHED_RUN_LENGTH) cache.set(run, found);
     }
     for (const token of found) tokens.push(token);
   }

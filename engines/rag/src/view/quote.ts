@@ -6,7 +6,7 @@ import { DAY_MS } from "../text/dates.js";
 
 const DATE_LINE_TOKENS = 7;
 /** Less room than this holds no passage worth looking for. */
-const SMALLEST_QUOTE_TOKENS = 12;
+const MIN_QUOTE_TOKENS = 12;
 const DATE_FORMAT = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeZone: "UTC" });
 
 /** The best passages that fit, by the costs that the index holds. */
@@ -14,7 +14,7 @@ export function fitSpans({ corpus, ranked }: Found, room: number, limit = Infini
   const spans: Span[] = [];
   const days = new Set<number>();
   for (const { id } of ranked) {
-    if (room < SMALLEST_QUOTE_TOKENS || spans.length >= limit) break;
+    if (room < MIN_QUOTE_TOKENS || spans.length >= limit) break;
     const day = Math.floor((corpus.get(id, "minute") * MINUTE_MS) / DAY_MS);
     const cost = corpus.get(id, "tokens") + (days.has(day) ? 0 : DATE_LINE_TOKENS);
     if (cost > room) continue;

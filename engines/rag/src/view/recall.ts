@@ -14,7 +14,7 @@ import { fitSpans, quote, renderPassages } from "./quote.js";
 
 /** The message's framing, its tags and its first line. */
 const BLOCK_TOKENS = 28;
-const MOST_NOTES = 8;
+const MAX_NOTES = 8;
 const NOTES_SHARE = 0.25;
 
 /** The message for the passages and notes, the best first, less the last ones if it would not fit. */
@@ -42,7 +42,7 @@ async function renderRecall(
 
 /** What the memory slot has from outside this session. */
 async function notesFor(services: HostServices, text: string, room: number): Promise<string[]> {
-  const hits = text.trim() ? await services.searchMemory(text, { limit: MOST_NOTES }) : [];
+  const hits = text.trim() ? await services.searchMemory(text, { limit: MAX_NOTES }) : [];
   const notes: string[] = [];
   for (const hit of hits) {
     const cost = services.countText(hit.text);

@@ -31,12 +31,12 @@ export interface EngineStorage {
   get(key: string): Promise<unknown>;
   /** In code point order of the keys. */
   list(query?: StorageQuery): Promise<{ key: string; value: unknown }[]>;
-  /** All or nothing. Answers false, and writes nothing, if the key `unlessExists` is there. */
+  /** All or nothing. Returns false, and writes nothing, if the key `unlessExists` is there. */
   write(changes: StorageChange[], options?: { unlessExists?: string }): Promise<boolean>;
 }
 
 export interface LoggedMessage {
-  /** Its place in the log. Places only grow, and have gaps. */
+  /** Its sequence number in the log. These only grow, and have gaps. */
   seq: number;
   message: AgentMessage & { id: string };
 }
@@ -50,15 +50,15 @@ export interface TranscriptPage {
 
 /** The session's original messages, compacted ones included. */
 export interface TranscriptReader {
-  /** The last place in use. */
+  /** The highest `seq` in use. */
   readonly head: number;
-  /** Inclusive ranges of places that were left behind when the conversation branched. */
+  /** Inclusive ranges of `seq`s that were left behind when the conversation branched. */
   readonly abandoned: readonly (readonly [number, number])[];
   /** A page of the current branch. It stops before the current turn unless `includeCurrentTurn` is set. */
   read(query?: { after?: number; limit?: number; includeCurrentTurn?: boolean }): Promise<TranscriptPage>;
-  /** The messages at these places, in log order. */
+  /** The messages with these `seq`s, in log order. */
   get(seqs: readonly number[]): Promise<LoggedMessage[]>;
-  /** The place of a message of the active history. A summary or a pending message has none. */
+  /** The `seq` of a message of the active history. A summary or a pending message has none. */
   seqOf(message: Message): number | undefined;
 }
 
@@ -66,7 +66,7 @@ export interface MemoryNote {
   text: string;
   source?: string;
   timestamp?: number;
-  /** The place of the message that it quotes, in the session that `source` names. */
+  /** The `seq` of the message that it quotes, in the session that `source` names. */
   seq?: number;
 }
 

@@ -6,7 +6,7 @@ import type { Counter } from "../helpers/pricing.js";
 import { rulesOf } from "../helpers/rules.js";
 import { deepFreeze } from "../helpers/values.js";
 
-const MOST_VARIANTS = 4;
+const MAX_VARIANTS = 4;
 
 export function isSignedThinking(block: ContentBlock): boolean {
   return (
@@ -31,6 +31,7 @@ export class Part {
   readonly calls: readonly ToolCallBlock[];
   /** The call that it is the result of. */
   readonly answers: string | undefined;
+  /** It has thinking whose signature is bound to the prompt before it. */
   readonly signed: boolean;
   readonly attachments: readonly ContentBlock[];
   /** It, or a block of it, refers to others or is referred to. */
@@ -85,7 +86,7 @@ export class Part {
     this.variants ??= new Map();
     let part = this.variants.get(key);
     if (!part) {
-      if (this.variants.size >= MOST_VARIANTS) this.variants.clear();
+      if (this.variants.size >= MAX_VARIANTS) this.variants.clear();
       part = new Part(edit(this.message), this.counter, this.provenance, this.origin);
       this.variants.set(key, part);
     }

@@ -1,6 +1,6 @@
 import type { ContentBlock, PromptMessage, ToolCallBlock } from "../contract/messages.js";
 import { blocksOf } from "../helpers/content.js";
-import { isObject } from "../helpers/values.js";
+import { isObject, isRecord } from "../helpers/values.js";
 import type { RepairKind } from "./report.js";
 
 const NO_OUTPUT = "(no output)";
@@ -26,7 +26,7 @@ function toWellFormed(value: unknown): unknown {
 /** A reply that was cut off can leave a call with no name, or with arguments that are not an object. */
 function repairCall(call: ToolCallBlock): ToolCallBlock {
   const given: unknown = call.arguments;
-  const isValid = isObject(given) && !Array.isArray(given);
+  const isValid = isRecord(given);
   if (isValid && call.name.trim()) return call;
   const wrapped = given == null ? {} : { input: given };
   return { ...call, name: call.name.trim() || "unknown", arguments: isValid ? call.arguments : wrapped };

@@ -1,10 +1,10 @@
 import { blocksOf } from "../helpers/content.js";
 import { fairShares, sum } from "../helpers/shares.js";
-import { clipPart, smallestTokens, soundTokens } from "./clip.js";
+import { clipPart, minTokens, minTokensWithThinking } from "./clip.js";
 import { type Part, totalTokens } from "./part.js";
 
 /** Keeps only a round's last calls, with their results. */
-function lastCalls(parts: readonly Part[], round: Part, count: number): Part[] {
+function withLastCalls(parts: readonly Part[], round: Part, count: number): Part[] {
   const start = parts.indexOf(round);
   const gone = round.calls.slice(0, round.calls.length - count);
   const caller = round.variant(`calls:${count}`, (message) => ({
@@ -16,9 +16,9 @@ function lastCalls(parts: readonly Part[], round: Part, count: number): Part[] {
   return [...parts.slice(0, start), ...(count > 0 ? [caller] : []), ...rest];
 }
 
-function clipAll(parts: readonly Part[], request: Part | undefined, room: number): Part[] | undefined {
-  const sound = parts.map(soundTokens);
-  const floors = sum(sound, Number) <= room ? sound : parts.map(smallestTokens);
+function clipToFit(parts: readonly Part[], request: Part | undefined, room: number): Part[] | undefined {
+  const withThinking = parts.map(minTokensWithThinking);
+  const floors = sum(withThinking, Number) <= room ? withThinking : parts.map(minTokens);
   let spare = room - sum(floors, Number);
   if (spare < 0) return undefined;
 
@@ -43,10 +43,10 @@ export function squeeze(
   round: Part | undefined,
   room: number,
 ): Part[] | undefined {
-  let fitted = clipAll(parts, request, room);
+  let fitted = clipToFit(parts, request, room);
   for (let count = round?.calls.length ?? 0; !fitted && round && count > 0;) {
     count = Math.floor(count * 0.75);
-    fitted = clipAll(lastCalls(parts, round, count), request, room);
+    fitted = clipToFit(withLastCalls(parts, round, count), request, room);
   }
   if (fitted) return fitted;
   const alone = request && clipPart(request, room);

@@ -4,7 +4,7 @@ import { mapText } from "../helpers/map-text.js";
 
 /** Words of prose, and single characters of scripts with no case. Keys, paths and addresses are none. */
 const WORD = /(?<![\p{L}\p{N}_@/=+.-])\p{Lu}?\p{Ll}+(?![\p{L}\p{N}_@/=+-]|\.\p{L})|\p{Lo}/gu;
-const MOST_PLACEHOLDER_WORDS = 8;
+const MAX_PLACEHOLDER_WORDS = 8;
 
 /** All that a model reads in a message. An engine's copy may differ in the fields that it does not read. */
 export function readableText(message: Message): string {
@@ -18,7 +18,7 @@ export function readableText(message: Message): string {
 function keepsHalfTheWords(text: string, original: string): boolean {
   const [kept, words] = [text.match(WORD) ?? [], original.match(WORD) ?? []];
   // A message that is only a key or an address may become a placeholder, but no other request.
-  if (words.length === 0) return new Set(kept).size <= MOST_PLACEHOLDER_WORDS;
+  if (words.length === 0) return new Set(kept).size <= MAX_PLACEHOLDER_WORDS;
   const known = new Set<string>(words);
   const shared = kept.filter((word) => known.has(word));
   return shared.length >= words.length / 2 && new Set(shared).size >= known.size / 2;

@@ -1,6 +1,6 @@
 const HEAD_SHARE = 0.6;
 /** No token is expected to be longer, so the rest of a huge text need not be counted. */
-const MOST_CHARACTERS_PER_TOKEN = 12;
+const MAX_CHARACTERS_PER_TOKEN = 12;
 
 function keepEnds(text: string, characters: number): string {
   const headLength = Math.ceil(characters * HEAD_SHARE);
@@ -13,7 +13,7 @@ function keepEnds(text: string, characters: number): string {
 export function clipText(text: string, maxTokens: number, countText: (text: string) => number): string {
   if (Number.isNaN(Number(maxTokens))) throw new RangeError(`clipText: maxTokens is ${maxTokens}.`);
   if (maxTokens === Infinity) return text;
-  const most = maxTokens * MOST_CHARACTERS_PER_TOKEN;
+  const most = maxTokens * MAX_CHARACTERS_PER_TOKEN;
   if (text.length <= most && countText(text) <= maxTokens) return text;
 
   let characters = Math.max(0, Math.min(text.length - 1, Math.floor(most)));

@@ -1,13 +1,14 @@
+// Compares a stored message with its echo: the form in which a caller sends it back in a later request.
 import type { Message } from "../contract/messages.js";
 import { blocksOf, textOf, toolCallsOf } from "./content.js";
 import { isMedia } from "./pricing.js";
 import { rulesOf } from "./rules.js";
 import { unsigned, unsignedAddress } from "./signed-urls.js";
-import { isObject } from "./values.js";
+import { isObject, isRecord } from "./values.js";
 
 /** The AI SDK sends a denial first with no text, and in later requests with this one. */
 const DENIAL = /^Tool (call )?execution (was )?denied\.$/;
-const LONGEST_PLACEHOLDER = 300;
+const MAX_PLACEHOLDER_LENGTH = 300;
 /** What clients write in the place of what they take out: a note that says so, one in brackets, or dots. */
 const PLACEHOLDER =
   /omit|clear|truncat|trim|remov|elid|prun|mask|compact|hidden|snip|^[\s.…]*(?:[[(<]\p{L}[^"{]*[\])>][\s.…]*)?$/iu;
@@ -18,7 +19,7 @@ const REDACTION = /redact/i;
 function canonicalField(field: string, value: unknown): unknown {
   if (field === "native" || field === "cache_control" || field === "providerOptions") return undefined;
   if (typeof value === "string") return unsignedAddress(value);
-  if (!isObject(value) || Array.isArray(value)) return value;
+  if (!isRecord(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
@@ -29,14 +30,14 @@ function attachmentsOf(message: Message): string[] {
 }
 
 /** Who said it, with the calls that it makes or answers. */
-function frameOf(message: Message): string {
+function roleAndCallsOf(message: Message): string {
   if (message.role === "assistant")
     return `reply${JSON.stringify(toolCallsOf(message).map(({ id, name }) => [id, name]))}`;
   return message.role === "toolResult" ? `result ${JSON.stringify(message.toolCallId)}` : "request";
 }
 
 /** The text less what changes from one request to the next. A caller may join a reply's blocks, or trim it. */
-function gistOf(message: Message): string {
+function stableTextOf(message: Message): string {
   const text = textOf(message);
   if (message.role === "assistant") return unsigned(text).replace(/\s+/g, "");
   return message.role === "toolResult" && DENIAL.test(text) ? "" : unsigned(text);
@@ -47,8 +48,8 @@ const argumentsOf = (message: Message): unknown[] => toolCallsOf(message).map((c
 /** What makes a message the one it is. Cache marks, reasoning and the wire format are no part of it. */
 export function canonicalForm(message: Message): unknown[] {
   const attachments = message.role === "assistant" ? [] : attachmentsOf(message);
-  const frame = frameOf(message) + (attachments.length > 0 ? `[${attachments.join()}]` : "");
-  return [frame, gistOf(message), argumentsOf(message)];
+  const roleAndCalls = roleAndCallsOf(message) + (attachments.length > 0 ? `[${attachments.join()}]` : "");
+  return [roleAndCalls, stableTextOf(message), argumentsOf(message)];
 }
 
 /** Whether two values are equal in every field that both have. A framework may fill in defaults. */
@@ -62,8 +63,8 @@ function agree(a: unknown, b: unknown, mayLack = true): boolean {
 
 /** Whether `listed` is how a caller sends back `stored`. */
 export function isEcho(stored: Message, listed: Message | undefined): boolean {
-  if (!listed || frameOf(stored) !== frameOf(listed)) return false;
-  if (textOf(stored) !== textOf(listed) && gistOf(stored) !== gistOf(listed)) return false;
+  if (!listed || roleAndCallsOf(stored) !== roleAndCallsOf(listed)) return false;
+  if (textOf(stored) !== textOf(listed) && stableTextOf(stored) !== stableTextOf(listed)) return false;
   const [had, has] = [attachmentsOf(stored), attachmentsOf(listed)];
   // A caller may leave out those blocks of a reply that we do not read.
   if (stored.role === "assistant")
@@ -77,7 +78,7 @@ export function isWholeEcho(stored: Message, listed: Message | undefined): boole
 }
 
 function isPlaceholder(text: string): boolean {
-  return text.length <= LONGEST_PLACEHOLDER && PLACEHOLDER.test(text) && !REDACTION.test(text);
+  return text.length <= MAX_PLACEHOLDER_LENGTH && PLACEHOLDER.test(text) && !REDACTION.test(text);
 }
 
 /** What `listed` says between the start and the end that it shares with `stored`. */
@@ -91,7 +92,8 @@ function insertedText(stored: string, listed: string): string {
 
 /** Whether `listed` is `stored` after the caller has blanked or trimmed a result, or taken out attachments. */
 export function isShortened(stored: Message, listed: Message | undefined): boolean {
-  if (!listed || stored.role === "assistant" || frameOf(stored) !== frameOf(listed)) return false;
+  if (!listed || stored.role === "assistant" || roleAndCallsOf(stored) !== roleAndCallsOf(listed))
+    return false;
   const [had, has] = [attachmentsOf(stored), attachmentsOf(listed)];
   if (!has.every((attachment) => had.includes(attachment))) return false;
   const [before, now] = [textOf(stored), textOf(listed)];

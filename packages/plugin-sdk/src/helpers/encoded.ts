@@ -1,4 +1,5 @@
 import type { ContentBlock } from "../contract/messages.js";
+import { isObject } from "./values.js";
 
 /** A file inside a block, as base64. */
 export interface EncodedFile {
@@ -44,7 +45,7 @@ export function decodedText(file: EncodedFile | undefined): string | undefined {
 
 /** The first file in a block, wherever its shape keeps it. One that is given by address has none. */
 export function firstFileIn(value: unknown): EncodedFile | undefined {
-  if (typeof value !== "object" || value === null) return undefined;
+  if (!isObject(value)) return undefined;
   for (const [field, inner] of Object.entries(value)) {
     const file = field === "native" ? undefined : (fileIn(value, field) ?? firstFileIn(inner));
     if (file) return file;

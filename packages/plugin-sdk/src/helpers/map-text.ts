@@ -1,5 +1,6 @@
 import type { Message } from "../contract/messages.js";
 import { fileIn } from "./encoded.js";
+import { isObject } from "./values.js";
 
 /** Fields that say what a message or block is, or tie it to another. */
 const STRUCTURAL_FIELD =
@@ -34,14 +35,13 @@ function isText(holder: object, field: string, zone: Zone): boolean {
 export function mapText<Item extends Message>(message: Item, change: (text: string) => string): Item {
   function visit(value: unknown, field: string, zone: Zone, parent: object): unknown {
     if (typeof value === "string") return isText(parent, field, zone) ? change(value) : value;
-    if (typeof value !== "object" || value === null) return value;
-    const holder = value as Record<string, unknown>;
+    if (!isObject(value)) return value;
     const isList = Array.isArray(value);
-    const entries = Object.entries(holder).map(([key, inner]): [string, unknown] => {
-      const innerZone = isList ? zone : zoneOf(key, holder, zone);
-      return [key, innerZone ? visit(inner, isList ? field : key, innerZone, holder) : inner];
+    const entries = Object.entries(value).map(([key, inner]): [string, unknown] => {
+      const innerZone = isList ? zone : zoneOf(key, value, zone);
+      return [key, innerZone ? visit(inner, isList ? field : key, innerZone, value) : inner];
     });
-    if (entries.every(([key, inner]) => inner === holder[key])) return value;
+    if (entries.every(([key, inner]) => inner === value[key])) return value;
     return isList ? entries.map(([, inner]) => inner) : Object.fromEntries(entries);
   }
   return visit(message, "", "message", {}) as Item;

@@ -4,16 +4,17 @@ import { blocksOf } from "./content.js";
 import { decodedText, fileIn } from "./encoded.js";
 import { toPromptMessage } from "./normalize.js";
 import { rulesOf } from "./rules.js";
+import { isObject } from "./values.js";
 
 export const MESSAGE_FRAMING_TOKENS = 4;
 const CALL_FRAMING_TOKENS = 3;
 /** For an image whose size is not known: about the price of a screenshot. */
 const DEFAULT_IMAGE_TOKENS = 1_600;
 /** Encrypted text is at least as long as the text, of which a token is about four characters. */
-const SEALED_CHARACTERS_PER_TOKEN = 4;
+const ENCRYPTED_CHARACTERS_PER_TOKEN = 4;
 /** A shorter signature is a digest or an id, and hides no text. */
-const LONGEST_PLAIN_SIGNATURE = 1_000;
-const SEALED_FIELD = /encrypted|signature/i;
+const MAX_PLAIN_SIGNATURE_LENGTH = 1_000;
+const ENCRYPTED_FIELD = /encrypted|signature/i;
 
 /** Fields that are priced as content, or that no provider shows the model. */
 const KNOWN_FIELDS = new Set(
@@ -42,14 +43,14 @@ export function createTokenCounter(
 
   function countField(holder: object, field: string, value: unknown): number {
     if (typeof value !== "string") return countUnknown(value);
-    if (SEALED_FIELD.test(field)) return Math.ceil(value.length / SEALED_CHARACTERS_PER_TOKEN);
+    if (ENCRYPTED_FIELD.test(field)) return Math.ceil(value.length / ENCRYPTED_CHARACTERS_PER_TOKEN);
     const file = fileIn(holder, field);
     const text = file ? decodedText(file) : value;
     return text === undefined ? imageTokens : countText(text);
   }
 
   function countUnknown(value: unknown): number {
-    if (typeof value !== "object" || value === null) return value === undefined ? 0 : 1;
+    if (!isObject(value)) return value === undefined ? 0 : 1;
     let total = 0;
     for (const [field, inner] of Object.entries(value))
       if (field !== "native") total += 1 + countField(value, field, inner);
@@ -61,8 +62,9 @@ export function createTokenCounter(
       case "text":
         return countText(block.text);
       case "thinking": {
-        const sealed = block.thinkingSignature?.length ?? 0;
-        const hidden = sealed > LONGEST_PLAIN_SIGNATURE ? sealed / SEALED_CHARACTERS_PER_TOKEN : 0;
+        const signatureLength = block.thinkingSignature?.length ?? 0;
+        const hidden =
+          signatureLength > MAX_PLAIN_SIGNATURE_LENGTH ? signatureLength / ENCRYPTED_CHARACTERS_PER_TOKEN : 0;
         return Math.max(countText(block.thinking ?? ""), rulesOf(block).tokens ?? Math.ceil(hidden));
       }
       case "toolCall": {

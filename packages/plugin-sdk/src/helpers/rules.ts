@@ -11,7 +11,7 @@ export type Speaker = "user" | "assistant" | "tool" | "agent" | "client" | "inst
  * and engines can keep to it without knowing the provider.
  */
 export interface Rules {
-  /** Names by which others refer to it. `call:ID` lets results of that call come at any later place. */
+  /** Names by which others refer to it. `call:ID` lets results of that call come anywhere later. */
   gives?: string[];
   /** It cannot be sent without the earlier blocks that give these names. A request's tools give `tool:NAME`. */
   needs?: string[];
@@ -25,7 +25,7 @@ export interface Rules {
   shaped?: true;
   /** Signed thinking that holds after any prefix. */
   unbound?: true;
-  /** It refers to earlier blocks by their place. A host sets `stale` once those may have moved. */
+  /** It refers to earlier blocks by their position. A host sets `stale` once those may have moved. */
   positional?: true | "stale";
   /** The client's standing context, which is pinned for as long as the client sends it. */
   standing?: true;

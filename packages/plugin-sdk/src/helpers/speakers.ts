@@ -3,7 +3,7 @@ import { textOf } from "./content.js";
 import { rulesOf, type Speaker } from "./rules.js";
 import { isUserRequest } from "./turns.js";
 
-/** A stretch of a message's text with one speaker. */
+/** A range of a message's text with one speaker. */
 export interface Passage {
   speaker: Speaker;
   text: string;
@@ -30,7 +30,7 @@ export function passagesOf(message: Message): Passage[] {
   if ("excludeFromContext" in message && message.excludeFromContext) return [];
   const text = textOf(message);
   const { speakers = [[speakerByRole(message), text.length]] } = rulesOf(message);
-  // In a text that was edited since its converter saw it, the places mean nothing.
+  // In a text that was edited since its converter saw it, the offsets mean nothing.
   if (speakers.length > 1 && speakers.at(-1)![1] !== text.length)
     return [{ speaker: message.role === "toolResult" ? "tool" : "client", text }];
   return speakers

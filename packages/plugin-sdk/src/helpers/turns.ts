@@ -33,7 +33,7 @@ export function isFailedReply(message: Message | undefined): boolean {
 }
 
 /** Groups each message with the tool results that follow it. No cut splits a round. */
-export function roundsOf<Item extends Message>(messages: readonly Item[]): [Item, ...Item[]][] {
+export function roundsOf<Item extends Pick<Message, "role">>(messages: readonly Item[]): [Item, ...Item[]][] {
   const rounds: [Item, ...Item[]][] = [];
   for (const message of messages) {
     const round = message.role === "toolResult" ? rounds.at(-1) : undefined;

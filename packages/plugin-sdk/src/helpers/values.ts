@@ -1,14 +1,20 @@
 /** Freezes what a store has just parsed, or what we have just built from frozen parts. */
 export function deepFreeze<T>(value: T): T {
-  if (typeof value === "object" && value !== null && !Object.isFrozen(value) && !ArrayBuffer.isView(value)) {
+  if (isObject(value) && !Object.isFrozen(value) && !ArrayBuffer.isView(value)) {
     for (const inner of Object.values(value)) deepFreeze(inner);
     Object.freeze(value);
   }
   return value;
 }
 
+/** An object or an array. */
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null;
+}
+
+/** An object that is not an array. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return isObject(value) && !Array.isArray(value);
 }
 
 /** The message of anything thrown, even of a value that resists being read. */
@@ -30,6 +36,7 @@ export function parseJson(text: string): unknown {
   }
 }
 
+/** Every string in a value, at any depth, as in a call's arguments. */
 export function stringsIn(value: unknown): string[] {
   if (typeof value === "string") return [value];
   return isObject(value) ? Object.values(value).flatMap(stringsIn) : [];

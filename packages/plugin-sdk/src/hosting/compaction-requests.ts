@@ -1,7 +1,7 @@
 import type { ContextEngineInfo } from "../contract/engine.js";
 import type { CompactionRequest } from "../contract/services.js";
 
-const MOST_COMPACTIONS_FOR_A_PROMPT = 3;
+const MAX_COMPACTIONS_PER_PROMPT = 3;
 
 export function mergeRequests(
   one: CompactionRequest | undefined,
@@ -27,7 +27,7 @@ export async function assembleAndCompact<Ready, Job>(
   assemble: (mayCompact: boolean) => Promise<{ ready: Ready } | { job: Job }>,
   compact: (job: Job) => Promise<boolean>,
 ): Promise<Ready> {
-  for (let left = MOST_COMPACTIONS_FOR_A_PROMPT; ;) {
+  for (let left = MAX_COMPACTIONS_PER_PROMPT; ;) {
     const step = await assemble(left > 0);
     if ("ready" in step) return step.ready;
     left = (await compact(step.job)) ? left - 1 : 0;

@@ -16,7 +16,7 @@ const ENVELOPE_FIELDS = ["role", "id", "timestamp", "pinned", "toolCallId", "too
   "excludeFromContext",
 ]);
 
-function placeInRound(message: Message): unknown[] {
+function roleAndCallIds(message: Message): unknown[] {
   const answered = message.role === "toolResult" && message.toolCallId;
   return [message.role, answered, ...toolCallsOf(message).map(({ id }) => id)];
 }
@@ -33,7 +33,7 @@ export function checkedRewrite(message: AgentMessage, rewrite: Rewrite): AgentMe
   if (error) throw new TypeError(describeIssues(error));
   const { id, pinned } = message;
   const copy = JSON.parse(JSON.stringify({ ...(given as object), id, pinned })) as AgentMessage;
-  if (!isDeepStrictEqual(placeInRound(copy), placeInRound(message)))
+  if (!isDeepStrictEqual(roleAndCallIds(copy), roleAndCallIds(message)))
     throw new TypeError("it may not change a message's role, or the ids of its calls");
   return deepFreeze(toAgentMessage(copy, Number(message.timestamp)));
 }
@@ -82,7 +82,7 @@ function withSpeakersMoved(changed: Message, before: AgentMessage, rewrite: Rewr
 }
 
 /** A converter's record without the parts that copy the original. */
-function bareNative(item: Message | ContentBlock): { native?: object } {
+function nativeWithoutContent(item: Message | ContentBlock): { native?: object } {
   if (!("native" in item)) return {};
   const { format, form, joins, reasoning } = Object(item.native) as Record<string, unknown>;
   return { native: { format, form, joins, reasoning, rules: { ...rulesOf(item), spelled: undefined } } };
@@ -96,10 +96,10 @@ function withheld(message: Message): Message {
   if (message.role === "bashExecution") return { ...envelope, command: "", output: WITHHELD } as Message;
   const calls = toolCallsOf(message).map((call) => {
     const { type, id, name, thoughtSignature } = call;
-    return { type, id, name, thoughtSignature, arguments: {}, ...bareNative(call) };
+    return { type, id, name, thoughtSignature, arguments: {}, ...nativeWithoutContent(call) };
   });
   const content = [{ type: "text", text: WITHHELD }, ...calls];
-  return { ...envelope, ...bareNative(message), content } as Message;
+  return { ...envelope, ...nativeWithoutContent(message), content } as Message;
 }
 
 /**

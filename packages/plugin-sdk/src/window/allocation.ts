@@ -6,7 +6,7 @@ import type { Window } from "./window.js";
 const FIELDS = ["digest", "inject", "tail", "requests", "journal", "headroom"];
 const DEFAULT_SHARE = 0.1;
 const REQUESTS = { share: 0.05, mostTokens: 4_000 };
-const LEAST_DEFAULT_TAIL_SHARE = 0.2;
+const MIN_DEFAULT_TAIL_SHARE = 0.2;
 /** The rest is for the conversation to grow into, or one cut would follow another. */
 const RESERVABLE_SHARE = 0.9;
 
@@ -66,7 +66,7 @@ export function allocate(window: Window): Allocation {
   const journalTokens =
     journal || (all("requests").length > 0 ? Math.max(...all("requests")) : usualRequests);
   const reserved = [...digests.values(), ...injects.values(), journalTokens];
-  const usualTail = Math.max((budget - sum(reserved, Number)) / 2, budget * LEAST_DEFAULT_TAIL_SHARE);
+  const usualTail = Math.max((budget - sum(reserved, Number)) / 2, budget * MIN_DEFAULT_TAIL_SHARE);
   const tail = all("tail").length > 0 ? Math.min(...all("tail")) : usualTail;
 
   // The cap on any one reservation, so that all of them fit.

@@ -20,7 +20,7 @@ import type { Window } from "./window.js";
 /** A summary that no current stage extends keeps at most this share of the budget. */
 const ORPHAN_SHARE = 0.2;
 /** How many times their own room the user's words may borrow from a summary that says little. */
-const MOST_BORROWED = 2;
+const MAX_BORROWED_FACTOR = 2;
 /** About what the tag around the head takes. */
 const FRAMING_TOKENS = 32;
 /** Of the limit: what the journal and the kept messages may take together, and what the journal has at least. */
@@ -108,7 +108,7 @@ export async function writeHead(
   const unused = await distribute(summaries, summaryRoom, (stage, room) => writeDigest(stage, room, ""));
 
   const { scope, journalTokens, injects } = allocation;
-  const most = scope === "all" ? Infinity : injects.size > 0 ? 0 : journalTokens * MOST_BORROWED;
+  const most = scope === "all" ? Infinity : injects.size > 0 ? 0 : journalTokens * MAX_BORROWED_FACTOR;
   const borrowed = Math.min(most, Math.max(0, unused - FRAMING_TOKENS));
   const options = {
     scope,

@@ -6,7 +6,7 @@ import { textOf, toolCallsOf } from "../helpers/content.js";
 import { linksOf, rulesOf } from "../helpers/rules.js";
 import { sum } from "../helpers/shares.js";
 import { roundsOf } from "../helpers/turns.js";
-import { deepFreeze } from "../helpers/values.js";
+import { deepFreeze, isRecord } from "../helpers/values.js";
 import { checkTokens, type Hooks } from "./hooks.js";
 import type { ShortenContext, Stage } from "./stage.js";
 
@@ -66,7 +66,7 @@ function askCalls(stage: Stage, message: AgentMessage, context: ShortenContext):
   const changed = calls.flatMap((call) => {
     const given = stage.shortenCall!(call, { ...context, round: [...context.round] });
     if (given === undefined) return [];
-    if (typeof given !== "object" || given === null || Array.isArray(given) || given instanceof Promise)
+    if (!isRecord(given) || given instanceof Promise)
       throw new TypeError("expected the call's new arguments, as an object");
     return [[call.id, JSON.parse(JSON.stringify(given))] as const];
   });

@@ -24,7 +24,7 @@ export interface Claim {
 
 export interface StageContext {
   host: HostServices;
-  /** The room for all messages of a prompt. */
+  /** The tokens that a cut divides among the stages. For `inject` and `afterRound`, the limit for all messages. */
   budget: number;
   /** The names of the tools that the last prompt offered. */
   tools: ReadonlySet<string>;
@@ -51,7 +51,7 @@ export interface ReserveContext<State = unknown> extends StageContext {
 export interface CutContext extends StageContext {
   /** What stays word for word, as the prompt will show it. A later cut evicts these in their turn. */
   kept: readonly AgentMessage[];
-  /** The place in the log where the tail starts. */
+  /** The `seq` of the tail's first message. */
   firstKeptSeq: number;
   /** The journal's text after this cut. A stage that `summarizes` is asked before it is written. */
   journal: string;

@@ -1,4 +1,10 @@
-import { type AgentMessage, type Claim, isUserRequest, type StageContext } from "@ctxengine/plugin-sdk";
+import {
+  type AgentMessage,
+  type Claim,
+  endsTurn,
+  isUserRequest,
+  type StageContext,
+} from "@ctxengine/plugin-sdk";
 import type { Settings } from "../config.js";
 import { TRAITS } from "../corpus/corpus.js";
 import { TranscriptIndex } from "../corpus/transcript-index.js";
@@ -10,7 +16,7 @@ const KEPT_SHARE = 0.5;
 /** A reply is seldom understood without the exchange before it, which may take this much of the budget. */
 const LAST_EXCHANGE_SHARE = 0.4;
 /** For the user's earlier words. In a small prompt recall makes better use of the room, but one rule should fit. */
-const REQUESTS = { share: 0.05, less: 20, least: 35, most: 4_000 };
+const REQUESTS = { share: 0.05, minus: 20, min: 35, max: 4_000 };
 const PASSAGES_CHECKED_FOR_TOOLS = 128;
 /** These come with the engine, so they are no sign of an agent. */
 const ENGINE_TOOLS = new Set(["search_history", "expand_summary", "compact_context"]);
@@ -29,14 +35,12 @@ function isAgent({ host, tools, messages }: Context): boolean {
 
 /** The last turn that was answered, and the one in progress. */
 function lastExchange(messages: readonly AgentMessage[]): readonly AgentMessage[] {
-  const reply = messages.findLastIndex(
-    (message) => message.role === "assistant" && message.stopReason !== "toolUse",
-  );
+  const reply = messages.findLastIndex(endsTurn);
   const start = messages.findLastIndex((message, index) => index < reply && isUserRequest(message));
   return messages.slice(start < 0 ? -2 : start);
 }
 
-export function claimFor(settings: Settings, context: Context): Claim {
+export function reservationFor(settings: Settings, context: Context): Claim {
   const { host, budget, messages } = context;
   const count = (some: readonly AgentMessage[]): number =>
     some.reduce((total, message) => total + host.countMessage(message), 0);
@@ -44,6 +48,6 @@ export function claimFor(settings: Settings, context: Context): Claim {
   const inject = Math.min(settings.recallTokens, Math.floor(budget * share));
   const exchange = Math.min(count(lastExchange(messages)), budget * LAST_EXCHANGE_SHARE);
   const pinned = count(messages.filter((message) => message.pinned));
-  const requests = Math.min(REQUESTS.most, Math.max(REQUESTS.least, budget * REQUESTS.share - REQUESTS.less));
+  const requests = Math.min(REQUESTS.max, Math.max(REQUESTS.min, budget * REQUESTS.share - REQUESTS.minus));
   return { digest: 0, inject, requests, tail: Math.max((budget - inject) * KEPT_SHARE, pinned + exchange) };
 }
