@@ -18,8 +18,8 @@ interface Part {
 const BROKEN_ENDINGS = ["interrupted", "error", "other", "unknown"];
 const GOES_ON = /-(?:start|delta)$|^(?:tool-call|tool-result|error)$/;
 
-function hasItemId(metadata: Metadata = {}): boolean {
-  return Object.values(metadata).some((fields) => fields?.itemId);
+function hasItemId(metadata: Metadata | undefined): boolean {
+  return metadata !== undefined && Object.values(metadata).some((fields) => fields?.itemId);
 }
 
 function marked<Event extends Part>(event: Event): Event {
@@ -87,11 +87,12 @@ function byValue(part: Part): Part[] {
 export function withUnfinishedAsShown<Message extends { role: string; content: unknown }>(
   prompt: Message[],
 ): Message[] {
-  return prompt.flatMap((message, index) => {
+  const shown = prompt.map((message, index) => {
     const { role, content } = message;
     const endsReply = role === "assistant" && prompt[index + 1]?.role !== role;
     if (!endsReply || !Array.isArray(content) || !isUnfinished(content)) return message;
-    const shown = content.flatMap(byValue);
-    return shown.some(isSaid) ? { ...message, content: shown } : [];
+    const parts = content.flatMap(byValue);
+    return parts.some(isSaid) ? { ...message, content: parts } : undefined;
   });
+  return shown.filter((message) => message !== undefined);
 }

@@ -3,7 +3,7 @@ import * as core from "@ctxengine/core";
 import { LegacyContextEngine } from "@ctxengine/legacy-engine";
 import * as sdk from "@ctxengine/plugin-sdk";
 import { onVirtualClock } from "@ctxengine/test/virtual-time";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import * as built from "../dist/index.js";
 import { chat, exchange, fail, gate, never, open, quiet, spy, texts, user } from "./support.js";
 
@@ -118,16 +118,25 @@ describe("compaction", () => {
     await expect(aborted).rejects.toThrow("stop");
   });
 
-  it("a long transcript is sliced by that worker, and its slices are summarized side by side", async () => {
+  const pastes = (count, words) => Array.from({ length: count }, () => user("item ".repeat(words)));
+  it.each([
+    ["a long transcript", pastes(90, 20_000), 1],
+    ["a very long message", pastes(1, 250_000), 1],
+    ["no shorter transcript", pastes(9, 20_000), 0],
+  ])("%s is sliced by that worker, and the slices are summarized side by side", async (_, old, started) => {
     let [workers, running, most] = [0, 0, 0];
-    process.once("worker", () => workers++);
+    // A worker of the test before is announced a tick after its start.
+    await new Promise((resolve) => setImmediate(resolve));
+    const onWorker = () => workers++;
+    process.on("worker", onWorker);
+    onTestFinished(() => void process.off("worker", onWorker));
     async function complete() {
       most = Math.max(most, ++running);
       await new Promise((resolve) => setTimeout(resolve, 20));
       running--;
       return { text: "They went through the items." };
     }
-    const long = chat(4_000).map((message, index) => ({ ...message, id: `m${index}` }));
+    const long = [...old, ...chat(400)].map((message, index) => ({ ...message, id: `m${index}` }));
     const params = {
       ...compacting,
       messages: long,
@@ -135,7 +144,7 @@ describe("compaction", () => {
       runtimeContext: { llm: { complete } },
     };
     expect((await built.compactEmbeddedAgentSessionDirect(params)).compacted).toBe(true);
-    expect([workers, most > 1]).toEqual([1, true]);
+    expect([workers, most > 1]).toEqual([started, true]);
   });
 
   it(

@@ -2,9 +2,9 @@ import { setImmediate } from "node:timers/promises";
 import type { MessageList } from "@ctxengine/core";
 import { type Conversation, shallowEnough, withStandingContext } from "@ctxengine/formats";
 import type { Message } from "@ctxengine/plugin-sdk";
-import { canonicalForm } from "@ctxengine/plugin-sdk/internal";
+import { canonicalForm, sum } from "@ctxengine/plugin-sdk/internal";
 import { dequal } from "dequal";
-import { canonicalText, chainId, openingName } from "./hash-chain.js";
+import { hashRound, openingName } from "./hash-chain.js";
 
 export type Item = Record<string, unknown>;
 
@@ -24,17 +24,17 @@ export interface KnownList {
   ids: readonly string[];
   /** Only the rounds that were asked for. */
   converted: ReadonlyMap<number, Conversation>;
-  characters: number;
+  bytes: number;
 }
 
 /** A reply and all that follows it up to the next. The first is what precedes any reply. */
 interface Round {
   /** Made when it is first needed, since a caller may change its items in place. It shares their strings. */
   copy?: readonly unknown[];
-  characters?: number;
+  bytes?: number;
 }
 
-const CHARACTERS_AT_ONCE = 500_000;
+const BYTES_AT_ONCE = 500_000;
 /** How many of the caller's items may be missing from a prompt in a row before the rest is no longer looked for. */
 const LONGEST_GAP = 64;
 
@@ -52,13 +52,13 @@ function isSame(copy: unknown, value: unknown): boolean {
     return true;
   }
   if (copy.constructor !== Object || value.constructor !== Object) return dequal(copy, value);
-  let fields = Object.keys(copy).length;
-  for (const field in value) {
+  // With `for...in`, V8 deoptimizes this function again and again.
+  const fields = Object.keys(value);
+  for (const field of fields) {
     const known = (copy as Item)[field];
     if (!isSame(known, (value as Item)[field]) || (known === undefined && !(field in copy))) return false;
-    fields--;
   }
-  return fields === 0;
+  return Object.keys(copy).length === fields.length;
 }
 
 /** The list that a framework sends with a call. What repeats the last one is not hashed or converted again. */
@@ -105,28 +105,9 @@ export class ListReader implements MessageList {
 
   /** Fills `ids`, and returns what the session's next list can use again. */
   async hash(): Promise<KnownList> {
-    const { ids, previous, shape, rounds, converted } = this;
-    let [characters, hashed] = [0, 0];
-    const hashRound = (index: number): void => {
-      const round = this.roundAt(index);
-      const before = ids[index - 1];
-      if (round === previous?.rounds[index] && before === previous.ids[index - 1]) {
-        ids[index] = previous.ids[index]!;
-      } else {
-        // A host that is made for one request would have no use for a copy.
-        const items = previous || this.isImmutable ? this.copyOf(index) : this.itemsOf(index);
-        // The opening goes by its messages, which leaves out the system text.
-        const text = canonicalText(index > 0 ? items : this.round(0).map(canonicalForm), shape.incidental);
-        ids[index] = chainId(before ?? "", text);
-        hashed += round.characters = text.length;
-      }
-      characters += round.characters!;
-    };
-    for (let index = 0, paused = 0; index < this.starts.length; index++) {
-      if (hashed > paused + CHARACTERS_AT_ONCE) paused = await setImmediate(hashed);
-      hashRound(index);
-    }
-    return { shape, rounds, ids, converted, characters };
+    for (let next = 0; (next = this.hashFrom(next)) < this.starts.length;) await setImmediate();
+    const { shape, rounds, ids, converted } = this;
+    return { shape, rounds, ids, converted, bytes: sum(rounds, ({ bytes }) => bytes!) };
   }
 
   /** The items of a prompt, with the caller's own object in the place of each that says the same. */
@@ -147,6 +128,27 @@ export class ListReader implements MessageList {
     return matched.reverse();
   }
 
+  /** Hashes rounds for a few milliseconds, and returns the index of the next. */
+  private hashFrom(index: number): number {
+    const { ids, previous, shape } = this;
+    for (let hashed = 0; index < this.starts.length && hashed < BYTES_AT_ONCE; index++) {
+      const round = this.roundAt(index);
+      const before = ids[index - 1];
+      if (round === previous?.rounds[index] && before === previous.ids[index - 1]) {
+        ids[index] = previous.ids[index]!;
+        continue;
+      }
+      // A host that is made for one request would have no use for a copy.
+      const items = previous || this.isImmutable ? this.copyOf(index) : this.itemsOf(index);
+      // The opening goes by its messages, which leaves out the system text.
+      const content = index > 0 ? items : this.round(0).map(canonicalForm);
+      const { id, bytes } = hashRound(before ?? "", content, shape.incidental);
+      ids[index] = id;
+      hashed += round.bytes = bytes;
+    }
+    return index;
+  }
+
   private itemsOf(index: number): unknown[] {
     return this.items.slice(this.starts[index], this.starts[index + 1]);
   }
@@ -154,11 +156,7 @@ export class ListReader implements MessageList {
   private roundAt(index: number): Round {
     if (this.rounds[index]) return this.rounds[index];
     const known = this.previous?.rounds[index];
-    const { items, starts } = this;
-    const [start, end = items.length] = [starts[index]!, starts[index + 1]];
-    const isKnown =
-      known?.copy?.length === end - start && known.copy.every((copy, at) => isSame(copy, items[start + at]));
-    return (this.rounds[index] = isKnown ? known : {});
+    return (this.rounds[index] = known?.copy && isSame(known.copy, this.itemsOf(index)) ? known : {});
   }
 
   private copyOf(index: number): readonly unknown[] {

@@ -18,7 +18,7 @@ const RECENT_SESSIONS = 100;
 
 const hosts = new WeakMap<object, LRUCache<string, SessionCache>>();
 
-const LIST_CHARACTERS = 32_000_000;
+const LIST_BYTES = 32_000_000;
 
 const lists = new WeakMap<object, LRUCache<string, KnownList>>();
 
@@ -29,8 +29,8 @@ export function listCacheOf({ hostKey }: Session): LRUCache<string, KnownList> {
       hostKey,
       new LRUCache({
         max: RECENT_SESSIONS,
-        maxSize: LIST_CHARACTERS,
-        sizeCalculation: ({ characters }) => characters,
+        maxSize: LIST_BYTES,
+        sizeCalculation: ({ bytes }) => bytes,
       }),
     );
   return lists.get(hostKey)!;

@@ -4,7 +4,7 @@ import { fittedTokens, isMedia, mapPaced, sum } from "@ctxengine/plugin-sdk/inte
 /** Counting stops this far back from the end, or at the budget if that is further. */
 const LEAST_COUNTED_TOKENS = 250_000;
 
-export function charactersIn(message: Message): number {
+function charactersIn(message: Message): number {
   return sum(
     blocksOf(message),
     (block) => (block.type === "text" ? block.text : JSON.stringify(block)).length,

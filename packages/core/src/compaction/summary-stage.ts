@@ -7,9 +7,9 @@ import {
   Summarizer,
   type TokenCounter,
 } from "@ctxengine/plugin-sdk";
-import type { Slice } from "@ctxengine/plugin-sdk/internal";
+import { mapPaced, type Slice, sum } from "@ctxengine/plugin-sdk/internal";
+import { sizeOf } from "../frozen.js";
 import { countByDefault } from "../tokens/counter.js";
-import { charactersIn } from "./counts.js";
 import type { CompactionSettings, Sizes } from "./sizes.js";
 import { runCompactionPlanningWorker } from "./worker/run.js";
 
@@ -21,8 +21,11 @@ const SMALLEST_SLICE_TOKENS = 48;
 const USERS_SHARE = 1 / 3;
 /** A journal keeps at most this share of what it replaces. */
 const JOURNAL = { share: 0.35, leastTokens: 24 };
-/** Slicing this much text takes longer than a worker takes to start. */
-const LONG_TRANSCRIPT_CHARACTERS = 1_000_000;
+/**
+ * A new worker costs about as much CPU as slicing 8 MB here. Less than that is sliced in
+ * this thread, which yields between messages, unless a single message would stall it.
+ */
+const WORKER_BYTES = { transcript: 8_000_000, message: 1_000_000 };
 
 export interface NativeEnvironment {
   counter: TokenCounter;
@@ -46,11 +49,11 @@ async function slicesOf(
   slicing: { sliceTokens: number; budget: number; signal: AbortSignal },
   counter: TokenCounter,
 ): Promise<Slice[]> {
-  let characters = 0;
+  const sizes = await mapPaced(messages, sizeOf);
+  const isLong =
+    sum(sizes, Number) > WORKER_BYTES.transcript || sizes.some((size) => size > WORKER_BYTES.message);
   // A worker cannot be handed a host's own function for counting.
-  const isForWorker =
-    counter.countText === countByDefault &&
-    messages.some((message) => (characters += charactersIn(message)) > LONG_TRANSCRIPT_CHARACTERS);
+  const isForWorker = isLong && counter.countText === countByDefault;
   if (!isForWorker) return sliceUp(messages, slicing, counter);
   return (await runCompactionPlanningWorker({ messages, ...slicing })).slices;
 }

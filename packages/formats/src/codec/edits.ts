@@ -15,29 +15,35 @@ function own(holder: object, key: string): unknown {
   return Object.hasOwn(holder, key) ? (holder as Wire)[key] : undefined;
 }
 
-function haveOneLayout(a: unknown, b: unknown): boolean {
-  return Array.isArray(a) ? Array.isArray(b) && a.length === b.length : isRecord(a) && isRecord(b);
+/** The edits that turn `written` into `original`. */
+export function editsBetween(written: unknown, original: unknown): Edit[] {
+  const edits: Edit[] = [];
+  addEdits(written, original, edits);
+  return edits;
 }
 
-/** The edits that turn `written` into `original`. */
-export function editsBetween(written: unknown, original: unknown, path: string[] = []): Edit[] {
-  if (written === original) return [];
-  if (haveOneLayout(written, original)) {
-    const [ours, theirs] = [written as object, original as object];
-    const keys = Object.keys(ours);
-    for (const key of Object.keys(theirs)) if (!Object.hasOwn(ours, key)) keys.push(key);
-    const edits: Edit[] = [];
-    for (const key of keys) {
-      const mine = own(ours, key);
-      const other = own(theirs, key);
-      if (mine !== other) for (const edit of editsBetween(mine, other, [...path, key])) edits.push(edit);
-    }
-    return edits;
+function addEdits(written: unknown, original: unknown, edits: Edit[]): void {
+  if (Array.isArray(written) && Array.isArray(original) && written.length === original.length) {
+    for (let index = 0; index < written.length; index++)
+      addEditsAt(index, written[index], original[index], edits);
+  } else if (isRecord(written) && isRecord(original)) {
+    for (const key of Object.keys(written)) addEditsAt(key, written[key], own(original, key), edits);
+    for (const key of Object.keys(original))
+      if (!Object.hasOwn(written, key)) addEditsAt(key, undefined, original[key], edits);
+  } else if (written !== original) {
+    const edit: Edit = { path: [] };
+    if (original !== undefined) edit.value = original;
+    if (written !== undefined) edit.over = digest(written, DIGEST_LENGTH);
+    edits.push(edit);
   }
-  const edit: Edit = { path };
-  if (original !== undefined) edit.value = original;
-  if (written !== undefined) edit.over = digest(written, DIGEST_LENGTH);
-  return [edit];
+}
+
+/** Paths are built on the way back, since most values have no edit. */
+function addEditsAt(key: string | number, written: unknown, original: unknown, edits: Edit[]): void {
+  if (written === original) return;
+  const first = edits.length;
+  addEdits(written, original, edits);
+  for (let index = first; index < edits.length; index++) edits[index]!.path.unshift(String(key));
 }
 
 function applyEdit(current: unknown, edit: Edit, depth: number): unknown {

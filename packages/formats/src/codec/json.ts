@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 /** A provider's message, or a part of one. */
 export type Wire = Record<string, unknown>;
@@ -24,7 +24,7 @@ export function parseJson(text: string): unknown {
 }
 
 export function digest(value: unknown, length: number): string {
-  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, length);
+  return hash("sha256", JSON.stringify(value)).slice(0, length);
 }
 
 /** The items of a list that must hold objects. */

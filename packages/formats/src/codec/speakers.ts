@@ -120,7 +120,7 @@ function quotedUser(text: string, pattern: RegExp, others: Speaker): Span[] | un
 }
 
 function aroundWrapper(text: string, speaker: Speaker): Span[] {
-  const wrapper = WRAPPER.exec(text);
+  const wrapper = text.includes("</") && WRAPPER.exec(text);
   const closing = wrapper ? text.lastIndexOf(`</${wrapper[1]}>`) : -1;
   if (!wrapper || closing < wrapper.index) return [[speaker, text.length]];
   const end = closing + wrapper[0].length + 1;

@@ -21,8 +21,13 @@ const NESTING_FIELDS = [
 export function countCacheMarks(value: unknown): number {
   if (Array.isArray(value)) return value.reduce((total: number, item) => total + countCacheMarks(item), 0);
   if (!isRecord(value)) return 0;
-  const own = MARK_FIELDS.some((field) => value[field]) ? 1 : 0;
-  return NESTING_FIELDS.reduce((total, field) => total + countCacheMarks(value[field]), own);
+  let [own, nested] = [0, 0];
+  for (const field of Object.keys(value)) {
+    if (typeof value[field] === "object" && NESTING_FIELDS.includes(field))
+      nested += countCacheMarks(value[field]);
+    else if (value[field] && MARK_FIELDS.includes(field)) own = 1;
+  }
+  return own + nested;
 }
 
 /**

@@ -1,12 +1,13 @@
 import type { Rules } from "@ctxengine/plugin-sdk/internal";
-import { recordOf, stringOf, type Wire } from "../codec/json.js";
+import { isRecord, recordOf, stringOf, type Wire } from "../codec/json.js";
 import { anthropicRules } from "./anthropic.js";
 import { calledBy, hostedCall, hostedResult, openAIReasoning } from "./links.js";
 import { loadedBy, SETTING, setting } from "./settings.js";
 
 /** A field of an AI SDK part's `providerOptions`, under any provider. */
 export function providerOption(part: Wire, field: string): unknown {
-  return Object.values(recordOf(part.providerOptions))
+  if (!isRecord(part.providerOptions)) return undefined;
+  return Object.values(part.providerOptions)
     .map((options) => recordOf(options)[field])
     .find(Boolean);
 }
@@ -15,6 +16,7 @@ const AI_SDK_OPTIONS = ["effort", "reasoningEffortUpdate", "textFormatUpdate"];
 
 /** What a system message sets by its provider's options. */
 export function aiSdkSettings(message: Wire): Rules | undefined {
+  if (!message.providerOptions) return undefined;
   const changes = [providerOption(message, "toolChanges") ?? []].flat().map(recordOf);
   return setting([
     ...AI_SDK_OPTIONS.filter((field) => providerOption(message, field)).map(SETTING.option),

@@ -143,6 +143,11 @@ function withContentHash(block: ContentBlock): ContentBlock {
     : block;
 }
 
+function isEdited(block: ContentBlock): boolean {
+  const { intact } = format.nativeOf(block);
+  return intact !== undefined && intact !== digestOf(block);
+}
+
 const codec = format.lossless<Message, Wire>({
   read(wire) {
     const role = requiredString(wire.role, "role");
@@ -199,8 +204,6 @@ function withoutItemId(part: Wire): Wire {
  */
 function writeMessage(message: Message): Wire {
   const wire = codec.write(message);
-  const isEdited = (block: ContentBlock): boolean =>
-    (format.nativeOf(block).intact ?? digestOf(block)) !== digestOf(block);
   const isDetached = format.lostReasoning(message);
   if (message.role !== "assistant" || !Array.isArray(wire.content)) return wire;
   if (!isDetached && !blocksOf(message).some(isEdited)) return wire;

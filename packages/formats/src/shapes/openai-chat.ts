@@ -6,7 +6,7 @@ import {
   textOf,
   toolCallsOf,
 } from "@ctxengine/plugin-sdk";
-import { callBlock, paddedArgumentsRule, textBlocks, writeArguments } from "../codec/blocks.js";
+import { callBlock, paddedArgumentsRule, writeArguments } from "../codec/blocks.js";
 import { type Conversation, leadingSystem, withLeadingSystem } from "../codec/conversation.js";
 import { Format, readContent, writeBlocks, writeContent } from "../codec/format.js";
 import {
@@ -90,34 +90,31 @@ function writeText(message: Message, blocks: readonly ContentBlock[]): string | 
     .join("\n");
 }
 
-/** Such as a gateway's `images`. */
-function hasItems(value: unknown): boolean {
-  return Array.isArray(value) && value.length > 0;
+/** A reply with no content and no calls may have its output in any list, such as a gateway's `images`. */
+function contentFieldsOfBareReply(wire: Wire): string[] {
+  const lists = Object.keys(wire).filter(
+    (field) => !/^content$|^reasoning/.test(field) && Array.isArray(wire[field]) && wire[field].length > 0,
+  );
+  return [...new Set([...CONTENT_FIELDS, ...lists])];
 }
 
 function readReply(wire: Wire, content: string | ContentBlock[]): ContentBlock[] {
-  const thinking = REASONING_FIELDS.filter((field) => stringOf(wire[field])).map((field) =>
-    format.withNative<ContentBlock>({ type: "thinking", thinking: stringOf(wire[field]) }, { form: field }),
-  );
-  const body = typeof content === "string" ? textBlocks(content) : content;
-  const isBare = body.length === 0 && !wire.tool_calls && !wire.function_call;
-  const others = isBare
-    ? Object.keys(wire).filter((field) => !/^content$|^reasoning/.test(field) && hasItems(wire[field]))
-    : [];
-  const fieldBlocks = [...new Set([...CONTENT_FIELDS, ...others])]
-    .filter((field) => wire[field])
-    .map((field) =>
-      format.withNative(format.opaque({ [field]: wire[field] }, field === "audio" ? "audio" : "opaque"), {
-        form: "field",
-      }),
-    );
-  return [
-    ...thinking,
-    ...body,
-    ...fieldBlocks,
-    ...recordsOf(wire.tool_calls ?? [], "tool_calls").map((call) => calls.read(call)),
-    ...(isRecord(wire.function_call) ? [readFunctionCall(wire.function_call)] : []),
-  ];
+  const blocks: ContentBlock[] = [];
+  for (const form of REASONING_FIELDS) {
+    const thinking = stringOf(wire[form]);
+    if (thinking) blocks.push(format.withNative<ContentBlock>({ type: "thinking", thinking }, { form }));
+  }
+  if (typeof content !== "string") blocks.push(...content);
+  else if (content) blocks.push({ type: "text", text: content });
+  const isBare = content.length === 0 && !wire.tool_calls && !wire.function_call;
+  for (const field of isBare ? contentFieldsOfBareReply(wire) : CONTENT_FIELDS) {
+    if (!wire[field]) continue;
+    const block = format.opaque({ [field]: wire[field] }, field === "audio" ? "audio" : "opaque");
+    blocks.push(format.withNative(block, { form: "field" }));
+  }
+  for (const call of recordsOf(wire.tool_calls ?? [], "tool_calls")) blocks.push(calls.read(call));
+  if (isRecord(wire.function_call)) blocks.push(readFunctionCall(wire.function_call));
+  return blocks;
 }
 
 /** The deprecated `function_call` has no id, so it gets a hash of its content. */
@@ -127,12 +124,11 @@ function readFunctionCall(call: Wire): ContentBlock {
 }
 
 function withFunctionResultIds(read: Message[][]): Message[][] {
-  return read.map((messages, index) =>
-    messages.map((message) => {
-      if (message.role !== "toolResult" || format.nativeOf(message).form !== "function") return message;
-      return { ...message, toolCallId: read[index - 1]?.flatMap(toolCallsOf).at(-1)?.id ?? "" };
-    }),
-  );
+  return read.map((messages, index) => {
+    const message = messages[0]!;
+    if (message.role !== "toolResult" || format.nativeOf(message).form !== "function") return messages;
+    return [{ ...message, toolCallId: read[index - 1]?.flatMap(toolCallsOf).at(-1)?.id ?? "" }];
+  });
 }
 
 function writeReply(message: Message): Wire {

@@ -1,9 +1,9 @@
 import { z } from "zod";
 
-const textBlock = z.looseObject({ type: z.literal("text"), text: z.string() });
-const thinkingBlock = z.looseObject({ type: z.literal("thinking"), thinking: z.string().optional() });
+const textBlock = z.object({ type: z.literal("text"), text: z.string() });
+const thinkingBlock = z.object({ type: z.literal("thinking"), thinking: z.string().optional() });
 // Arguments are not checked: a call that was cut off has none, and the guard repairs it in the view.
-const toolCallBlock = z.looseObject({ type: z.literal("toolCall"), id: z.string(), name: z.string() });
+const toolCallBlock = z.object({ type: z.literal("toolCall"), id: z.string(), name: z.string() });
 const readBlocks = new Map<string, z.ZodType>([
   ["text", textBlock],
   ["thinking", thinkingBlock],
@@ -21,9 +21,9 @@ const content = z.union([z.string(), z.array(block)], {
   error: "expected a string or an array of blocks that each have a type",
 });
 
-const envelope = z.looseObject({ id: z.string().min(1).optional(), pinned: z.boolean().optional() });
+const envelope = z.object({ id: z.string().min(1).optional(), pinned: z.boolean().optional() });
 
-/** The least that a message needs. Unknown fields and blocks pass. */
+/** The least that a message needs. Unknown fields and blocks pass. Use it only to check: its output lacks them. */
 export const messageSchema: z.ZodType = z.discriminatedUnion(
   "role",
   [

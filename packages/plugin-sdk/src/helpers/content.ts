@@ -17,9 +17,10 @@ export function blocksOf(message: Message): readonly ContentBlock[] {
 
 /** What the message says, without thinking, calls or media. */
 export function textOf(message: Message): string {
-  const texts: string[] = [];
-  for (const block of blocksOf(message)) if (block.type === "text") texts.push(block.text);
-  return texts.join("\n");
+  let text: string | undefined;
+  for (const block of blocksOf(message))
+    if (block.type === "text") text = text === undefined ? block.text : `${text}\n${block.text}`;
+  return text ?? "";
 }
 
 export function toolCallsOf(message: Message): ToolCallBlock[] {

@@ -13,19 +13,28 @@ export async function mapPaced<Item, Result>(
 ): Promise<Result[]> {
   const results: Result[] = [];
   const isLong = items.length > atOnce;
-  let since = performance.now();
-  for (const [index, item] of items.entries()) {
-    if (isLong && index % atOnce === 0) since = await pause();
-    results.push(work(item, index));
-    if (performance.now() - since > MS_AT_ONCE) since = await pause();
+  if (isLong) await setImmediate();
+  while (results.length < items.length) {
+    const ranOutOfTime = mapBatch(items, work, results, atOnce);
+    if (ranOutOfTime || isLong) await setImmediate();
   }
-  if (isLong) await pause();
   return results;
 }
 
-async function pause(): Promise<number> {
-  await setImmediate();
-  return performance.now();
+/** Adds the next `count` results, or fewer if they take too long, which it then reports. */
+function mapBatch<Item, Result>(
+  items: readonly Item[],
+  work: (item: Item, index: number) => Result,
+  results: Result[],
+  count: number,
+): boolean {
+  const deadline = performance.now() + MS_AT_ONCE;
+  const end = Math.min(items.length, results.length + count);
+  for (let index = results.length; index < end; index++) {
+    results.push(work(items[index]!, index));
+    if (performance.now() > deadline) return true;
+  }
+  return false;
 }
 
 /** Between two passes over a list, gives the event loop a turn if that list is as long as an import. */

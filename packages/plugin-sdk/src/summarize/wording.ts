@@ -1,8 +1,11 @@
 // How people word what should outlast the turn in which they say it.
 
-/** Any of the phrases, as whole words. */
-function words(phrases: string): string {
-  return String.raw`(?<![\p{L}\p{N}])(?:${anywhere(phrases)})(?![\p{L}\p{N}])`;
+/**
+ * Any of the phrases, as whole words. The boundary is tested at every position of a text, so a pattern should
+ * have only one such group. The first lookbehind is a cheap way to skip most positions.
+ */
+function words(...lists: string[]): string {
+  return String.raw`(?<![a-z])(?<![\p{L}\p{N}])(?:${anywhere(lists.join(", "))})(?![\p{L}\p{N}])`;
 }
 
 /** Any of the phrases, for scripts that put no space around a word. */
@@ -19,7 +22,8 @@ function pattern(...alternatives: string[]): RegExp {
 
 /** Says outright that it binds later turns. */
 export const RULE = pattern(
-  words(`always, never(?! mind), must, mustn't, from (?:now|here|this point|today), going forward,
+  words(
+    `always, never(?! mind), must, mustn't, from (?:now|here|this point|today), going forward,
     in (?:the )?future, henceforth, (?:this|the|our) (?:whole|entire) (?:chat|conversation|session),
     (?:every|each|any) time, whenever, at all times, no matter,
     under no circumstances?, on no account, for the rest of, until (?:I say|I tell|further notice),
@@ -27,20 +31,21 @@ export const RULE = pattern(
     be sure to, rules?, polic(?:y|ies), constraints?, instructions?, important, mandatory, forbidden,
     prohibited, off.limits, not (?:allowed|permitted), (?:I|we) prefer, (?:I|we)'d (?:prefer|rather),
     call me, address me, my name is, allergic, stick (?:to|with), refrain from, stop \\p{L}+ing,
-    (?:every|each|all|any)(?: of)?(?: your| my| our)? (?:answer|repl(?:y|ie)|response|message|commit)s?`),
-  // Spanish, Portuguese, French, Italian
-  words(`siempre, nunca, jamás, a partir de (?:ahora|agora), de ahora en adelante, recuerda, prefiero,
+    (?:every|each|all|any)(?: of)?(?: your| my| our)? (?:answer|repl(?:y|ie)|response|message|commit)s?`,
+    // Spanish, Portuguese, French, Italian
+    `siempre, nunca, jamás, a partir de (?:ahora|agora), de ahora en adelante, recuerda, prefiero,
     cada vez, sempre, jamais, de agora em diante, lembre-se, prefiro, toujours, désormais, dorénavant,
     à partir de maintenant, chaque fois, n'oublie[sz]? pas, je préfère, interdit, prohibido, proibido,
-    d'ora in poi, da ora in poi, ricorda(?:ti)?, preferisco, ogni volta, non \\p{L}+ mai, vietato`),
-  // German, Dutch, Scandinavian, Polish, Czech, Turkish, Indonesian, Vietnamese
-  words(`immer, nie, niemals, stets, ab (?:jetzt|sofort), von nun an, künftig, jedes mal, auf keinen fall,
+    d'ora in poi, da ora in poi, ricorda(?:ti)?, preferisco, ogni volta, non \\p{L}+ mai, vietato`,
+    // German, Dutch, Scandinavian, Polish, Czech, Turkish, Indonesian, Vietnamese
+    `immer, nie, niemals, stets, ab (?:jetzt|sofort), von nun an, künftig, jedes mal, auf keinen fall,
     merke? dir, denk daran, verboten, altijd, nooit, vanaf nu, voortaan, onthoud, alltid, altid, aldrig,
     aldri, zawsze, nigdy, od teraz, pamiętaj, vždy, nikdy, her zaman, daima, asla, bundan sonra, unutma,
-    selalu, jangan, mulai sekarang, luôn, đừng, không bao giờ, từ giờ`),
-  // Russian, Ukrainian, Greek, Arabic, Hebrew, Hindi
-  words(`всегда, никогда, отныне, впредь, запомни(?:те)?, обязательно, нельзя, каждый раз, ни в коем случае,
-    завжди, ніколи, відтепер, πάντα, ποτέ, תמיד, לעולם, מעכשיו`),
+    selalu, jangan, mulai sekarang, luôn, đừng, không bao giờ, từ giờ`,
+    // Russian, Ukrainian, Greek, Arabic, Hebrew, Hindi
+    `всегда, никогда, отныне, впредь, запомни(?:те)?, обязательно, нельзя, каждый раз, ни в коем случае,
+    завжди, ніколи, відтепер, πάντα, ποτέ, תמיד, לעולם, מעכשיו`,
+  ),
   anywhere(`دائم, أبد, من الآن, تذكر, हमेशा, कभी (?:भी )?(?:नहीं|मत), अब से, याद रख`),
   // Japanese, Chinese, Korean, Thai
   anywhere(`必ず, 常に, 絶対, 決して, 今後, これから[はも], 以後, 毎回, いつも, ないで(?:ください|下さい|ね|。|$), ないこと, 禁止,
@@ -117,15 +122,17 @@ export const PREFERENCE = pattern(
     words(`use, keep, avoid, prefer, answer, reply, respond, speak, talk, write, format, treat, assume,
       include, omit, skip, leave, limit, cite, sign, end, begin, prefix, refer, ask, be, stay, put, spell,
       express, quote, round, indent, follow, no(?!,), only, note, act, pretend, ignore, steer clear`),
-  words(`instead of, rather than, at (?:most|least), no (?:more|longer|later) than, read-only,
+  words(
+    `instead of, rather than, at (?:most|least), no (?:more|longer|later) than, read-only,
     without (?:asking|my|checking|telling), not to be, you(?: are|'re) (?:not to|to|an?|my), before (?:you|any), when you,
     (?:I|we) (?:hate|dislike|use|don't like|can't stand|(?:always|never) \\p{L}+(?<!ed)), I(?:'m| am) an?,
     (?:my|our) (?:name|\\p{L}+'s name|budget|limit|time ?zone|team|stack|company), we (?:agreed|decided),
-    convention, deadline, for the record, for (?:future )?reference, fyi, heads.up`),
-  words(`responde, contesta, usa, utiliza, evita, debes?, solo, sólo, responda, escreva, evite, apenas,
+    convention, deadline, for the record, for (?:future )?reference, fyi, heads.up`,
+    `responde, contesta, usa, utiliza, evita, debes?, solo, sólo, responda, escreva, evite, apenas,
     réponds, répondez, utilise[sz]?, évite[sz]?, uniquement, ne \\p{L}+ (?:pas|plus), rispondi, devi,
     antworte, verwende, benutze, vermeide, schreibe?, nur, keine?n?, muss, darfs?t?, soll(?:st|te)?,
-    antwoord, gebruik, отвечай(?:те)?, используй(?:те)?, пиши(?:те)?, только, не \\p{L}+й(?:те)?, долж\\p{L}+`),
+    antwoord, gebruik, отвечай(?:те)?, используй(?:те)?, пиши(?:те)?, только, не \\p{L}+й(?:те)?, долж\\p{L}+`,
+  ),
   anywhere(`で(?:答え|回答|返信|返事|書い), を使(?:っ|用し)て, ように(?:して|。), べき, 以内, のみ, だけ, 敬語, [请請](?:使?用|保持), 只[能用],
     避免, [应應][该該], 回答, 回[复覆], 로 (?:답|대답), 사용해, 해야`),
 );

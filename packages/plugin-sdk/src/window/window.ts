@@ -112,7 +112,10 @@ export class Window {
   /** The messages as they are shown, with the notes that their rounds have. */
   countShown(messages: readonly AgentMessage[]): number {
     const { roundNotes } = this.sinceCut;
-    return sum(messages, (one) => this.count([this.show(one), ...(roundNotes.get(one.id ?? one) ?? [])]));
+    return sum(
+      messages,
+      (one) => this.host.countMessage(this.show(one)) + this.count(roundNotes.get(one.id ?? one) ?? []),
+    );
   }
 
   digestOf({ id }: Stage): Digest | undefined {
