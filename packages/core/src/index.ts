@@ -36,13 +36,11 @@ export type {
   Repair,
   RepairKind,
 } from "./events/events.js";
-export type { ContextHost, Health, HostOptions } from "./host/types.js";
-export type { AssembleOptions, CallOptions, Prompt } from "./session/types.js";
-export type { Session, Subagent } from "./host/session.js";
-export type { ClientFacts } from "./session/billing.js";
+export type { ContextHost, Health, HostOptions, Session, Subagent } from "./host/types.js";
+export type { AssembleOptions, CallOptions, ClientFacts, Prompt } from "./session/types.js";
 export type { ModelLimits } from "./tokens/budget.js";
 export type { MessageList } from "./history/listed.js";
-export type { StoredMessage } from "./history/types.js";
+export type { StoredMessage } from "./history/read.js";
 export {
   classifyProviderError,
   type ProviderErrorClass,

@@ -1,10 +1,11 @@
-import { ContextError } from "../errors.js";
+import type { Llm } from "@ctxengine/plugin-sdk";
 import { startTimer } from "@ctxengine/plugin-sdk/internal";
+import { ContextError } from "../errors.js";
 
-export interface Deadline {
+interface Deadline {
   ms: number;
   /** How far waiting on the host's model, or paging through a long log, may stretch `ms`. */
-  longestMs?: number;
+  maxMs?: number;
 }
 
 /** The plugin asked for a message that is not there, or gave a value that is not JSON. */
@@ -131,10 +132,10 @@ export class EngineCall {
   }
 
   private extension(): number {
-    const { ms, longestMs = ms } = this.deadline;
+    const { ms, maxMs = ms } = this.deadline;
     const earned = this.modelWaits > 0 || this.progressed;
     this.progressed = false;
-    const extraMs = earned ? Math.min(ms, longestMs - (this.endsAt - this.startedAt)) : 0;
+    const extraMs = earned ? Math.min(ms, maxMs - (this.endsAt - this.startedAt)) : 0;
     if (extraMs < 1) return 0;
     this.endsAt += extraMs;
     return extraMs;
@@ -154,4 +155,26 @@ export class EngineCall {
       `The ${this.operation} call is over, so nothing was written.`,
     );
   }
+}
+
+/** The rest of the time is the engine's, to fall back in. */
+const MODEL_SHARE = 0.75;
+
+/** The host's model as one call gets it: aborted with that call, and given up on well before its deadline. */
+export function boundLlm(llm: Llm, call: EngineCall, compactMs: number): Llm {
+  return {
+    complete(params) {
+      const spentMs = call.ended ? 0 : performance.now() - call.startedAt;
+      const ms = compactMs * MODEL_SHARE - spentMs;
+      const signal = params.signal ? AbortSignal.any([params.signal, call.signal]) : call.signal;
+      const request = new EngineCall("llm.complete", { ms }, signal);
+      return call.awaitModel(async () => {
+        if (ms <= 0) throw new Error("No time is left for another model call.");
+        const answer = await request.run(() => llm.complete({ ...params, signal: request.signal }));
+        // Passed on, it would make the engine's own result malformed.
+        if (typeof answer?.text !== "string") throw new TypeError("llm.complete answered with no text.");
+        return answer;
+      });
+    },
+  };
 }

@@ -1,5 +1,6 @@
 import type { ContextEngine, ContextEngineInfo, EngineTool } from "@ctxengine/plugin-sdk";
 import {
+  acceptedParams,
   callContext,
   declaresDurableTurns,
   DEFAULT_CONTEXT_ENGINE_ID,
@@ -8,7 +9,9 @@ import {
   resultSchemas,
   SESSION_METHODS,
   type CallContext,
+  type ParamsOf,
   type Registration,
+  type ResultOf,
   reasonOf,
 } from "@ctxengine/plugin-sdk/internal";
 import { z } from "zod";
@@ -23,17 +26,6 @@ export const ENGINE_METHODS = [
 ] as const;
 
 export type Method = (typeof ENGINE_METHODS)[number];
-export type ParamsOf<Name extends Method> = Parameters<Required<ContextEngine>[Name]>[0];
-export type ResultOf<Name extends Method> = Awaited<ReturnType<Required<ContextEngine>[Name]>>;
-
-const HOST_PARAMS = [
-  "sessionKey",
-  "prompt",
-  "runtimeSettings",
-  "sessionTarget",
-  "runtimeContext",
-  "abortSignal",
-];
 
 export const callable = z.custom((value) => typeof value === "function", "expected a function");
 const tool = z.object({
@@ -53,7 +45,7 @@ const engineSchema = z.object({
 /** A call of an engine other than legacy that did not end well. */
 export class EngineFailure extends Error {
   constructor(
-    readonly instance: Instance,
+    readonly instance: EngineInstance,
     readonly operation: string,
     cause: unknown,
     /** False where the host's own store or model is to blame. */
@@ -68,7 +60,7 @@ export class EngineFailure extends Error {
 }
 
 /** An engine that has been checked, and the only way to call it. */
-export class Instance {
+export class EngineInstance {
   readonly info: ContextEngineInfo;
   readonly tools: readonly EngineTool[];
   readonly isLegacy: boolean;
@@ -116,7 +108,7 @@ export class Instance {
     context: CallContext,
   ): Promise<ResultOf<Name>> {
     const { engine } = this;
-    const args = params ? [this.accepted(method, params)] : [];
+    const args = params ? [acceptedParams(this.info, method, params)] : [];
     const result = await this.run(
       call,
       context,
@@ -151,15 +143,5 @@ export class Instance {
   malformed(operation: string, problem: string): Error {
     const error = new TypeError(`${operation} returned a malformed result: ${problem}`);
     return this.isLegacy ? error : new EngineFailure(this, operation, error);
-  }
-
-  private accepted(method: Method, params: object): object {
-    const { acceptedHostParams } = this.info;
-    if (!acceptedHostParams) return params;
-    const keeps = (key: string): boolean =>
-      !HOST_PARAMS.includes(key) ||
-      acceptedHostParams.includes(key) ||
-      (key === "abortSignal" && method === "compact");
-    return Object.fromEntries(Object.entries(params).filter(([key]) => keeps(key)));
   }
 }

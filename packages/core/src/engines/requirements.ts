@@ -1,6 +1,6 @@
 import type { HostCapability, HostOperation } from "@ctxengine/plugin-sdk";
 import { ContextError } from "../errors.js";
-import type { Instance } from "./instance.js";
+import type { EngineInstance } from "./instance.js";
 
 const USUAL_CAPABILITIES: readonly HostCapability[] = [
   "bootstrap",
@@ -14,7 +14,7 @@ const MODEL_HINT = "Give the host an llm, or the command --url and --model.";
 
 /** Refuses an engine that needs more for this operation than the host can do. */
 export function checkRequirements(
-  { id, info }: Instance,
+  { id, info }: EngineInstance,
   operation: HostOperation,
   declared: readonly HostCapability[] | undefined,
   has: { llm: boolean; rewrite: boolean },

@@ -14,6 +14,7 @@ import {
   describeIssues,
   sharedEngineTable,
   type EngineTable,
+  type ParamsOf,
 } from "@ctxengine/plugin-sdk/internal";
 import { rewriteMessage } from "@ctxengine/plugin-sdk/host";
 import { sessionlessContext } from "./sessionless.js";
@@ -27,7 +28,7 @@ import {
   type HostConfig,
 } from "../plugins/config.js";
 import { EngineCall } from "./call.js";
-import { ENGINE_METHODS, EngineFailure, Instance, type Method, type ParamsOf } from "./instance.js";
+import { ENGINE_METHODS, EngineFailure, EngineInstance, type Method } from "./instance.js";
 import { Supervisor } from "./supervisor.js";
 
 export interface ResolveOptions {
@@ -73,7 +74,7 @@ class Resolver {
   }
 
   /** An engine with the same methods, of which none fails through the engine's fault. */
-  guard(instance: Instance): ContextEngine {
+  guard(instance: EngineInstance): ContextEngine {
     const { supervisor } = this;
     const guarded = {
       get info() {
@@ -91,15 +92,15 @@ class Resolver {
   private async serve(method: Method, given: AnyParams): Promise<unknown> {
     const { supervisor } = this;
     const params = this.rewritten(given);
-    const work = (instance: Instance): Promise<unknown> =>
+    const work = (instance: EngineInstance): Promise<unknown> =>
       this.invoke(instance, method, params).catch((error: unknown) => {
         // The safety timeout aborts through the caller's signal, and is the engine's fault all the same.
         if (ContextError.is(error, "DEADLINE_EXCEEDED"))
-          supervisor.blame(new EngineFailure(instance, method, error));
+          supervisor.reportFailure(new EngineFailure(instance, method, error));
         throw error;
       });
     return supervisor.serve(await supervisor.selected(), work, (why) => {
-      if (why instanceof EngineFailure) supervisor.blame(why);
+      if (why instanceof EngineFailure) supervisor.reportFailure(why);
       this.emitter.emit({
         type: "fallback",
         engineId: supervisor.engineId,
@@ -123,7 +124,7 @@ class Resolver {
     return { ...params, messages };
   }
 
-  private async invoke(instance: Instance, method: Method, params: AnyParams): Promise<unknown> {
+  private async invoke(instance: EngineInstance, method: Method, params: AnyParams): Promise<unknown> {
     if (!instance.has(method)) return structuredClone(EMPTY_RESULTS[method]);
     const isLong = method === "compact" || method === "maintain";
     const call = new EngineCall(method, { ms: isLong ? this.compactMs : this.callMs }, params.abortSignal);
@@ -151,7 +152,7 @@ export async function resolveContextEngine(
 ): Promise<ContextEngine> {
   const resolver = new Resolver(selectedEngineId(config), { ...options, config });
   const selected = await resolver.supervisor.selected();
-  if (selected instanceof Instance && !selected.isLegacy) return resolver.guard(selected);
+  if (selected instanceof EngineInstance && !selected.isLegacy) return resolver.guard(selected);
   const legacy = await resolver.supervisor.legacy();
   return resolver.supervisor.rewrite ? resolver.guard(legacy) : legacy.engine;
 }
@@ -176,7 +177,7 @@ export function wrapContextEngineWithRuntimeQuarantine(
     owner: registrations.get(id)?.owner ?? PUBLIC_CONTEXT_ENGINE_OWNER,
   };
   const resolver = new Resolver(id, options, { registrations: new Map([[id, registration]]), quarantines });
-  const instance = new Instance(id, engine, registration);
+  const instance = new EngineInstance(id, engine, registration);
   resolver.supervisor.adopt(instance);
   return resolver.guard(instance);
 }

@@ -5,11 +5,10 @@ import {
   delegateCompactionToRuntime,
 } from "@ctxengine/plugin-sdk";
 import { callContext, type CallContext } from "@ctxengine/plugin-sdk/internal";
-import { EngineCall } from "./call.js";
-import { boundLlm } from "./llm.js";
 import { DEFAULT_COMPACT_MS } from "../plugins/config.js";
 import { Budgets } from "../tokens/budget.js";
 import { createCounter } from "../tokens/counter.js";
+import { boundLlm, EngineCall } from "./call.js";
 
 async function compactMessages(params: CompactParams, compactMs: number): Promise<CompactResult> {
   const { messages, runtimeContext, abortSignal } = params;

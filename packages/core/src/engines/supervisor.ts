@@ -11,7 +11,7 @@ import { ContextError } from "../errors.js";
 import type { Emitter } from "../events/emitter.js";
 import { Activity } from "../timing.js";
 import { EngineCall } from "./call.js";
-import { EngineFailure, Instance } from "./instance.js";
+import { EngineFailure, EngineInstance } from "./instance.js";
 import { ensureContextEnginesInitialized } from "./registry.js";
 
 export interface SupervisorOptions {
@@ -34,11 +34,11 @@ export interface FallbackReason {
 /** Keeps the one instance of the selected engine, its quarantine, and legacy to stand in for it. */
 export class Supervisor {
   readonly engineId: string;
-  /** Grows whenever the engine may have missed something: it is new, or back from quarantine. */
-  generation = 0;
-  private current: { registration: Registration; instance: Promise<Instance | undefined> } | undefined;
-  private standIn: Promise<Instance> | undefined;
-  private barred = false;
+  /** How often the engine has begun to serve, new or back from quarantine. Each time it may have missed something. */
+  starts = 0;
+  private current: { registration: Registration; instance: Promise<EngineInstance | undefined> } | undefined;
+  private legacyInstance: Promise<EngineInstance> | undefined;
+  private wasQuarantined = false;
   private readonly disposals = new Activity();
 
   constructor(private readonly options: SupervisorOptions) {
@@ -61,20 +61,20 @@ export class Supervisor {
     const { retryAfterMs = Infinity, now = Date.now, emitter } = this.options;
     const record = table.quarantines.get(engineId);
     if (record && now() - record.failedAt.getTime() >= retryAfterMs) table.quarantines.delete(engineId);
-    if (!this.isRegistered) this.bar("resolve", this.notFound());
+    if (!this.isRegistered) this.startQuarantine("resolve", this.notFound());
 
-    const inForce = table.quarantines.get(engineId);
-    const lifted = this.barred && !inForce;
-    this.barred = inForce !== undefined;
+    const current = table.quarantines.get(engineId);
+    const lifted = this.wasQuarantined && !current;
+    this.wasQuarantined = current !== undefined;
     if (lifted) {
-      this.generation++;
+      this.starts++;
       emitter.emit({ type: "release", engineId });
     }
-    return inForce;
+    return current;
   }
 
   /** The selected engine, or why it cannot serve. */
-  async selected(): Promise<Instance | Quarantine> {
+  async selected(): Promise<EngineInstance | Quarantine> {
     if (this.engineId === DEFAULT_CONTEXT_ENGINE_ID) return this.legacy();
     const before = this.quarantine();
     if (before) return before;
@@ -84,24 +84,24 @@ export class Supervisor {
     return instance ?? this.table.quarantines.get(this.engineId) ?? this.selected();
   }
 
-  legacy(): Promise<Instance> {
+  legacy(): Promise<EngineInstance> {
     ensureContextEnginesInitialized();
     const registration = sharedEngineTable().registrations.get(DEFAULT_CONTEXT_ENGINE_ID)!;
-    return (this.standIn ??= this.instantiate(DEFAULT_CONTEXT_ENGINE_ID, registration));
+    return (this.legacyInstance ??= this.instantiate(DEFAULT_CONTEXT_ENGINE_ID, registration));
   }
 
   /** Takes on an engine that the caller made, as if it were registered. */
-  adopt(instance: Instance): void {
+  adopt(instance: EngineInstance): void {
     this.current = { registration: instance.registration, instance: Promise.resolve(instance) };
   }
 
   /** Runs `work` with the chosen engine, or else with legacy. `onFallback` comes between, and may throw to stop it. */
   async serve<T>(
-    choice: Instance | FallbackReason,
-    work: (instance: Instance) => Promise<T>,
+    choice: EngineInstance | FallbackReason,
+    work: (instance: EngineInstance) => Promise<T>,
     onFallback: (reason: FallbackReason) => void,
   ): Promise<T> {
-    if (choice instanceof Instance) {
+    if (choice instanceof EngineInstance) {
       try {
         return await work(choice);
       } catch (error) {
@@ -114,10 +114,10 @@ export class Supervisor {
     return work(await this.legacy());
   }
 
-  blame({ instance, operation, cause, isFault }: EngineFailure, sessionKey?: string): void {
+  reportFailure({ instance, operation, cause, isFault }: EngineFailure, sessionKey?: string): void {
     // A late fault of an instance that has been replaced says nothing about its successor.
     const isCurrent = this.table.registrations.get(this.engineId) === instance.registration;
-    if (isFault && isCurrent) this.bar(operation, cause, sessionKey);
+    if (isFault && isCurrent) this.startQuarantine(operation, cause, sessionKey);
   }
 
   release(): void {
@@ -133,16 +133,16 @@ export class Supervisor {
   }
 
   async dispose(): Promise<void> {
-    this.retire(this.current?.instance);
-    this.retire(this.standIn);
-    this.current = this.standIn = undefined;
+    this.disposeWhenIdle(this.current?.instance);
+    this.disposeWhenIdle(this.legacyInstance);
+    this.current = this.legacyInstance = undefined;
     await this.disposals.idle();
   }
 
-  /** The first record stays. */
-  bar(operation: string, error: unknown, sessionKey?: string): void {
+  /** If it is quarantined already, the first reason stays. */
+  private startQuarantine(operation: string, error: unknown, sessionKey?: string): void {
     const { engineId, table } = this;
-    this.barred = true;
+    this.wasQuarantined = true;
     if (table.quarantines.has(engineId)) return;
     const reason = reasonOf(error);
     const owner = table.registrations.get(engineId)?.owner;
@@ -160,29 +160,33 @@ export class Supervisor {
   }
 
   private replace(registration: Registration): void {
-    this.retire(this.current?.instance);
-    this.generation++;
+    this.disposeWhenIdle(this.current?.instance);
+    this.starts++;
     const instance = this.instantiate(this.engineId, registration).catch((error: unknown) => {
       if (this.current?.registration !== registration) return undefined;
       this.current = undefined;
-      this.bar("factory", error);
+      this.startQuarantine("factory", error);
       return undefined;
     });
     this.current = { registration, instance };
   }
 
-  private instantiate(id: string, registration: Registration): Promise<Instance> {
+  private instantiate(id: string, registration: Registration): Promise<EngineInstance> {
     const { callMs, factoryContext } = this.options;
     const call = new EngineCall("factory", { ms: callMs });
     return call.run(async () => {
-      const instance = new Instance(id, await registration.factory({ ...factoryContext }), registration);
+      const instance = new EngineInstance(
+        id,
+        await registration.factory({ ...factoryContext }),
+        registration,
+      );
       // Nobody waits for an engine that comes after its deadline.
-      if (call.ended) this.retire(Promise.resolve(instance));
+      if (call.ended) this.disposeWhenIdle(Promise.resolve(instance));
       return instance;
     });
   }
 
-  private retire(pending: Promise<Instance | undefined> | undefined): void {
+  private disposeWhenIdle(pending: Promise<EngineInstance | undefined> | undefined): void {
     const dispose = async (): Promise<void> => {
       const instance = await pending;
       if (!instance?.has("dispose")) return;

@@ -10,7 +10,7 @@ const CONSOLE_LOGGER: Logger = {
   error: (message) => console.error(`ctxengine: ${message}`),
 };
 
-function unfailing(logger: Logger): Required<Logger> {
+function neverThrowing(logger: Logger): Required<Logger> {
   const level =
     (name: keyof Logger) =>
     (message: string): void => {
@@ -30,11 +30,10 @@ export class Emitter {
   readonly failures = new Map<string, Failure>();
   private readonly pluginLoggers = new Map<string, Logger>();
   private readonly listeners = new Set<{ type?: HostEventType; listener: Listener }>();
-
-  private readonly said = new Set<string>();
+  private readonly reportedBypasses = new Set<string>();
 
   constructor({ logger = CONSOLE_LOGGER, onEvent }: { logger?: Logger; onEvent?: Listener }) {
-    this.logger = unfailing(logger);
+    this.logger = neverThrowing(logger);
     if (onEvent) this.listeners.add({ listener: onEvent });
   }
 
@@ -68,20 +67,20 @@ export class Emitter {
     }
     for (const { type = event.type, listener } of this.listeners) {
       if (type !== event.type) continue;
-      const complain = (error: unknown): void =>
+      const logFailure = (error: unknown): void =>
         this.logger.error(`A listener for ${type} failed: ${reasonOf(error)}`);
       try {
         const returned = listener(event);
-        if (returned instanceof Promise) returned.catch(complain);
+        if (returned instanceof Promise) returned.catch(logFailure);
       } catch (error) {
-        complain(error);
+        logFailure(error);
       }
     }
   }
 
   bypass(reason: string, sessionKey: string): void {
-    if (this.said.has(reason)) return;
-    this.said.add(reason);
+    if (this.reportedBypasses.has(reason)) return;
+    this.reportedBypasses.add(reason);
     this.logger.warn(reason);
     this.emit({ type: "degraded", sessionKey, engineId: "none", reason });
   }

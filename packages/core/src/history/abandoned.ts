@@ -2,9 +2,7 @@ import { createHash } from "node:crypto";
 import { type AgentMessage, type Message, textOf, toolCallsOf } from "@ctxengine/plugin-sdk";
 import type { ActiveHistory } from "./active.js";
 import type { LogWriter } from "./log-writer.js";
-import { sourceOf } from "./view.js";
-
-const PAGE = 1_024;
+import { readEntries } from "./read.js";
 
 /** A branch loads the active history anew, so each has one set. */
 const known = new WeakMap<ActiveHistory, Set<string>>();
@@ -19,15 +17,14 @@ function contentHash(message: Message): string {
 }
 
 async function abandonedIdsAndHashes({ active, log }: LogWriter): Promise<Set<string>> {
-  let marks = known.get(active);
-  if (marks) return marks;
-  marks = new Set();
+  let keys = known.get(active);
+  if (keys) return keys;
+  keys = new Set();
   for (const [from, to] of active.abandoned)
-    for (let after = from - 1; after < to; after += PAGE)
-      for (const entry of await log.read({ after, before: to + 1, limit: PAGE }))
-        if (entry.type === "message") marks.add(entry.id).add(contentHash(entry.message));
-  known.set(active, marks);
-  return marks;
+    for await (const entry of readEntries(log, { after: from - 1, before: to + 1 }))
+      if (entry.type === "message") keys.add(entry.id).add(contentHash(entry.message));
+  known.set(active, keys);
+  return keys;
 }
 
 /** An engine's view without what the user has edited away, which one that keeps its own copy still holds. */
@@ -41,19 +38,18 @@ export async function withoutAbandoned(
   const kept: AgentMessage[] = [];
   let current: Set<string> | undefined;
   async function isAbandonedCopy(message: AgentMessage): Promise<boolean> {
-    const marks = await abandonedIdsAndHashes(writer);
-    if (message.id !== undefined && marks.has(message.id)) return true;
+    const keys = await abandonedIdsAndHashes(writer);
+    if (message.id !== undefined && keys.has(message.id)) return true;
     const hash = contentHash(message);
-    return marks.has(hash) && !(current ??= new Set(history.map(contentHash))).has(hash);
+    return keys.has(hash) && !(current ??= new Set(history.map(contentHash))).has(hash);
   }
   for (const message of view) {
-    const { id, synthetic } = message;
-    const seq = sourceOf(message)?.seq ?? (id === undefined ? undefined : active.find(id)?.seq);
-    const isLeft =
+    const seq = active.seqOf(message);
+    const isAbandoned =
       seq === undefined
-        ? !synthetic && !history.includes(message) && (await isAbandonedCopy(message))
+        ? !message.synthetic && !history.includes(message) && (await isAbandonedCopy(message))
         : active.isAbandoned(seq);
-    if (!isLeft) kept.push(message);
+    if (!isAbandoned) kept.push(message);
   }
   return kept;
 }

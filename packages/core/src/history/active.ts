@@ -1,8 +1,9 @@
 import type { AgentMessage, Message } from "@ctxengine/plugin-sdk";
-import type { BranchEntry, CompactionEntry, LogEntry, MessageEntry, SeqRange } from "../store/entries.js";
 import { deepFreeze } from "@ctxengine/plugin-sdk/internal";
 import { sizeOf } from "../frozen.js";
-import { type Rewriter, rewritten, type Source, viewOf } from "./view.js";
+import type { BranchEntry, CompactionEntry, LogEntry, MessageEntry, SeqRange } from "../store/entries.js";
+import { firstWhere } from "../store/key-index.js";
+import { type Rewriter, rewritten, type Source, sourceOf, viewOf } from "./view.js";
 
 interface Item extends Source {
   seq: number;
@@ -14,6 +15,10 @@ interface Item extends Source {
   /** The turns as they stood before it, for a rewind. */
   turnFirstSeq: number | undefined;
   lastTurnSeq: number;
+}
+
+export function isInRanges(ranges: readonly SeqRange[], seq: number): boolean {
+  return ranges.some(([from, to]) => from <= seq && seq <= to);
 }
 
 function summaryOf({ summary = "", details, ...entry }: CompactionEntry): Source | undefined {
@@ -32,6 +37,7 @@ function summaryOf({ summary = "", details, ...entry }: CompactionEntry): Source
 /** The part of a session that prompts are made from: the fold of its log from the last compaction on. */
 export class ActiveHistory {
   items: Item[] = [];
+  /** The last compaction. */
   checkpoint: CompactionEntry | undefined;
   pins = new Map<string, number[]>();
   abandoned: readonly SeqRange[] = [];
@@ -42,7 +48,7 @@ export class ActiveHistory {
   lastTurnSeq = 0;
   /** About the bytes of the messages and the last compaction. */
   size = 0;
-  private rewritten = false;
+  private hasRewrites = false;
   /** The last entry that changed earlier messages: a compaction, its undoing, a rewrite or a drop. */
   private lastEditSeq = 0;
   private checkpointSize = 0;
@@ -63,15 +69,14 @@ export class ActiveHistory {
     return this.byId.get(id);
   }
 
+  /** Of a message that an engine was handed, or of its copy of an active one. */
+  seqOf(message: Message): number | undefined {
+    return sourceOf(message)?.seq ?? (message.id === undefined ? undefined : this.find(message.id)?.seq);
+  }
+
   /** The index of the first item at or after this `seq`. */
   indexFrom(seq: number): number {
-    let [low, high] = [0, this.items.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.items[middle]!.seq < seq) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return firstWhere(this.items, (item) => item.seq >= seq);
   }
 
   /** How many of `messages()` lie before this `seq`. */
@@ -97,11 +102,11 @@ export class ActiveHistory {
 
   /** Whether the messages are the whole conversation as it was appended. */
   get isUnedited(): boolean {
-    return !this.checkpoint && !this.rewritten;
+    return !this.checkpoint && !this.hasRewrites;
   }
 
   isAbandoned(seq: number): boolean {
-    return this.abandoned.some(([from, to]) => from <= seq && seq <= to);
+    return isInRanges(this.abandoned, seq);
   }
 
   apply(entry: LogEntry): void {
@@ -110,7 +115,7 @@ export class ActiveHistory {
     switch (entry.type) {
       case "message":
         if (entry.message.pinned) this.pins.set(entry.id, [entry.seq]);
-        this.items.push(this.admit(entry));
+        this.items.push(this.addItem(entry));
         this.turnFirstSeq ??= entry.seq;
         break;
       case "turn":
@@ -126,7 +131,7 @@ export class ActiveHistory {
         this.refresh(entry.targetId);
         break;
       case "rewrite":
-        this.rewritten = true;
+        this.hasRewrites = true;
         for (const { entryId, message } of entry.replacements) {
           this.refresh(entryId, { message: deepFreeze(message), rewriteSeq: entry.seq });
         }
@@ -146,16 +151,18 @@ export class ActiveHistory {
   }
 
   restore(entries: readonly MessageEntry[]): void {
-    this.items = [...entries.map((entry) => this.admit(entry)), ...this.items].sort((a, b) => a.seq - b.seq);
+    this.items = [...entries.map((entry) => this.addItem(entry)), ...this.items].sort(
+      (a, b) => a.seq - b.seq,
+    );
   }
 
   private view(stored: Source, timestamp: number, pinned?: boolean): AgentMessage {
     const source = rewritten(stored, timestamp, this.rewriter);
-    this.rewritten ||= source !== stored;
+    this.hasRewrites ||= source !== stored;
     return viewOf(source, timestamp, pinned);
   }
 
-  private admit({ id, seq, timestamp, message, promptHash }: MessageEntry): Item {
+  private addItem({ id, seq, timestamp, message, promptHash }: MessageEntry): Item {
     const { turnFirstSeq, lastTurnSeq } = this;
     const item = {
       id,

@@ -1,6 +1,6 @@
 import { isUserRequest } from "@ctxengine/plugin-sdk";
 import type { SeqRange } from "../store/entries.js";
-import type { ActiveHistory } from "./active.js";
+import { type ActiveHistory, isInRanges } from "./active.js";
 import { rewind, undoCompactionsAt } from "./edits.js";
 import type { Draft, LogWriter } from "./log-writer.js";
 import { loadActiveHistory } from "./load.js";
@@ -18,7 +18,7 @@ export async function entryRefOf(
 
 /** The last entry that was written while the branch ended at this message, so that its compactions count. */
 async function branchEndSeq(writer: LogWriter, target: EntryRef): Promise<number> {
-  let [place, after] = [target.seq, target.seq];
+  let [endSeq, after] = [target.seq, target.seq];
   const endsAtTarget = new Set([target.seq]);
   for (let page; (page = await writer.readAfter(after, PAGE)).length > 0;) {
     for (const entry of page) {
@@ -27,10 +27,10 @@ async function branchEndSeq(writer: LogWriter, target: EntryRef): Promise<number
       after = entry.seq;
       if (!stays || entry.type === "message") continue;
       endsAtTarget.add(after);
-      if (!isBranch) place = after;
+      if (!isBranch) endSeq = after;
     }
   }
-  return place;
+  return endSeq;
 }
 
 /** What both branches share keeps today's pins, and the rest has those with which it was left. */
@@ -98,7 +98,7 @@ export async function dropRanges(writer: LogWriter, ranges: readonly SeqRange[])
   for (let cut; (cut = writer.active.checkpoint) && cut.firstKeptSeq > ranges[0]![0];)
     await undoCompactionsAt(writer, [cut.seq]);
   await writer.write((active) => {
-    const isDropped = (seq: number): boolean => ranges.some(([from, to]) => from <= seq && seq <= to);
+    const isDropped = (seq: number): boolean => isInRanges(ranges, seq);
     const others = active.abandoned.filter(([from, to]) => !isDropped(from) || !isDropped(to));
     const abandoned = [...others, ...ranges].sort(([a], [b]) => a - b);
     const pins = [...active.pins].filter(([, seqs]) => !seqs.some(isDropped));

@@ -6,8 +6,7 @@ import { admitMessage } from "../frozen.js";
 import type { MessageEntry, SeqRange } from "../store/entries.js";
 import type { ActiveHistory } from "./active.js";
 import type { Draft, LogWriter } from "./log-writer.js";
-import { findMessage, readAbandoned, readBranch } from "./read.js";
-import type { StoredMessage } from "./types.js";
+import { findMessage, readAbandoned, readBranch, type StoredMessage } from "./read.js";
 
 /** How far from a pinned message its call or results are looked for. */
 const ROUND_REACH = 256;
@@ -18,8 +17,8 @@ export interface NewMessage {
   named: boolean;
 }
 
-function admitNew(value: Message, place: string): NewMessage {
-  const message = admitMessage(value, place);
+function admitNew(value: Message, path: string): NewMessage {
+  const message = admitMessage(value, path);
   const named = message.id !== undefined;
   return {
     named,

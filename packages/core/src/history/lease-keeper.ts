@@ -36,12 +36,12 @@ export class LeaseKeeper {
       return await work(lease);
     } finally {
       this.users--;
-      this.rest();
+      this.releaseWhenUnused();
     }
   }
 
   /** Fails all work that began under a lease that another writer has since used. */
-  fence(loss: Error): void {
+  failCurrentWork(loss: Error): void {
     this.loss = loss;
   }
 
@@ -66,13 +66,13 @@ export class LeaseKeeper {
       } finally {
         this.acquiring = undefined;
         // Everyone who asked may have been aborted meanwhile.
-        this.rest();
+        this.releaseWhenUnused();
       }
     })();
     return this.acquiring;
   }
 
-  private rest(): void {
+  private releaseWhenUnused(): void {
     if (this.users > 0) return;
     const lingerMs = this.loss ? 0 : this.options.lingerMs();
     this.loss = undefined;

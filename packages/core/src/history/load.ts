@@ -4,7 +4,7 @@ import { ActiveHistory } from "./active.js";
 import type { Rewriter } from "./view.js";
 
 const FIRST_PAGE = 256;
-const LARGEST_PAGE = 8_192;
+const MAX_PAGE = 8_192;
 
 /** The current branch from its end back to the first message that the last compaction kept, newest first. */
 async function walkBack(
@@ -20,7 +20,7 @@ async function walkBack(
   for (
     let limit = FIRST_PAGE;
     before === undefined || before > floor;
-    limit = Math.min(limit * 2, LARGEST_PAGE)
+    limit = Math.min(limit * 2, MAX_PAGE)
   ) {
     const page = await log.read({ after: floor - 1, before, limit, fromEnd: true });
     if (page.length === 0) break;

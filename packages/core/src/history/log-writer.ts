@@ -24,8 +24,6 @@ const RECENT_BYTES = 2 ** 20;
 /** A write of more entries than this yields to the event loop. */
 export const LONG_BATCH = 1_000;
 
-const messageSizeOf = (entry: LogEntry): number => (entry.type === "message" ? sizeOf(entry) : 0);
-
 interface LogWriterOptions {
   sessionKey: string;
   leaseMs: number;
@@ -139,7 +137,7 @@ export class LogWriter {
         return await lease.writeState(changes, options);
       } catch (error) {
         if (!ContextError.is(error, "LEASE_LOST")) throw error;
-        return this.renewed((fresh) => fresh.writeState(changes, options));
+        return this.withNewLease((fresh) => fresh.writeState(changes, options));
       }
     });
   }
@@ -174,7 +172,7 @@ export class LogWriter {
     try {
       await lease.append(entries);
     } catch (error) {
-      if (ContextError.is(error, "LEASE_LOST")) return this.renewed((fresh) => fresh.append(entries));
+      if (ContextError.is(error, "LEASE_LOST")) return this.withNewLease((fresh) => fresh.append(entries));
       // The write may have landed before it failed; saying so spares the caller a duplicate.
       const last = entries.at(-1)!;
       const [found] = await this.log.get([last.seq]).catch(() => []);
@@ -185,7 +183,7 @@ export class LogWriter {
   }
 
   /** A lost lease is harmless as long as nobody else has written since. */
-  private async renewed<T>(write: (lease: Lease) => Promise<T>): Promise<T> {
+  private async withNewLease<T>(write: (lease: Lease) => Promise<T>): Promise<T> {
     const { revision } = this;
     await this.keeper.release();
     return this.keeper.hold((lease) => {
@@ -195,7 +193,7 @@ export class LogWriter {
         "LEASE_LOST",
         `Another host took over session "${sessionKey}"; nothing was written.`,
       );
-      this.keeper.fence(loss);
+      this.keeper.failCurrentWork(loss);
       throw loss;
     });
   }
@@ -226,11 +224,11 @@ export class LogWriter {
   }
 
   private async applyEntries(entries: LogEntry[]): Promise<void> {
-    const reachesBack = (entry: LogEntry): boolean =>
+    const needsReload = (entry: LogEntry): boolean =>
       (entry.type === "branch" && !(entries.length === 1 && this.active.onlyGrewSince(entry.toSeq))) ||
       entry.type === "undo" ||
       (entry.type === "pin" && entry.pinned && !this.active.find(entry.targetId));
-    if (entries.some(reachesBack) || entries.at(-1)!.seq !== this.active.head.seq + entries.length)
+    if (entries.some(needsReload) || entries.at(-1)!.seq !== this.active.head.seq + entries.length)
       return this.load();
     if (entries[0]!.type === "branch") this.revision++;
     this.remember(entries);
@@ -239,12 +237,12 @@ export class LogWriter {
 
   private remember(entries: readonly LogEntry[]): void {
     for (const entry of entries.slice(-RECENT_ENTRIES)) {
-      this.recentSize += messageSizeOf(entry);
+      this.recentSize += sizeOf(entry);
       this.recent.push(entry);
     }
     // What was cut or blanked since must not stay in memory here.
     while (this.recent.length > RECENT_ENTRIES || (this.recentSize > RECENT_BYTES && this.recent.length > 4))
-      this.recentSize -= messageSizeOf(this.recent.shift()!);
+      this.recentSize -= sizeOf(this.recent.shift()!);
   }
 
   private lingerMs(): number {

@@ -6,7 +6,7 @@ import { readBranch } from "./read.js";
 
 const PAGE = 64;
 /** A walk gives up on other branches after this many entries that lead nowhere. */
-const MOST_UNMATCHED_ENTRIES = 128;
+const MAX_UNMATCHED_ENTRIES = 128;
 /** A sliding window goes on from no further back than this many messages. */
 const WINDOW_SLACK = 4;
 
@@ -64,7 +64,7 @@ export async function follow(
       const lead = match.count - best.count || Number(isCurrent || !isBestCurrent);
       if (lead > 0 && !match.isTentative) [best, isBestCurrent] = [match, isCurrent];
     }
-    if (after - lastMatched <= MOST_UNMATCHED_ENTRIES) continue;
+    if (after - lastMatched <= MAX_UNMATCHED_ENTRIES) continue;
     const left = active.abandoned.find(([from, to]) => from <= after && after <= to && matches.has(from - 1));
     if (!left) break;
     after = lastMatched = left[1];

@@ -1,15 +1,42 @@
-import type { LoggedMessage, TranscriptPage } from "@ctxengine/plugin-sdk";
-import { ContextError } from "../errors.js";
-import type { HistoryQuery, StoredMessage } from "./types.js";
-import type { LogEntry, MessageEntry, SeqRange, TurnEntry } from "../store/entries.js";
-import type { SessionLog } from "../store/store.js";
-import type { ActiveHistory } from "./active.js";
+import type { LoggedMessage, Message, TranscriptPage } from "@ctxengine/plugin-sdk";
 import { deepFreeze } from "@ctxengine/plugin-sdk/internal";
+import { ContextError } from "../errors.js";
+import type { LogEntry, MessageEntry, SeqRange, TurnEntry } from "../store/entries.js";
+import type { LogQuery, SessionLog } from "../store/store.js";
+import { type ActiveHistory, isInRanges } from "./active.js";
 import type { LogWriter } from "./log-writer.js";
 import { rewritten, viewOf } from "./view.js";
 
 const FIRST_PAGE = 64;
-const LARGEST_PAGE = 2_048;
+const MAX_PAGE = 2_048;
+
+export interface HistoryQuery {
+  /** A message's id. */
+  after?: string;
+  limit?: number;
+  /** Take the last `limit` messages, not the first. */
+  fromEnd?: boolean;
+  /** `current` leaves out what `rewind` left behind. Default `all`. */
+  branch?: "all" | "current";
+}
+
+export type StoredMessage = Message & { id: string };
+
+/** A range of the log in pages that grow from `firstPage`. With `fromEnd`, the newest entry comes first. */
+export async function* readEntries(
+  log: SessionLog,
+  { after, before, fromEnd }: Omit<LogQuery, "limit">,
+  firstPage = MAX_PAGE,
+): AsyncGenerator<LogEntry> {
+  for (let wanted = firstPage; ; wanted *= 8) {
+    const limit = Math.min(wanted, MAX_PAGE);
+    const page = await log.read({ after, before, limit, fromEnd });
+    for (const entry of fromEnd ? page.toReversed() : page) yield entry;
+    if (page.length < limit) return;
+    if (fromEnd) before = page[0]!.seq;
+    else after = page.at(-1)!.seq;
+  }
+}
 
 export async function findMessage(log: SessionLog, id: string): Promise<MessageEntry> {
   const [entry] = typeof id === "string" ? await log.find([id]) : [];
@@ -21,7 +48,7 @@ export async function findMessage(log: SessionLog, id: string): Promise<MessageE
 export async function* readBranch(writer: LogWriter, after: number): AsyncGenerator<LogEntry> {
   const { active } = writer;
   const head = active.head.seq;
-  for (let limit = FIRST_PAGE; after < head; limit = Math.min(limit * 2, LARGEST_PAGE)) {
+  for (let limit = FIRST_PAGE; after < head; limit = Math.min(limit * 2, MAX_PAGE)) {
     after = active.abandoned.findLast(([from, to]) => from <= after + 1 && after < to)?.[1] ?? after;
     const page = await writer.readAfter(after, limit);
     if (page.length === 0) return;
@@ -41,12 +68,12 @@ export function loggedMessage(writer: LogWriter, entry: MessageEntry): LoggedMes
   return { seq, message: view as LoggedMessage["message"] };
 }
 
-/** A page of the messages before `fence`, each with the outcome of its turn. */
+/** A page of the messages before `beforeSeq`, each with the outcome of its turn. */
 export async function readTranscript(
   writer: LogWriter,
   after: number,
   limit: number,
-  fence: number,
+  beforeSeq: number,
 ): Promise<TranscriptPage> {
   const entries: TranscriptPage["entries"] = [];
   const { turnFirstSeq = Infinity, head } = writer.active;
@@ -56,16 +83,16 @@ export async function readTranscript(
     if (entry.type === "turn") {
       for (; settled < entries.length; settled++) entries[settled]!.turn = entry.status;
     } else if (entry.type === "message") {
-      if (entries.length < limit && entry.seq < fence) {
+      if (entries.length < limit && entry.seq < beforeSeq) {
         entries.push({ ...loggedMessage(writer, entry), turn: "open" });
         continue;
       }
-      hasMore ||= entry.seq < fence;
+      hasMore ||= entry.seq < beforeSeq;
       // A page that ends inside a turn reads on to learn how that turn ended.
       if (settled === entries.length || entry.seq >= turnFirstSeq) break;
     }
   }
-  const cursor = hasMore ? entries.at(-1)!.seq : Math.max(after, Math.min(fence - 1, head.seq));
+  const cursor = hasMore ? entries.at(-1)!.seq : Math.max(after, Math.min(beforeSeq - 1, head.seq));
   return { entries, cursor, hasMore };
 }
 
@@ -76,20 +103,11 @@ export async function readHistory(
   skipped: readonly SeqRange[],
 ): Promise<StoredMessage[]> {
   if (!(limit >= 0)) throw new ContextError("CONFIG_INVALID", "history: limit must be zero or more.");
-  let after = afterId === undefined ? 0 : (await findMessage(log, afterId)).seq;
-  let before: number | undefined;
+  const after = afterId === undefined ? 0 : (await findMessage(log, afterId)).seq;
   const messages: StoredMessage[] = [];
-  while (messages.length < limit) {
-    const size = Math.min(LARGEST_PAGE, Math.ceil(limit - messages.length) + FIRST_PAGE);
-    const page = await log.read({ after, before, limit: size, fromEnd });
-    if (page.length === 0) break;
-    for (const entry of fromEnd ? page.toReversed() : page) {
-      if (entry.type !== "message" || messages.length >= limit) continue;
-      if (!skipped.some(([from, to]) => from <= entry.seq && entry.seq <= to))
-        messages.push(deepFreeze(entry.message));
-    }
-    if (fromEnd) before = page[0]!.seq;
-    else after = page.at(-1)!.seq;
+  for await (const entry of readEntries(log, { after, fromEnd }, Math.ceil(limit) + FIRST_PAGE)) {
+    if (messages.length >= limit) break;
+    if (entry.type === "message" && !isInRanges(skipped, entry.seq)) messages.push(deepFreeze(entry.message));
   }
   return fromEnd ? messages.reverse() : messages;
 }
@@ -100,15 +118,11 @@ export async function readAbandoned(
   known?: Pick<ActiveHistory, "head" | "abandoned">,
   before?: number,
 ): Promise<readonly SeqRange[]> {
-  for (let limit = 1; ; limit = Math.min(limit * 8, LARGEST_PAGE)) {
-    const page = await log.read({ before, limit, fromEnd: true });
-    for (const entry of page.toReversed()) {
-      if (entry.type === "branch" || entry.type === "compaction") return entry.abandoned;
-      if (entry.id === known?.head.id && entry.seq === known.head.seq) return known.abandoned;
-    }
-    if (page.length < limit) return [];
-    before = page[0]!.seq;
+  for await (const entry of readEntries(log, { before, fromEnd: true }, 1)) {
+    if (entry.type === "branch" || entry.type === "compaction") return entry.abandoned;
+    if (entry.id === known?.head.id && entry.seq === known.head.seq) return known.abandoned;
   }
+  return [];
 }
 
 export async function messagesOfTurn(writer: LogWriter, turn: TurnEntry): Promise<MessageEntry[]> {

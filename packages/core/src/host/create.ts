@@ -1,4 +1,4 @@
-import { DEFAULT_CONTEXT_ENGINE_ID } from "@ctxengine/plugin-sdk/internal";
+import { DEFAULT_CONTEXT_ENGINE_ID, isObject } from "@ctxengine/plugin-sdk/internal";
 import { clearContextEngineRuntimeQuarantine } from "../engines/registry.js";
 import { ContextError } from "../errors.js";
 import { scopeName, scopeOfSession, sessionsOfScope } from "../store/scopes.js";
@@ -11,10 +11,9 @@ import type { ContextHost, HostOptions } from "./types.js";
 
 /** A misspelt `scope` would otherwise put two users in one session. */
 function checkKeys(options: unknown, known: readonly string[], where: string): void {
-  const isObject = typeof options === "object" && options !== null;
-  const unknown = isObject && Object.keys(options).find((key) => !known.includes(key));
+  const unknown = isObject(options) && Object.keys(options).find((key) => !known.includes(key));
   if (unknown === undefined) return;
-  const problem = isObject ? `unknown option "${unknown}"` : "expected an object of options";
+  const problem = unknown === false ? "expected an object of options" : `unknown option "${unknown}"`;
   throw new ContextError("CONFIG_INVALID", `${where}: ${problem}. The options are: ${known.join(", ")}.`);
 }
 
@@ -35,7 +34,7 @@ export function createContextHost<EngineConfig = unknown>(
     // What plugins keep for it with no scope would outlive `deleteScope`. They get the history again.
     for (const listener of environment.deletions) await listener({ sessionKey: id });
     await pool
-      .use(id, {}, ({ state }) => state.ownership.claim(scope))
+      .use(id, {}, ({ state }) => state.ownership.storeScope(scope))
       .catch((error: unknown) => {
         // Another call was first, and opening the session tells whose it is now.
         if (!ContextError.is(error, "SCOPE_MISMATCH")) throw error;
@@ -66,7 +65,7 @@ export function createContextHost<EngineConfig = unknown>(
       await pool.use(id, opening, async ({ state: { ownership } }) => {
         // Another host may have given the session a scope since this one read it.
         await ownership.recheck();
-        await ownership.claim();
+        await ownership.storeScope();
       });
       return createHandle(id, opening, pool, subagents.spawn);
     },

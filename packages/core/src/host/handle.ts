@@ -13,7 +13,7 @@ import { HistoryTree } from "../session/tree.js";
 import type { AppendOptions } from "../session/types.js";
 import { abortable } from "../timing.js";
 import type { SessionPool } from "./pool.js";
-import type { Session, SpawnOptions, Subagent } from "./session.js";
+import type { Session, SpawnOptions, Subagent } from "./types.js";
 
 export type Spawn = (
   parent: SessionRuntime,
@@ -128,40 +128,24 @@ export function createHandle(id: string, options: HandleOptions, pool: SessionPo
         const { generation, ownership } = runtime.state;
         if (ownership.caller!.enclosing.some((outer) => outer.isTurn && outer.generation === generation))
           return append(input).then(() => run(session));
-        return runtime.turns.run(() => runtime.state.writer.hold(() => turn(runtime, input, run)));
+        return runtime.inTurn(() => turn(runtime, input, run));
       });
     },
     exclusive: (work, { signal } = {}) =>
-      use(
-        (runtime) =>
-          runtime.exclusives.run(async () => {
-            signal?.throwIfAborted();
-            const { writer } = runtime.state;
-            // A serverless instance may be frozen as soon as it has answered.
-            return writer
-              .hold(() => work(new HistoryTree(runtime)), signal)
-              .finally(() => {
-                writer.onLoad = undefined;
-                return writer.releaseIdleLease();
-              });
-          }),
-        signal,
-      ),
+      use((runtime) => runtime.exclusive(() => work(new HistoryTree(runtime)), signal), signal),
     standby: (cause) => pool.standby?.(id, cause, options) ?? session,
     compact: (request) => use((runtime) => runtime.compact(request), request?.signal),
-    undoCompaction: () => use((runtime) => runtime.edit(() => undoCompaction(runtime.state.writer))),
+    undoCompaction: () => use((runtime) => runtime.edit(undoCompaction)),
     history: (query = {}) =>
-      use(async ({ state }) => {
-        const { writer } = state;
-
+      use(async ({ state: { writer, ownership } }) => {
         // With no lease, nothing else would notice that the id has passed to another scope.
-        await state.ownership.recheck();
+        await ownership.recheck();
         const skipped = query.branch === "current" ? await readAbandoned(writer.log, writer.active) : [];
         return readHistory(writer.log, query, skipped);
       }),
-    rewind: (target) => use((runtime) => runtime.edit(() => rewind(runtime.state.writer, target))),
-    pin: (target) => use((runtime) => runtime.edit(() => setPin(runtime.state.writer, target, true))),
-    unpin: (target) => use((runtime) => runtime.edit(() => setPin(runtime.state.writer, target, false))),
+    rewind: (target) => use((runtime) => runtime.edit((writer) => rewind(writer, target))),
+    pin: (target) => use((runtime) => runtime.edit((writer) => setPin(writer, target, true))),
+    unpin: (target) => use((runtime) => runtime.edit((writer) => setPin(writer, target, false))),
     tools: () => use((runtime) => runtime.tools()),
     runTool: (call, { signal } = {}) => use((runtime) => runtime.runTool(call, signal), signal),
     watchForDelete() {

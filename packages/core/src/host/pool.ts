@@ -6,15 +6,14 @@ import { type Caller, currentCallers, type HandleOptions, runAs } from "../sessi
 import { SessionRuntime } from "../session/runtime.js";
 import type { Environment } from "../session/state.js";
 import { Activity } from "../timing.js";
-import type { Session } from "./session.js";
-import type { HostOptions } from "./types.js";
+import type { HostOptions, Session } from "./types.js";
 
 const DEFAULT_MAX_OPEN_SESSIONS = 1_000;
 /** What engines derive from the messages takes several times as much. */
 const DEFAULT_MAX_OPEN_BYTES = getHeapStatistics().heap_size_limit / 16;
-const MOST_GENERATIONS = 10_000;
+const MAX_GENERATIONS = 10_000;
 
-interface Slot {
+interface OpenSession {
   runtime: SessionRuntime;
   /** Unset once the session is open. */
   opening: Promise<void> | undefined;
@@ -30,9 +29,9 @@ export class SessionPool {
   readonly hostKey = Object.freeze({});
   /** Gives a session in memory alone. The pool of such sessions has none. */
   standby: ((id: string, cause: unknown, opening: HandleOptions) => Session) | undefined;
-  private readonly slots = new Map<string, Slot>();
-  /** These outlast their slots, since a run may go on after its session has left memory. */
-  private readonly generations = new LRUCache<string, Generation>({ max: MOST_GENERATIONS });
+  private readonly sessions = new Map<string, OpenSession>();
+  /** These outlast their sessions, since a run may go on after its session has left memory. */
+  private readonly generations = new LRUCache<string, Generation>({ max: MAX_GENERATIONS });
   private readonly deletions = new Map<string, Promise<unknown>>();
   private readonly closings = new Activity();
   private size = 0;
@@ -45,7 +44,7 @@ export class SessionPool {
   }
 
   generationOf(key: string): Generation {
-    const last = this.slots.get(key)?.runtime.state.generation;
+    const last = this.sessions.get(key)?.runtime.state.generation;
     let generation = last && !last.deletedBy ? last : this.generations.get(key);
     if (!generation || generation.deletedBy)
       generation = new Generation(key, this.environment.now, this.hostKey, generation);
@@ -67,7 +66,7 @@ export class SessionPool {
       this.throwIfDisposed();
       const caller: Caller = { ...options, generation: this.generationOf(key), enclosing };
       try {
-        return await runAs(caller, () => this.occupy(caller.generation, work));
+        return await runAs(caller, () => this.runIn(caller.generation, work));
       } catch (error) {
         // The delete came before this operation, which only now heard of it.
         const isNewWork = caller.generation.deletedBy === "another host" && !caller.hasBegun;
@@ -96,99 +95,99 @@ export class SessionPool {
   }
 
   async allIdle(): Promise<void> {
-    await Promise.all([...this.slots.keys()].map((key) => this.idle(key)));
+    await Promise.all([...this.sessions.keys()].map((key) => this.idle(key)));
   }
 
   async idle(key: string): Promise<void> {
-    const slot = this.slots.get(key);
-    if (slot) await this.quiet(slot);
+    const session = this.sessions.get(key);
+    if (session) await this.whenIdle(session);
   }
 
   /** Frees the session once nobody uses it. With `force`, also while a caller's function is running. */
   async close(key: string, force = false): Promise<void> {
-    const slot = this.slots.get(key);
-    if (!slot) return;
-    await this.quiet(slot);
-    if (force || slot.users === 0) await this.evict(key, slot);
-    else slot.closeWhenFree = true;
+    const session = this.sessions.get(key);
+    if (!session) return;
+    await this.whenIdle(session);
+    if (force || session.users === 0) await this.evict(key, session);
+    else session.closeWhenFree = true;
   }
 
   async dispose(): Promise<void> {
     this.disposed = true;
-    await Promise.all([...this.slots.keys()].map((key) => this.close(key, true)));
+    await Promise.all([...this.sessions.keys()].map((key) => this.close(key, true)));
     await this.closings.idle();
   }
 
-  private async occupy<T>(generation: Generation, work: (runtime: SessionRuntime) => Promise<T>): Promise<T> {
+  private async runIn<T>(generation: Generation, work: (runtime: SessionRuntime) => Promise<T>): Promise<T> {
     const { key } = generation;
-    const found = this.slots.get(key);
+    const found = this.sessions.get(key);
     if (found && found.runtime.state.generation !== generation) void this.evict(key, found);
-    const slot = this.slots.get(key) ?? this.open(generation);
-    const isOpener = slot.users === 0;
-    this.slots.delete(key);
-    this.slots.set(key, slot);
-    slot.users++;
+    const session = this.sessions.get(key) ?? this.open(generation);
+    const isOpener = session.users === 0;
+    this.sessions.delete(key);
+    this.sessions.set(key, session);
+    session.users++;
     try {
       try {
-        if (slot.opening) await slot.opening;
+        if (session.opening) await session.opening;
       } catch (error) {
         // The refusal may be of another caller's scope.
         if (isOpener || !ContextError.is(error, "SCOPE_MISMATCH")) throw error;
         generation.throwIfDeleted();
-        return await this.occupy(generation, work);
+        return await this.runIn(generation, work);
       }
-      slot.opening = undefined;
-      const { scope, ownership } = slot.runtime.state;
+      session.opening = undefined;
+      const { scope, ownership } = session.runtime.state;
       if (scope !== ownership.storedScope) await ownership.recheck();
-      return await work(slot.runtime);
+      return await work(session.runtime);
     } finally {
-      slot.users--;
-      this.tidy(key, slot);
+      session.users--;
+      this.afterUse(key, session);
     }
   }
 
-  private open(generation: Generation): Slot {
+  private open(generation: Generation): OpenSession {
     const { key } = generation;
     const runtime = new SessionRuntime(generation, this.environment);
-    const slot: Slot = { runtime, opening: undefined, users: 0, closeWhenFree: false, size: 0 };
-    slot.opening = runtime.open().catch(async (error: unknown) => {
-      await this.evict(key, slot);
+    const session: OpenSession = { runtime, opening: undefined, users: 0, closeWhenFree: false, size: 0 };
+    session.opening = runtime.open().catch(async (error: unknown) => {
+      await this.evict(key, session);
       throw error;
     });
-    return slot;
+    return session;
   }
 
-  private async quiet({ opening, runtime }: Slot): Promise<void> {
+  private async whenIdle({ opening, runtime }: OpenSession): Promise<void> {
     // Whoever opened the session gets that error.
     await opening?.catch(() => {});
     await runtime.state.activity.idle();
     await runtime.state.calls?.flush();
   }
 
-  private tidy(key: string, slot: Slot): void {
-    if (slot.closeWhenFree && slot.users === 0) {
-      slot.closeWhenFree = false;
+  private afterUse(key: string, session: OpenSession): void {
+    if (session.closeWhenFree && session.users === 0) {
+      session.closeWhenFree = false;
       void this.close(key);
     }
-    if (this.slots.get(key) === slot) this.resize(slot, slot.runtime.state.writer.active.size);
+    if (this.sessions.get(key) === session) this.resize(session, session.runtime.state.writer.active.size);
     const { maxOpenSessions = DEFAULT_MAX_OPEN_SESSIONS, maxOpenBytes = DEFAULT_MAX_OPEN_BYTES } =
       this.environment.options;
-    for (const [oldKey, old] of this.slots) {
+    for (const [oldKey, old] of this.sessions) {
       // However large, the session in use is not read again between its own steps.
-      if (this.slots.size <= maxOpenSessions && (this.size <= maxOpenBytes || old === slot)) break;
+      if (this.sessions.size <= maxOpenSessions && (this.size <= maxOpenBytes || old === session)) break;
       if (old.users === 0 && !old.runtime.state.activity.busy) void this.evict(oldKey, old);
     }
   }
 
-  private resize(slot: Slot, size: number): void {
-    this.size += size - slot.size;
-    slot.size = size;
+  private resize(session: OpenSession, size: number): void {
+    this.size += size - session.size;
+    session.size = size;
   }
 
-  private evict(key: string, slot: Slot): Promise<void> {
-    if (this.slots.get(key) === slot) this.slots.delete(key);
-    this.resize(slot, 0);
-    const { state } = slot.runtime;
+  private evict(key: string, session: OpenSession): Promise<void> {
+    if (this.sessions.get(key) === session) this.sessions.delete(key);
+    this.resize(session, 0);
+    const { state } = session.runtime;
     return this.closings
       .track(async () => {
         await state.calls?.close(() => this.disposed);

@@ -5,11 +5,10 @@ import { memoryStore } from "../store/memory.js";
 import type { ContextStore } from "../store/store.js";
 import { createHandle, type Spawn } from "./handle.js";
 import { SessionPool } from "./pool.js";
-import type { Session } from "./session.js";
-import type { HostOptions } from "./types.js";
+import type { HostOptions, Session } from "./types.js";
 
 const PREFIX = "standby/";
-const MOST_SESSIONS = 64;
+const MAX_SESSIONS = 64;
 
 function subjectOf(key: string): { id: string; scope?: string } {
   return JSON.parse(key.slice(PREFIX.length)) as { id: string; scope?: string };
@@ -46,7 +45,7 @@ export class Standby {
     this.pool = new SessionPool({
       ...environment,
       store,
-      options: { ...options, maxOpenSessions: MOST_SESSIONS },
+      options: { ...options, maxOpenSessions: MAX_SESSIONS },
     });
     deletions.push(async ({ sessionKey, scope }) => {
       for (const key of keys) {

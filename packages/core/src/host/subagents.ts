@@ -16,17 +16,17 @@ import type { Environment } from "../session/state.js";
 import { scopeOfSession } from "../store/scopes.js";
 import { checkSessionId, createHandle, type Spawn } from "./handle.js";
 import type { SessionPool } from "./pool.js";
-import type { SpawnOptions, Subagent } from "./session.js";
+import type { SpawnOptions, Subagent } from "./types.js";
 
 const DEFAULT_FORK_SHARE = 0.5;
 const FORK_SUMMARY_SHARE = 0.6;
 
 /** Without the parent's engine state, in `details`, which points into the parent's log. */
-function summaryFor(first: AgentMessage | undefined, mostTokens: number, { counter }: Parts): Message[] {
+function summaryFor(first: AgentMessage | undefined, maxTokens: number, { counter }: Parts): Message[] {
   if (first?.role !== "compactionSummary") return [];
   const { role, tokensBefore, timestamp } = first;
   const copy = (summary: string): Message => ({ role, summary, tokensBefore, timestamp });
-  const summary = clipText(first.summary, mostTokens, (text) => counter.countMessage(copy(text)));
+  const summary = clipText(first.summary, maxTokens, (text) => counter.countMessage(copy(text)));
   return summary.trim() ? [copy(summary)] : [];
 }
 
@@ -54,7 +54,7 @@ function forkOf({ state }: SessionRuntime, forkTokens: number | undefined): Mess
 export class Subagents {
   readonly deleteListeners = new Set<(id: string) => unknown>();
   private readonly running = new Map<string, Subagent>();
-  private readonly sweeps = new WeakMap<Subagent, NodeJS.Timeout>();
+  private readonly ttlTimers = new WeakMap<Subagent, NodeJS.Timeout>();
 
   constructor(
     private readonly environment: Environment,
@@ -66,7 +66,9 @@ export class Subagents {
     const { mode = "isolated", ttlMs, start } = request;
     if (mode !== "isolated" && mode !== "fork")
       throw new ContextError("CONFIG_INVALID", 'mode: expected "isolated" or "fork".');
-    await parent.runner.notify(async (instance) => parent.runner.require(instance, "subagent-spawn"));
+    await parent.runner.withEngine(async (instance) =>
+      parent.runner.checkRequirements(instance, "subagent-spawn"),
+    );
     const child = await this.reserve(id, parent.state.key, options);
 
     let rollback: (() => Promise<void>) | undefined;
@@ -88,7 +90,7 @@ export class Subagents {
     }
     parent.state.emit({ type: "subagent-spawn", childSessionKey: id, mode });
     if (ttlMs !== undefined && this.running.get(id) === child)
-      this.sweeps.set(child, startTimer(() => void this.dismiss(child, "swept"), ttlMs).unref());
+      this.ttlTimers.set(child, startTimer(() => void this.endInBackground(child, "swept"), ttlMs).unref());
     return child;
   };
 
@@ -101,11 +103,11 @@ export class Subagents {
   }
 
   async releaseAll(): Promise<void> {
-    await Promise.all([...this.running.values()].map((child) => this.dismiss(child, "released")));
+    await Promise.all([...this.running.values()].map((child) => this.endInBackground(child, "released")));
   }
 
   /** Ends a child for which no caller waits. */
-  private dismiss(child: Subagent, reason: SubagentEndReason): Promise<void> {
+  private endInBackground(child: Subagent, reason: SubagentEndReason): Promise<void> {
     const { emitter } = this.environment;
     return child.end(reason).catch((error: unknown) => emitter.fail("onSubagentEnded", error, child.id));
   }
@@ -123,7 +125,7 @@ export class Subagents {
     return child;
   }
 
-  /** Answers with the engine's rollback, if it has one. */
+  /** Returns the engine's rollback, if it has one. */
   private async prepare(
     parent: SessionRuntime,
     id: string,
@@ -142,7 +144,7 @@ export class Subagents {
       ...(ttlMs !== undefined && { ttlMs }),
     }));
     return state.activity.track(() =>
-      runner.notify(async (instance) => {
+      runner.withEngine(async (instance) => {
         if (!instance.has("prepareSubagentSpawn")) return undefined;
         const preparation = await runner.invoke(instance, "prepareSubagentSpawn", () => params);
         if (!preparation) return undefined;
@@ -158,11 +160,11 @@ export class Subagents {
     const { id } = child;
     if (this.running.get(id) !== child) return;
     this.running.delete(id);
-    clearTimeout(this.sweeps.get(child));
+    clearTimeout(this.ttlTimers.get(child));
     try {
       await this.pool.use(id, options, async ({ runner, state }) => {
         state.emit({ type: "subagent-end", childSessionKey: id, reason });
-        await runner.notify(async (instance) => {
+        await runner.withEngine(async (instance) => {
           if (instance.has("onSubagentEnded"))
             await runner.invoke(instance, "onSubagentEnded", () => ({ childSessionKey: id, reason }));
         });

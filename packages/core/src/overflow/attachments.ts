@@ -11,7 +11,7 @@ const STEP_SHARE = 0.25;
 /** What is kept, where a refusal does not say how much is too much. */
 const GUESSED_SHARE = 0.7;
 
-const MOST_TRIED_ALONE = 6;
+const MAX_TRIED_ALONE = 6;
 
 interface Attachment {
   key: string;
@@ -50,8 +50,8 @@ function surplus(weights: readonly number[], limit: number): number {
 }
 
 function withNotes(part: Part, gone: readonly ContentBlock[]): Part {
-  const places = gone.map((block) => part.attachments.indexOf(block)).join();
-  return part.variant(`withheld:${places}`, (message) => ({
+  const indexes = gone.map((block) => part.attachments.indexOf(block)).join();
+  return part.variant(`withheld:${indexes}`, (message) => ({
     ...message,
     content: blocksOf(message).map((block) => (gone.includes(block) ? { type: "text", text: NOTE } : block)),
   }));
@@ -89,7 +89,7 @@ export class Attachments {
     const untried = largestFirst.filter(({ key, size }) => !this.accepted.has(key) || size === 0);
     const [old, fresh] = [untried.filter(({ isNew }) => !isNew), untried.filter(({ isNew }) => isNew)];
     const named = all.filter(({ url }) => url && reason.includes(url.split("?")[0]!));
-    const alone = old.slice(0, MOST_TRIED_ALONE).map((one) => [one]);
+    const alone = old.slice(0, MAX_TRIED_ALONE).map((one) => [one]);
     const earlier = all.filter(({ isNew }) => !isNew);
     // The refusal may be of their number, in words that we do not know. Then the newest is not to blame.
     const added = all.length - this.accepted.size;

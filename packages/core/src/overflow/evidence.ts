@@ -21,8 +21,8 @@ const CODE_FIELDS = ["name", "code", "type", "status", "reason", "lc_error_code"
 /** llama.cpp gives its numbers as fields. */
 const FIGURE_FIELDS = ["n_prompt_tokens", "n_ctx"];
 
-const MOST_NODES = 200;
-const MOST_JSON_CHARACTERS = 1_000_000;
+const MAX_NODES = 200;
+const MAX_JSON_CHARACTERS = 1_000_000;
 const HEAD_CHARACTERS = 3_000;
 const TAIL_CHARACTERS = 1_000;
 
@@ -41,7 +41,7 @@ function field(value: object, name: string): unknown {
 }
 
 function embeddedJson(text: string): { around: string; value: unknown } | undefined {
-  if (text.length > MOST_JSON_CHARACTERS) return undefined;
+  if (text.length > MAX_JSON_CHARACTERS) return undefined;
   const start = text.indexOf("{");
   const end = text.lastIndexOf("}") + 1;
   if (start < 0) return undefined;
@@ -104,7 +104,7 @@ export function gatherEvidence(error: unknown): Evidence {
   }
 
   function visit(value: unknown): void {
-    if (!value || seen.has(value) || seen.size >= MOST_NODES) return;
+    if (!value || seen.has(value) || seen.size >= MAX_NODES) return;
     seen.add(value);
     if (typeof value === "string") readText(value);
     else if (Array.isArray(value)) value.slice(0, 5).forEach(visit);

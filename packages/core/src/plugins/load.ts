@@ -4,9 +4,9 @@ import { createRequire } from "node:module";
 import { isAbsolute, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Plugin } from "@ctxengine/plugin-sdk";
+import { reasonOf } from "@ctxengine/plugin-sdk/internal";
 import { resolve as resolveImport } from "import-meta-resolve";
 import { ContextError } from "../errors.js";
-import { reasonOf } from "@ctxengine/plugin-sdk/internal";
 import type { HostConfig } from "./config.js";
 
 export interface LoadOptions {

@@ -64,10 +64,10 @@ function listPlugins({ engine, plugins = [] }: PluginOptions): Plugin[] {
   return given.filter((plugin, index) => given.findIndex(({ id }) => id === plugin.id) === index);
 }
 
-/** A wrong setting is the caller's to mend, so it is an error and no quarantine. */
-function checkConfig(plugin: Plugin, pluginConfig: unknown, place: string): void {
+/** A wrong setting is the caller's to fix, so it is an error and no quarantine. */
+function checkConfig(plugin: Plugin, pluginConfig: unknown, path: string): void {
   const error = (plugin as Partial<EnginePlugin>).engineConfigSchema?.safeParse(pluginConfig ?? {}).error;
-  if (error) throw new ContextError("CONFIG_INVALID", `${describeIssues(error, place)}.`);
+  if (error) throw new ContextError("CONFIG_INVALID", `${describeIssues(error, path)}.`);
 }
 
 /** Runs every enabled plugin's `register`, and fills the slots. */

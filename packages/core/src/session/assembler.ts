@@ -1,7 +1,6 @@
 import {
   type AgentMessage,
   type AssembleParams,
-  type AssembleResult,
   type CompactionRequest,
   type Message,
   textOf,
@@ -9,71 +8,52 @@ import {
 import {
   assembleAndCompact,
   fittedTokens,
-  guard,
   holdsPrompt,
   latestRequestIndex,
   sum,
 } from "@ctxengine/plugin-sdk/internal";
 import { sizesFor } from "../compaction/sizes.js";
-import type { Instance } from "../engines/instance.js";
+import type { EngineInstance } from "../engines/instance.js";
 import { ContextError } from "../errors.js";
 import { observe } from "../events/telemetry.js";
 import { admitMessage } from "../frozen.js";
 import { withoutAbandoned } from "../history/abandoned.js";
 import { undoCompactionsAt } from "../history/edits.js";
 import { asListed } from "../history/listed.js";
-import { rewritten, sourceOf, viewOf } from "../history/view.js";
-import { Attachments } from "../overflow/attachments.js";
-import type { Budget } from "../tokens/budget.js";
-import { budgetTooSmall, measurePreamble, type Preamble } from "../tokens/preamble.js";
-import { autoTerms } from "./billing.js";
+import { rewritten, viewOf } from "../history/view.js";
+import { measurePreamble } from "../tokens/preamble.js";
+import type { SessionBudget } from "./budget.js";
 import type { CompactionJob } from "./compactor.js";
 import type { Delivery } from "./delivery.js";
-import { LastModel } from "./last-model.js";
 import type { MaintenanceQueue } from "./maintenance.js";
-import { runtimeContext, runtimeSettings, sessionParams } from "./params.js";
-import type { Prompts } from "./prompts.js";
-import type { Runner } from "./runner.js";
+import type { Prompts, ProposedView } from "./prompts.js";
+import { type EngineRunner, runtimeContext, runtimeSettings, sessionParams } from "./runner.js";
 import type { RunBudget, SessionState } from "./state.js";
-import type { AssembleOptions, Prompt } from "./types.js";
+import type { AssembleOptions, Prompt, PromptSpec } from "./types.js";
 
 /** A compaction is undone for a budget that is this many times the one that it was made for. */
 const MUCH_LARGER = 1.3;
 /** Undoing stops once the history fills this share of the budget. */
 const REFILLED_SHARE = 0.5;
 
-/** A caller's options, checked and measured once. */
-export interface PromptSpec extends Omit<AssembleOptions, "pending"> {
-  preamble: Preamble;
-  pending: AgentMessage[];
-}
-
-interface Proposal extends AssembleResult {
-  instance: Instance;
-  history: AgentMessage[];
+interface Proposal extends ProposedView {
+  instance: EngineInstance;
   request?: CompactionRequest;
 }
 
-/** Asks the engine for a view, compacts where that is called for, and has the guard make a prompt of it. */
+/** Asks the engine for a view, and compacts for as long as the engine or the size of the view calls for it. */
 export class Assembler {
-  private readonly attachments = new Map<string | undefined, Attachments>();
-  readonly lastModel: LastModel;
   private readonly autoCompaction: AutoCompaction;
 
   constructor(
     private readonly state: SessionState,
-    private readonly runner: Runner,
+    private readonly runner: EngineRunner,
     private readonly delivery: Delivery,
     private readonly maintenance: MaintenanceQueue,
+    private readonly budget: SessionBudget,
     private readonly prompts: Prompts,
   ) {
-    this.lastModel = new LastModel(state);
     this.autoCompaction = new AutoCompaction(state);
-  }
-
-  attachmentsFor({ model }: Budget): Attachments {
-    if (!this.attachments.has(model)) this.attachments.set(model, new Attachments());
-    return this.attachments.get(model)!;
   }
 
   async specOf({ systemPrompt, pending = [], ...options }: AssembleOptions): Promise<PromptSpec> {
@@ -96,37 +76,19 @@ export class Assembler {
     return { ...options, pending: views, preamble };
   }
 
-  /** `ceiling` holds the whole prompt under the model's budget, while an overflow is recovered from. */
-  runBudgetFor(
-    { model, account, maxOutputTokens, preamble, keepFree = 0, client = {} }: PromptSpec,
-    ceiling?: number,
-  ): RunBudget {
-    const budget = this.state.budgetOf(model, maxOutputTokens, account);
-    const most = Math.min(budget.countable, ceiling ?? Infinity);
-    const guardTokens = most - preamble.systemTokens - preamble.toolTokens;
-    if (guardTokens <= 0) throw budgetTooSmall(preamble, most);
-    const tokenBudget = guardTokens - Math.floor(Math.min(keepFree, guardTokens / 10));
-    const run = { budget, tokenBudget, guardTokens, overflowed: ceiling !== undefined };
-    const { growth, environment } = this.state;
-    if (!environment.budgets.isAuto) return run;
-    const measured = { preambleTokens: most - guardTokens, growth, now: environment.now() };
-    const { billing, mostTokens } = autoTerms(budget, client, measured);
-    return { ...run, billing, tokenBudget: Math.min(tokenBudget, mostTokens) };
-  }
-
   assemble(spec: PromptSpec, run?: RunBudget): Promise<Prompt> {
     const { key, writer, environment } = this.state;
     const { model } = run?.budget ?? this.state.budgetOf(spec.model);
-    return observe("assemble", { sessionKey: key, model }, async (seen) => {
-      const history = seen.isWanted ? [...writer.active.messages(), ...spec.pending] : undefined;
-      const prompt = await this.makePrompt(spec, run ?? this.runBudgetFor(spec));
+    return observe("assemble", { sessionKey: key, model }, async (observation) => {
+      const history = observation.isWanted ? [...writer.active.messages(), ...spec.pending] : undefined;
+      const prompt = await this.makePrompt(spec, run ?? this.budget.forPrompt(spec));
       if (!history) return prompt;
       const { budget, dropped, clips, repairs } = prompt.report;
       const fixed = spec.preamble.systemTokens + spec.preamble.toolTokens;
       const before = fixed + sum(history, (message) => environment.parts.tokensOf(message));
-      seen.tokens = { before, after: prompt.tokens };
-      seen.labels["ctxengine.engine"] = prompt.engine;
-      seen.details = {
+      observation.tokens = { before, after: prompt.tokens };
+      observation.labels["ctxengine.engine"] = prompt.engine;
+      observation.details = {
         "ctxengine.budget": budget,
         "ctxengine.dropped": dropped.messages,
         "ctxengine.clips": clips.length,
@@ -139,7 +101,7 @@ export class Assembler {
   private async makePrompt(spec: PromptSpec, run: RunBudget): Promise<Prompt> {
     const { state, maintenance } = this;
     if (!run.overflowed) state.lastRun = run;
-    await this.lastModel.note(spec.model);
+    await this.budget.storeModel(spec.model);
     if (!run.overflowed) await this.restoreForLargerBudget(run);
     const { parts } = state.environment;
     const messages = [...state.writer.active.messages(), ...spec.pending];
@@ -150,11 +112,12 @@ export class Assembler {
       (mayCompact) =>
         state.steps.run(async () => {
           spec.signal?.throwIfAborted();
-          const proposal = await this.runner.serve("assemble", (instance) =>
+          const proposal = await this.runner.withEngineOrLegacy("assemble", (instance) =>
             this.propose(instance, spec, run),
           );
           const job = this.compactionFor(proposal, run, triedAuto);
-          return job && mayCompact ? { job } : { ready: this.finish(proposal, spec, run) };
+          if (job && mayCompact) return { job };
+          return { ready: this.prompts.make(proposal.instance.id, proposal, spec, run) };
         }),
       async (job) => {
         triedAuto ||= job.trigger === "auto";
@@ -179,10 +142,10 @@ export class Assembler {
     }
   }
 
-  private async propose(instance: Instance, spec: PromptSpec, run: RunBudget): Promise<Proposal> {
+  private async propose(instance: EngineInstance, spec: PromptSpec, run: RunBudget): Promise<Proposal> {
     const { state, runner } = this;
     const { signal, tools = [] } = spec;
-    runner.require(instance, "agent-run");
+    runner.checkRequirements(instance, "agent-run");
     await this.delivery.catchUp(instance, signal);
 
     const { active } = state.writer;
@@ -236,7 +199,7 @@ export class Assembler {
       this.autoCompaction.noteAttempt(measured, addition, run);
       return undefined;
     }
-    const tokens = this.autoCompaction.excess(measured, addition, run);
+    const tokens = this.autoCompaction.tokensOverTrigger(measured, addition, run);
     if (tokens === undefined) return undefined;
     return {
       trigger: "auto",
@@ -247,40 +210,6 @@ export class Assembler {
       compactionTarget: "threshold",
     };
   }
-
-  private finish(
-    { instance, messages, history, systemPromptAddition, contextProjection }: Proposal,
-    spec: PromptSpec,
-    run: RunBudget,
-  ): Prompt {
-    const { writer, environment } = this.state;
-    const { preamble } = spec;
-    const budget = (run.guardTokens ?? run.tokenBudget) + preamble.systemTokens + preamble.toolTokens;
-    const guarded = guard(
-      {
-        proposal: messages,
-        addition: systemPromptAddition,
-        history,
-        unedited: writer.active.isUnedited && !spec.pending.some((view) => sourceOf(view)?.original),
-        preamble,
-        budget,
-        bindsThinking: spec.bindsThinking !== false || environment.budgets.boundModels.has(run.budget.model),
-        wasRefused: run.overflowed,
-        withhold: (valid, repairs) => this.attachmentsFor(run.budget).withhold(valid, run.budget, repairs),
-      },
-      environment.parts,
-    );
-    if (!guarded) throw budgetTooSmall(preamble, budget);
-    const prompt = this.prompts.publish(guarded, {
-      engine: instance.id,
-      budget,
-      run,
-      contextProjection,
-      pending: spec.pending.length,
-    });
-    this.state.calls?.watch(prompt, { model: run.budget.model, history, preamble, tools: spec.tools });
-    return prompt;
-  }
 }
 
 /** After a compaction that left the history over the trigger, it must grow this much before the next try. */
@@ -288,23 +217,24 @@ const REGROWTH_SHARE = 0.05;
 
 /** Decides when the host compacts by itself. */
 class AutoCompaction {
-  private stuck: { epoch: string; tokens: number; tokenBudget: number } | undefined;
+  private lastAttempt: { epoch: string; tokens: number; tokenBudget: number } | undefined;
 
   constructor(private readonly state: SessionState) {}
 
   /** The size of the messages if it calls for a compaction. */
-  excess(
+  tokensOverTrigger(
     messages: readonly AgentMessage[],
     extraTokens: number,
     { tokenBudget }: RunBudget,
   ): number | undefined {
     const { compaction } = this.state.environment;
     if (compaction.auto === false) return undefined;
-    const { stuck } = this;
-    const holdsOff = stuck?.epoch === this.state.writer.active.epoch && stuck.tokenBudget === tokenBudget;
+    const { lastAttempt } = this;
+    const isBackingOff =
+      lastAttempt?.epoch === this.state.writer.active.epoch && lastAttempt.tokenBudget === tokenBudget;
     const trigger = Math.max(
       sizesFor(tokenBudget, compaction).trigger,
-      holdsOff ? stuck.tokens + tokenBudget * REGROWTH_SHARE : 0,
+      isBackingOff ? lastAttempt.tokens + tokenBudget * REGROWTH_SHARE : 0,
     );
     const tokens = this.count(messages, extraTokens, tokenBudget, trigger);
     return tokens > trigger ? tokens : undefined;
@@ -313,15 +243,15 @@ class AutoCompaction {
   /** A compaction was tried, and these messages are what is left. */
   noteAttempt(messages: readonly AgentMessage[], extraTokens: number, { tokenBudget }: RunBudget): void {
     const tokens = this.count(messages, extraTokens, tokenBudget, Infinity);
-    this.stuck = { epoch: this.state.writer.active.epoch, tokens, tokenBudget };
+    this.lastAttempt = { epoch: this.state.writer.active.epoch, tokens, tokenBudget };
   }
 
   /** From the end, and only as far as needed: an imported history may be long and not counted yet. */
-  count(messages: readonly AgentMessage[], extraTokens: number, room: number, enough: number): number {
+  count(messages: readonly AgentMessage[], extraTokens: number, tokenBudget: number, enough: number): number {
     const { parts } = this.state.environment;
     let tokens = extraTokens;
     for (let index = messages.length - 1; index >= 0 && tokens <= enough; index--) {
-      tokens += fittedTokens(parts.tokensOf(messages[index]!), room);
+      tokens += fittedTokens(parts.tokensOf(messages[index]!), tokenBudget);
     }
     return tokens;
   }

@@ -12,12 +12,10 @@ import {
 } from "../overflow/classify.js";
 import { abortable } from "../timing.js";
 import { factsOf, filledWindow, saysNothing } from "../tokens/usage.js";
-import type { Assembler, PromptSpec } from "./assembler.js";
-import type { MaintenanceQueue } from "./maintenance.js";
-import { hasFiles, learn, learnFromUsage, originOf, type PromptOrigin } from "./prompts.js";
+import type { SentPrompt } from "./budget.js";
+import { hasFiles, learnFromUsage, originOf } from "./prompts.js";
 import type { SessionRuntime } from "./runtime.js";
-import type { SessionState } from "./state.js";
-import type { CallOptions, Prompt } from "./types.js";
+import type { CallOptions, Prompt, PromptSpec } from "./types.js";
 
 /** Assembles, asks, and asks again with a corrected prompt for as long as that can help. */
 export async function callModel<Reply>(
@@ -26,10 +24,10 @@ export async function callModel<Reply>(
   options: CallOptions,
   throwIfDisposed: () => void,
 ): Promise<Reply> {
-  const { state, assembler, maintenance } = runtime;
+  const { state, assembler } = runtime;
   const { signal, lowerOutputCap = false, within } = options;
   const spec = await assembler.specOf(options);
-  const recovery = new ErrorRecovery(state, assembler, maintenance, spec, lowerOutputCap);
+  const recovery = new ErrorRecovery(runtime, spec, lowerOutputCap);
   const step = <T>(work: () => Promise<T>): Promise<T> =>
     state.activity.track(within ? () => within(work) : work);
   const prepare = (work: () => Promise<Prompt>): Promise<Prompt> => abortable(step(work), signal);
@@ -71,8 +69,8 @@ export async function callModel<Reply>(
       : askWithRetries(prompt));
   } catch (error) {
     recovery.failed();
-    if (recovery.cuts.length > 0)
-      await step(() => runtime.edit(() => undoCompactionsAt(state.writer, recovery.cuts))).catch(
+    if (recovery.compactionSeqs.length > 0)
+      await step(() => runtime.edit((writer) => undoCompactionsAt(writer, recovery.compactionSeqs))).catch(
         (cause: unknown) => state.fail("undoCompaction", cause),
       );
     throw error;
@@ -84,10 +82,10 @@ const SHRINK_SHARES = [0.7, 0.6, 0.5];
 /** Numbers that cut less than this off the prompt do not explain why it was refused. */
 const EXPLAINED_SHARE = 0.98;
 /** No model's window is smaller, so a refusal of less was about something else. */
-const SMALLEST_CREDIBLE_CEILING = 1_024;
+const MIN_CREDIBLE_CEILING = 1_024;
 const USUAL_OUTPUT_CAP = 4_096;
 
-const MOST_ATTACHMENT_LIMITS = 6;
+const MAX_ATTACHMENT_LIMITS = 6;
 
 /** What one `session.call` does about a provider's errors. */
 class ErrorRecovery {
@@ -98,52 +96,55 @@ class ErrorRecovery {
   private limitsTried = 0;
   private suspects: Set<string>[] | undefined;
   private restoreLimits: (() => void) | undefined;
-  /** The `seq`s of the compactions that were made for a refusal. */
-  readonly cuts: number[] = [];
+  /** Of the compactions that were made for a refusal. */
+  readonly compactionSeqs: number[] = [];
 
   constructor(
-    private readonly state: SessionState,
-    private readonly assembler: Assembler,
-    private readonly maintenance: MaintenanceQueue,
+    private readonly runtime: SessionRuntime,
     private readonly spec: PromptSpec,
     private readonly lowersOutputCap: boolean,
   ) {}
 
   /** The prompt to try next. Throws where another try would not help. */
   async after(error: unknown, prompt: Prompt): Promise<Prompt> {
-    const verdict = classifyProviderError(error, this.state.environment.options.errorRules);
+    const { state, assembler, budget } = this.runtime;
+    const refusal = classifyProviderError(error, state.environment.options.errorRules);
     const origin = originOf(prompt)!;
     const details = errorDetailsOf(error);
     this.restoreLimits ??= this.snapshot(origin);
     const isTooMuchText = details.isTooLarge && !isMostlyAttachments(origin.parts);
-    if (verdict.kind === "overflow" || (verdict.kind === "media" && isTooMuchText))
-      return observe("overflow", { sessionKey: this.state.key, model: origin.budget.model }, async (seen) => {
-        seen.tokens.before = origin.tokens;
-        seen.details = { "ctxengine.attempt": this.retries + 1, "ctxengine.limit": verdict.limit };
-        const smaller = await this.shrink(error, verdict, details, origin);
-        seen.tokens.after = smaller.tokens;
-        return smaller;
-      });
+    if (refusal.kind === "overflow" || (refusal.kind === "media" && isTooMuchText))
+      return observe(
+        "overflow",
+        { sessionKey: state.key, model: origin.budget.model },
+        async (observation) => {
+          observation.tokens.before = origin.tokens;
+          observation.details = { "ctxengine.attempt": this.retries + 1, "ctxengine.limit": refusal.limit };
+          const smaller = await this.shrink(error, refusal, details, origin);
+          observation.tokens.after = smaller.tokens;
+          return smaller;
+        },
+      );
     const mayLowerCap = this.lowersOutputCap && this.retries < SHRINK_SHARES.length;
-    const { boundModels } = this.state.environment.budgets;
+    const { boundModels } = state.environment.budgets;
     const learnsBinding =
       details.bindsThinking && this.spec.bindsThinking === false && !boundModels.has(origin.budget.model);
     if (learnsBinding) boundModels.add(origin.budget.model);
     const isFixed =
       learnsBinding ||
-      (verdict.kind === "media" && this.withholdMore(error, details, origin)) ||
-      (verdict.kind === "output_cap" && mayLowerCap && this.lowerOutputCap(verdict, origin));
+      (refusal.kind === "media" && this.withholdMore(error, details, origin)) ||
+      (refusal.kind === "output_cap" && mayLowerCap && this.lowerOutputCap(refusal, origin));
     if (!isFixed) throw error;
-    return this.assembler.assemble(this.spec, this.assembler.runBudgetFor(this.spec, this.ceiling));
+    return assembler.assemble(this.spec, budget.forPrompt(this.spec, this.ceiling));
   }
 
   succeeded(prompt: Prompt): void {
     const { budget, tokens, parts } = originOf(prompt)!;
-    this.assembler.attachmentsFor(budget).noteAccepted(parts);
+    this.runtime.prompts.attachmentsFor(budget).noteAccepted(parts);
     const { ceiling = 0, guessedFrom } = this;
-    learn(this.state, budget, () => {
+    this.runtime.budget.learn(budget, () => {
       budget.learnAccepted(tokens);
-      if (guessedFrom !== undefined && ceiling >= SMALLEST_CREDIBLE_CEILING)
+      if (guessedFrom !== undefined && ceiling >= MIN_CREDIBLE_CEILING)
         budget.learnCeiling(ceiling, guessedFrom);
     });
   }
@@ -153,8 +154,8 @@ class ErrorRecovery {
     this.restoreLimits?.();
   }
 
-  private snapshot({ budget }: PromptOrigin): () => void {
-    const attachments = this.assembler.attachmentsFor(budget);
+  private snapshot({ budget }: SentPrompt): () => void {
+    const attachments = this.runtime.prompts.attachmentsFor(budget);
     const [{ refused }, restore] = [attachments, budget.snapshot()];
     return () => {
       attachments.refused = refused;
@@ -166,16 +167,17 @@ class ErrorRecovery {
     error: unknown,
     { kind, limit, used }: ProviderErrorClass,
     { limitsInput }: ErrorDetails,
-    { budget, tokens, parts }: PromptOrigin,
+    { budget, tokens, parts }: SentPrompt,
   ): Promise<Prompt> {
-    const { state, spec, assembler } = this;
+    const { runtime, spec } = this;
+    const { state, assembler, maintenance } = runtime;
     const share = SHRINK_SHARES[this.retries++];
     state.emit({ type: "overflow", attempt: this.retries, tokens, limit, used });
     // Figures that do not match this prompt may be another model's, such as an embedder's.
     const stated = used ?? (limit && Math.max(limit, tokens));
     const credible = !stated || budget.isAbout(tokens, stated);
     if (credible) {
-      learn(state, budget, () => {
+      runtime.budget.learn(budget, () => {
         if (limit !== undefined && limit > 0)
           budget.learnLimit(limitsInput ? "maxInputTokens" : "window", limit);
         if (used !== undefined) budget.learnRefusedCount(tokens, used);
@@ -200,9 +202,9 @@ class ErrorRecovery {
     this.guessedFrom = !explained && credible && !hasFiles(parts) ? tokens : undefined;
     const before = state.writer.active.head.seq;
     try {
-      const run = assembler.runBudgetFor(spec, this.ceiling);
+      const run = runtime.budget.forPrompt(spec, this.ceiling);
       const { signal } = spec;
-      await this.maintenance.compact({
+      await maintenance.compact({
         trigger: "overflow",
         run,
         force: true,
@@ -216,18 +218,18 @@ class ErrorRecovery {
       if (!ContextError.is(failure, "BUDGET_TOO_SMALL")) throw failure;
     } finally {
       for (const entry of await state.writer.readAfter(before, Infinity))
-        if (entry.type === "compaction") this.cuts.push(entry.seq);
+        if (entry.type === "compaction") this.compactionSeqs.push(entry.seq);
     }
     throw giveUp("it cannot be made smaller");
   }
 
-  private withholdMore(error: unknown, details: ErrorDetails, { budget, parts }: PromptOrigin): boolean {
-    const limit = this.limitsTried++ < MOST_ATTACHMENT_LIMITS && attachmentLimit(parts, details);
+  private withholdMore(error: unknown, details: ErrorDetails, { budget, parts }: SentPrompt): boolean {
+    const limit = this.limitsTried++ < MAX_ATTACHMENT_LIMITS && attachmentLimit(parts, details);
     if (limit) {
       budget.learnAttachments(limit);
       return true;
     }
-    const attachments = this.assembler.attachmentsFor(budget);
+    const attachments = this.runtime.prompts.attachmentsFor(budget);
     const next = (this.suspects ??= attachments.suspects(
       parts,
       `${reasonOf(error)} ${String(Object(error).body)}`,
@@ -236,7 +238,7 @@ class ErrorRecovery {
     return next !== undefined;
   }
 
-  private lowerOutputCap({ limit, used }: ProviderErrorClass, { budget }: PromptOrigin): boolean {
+  private lowerOutputCap({ limit, used }: ProviderErrorClass, { budget }: SentPrompt): boolean {
     this.retries++;
     const asked = budget.maxOutputTokens ?? Infinity;
     // A cap that we kept to cannot have been refused, so such a limit is the window.
@@ -251,7 +253,7 @@ class ErrorRecovery {
     );
     if (cap < 1) return false;
     // The cap holds for every session, so it is this prompt that makes room for it.
-    learn(this.state, budget, () => {
+    this.runtime.budget.learn(budget, () => {
       budget.learnOutputCap(cap);
       if (window !== undefined) budget.learnLimit("window", window);
     });

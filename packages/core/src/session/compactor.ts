@@ -9,16 +9,14 @@ import {
 } from "@ctxengine/plugin-sdk/internal";
 import { draftCompaction, type Proposal } from "../compaction/commit.js";
 import { EngineCall } from "../engines/call.js";
-import type { Instance } from "../engines/instance.js";
-import { boundLlm } from "../engines/llm.js";
+import type { EngineInstance } from "../engines/instance.js";
 import { ContextError } from "../errors.js";
 import type { CompactionTrigger, HostHooks } from "../events/events.js";
 import { type Observation, observe } from "../events/telemetry.js";
 import { frozenCopy } from "../frozen.js";
 import { LONG_BATCH } from "../history/log-writer.js";
 import { abortable } from "../timing.js";
-import { AGENT_ID, lifecycleParams } from "./params.js";
-import type { Runner } from "./runner.js";
+import { AGENT_ID, lifecycleParams, type EngineRunner } from "./runner.js";
 import type { RunBudget, SessionState } from "./state.js";
 
 export interface CompactionJob extends CompactionRequest {
@@ -52,7 +50,7 @@ export class Compactor {
 
   constructor(
     private readonly state: SessionState,
-    private readonly runner: Runner,
+    private readonly runner: EngineRunner,
   ) {}
 
   compact(job: CompactionJob): Promise<CompactionOutcome> {
@@ -64,7 +62,9 @@ export class Compactor {
       const { epoch } = writer.active;
       const legacy = job.native ? await environment.supervisor.legacy() : undefined;
       const about = { sessionKey: this.state.key, model: job.run.budget.model };
-      const result = await observe("compact", about, (seen) => this.report(job, legacy, seen));
+      const result = await observe("compact", about, (observation) =>
+        this.runWithHooks(job, legacy, observation),
+      );
       return { result, progressed: result.compacted || epoch !== writer.active.epoch };
     };
     const queued = (): Promise<CompactionOutcome> =>
@@ -72,30 +72,31 @@ export class Compactor {
     return abortable(activity.track(queued), job.signal);
   }
 
-  /** The job between its events and hooks. A failure is a result; only an abort and strict mode throw. */
-  private async report(
+  /** Runs the job, with its events and hooks. A failure is a result; only an abort and strict mode throw. */
+  private async runWithHooks(
     job: CompactionJob,
-    legacy: Instance | undefined,
-    seen: Observation,
+    legacy: EngineInstance | undefined,
+    observation: Observation,
   ): Promise<CompactResult> {
     const { state } = this;
     const { trigger } = job;
     let engine: string | undefined;
-    const attempt = async (instance: Instance): Promise<CompactResult> => {
-      const first = engine === undefined;
+    const attempt = async (instance: EngineInstance): Promise<CompactResult> => {
+      const isFirstAttempt = engine === undefined;
       engine = instance.id;
-      if (first) state.emit({ type: "compaction-start", trigger, engine });
-      if (first)
+      if (isFirstAttempt) {
+        state.emit({ type: "compaction-start", trigger, engine });
         await this.hook("beforeCompaction", (hooks) =>
           hooks.beforeCompaction?.({ sessionKey: state.key, trigger, engine: instance.id }),
         );
+      }
       return this.attempt(instance, job);
     };
 
     let result: CompactResult;
     let thrown: { error: unknown } | undefined;
     try {
-      result = await (legacy ? attempt(legacy) : this.runner.serve("compact", attempt));
+      result = await (legacy ? attempt(legacy) : this.runner.withEngineOrLegacy("compact", attempt));
     } catch (error) {
       if (engine === undefined) throw error;
       if (job.signal?.aborted || ContextError.is(error, "ENGINE_FAILED")) thrown = { error };
@@ -105,13 +106,13 @@ export class Compactor {
     const { ok, compacted, reason, result: { tokensBefore, tokensAfter, firstKeptEntryId } = {} } = result;
     const status = !ok ? "failed" : compacted ? "applied" : "skipped";
     const about = { trigger, engine: engine! };
-    seen.tokens = { before: tokensBefore, after: tokensAfter };
-    Object.assign(seen.labels, {
+    observation.tokens = { before: tokensBefore, after: tokensAfter };
+    Object.assign(observation.labels, {
       "ctxengine.engine": engine,
       "ctxengine.trigger": trigger,
       "ctxengine.status": status,
     });
-    if (!ok) seen.labels["error.type"] = "compaction_failed";
+    if (!ok) observation.labels["error.type"] = "compaction_failed";
     state.noteCompaction({ ...about, status, reason, tokensBefore, tokensAfter, firstKeptEntryId });
     await this.hook("afterCompaction", (hooks) =>
       hooks.afterCompaction?.({ sessionKey: state.key, ...about, result }),
@@ -120,7 +121,7 @@ export class Compactor {
     return result;
   }
 
-  private async attempt(instance: Instance, job: CompactionJob): Promise<CompactResult> {
+  private async attempt(instance: EngineInstance, job: CompactionJob): Promise<CompactResult> {
     const { state } = this;
     const { active } = state.writer;
     const { epoch } = active;
@@ -169,7 +170,7 @@ export class Compactor {
     return this.store({ engine: instance.id, result, requestId }, answer, epoch, job);
   }
 
-  private async checkCut(instance: Instance, id: string | undefined): Promise<void> {
+  private async checkCut(instance: EngineInstance, id: string | undefined): Promise<void> {
     const { active, log } = this.state.writer;
     if (id === undefined || active.find(id) || (await log.find([id])).length > 0) return;
     throw instance.malformed("compact", `result.firstKeptEntryId: the session has no message "${id}"`);
@@ -214,7 +215,7 @@ export class Compactor {
     call: EngineCall,
   ): Promise<CompactResult> {
     const { state } = this;
-    const { parts, compaction, timeouts } = state.environment;
+    const { parts, compaction } = state.environment;
     const { compactNatively } = await import("../compaction/native.js");
     const abortSignal = call.signal;
     // An engine may hand over its own versions of messages, such as redacted ones.
@@ -226,10 +227,9 @@ export class Compactor {
       { ...params, messages, tokenBudget: params.tokenBudget ?? run.tokenBudget, abortSignal },
       {
         counter: { countText: parts.counter.countText, countMessage: parts.countMessage },
-
         settings: compaction,
         modelBudget: run.budget.countable,
-        llm: state.llm && boundLlm(state.llm, call, timeouts.compactMs),
+        llm: state.llmFor(call),
         onDegraded: (reason) => state.noteDegraded(DEFAULT_CONTEXT_ENGINE_ID, reason),
       },
     );

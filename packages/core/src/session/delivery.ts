@@ -1,59 +1,59 @@
 import type {
   AfterTurnParams,
+  BootstrapParams,
   CommitTurnParams,
   LoggedMessage,
   TranscriptAnchor,
 } from "@ctxengine/plugin-sdk";
 import type { EngineCall } from "../engines/call.js";
-import type { Instance } from "../engines/instance.js";
+import type { EngineInstance } from "../engines/instance.js";
 import { loggedMessage, messagesOfTurn, readBranch } from "../history/read.js";
 import type { LogEntry, MessageEntry, TurnEntry } from "../store/entries.js";
 import type { MaintenanceQueue } from "./maintenance.js";
 import {
   AGENT_ID,
   lifecycleParams,
+  type EngineRunner,
   runtimeContext,
   runtimeSettings,
   sessionParams,
   sessionTarget,
-} from "./params.js";
-import type { Runner } from "./runner.js";
+} from "./runner.js";
 import type { SessionState } from "./state.js";
 
-/** The order in which an engine hears of a session. Each method runs inside the session's `steps`. */
+/** Tells the engine what happens in a session, in order. Each method runs inside the session's `steps`. */
 export class Delivery {
   private readonly outbox: Outbox;
-  /** The supervisor's generation when the engine last joined this session. */
-  private joined: number | undefined;
+  /** The supervisor's `starts` when the engine was last bootstrapped for this session. */
+  private bootstrappedAt: number | undefined;
 
   constructor(
     private readonly state: SessionState,
-    private readonly runner: Runner,
+    private readonly runner: EngineRunner,
     private readonly maintenance: MaintenanceQueue,
   ) {
     this.outbox = new Outbox(state, runner);
   }
 
   /** Brings the engine up to date: `bootstrap` if it is new here or back from quarantine, then what it missed. */
-  async catchUp(instance: Instance, signal?: AbortSignal, upTo = Infinity): Promise<void> {
+  async catchUp(instance: EngineInstance, signal?: AbortSignal, upTo = Infinity): Promise<void> {
     if (instance.isLegacy) return;
     const { state } = this;
-    const { generation } = state.environment.supervisor;
-    const joins = this.joined !== generation && state.writer.active.head.seq > 0;
-    if (joins) this.outbox.forget();
-    if (joins && instance.has("bootstrap")) {
-      const params = (call: EngineCall): ReturnType<typeof lifecycleParams> =>
-        lifecycleParams(state, instance, call);
+    const { starts } = state.environment.supervisor;
+    const isNewHere = this.bootstrappedAt !== starts && state.writer.active.head.seq > 0;
+    if (isNewHere) this.outbox.clearCache();
+    if (isNewHere && instance.has("bootstrap")) {
+      const params = (call: EngineCall): BootstrapParams => lifecycleParams(state, instance, call);
       const { importedMessages } = await this.runner.invoke(instance, "bootstrap", params, { signal });
       if (importedMessages && !instance.info.readsTranscript) await this.outbox.skipHistory(instance);
     }
-    this.joined = generation;
+    this.bootstrappedAt = starts;
     if (!instance.info.readsTranscript) await this.outbox.deliver(instance, upTo, signal);
-    if (joins) await this.maintenance.maintain(instance, signal);
+    if (isNewHere) await this.maintenance.maintain(instance, signal);
   }
 
   /** Tells the engine of entries that were just written. */
-  async announce(instance: Instance, entries: readonly LogEntry[]): Promise<void> {
+  async deliverWritten(instance: EngineInstance, entries: readonly LogEntry[]): Promise<void> {
     const turn = entries.findLast(
       (entry): entry is TurnEntry => entry.type === "turn" && entry.status === "committed",
     );
@@ -67,7 +67,7 @@ export class Delivery {
     if (turn !== entries.at(-1)) await this.catchUp(instance);
   }
 
-  private afterTurnParams(instance: Instance, turn: TurnEntry, call: EngineCall): AfterTurnParams {
+  private afterTurnParams(instance: EngineInstance, turn: TurnEntry, call: EngineCall): AfterTurnParams {
     const { state } = this;
     const { active } = state.writer;
     const messages = active.messages();
@@ -85,7 +85,7 @@ export class Delivery {
   }
 }
 
-const LARGEST_BATCH = 256;
+const MAX_BATCH = 256;
 
 interface DeliveryRange {
   after: number;
@@ -100,28 +100,28 @@ interface DeliveryRange {
  * cursor, so a turn's end and its place in the outbox are one write.
  */
 class Outbox {
-  /** Good while nobody else has written, and nothing was left undelivered for another host to take. */
-  private known: { cursor: number; revision: number } | undefined;
+  /** Valid while nobody else has written, and nothing was left undelivered for another host to take. */
+  private cached: { cursor: number; revision: number } | undefined;
 
   constructor(
     private readonly state: SessionState,
-    private readonly runner: Runner,
+    private readonly runner: EngineRunner,
   ) {}
 
   /** An engine that has read the history itself, and never had a delivery, is not handed that history. */
-  async skipHistory(instance: Instance): Promise<void> {
+  async skipHistory(instance: EngineInstance): Promise<void> {
     const { writer } = this.state;
     const value = instance.durability === "full" ? writer.active.lastTurnSeq : writer.active.head.seq;
     const key = cursorKey(instance);
-    this.known = undefined;
+    this.cached = undefined;
     await writer.writeState([{ key, value }], { unlessExists: key });
   }
 
-  forget(): void {
-    this.known = undefined;
+  clearCache(): void {
+    this.cached = undefined;
   }
 
-  async deliver(instance: Instance, upTo: number, signal?: AbortSignal): Promise<void> {
+  async deliver(instance: EngineInstance, upTo: number, signal?: AbortSignal): Promise<void> {
     const { writer } = this.state;
     const { revision } = writer;
     const durable = instance.durability === "full";
@@ -130,18 +130,18 @@ class Outbox {
 
     const key = cursorKey(instance);
     const start =
-      this.known?.revision === revision
-        ? this.known.cursor
+      this.cached?.revision === revision
+        ? this.cached.cursor
         : (((await writer.log.state.get(key)) as number | undefined) ?? 0);
     let cursor = start;
-    this.known = undefined;
+    this.cached = undefined;
     try {
       if (start < end) {
         const range = { after: start, end, signal, advance: (seq: number) => void (cursor = seq) };
         await (durable ? this.commitTurns(instance, range) : this.ingest(instance, range));
         cursor = end;
       }
-      this.known = { cursor, revision };
+      this.cached = { cursor, revision };
     } finally {
       // If this fails, the delivery is repeated after a restart, under the same keys and ids.
       if (cursor > start)
@@ -151,9 +151,12 @@ class Outbox {
     }
   }
 
-  private async ingest(instance: Instance, { after, end, advance, signal }: DeliveryRange): Promise<void> {
+  private async ingest(
+    instance: EngineInstance,
+    { after, end, advance, signal }: DeliveryRange,
+  ): Promise<void> {
     const { state, runner } = this;
-    const size = instance.has("ingestBatch") ? LARGEST_BATCH : 1;
+    const size = instance.has("ingestBatch") ? MAX_BATCH : 1;
     const send = async (batch: LoggedMessage[]): Promise<void> => {
       const messages = batch.map(({ message }) => message);
       const content = size > 1 ? { messages } : { message: messages[0]! };
@@ -171,7 +174,7 @@ class Outbox {
   }
 
   private async commitTurns(
-    instance: Instance,
+    instance: EngineInstance,
     { after, end, advance, signal }: DeliveryRange,
   ): Promise<void> {
     const { writer } = this.state;
@@ -191,7 +194,7 @@ class Outbox {
     }
   }
 
-  private commitParams(instance: Instance, turn: TurnEntry, entries: MessageEntry[]): CommitTurnParams {
+  private commitParams(instance: EngineInstance, turn: TurnEntry, entries: MessageEntry[]): CommitTurnParams {
     const { state } = this;
     const { writer, lastRun } = state;
     const anchor = ({ id, seq, parentId }: MessageEntry): TranscriptAnchor => ({
@@ -218,6 +221,6 @@ class Outbox {
   }
 }
 
-function cursorKey({ id }: Instance): string {
+function cursorKey({ id }: EngineInstance): string {
   return `host/cursor/${id}`;
 }

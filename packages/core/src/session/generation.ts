@@ -7,8 +7,8 @@ import type { ActiveHistory } from "../history/active.js";
 /** Clients wait up to a minute between attempts. */
 const RETRY_WINDOW_MS = 120_000;
 const HASHED_CHARACTERS = 4_096;
-const MOST_OPEN_REQUESTS = 16;
-const MOST_EARLIER_GENERATIONS = 4;
+const MAX_OPEN_REQUESTS = 16;
+const MAX_EARLIER_GENERATIONS = 4;
 
 /** The runs of a session that have no final reply yet. */
 interface OpenRuns {
@@ -54,7 +54,7 @@ export class Generation {
   ) {
     this.interrupted = (earlier ? [earlier.open, ...earlier.interrupted] : [])
       .filter(({ requests }) => requests.size > 0)
-      .slice(0, MOST_EARLIER_GENERATIONS);
+      .slice(0, MAX_EARLIER_GENERATIONS);
     this.awaitsNewRun = this.interrupted.length > 0;
   }
 
@@ -113,6 +113,6 @@ export class Generation {
 
   private noteOpen(request: string): void {
     const { requests } = this.open;
-    if (requests.add(request).size > MOST_OPEN_REQUESTS) requests.delete([...requests][0]!);
+    if (requests.add(request).size > MAX_OPEN_REQUESTS) requests.delete([...requests][0]!);
   }
 }

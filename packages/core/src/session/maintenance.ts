@@ -7,17 +7,16 @@ import type {
 } from "@ctxengine/plugin-sdk";
 import { mergeRequests } from "@ctxengine/plugin-sdk/internal";
 import type { EngineCall } from "../engines/call.js";
-import type { Instance } from "../engines/instance.js";
+import type { EngineInstance } from "../engines/instance.js";
 import { admitRewrite, rewrite } from "../history/edits.js";
 import type { CompactionJob, CompactionOutcome, Compactor } from "./compactor.js";
-import { lifecycleParams } from "./params.js";
-import type { Runner } from "./runner.js";
+import { lifecycleParams, type EngineRunner } from "./runner.js";
 import type { SessionState } from "./state.js";
 
 /** A compaction is followed by `maintain`, which may ask for another. This ends such a loop. */
-const MOST_COMPACTIONS_IN_A_ROW = 4;
+const MAX_COMPACTIONS_IN_A_ROW = 4;
 
-/** Maintenance and the compactions that an engine asks for, in the foreground or behind the reply. */
+/** Maintenance and the compactions that an engine asks for, before the reply or in the background. */
 export class MaintenanceQueue {
   private maintenanceDue = false;
   private queued:
@@ -28,12 +27,12 @@ export class MaintenanceQueue {
 
   constructor(
     private readonly state: SessionState,
-    private readonly runner: Runner,
+    private readonly runner: EngineRunner,
     private readonly compactor: Compactor,
   ) {}
 
   /** Inside `steps`. In the background, overlapping requests become one run, which `settle` starts. */
-  async maintain(instance: Instance, signal?: AbortSignal): Promise<void> {
+  async maintain(instance: EngineInstance, signal?: AbortSignal): Promise<void> {
     if (!instance.has("maintain")) return;
     if (instance.worksInBackground) this.maintenanceDue = true;
     else await this.runMaintenance(instance, signal);
@@ -52,7 +51,7 @@ export class MaintenanceQueue {
   async settle(): Promise<void> {
     if (!this.queued && !this.maintenanceDue) return;
     this.inARow = 0;
-    const inBackground = await this.runner.notify(async (instance) => instance.worksInBackground);
+    const inBackground = await this.runner.withEngine(async (instance) => instance.worksInBackground);
     this.draining ??= this.state.activity.track(() => this.drain(inBackground ?? false));
     if (!inBackground) await this.draining;
   }
@@ -61,7 +60,9 @@ export class MaintenanceQueue {
   async compact(job: CompactionJob): Promise<CompactionOutcome> {
     const outcome = await this.compactor.compact(job);
     if (outcome.result.compacted) {
-      await this.state.steps.run(() => this.runner.notify((instance) => this.maintain(instance, job.signal)));
+      await this.state.steps.run(() =>
+        this.runner.withEngine((instance) => this.maintain(instance, job.signal)),
+      );
     }
     return outcome;
   }
@@ -82,22 +83,22 @@ export class MaintenanceQueue {
 
   private async runDueMaintenance(): Promise<void> {
     this.maintenanceDue = false;
-    await this.runner.notify((instance) => this.runMaintenance(instance));
+    await this.runner.withEngine((instance) => this.runMaintenance(instance));
   }
 
   private async runQueued(inBackground: boolean): Promise<void> {
     const { request, epoch, asCaller } = this.queued!;
     this.queued = undefined;
-    if (++this.inARow > MOST_COMPACTIONS_IN_A_ROW)
+    if (++this.inARow > MAX_COMPACTIONS_IN_A_ROW)
       throw new Error("The engine keeps asking for another compaction.");
     // If the engine was quarantined after it asked, drop its request: `compact` would fall back to legacy.
-    if (!(await this.runner.notify(async () => true))) return;
+    if (!(await this.runner.withEngine(async () => true))) return;
     await asCaller(() =>
       this.compact({ ...request, trigger: "requested", run: this.state.lastRun, epoch, inBackground }),
     );
   }
 
-  private async runMaintenance(instance: Instance, signal?: AbortSignal): Promise<void> {
+  private async runMaintenance(instance: EngineInstance, signal?: AbortSignal): Promise<void> {
     if (!instance.has("maintain")) return;
     const params = (call: EngineCall): MaintainParams => {
       const base = lifecycleParams(this.state, instance, call);
@@ -119,14 +120,10 @@ export class MaintenanceQueue {
   }
 
   private rewrite(request: TranscriptRewriteRequest, call: EngineCall): Promise<MaintenanceResult> {
-    const { activity, writer } = this.state;
-    const rewritten = activity.track(async () => {
-      call.throwIfEnded();
+    const { state } = this;
+    return state.writeFor(call, () => {
       const replacements = admitRewrite(request);
-      return call.awaitStore(() => rewrite(writer, replacements, () => call.throwIfStopped()));
+      return call.awaitStore(() => rewrite(state.writer, replacements, () => call.throwIfStopped()));
     });
-    // An engine that does not wait for its rewrite must not take the process down.
-    rewritten.catch(() => {});
-    return rewritten;
   }
 }

@@ -96,7 +96,7 @@ export class Ownership {
   }
 
   /** Stores the scope, unless the session has one. */
-  async claim(scope = this.caller?.scope): Promise<void> {
+  async storeScope(scope = this.caller?.scope): Promise<void> {
     if (scope === undefined || this.storedScope !== undefined) return;
     const written = await this.writer.writeState([{ key: SCOPE_KEY, value: scope }], {
       unlessExists: SCOPE_KEY,

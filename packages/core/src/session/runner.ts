@@ -1,16 +1,31 @@
-import type { CompactionRequest, CompactParams, CompactResult, HostOperation } from "@ctxengine/plugin-sdk";
-import { type CallContext, reasonOf } from "@ctxengine/plugin-sdk/internal";
+import type {
+  BootstrapParams,
+  CompactionRequest,
+  CompactParams,
+  CompactResult,
+  HostOperation,
+  RuntimeContext,
+  RuntimeSettings,
+  SessionParams,
+  SessionTarget,
+} from "@ctxengine/plugin-sdk";
+import {
+  type CallContext,
+  DEFAULT_CONTEXT_ENGINE_ID,
+  type ParamsOf,
+  reasonOf,
+  type ResultOf,
+} from "@ctxengine/plugin-sdk/internal";
 import { EngineCall } from "../engines/call.js";
-import { EngineFailure, Instance, type Method, type ParamsOf, type ResultOf } from "../engines/instance.js";
+import { EngineFailure, EngineInstance, type Method } from "../engines/instance.js";
 import { checkRequirements } from "../engines/requirements.js";
 import type { FallbackReason } from "../engines/supervisor.js";
 import { ContextError } from "../errors.js";
-import { sessionParams } from "./params.js";
 import { Services } from "./services.js";
-import type { SessionState } from "./state.js";
+import type { RunBudget, SessionState } from "./state.js";
 import type { ToolCall, ToolResult } from "./types.js";
 
-export interface CallSettings {
+interface CallSettings {
   signal?: AbortSignal;
   /** Under `compactMs`, not `callMs`. */
   long?: boolean;
@@ -22,7 +37,7 @@ export interface CallSettings {
 }
 
 /** Calls the selected engine for one session, and hands the work to legacy where it must. */
-export class Runner {
+export class EngineRunner {
   private turnFallback: { turn: number; why: FallbackReason } | undefined;
 
   constructor(
@@ -31,16 +46,16 @@ export class Runner {
   ) {}
 
   /** Work that must be done: by the selected engine, or else by legacy. */
-  async serve<T>(operation: string, work: (instance: Instance) => Promise<T>): Promise<T> {
+  async withEngineOrLegacy<T>(operation: string, work: (instance: EngineInstance) => Promise<T>): Promise<T> {
     return this.state.environment.supervisor.serve(await this.choose(), work, (why) =>
       why instanceof EngineFailure ? this.handleEngineFailure(why) : this.fallBack(operation, why),
     );
   }
 
   /** Work for the selected engine only, skipped when legacy serves. An engine that misses it catches up when it serves again. */
-  async notify<T>(work: (instance: Instance) => Promise<T>): Promise<T | undefined> {
+  async withEngine<T>(work: (instance: EngineInstance) => Promise<T>): Promise<T | undefined> {
     const choice = await this.choose();
-    if (!(choice instanceof Instance) || choice.isLegacy) return undefined;
+    if (!(choice instanceof EngineInstance) || choice.isLegacy) return undefined;
     try {
       return await work(choice);
     } catch (error) {
@@ -50,7 +65,7 @@ export class Runner {
   }
 
   invoke<Name extends Method>(
-    instance: Instance,
+    instance: EngineInstance,
     method: Name,
     paramsFor: (call: EngineCall) => ParamsOf<Name>,
     settings: CallSettings = {},
@@ -62,7 +77,7 @@ export class Runner {
 
   /** For an engine's code that is not a method: a tool, a rollback. */
   run<T>(
-    instance: Instance,
+    instance: EngineInstance,
     operation: string,
     work: (call: EngineCall) => T | Promise<T>,
     settings: CallSettings = {},
@@ -72,7 +87,35 @@ export class Runner {
     );
   }
 
-  require(instance: Instance, operation: HostOperation): void {
+  /** A tool that fails is an error result for the model and no fault: the model chose the arguments. */
+  async runTool(instance: EngineInstance, call: ToolCall, signal?: AbortSignal): Promise<ToolResult> {
+    const tool = instance.tools.find(({ name }) => name === call.name);
+    if (!tool) {
+      const offered = instance.tools.map(({ name }) => name).join(", ") || "none";
+      throw new ContextError(
+        "TOOL_NOT_FOUND",
+        `Context engine "${instance.id}" has no tool "${call.name}". It offers: ${offered}.`,
+      );
+    }
+    try {
+      const text: unknown = await this.run(
+        instance,
+        `tool ${tool.name}`,
+        ({ signal: abortSignal }) =>
+          tool.execute(structuredClone(call.arguments ?? {}), { ...sessionParams(this.state), abortSignal }),
+        { signal },
+      );
+      return typeof text === "string"
+        ? toolResult(call, text, false)
+        : toolResult(call, "The tool answered with no text.", true);
+    } catch (error) {
+      if (!(error instanceof EngineFailure)) throw error;
+      this.state.fail(error.operation, error);
+      return toolResult(call, reasonOf(error), true);
+    }
+  }
+
+  checkRequirements(instance: EngineInstance, operation: HostOperation): void {
     const { environment, llm, writer } = this.state;
     const has = { llm: llm !== undefined, rewrite: writer.rewriter !== undefined };
     checkRequirements(instance, operation, environment.options.capabilities, has);
@@ -82,13 +125,13 @@ export class Runner {
   handleEngineFailure(error: unknown): void {
     if (!(error instanceof EngineFailure)) throw error;
     const { supervisor, options } = this.state.environment;
-    supervisor.blame(error, this.state.key);
+    supervisor.reportFailure(error, this.state.key);
     if (options.strict && !error.isFault) throw error.cause;
     this.fallBack(error.operation, error, error.cause);
   }
 
   private async call<T>(
-    instance: Instance,
+    instance: EngineInstance,
     operation: string,
     settings: CallSettings,
     work: (call: EngineCall, context: CallContext) => Promise<T>,
@@ -96,7 +139,7 @@ export class Runner {
     const { callMs, compactMs } = this.state.environment.timeouts;
     const call = new EngineCall(
       operation,
-      { ms: settings.long ? compactMs : callMs, longestMs: compactMs },
+      { ms: settings.long ? compactMs : callMs, maxMs: compactMs },
       settings.signal,
     );
     const services = new Services(
@@ -117,10 +160,10 @@ export class Runner {
     return result;
   }
 
-  private async choose(): Promise<Instance | FallbackReason> {
+  private async choose(): Promise<EngineInstance | FallbackReason> {
     const { environment, writer } = this.state;
     const selected = await environment.supervisor.selected();
-    if (!(selected instanceof Instance) || selected.isLegacy) return selected;
+    if (!(selected instanceof EngineInstance) || selected.isLegacy) return selected;
 
     // A turn that began on legacy stays there, through its retries too.
     const turn = writer.active.lastTurnSeq;
@@ -150,36 +193,72 @@ export function toolResult({ id, name }: ToolCall, text: string, isError: boolea
   return { role: "toolResult", toolCallId: id, toolName: name, content: [{ type: "text", text }], isError };
 }
 
-/** A tool that fails is an error result for the model and no fault: the model chose the arguments. */
-export async function runTool(
+export const AGENT_ID = "main";
+const HOST_NAME = "ctxengine";
+
+export function sessionParams({ writer, key }: SessionState): Required<SessionParams> {
+  return { sessionId: writer.sessionId, sessionKey: key };
+}
+
+export function sessionTarget(state: SessionState): SessionTarget {
+  return { agentId: AGENT_ID, ...sessionParams(state), storePath: state.writer.sessionFile };
+}
+
+export function runtimeSettings(
   state: SessionState,
-  runner: Runner,
-  instance: Instance,
-  call: ToolCall,
-  signal?: AbortSignal,
-): Promise<ToolResult> {
-  const tool = instance.tools.find(({ name }) => name === call.name);
-  if (!tool) {
-    const offered = instance.tools.map(({ name }) => name).join(", ") || "none";
-    throw new ContextError(
-      "TOOL_NOT_FOUND",
-      `Context engine "${instance.id}" has no tool "${call.name}". It offers: ${offered}.`,
-    );
-  }
-  try {
-    const text: unknown = await runner.run(
-      instance,
-      `tool ${tool.name}`,
-      ({ signal: abortSignal }) =>
-        tool.execute(structuredClone(call.arguments ?? {}), { ...sessionParams(state), abortSignal }),
-      { signal },
-    );
-    return typeof text === "string"
-      ? toolResult(call, text, false)
-      : toolResult(call, "The tool answered with no text.", true);
-  } catch (error) {
-    if (!(error instanceof EngineFailure)) throw error;
-    state.fail(error.operation, error);
-    return toolResult(call, reasonOf(error), true);
-  }
+  instance: EngineInstance,
+  { budget, overflowed }: RunBudget,
+): RuntimeSettings {
+  const { engineId } = state.environment.supervisor;
+  const isFallback = instance.id !== engineId;
+  const model = budget.model ?? null;
+  return {
+    schemaVersion: 1,
+    runtime: {
+      host: HOST_NAME,
+      mode: overflowed ? "degraded" : isFallback ? "fallback" : "normal",
+      harnessId: null,
+      runtimeId: null,
+    },
+    model: { requested: model, resolved: model, provider: null, family: null },
+    contextEngineSelection: {
+      selectedId: engineId,
+      source: engineId === DEFAULT_CONTEXT_ENGINE_ID ? "default" : "configured",
+    },
+    executionHost: { id: HOST_NAME, label: null },
+    limits: { promptTokenBudget: budget.tokens, maxOutputTokens: budget.maxOutputTokens ?? null },
+    diagnostics: {
+      fallbackReason: isFallback ? "runtime_unavailable" : null,
+      degradedReason: overflowed ? "context_overflow" : null,
+    },
+  };
+}
+
+/** With `call`, the engine is offered the host's model for that call. */
+export function runtimeContext(
+  state: SessionState,
+  { tokenBudget, billing }: RunBudget,
+  call?: EngineCall,
+): RuntimeContext {
+  const { options } = state.environment;
+  const context: RuntimeContext = { tokenBudget, ...(billing && { billing }) };
+  if (options.workspaceDir !== undefined) context.cwd = options.workspaceDir;
+  if (call && state.llm) context.llm = state.llmFor(call);
+  return context;
+}
+
+/** What `bootstrap`, `afterTurn`, `maintain` and `compact` all get. */
+export function lifecycleParams(
+  state: SessionState,
+  instance: EngineInstance,
+  call: EngineCall,
+  run: RunBudget = state.lastRun,
+): BootstrapParams {
+  return {
+    ...sessionParams(state),
+    sessionTarget: sessionTarget(state),
+    sessionFile: state.writer.sessionFile,
+    runtimeSettings: runtimeSettings(state, instance, run),
+    runtimeContext: runtimeContext(state, run, call),
+  };
 }

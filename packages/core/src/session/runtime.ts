@@ -3,19 +3,28 @@ import { Queue } from "@ctxengine/plugin-sdk/internal";
 import { EngineCall } from "../engines/call.js";
 import { ContextError } from "../errors.js";
 import { draftMessages, type NewMessage, unknownMessages } from "../history/edits.js";
-import type { Draft } from "../history/log-writer.js";
+import type { Draft, LogWriter } from "../history/log-writer.js";
+import { notesOfTurn } from "../history/memory-notes.js";
 import type { LogEntry } from "../store/entries.js";
-import { Assembler, type PromptSpec } from "./assembler.js";
+import { Assembler } from "./assembler.js";
+import { SessionBudget } from "./budget.js";
 import { Compactor } from "./compactor.js";
 import { Delivery } from "./delivery.js";
 import { continuesRun, type Generation } from "./generation.js";
 import { MaintenanceQueue } from "./maintenance.js";
-import { notesOfTurn } from "./memory.js";
 import { originOf, Prompts } from "./prompts.js";
-import { Runner, runTool, toolResult } from "./runner.js";
+import { EngineRunner, toolResult } from "./runner.js";
 import { Services } from "./services.js";
 import { type Environment, SessionState } from "./state.js";
-import type { AppendOptions, CompactOptions, EndTurnOptions, Prompt, ToolCall, ToolResult } from "./types.js";
+import type {
+  AppendOptions,
+  CompactOptions,
+  EndTurnOptions,
+  Prompt,
+  PromptSpec,
+  ToolCall,
+  ToolResult,
+} from "./types.js";
 
 /**
  * One session in memory: its parts, and the operations that span them.
@@ -23,36 +32,38 @@ import type { AppendOptions, CompactOptions, EndTurnOptions, Prompt, ToolCall, T
  * Its five queues are entered in this order. Work in one may wait for a later one, never for an earlier one.
  *
  * 1. `turns`: one `session.turn` at a time, for as long as the caller's function runs.
- * 2. `exclusives`: one adapter moves the current branch at a time. Calls may overlap inside one turn.
- * 3. `state.steps`: appends, deliveries and assembly, so that the engine hears of them in order.
+ * 2. `exclusives`: one adapter moves the current branch at a time. Model calls may overlap inside one turn.
+ * 3. `state.steps`: appends, edits, deliveries and assembly, so that the engine hears of them in order.
  * 4. The compactor's: one compaction at a time. The host waits for it outside `steps`, so that appends go on;
  *    only an engine that delegates a compaction from another method does so inside.
- * 5. The log writer's: one write at a time. Compactions and background rewrites come here without `steps`.
+ * 5. The log writer's: one write at a time. A compaction writes without `steps`, since a step may be waiting for it.
  *
- * The store's lease is no queue: all work in this process shares it, and it keeps other hosts out.
+ * The store's lease is no queue: all of this session's work shares it, and it keeps other hosts out.
  */
 export class SessionRuntime {
   readonly state: SessionState;
-  readonly runner: Runner;
+  readonly runner: EngineRunner;
   readonly maintenance: MaintenanceQueue;
   readonly assembler: Assembler;
-  readonly turns = new Queue();
-  readonly exclusives = new Queue();
+  readonly budget: SessionBudget;
+  readonly prompts: Prompts;
+  private readonly turns = new Queue();
+  private readonly exclusives = new Queue();
   private readonly compactor: Compactor;
   private readonly delivery: Delivery;
-  private readonly prompts: Prompts;
 
   constructor(generation: Generation, environment: Environment) {
     const state = (this.state = new SessionState(generation, environment));
-    const runner = (this.runner = new Runner(state, {
+    const runner = (this.runner = new EngineRunner(state, {
       onRequest: (request) => this.maintenance.queue(request),
       compactNatively: (params, call) => this.compactForEngine(params, call),
     }));
     this.compactor = new Compactor(state, runner);
     this.maintenance = new MaintenanceQueue(state, runner, this.compactor);
     this.delivery = new Delivery(state, runner, this.maintenance);
-    this.prompts = new Prompts(state);
-    this.assembler = new Assembler(state, runner, this.delivery, this.maintenance, this.prompts);
+    this.budget = new SessionBudget(state);
+    this.prompts = new Prompts(state, this.budget);
+    this.assembler = new Assembler(state, runner, this.delivery, this.maintenance, this.budget, this.prompts);
   }
 
   async open(): Promise<void> {
@@ -60,14 +71,14 @@ export class SessionRuntime {
     await writer.load();
     await ownership.recheck();
     generation.hasEntries ||= writer.active.head.seq > 0;
-    await this.assembler.lastModel.restore();
-    const join = this.runner.notify(async (instance) => {
-      this.runner.require(instance, "agent-run");
+    await this.budget.restoreModel();
+    const bootstrap = this.runner.withEngine(async (instance) => {
+      this.runner.checkRequirements(instance, "agent-run");
       const catchUp = (): Promise<void> => steps.run(() => this.delivery.catchUp(instance));
       // If another host is in a turn, the engine catches up at this host's first operation.
       await (writer.active.head.seq === 0 ? catchUp() : writer.holdIfFree(catchUp));
     });
-    await join.catch((error: unknown) => {
+    await bootstrap.catch((error: unknown) => {
       if (ContextError.is(error, "HOST_UNSUPPORTED")) throw error;
       // The history can still be read, and whatever needs the engine fails by itself.
       this.state.fail("bootstrap", error);
@@ -89,7 +100,7 @@ export class SessionRuntime {
       if (answers) originOf(answers)?.generation.throwIfDeleted();
       else if (lastUsed?.deletedBy && lastUsed.hasOpenRun && continuesRun(messages))
         throw lastUsed.deletedError();
-      if (stored.length > 0) await ownership.claim();
+      if (stored.length > 0) await ownership.storeScope();
       return draftMessages(writer.active, await unknownMessages(writer, stored), (message) =>
         imported ? undefined : this.prompts.hashAnsweredBy(message, answers),
       );
@@ -105,9 +116,27 @@ export class SessionRuntime {
     });
   }
 
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    return this.turns.run(() => this.state.writer.hold(work));
+  }
+
+  exclusive<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    const { writer } = this.state;
+    return this.exclusives.run(async () => {
+      signal?.throwIfAborted();
+      try {
+        return await writer.hold(work, signal);
+      } finally {
+        writer.onLoad = undefined;
+        // A serverless instance may be frozen as soon as it has answered.
+        await writer.releaseIdleLease();
+      }
+    });
+  }
+
   /** Runs an edit of the history in the same queue as appends. */
-  edit<T>(work: () => Promise<T>): Promise<T> {
-    return this.state.steps.run(work);
+  edit<T>(work: (writer: LogWriter) => Promise<T>): Promise<T> {
+    return this.state.steps.run(() => work(this.state.writer));
   }
 
   assemble(spec: PromptSpec): Promise<Prompt> {
@@ -127,8 +156,8 @@ export class SessionRuntime {
       const { checkpoint, head } = state.writer.active;
       const epoch = checkpoint?.seq === head.seq ? seen : undefined;
       await state.steps.run(() =>
-        runner.notify(async (instance) => {
-          runner.require(instance, "manual-compact");
+        runner.withEngine(async (instance) => {
+          runner.checkRequirements(instance, "manual-compact");
           await this.delivery.catchUp(instance, signal);
         }),
       );
@@ -139,22 +168,21 @@ export class SessionRuntime {
   }
 
   async tools(): Promise<Required<ToolDefinition>[]> {
-    const tools = (await this.runner.notify(async (instance) => instance.tools)) ?? [];
+    const tools = (await this.runner.withEngine(async (instance) => instance.tools)) ?? [];
     return tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
   }
 
   runTool(call: ToolCall, signal?: AbortSignal): Promise<ToolResult> {
     const { state, runner } = this;
     return this.withLease(async () => {
-      const result = await runner.notify(async (instance) => {
+      const result = await runner.withEngine(async (instance) => {
         await state.steps.run(() => this.delivery.catchUp(instance, signal));
-        return runTool(state, runner, instance, call, signal);
+        return runner.runTool(instance, call, signal);
       });
       if (result) return result;
       const legacy = await state.environment.supervisor.legacy();
       // The model may call a tool that it was offered before the engine failed.
-      if (legacy.id === state.environment.supervisor.engineId)
-        return runTool(state, runner, legacy, call, signal);
+      if (legacy.id === state.environment.supervisor.engineId) return runner.runTool(legacy, call, signal);
       return toolResult(call, "This tool is not available at the moment.", true);
     }, signal);
   }
@@ -180,11 +208,11 @@ export class SessionRuntime {
         if (entry.type === "turn") state.emit({ type: "turn", status: entry.status });
       await this.writeMemory(entries).catch((error: unknown) => state.fail("writeMemory", error));
       try {
-        await this.runner.notify(async (instance) => {
+        await this.runner.withEngine(async (instance) => {
           // An engine that cuts for itself would count a long import in one go.
           if (instance.info.ownsCompaction)
             await state.environment.parts.countAhead(state.writer.active.messages(), Infinity);
-          await this.delivery.announce(instance, entries);
+          await this.delivery.deliverWritten(instance, entries);
         });
       } catch (error) {
         if (ContextError.is(error, "ENGINE_FAILED")) throw error;

@@ -15,13 +15,11 @@ import type {
 import { callContext, mergeRequests, prefixed, reasonOf } from "@ctxengine/plugin-sdk/internal";
 import { z } from "zod";
 import { EngineCall } from "../engines/call.js";
-import { boundLlm } from "../engines/llm.js";
 import { ContextError } from "../errors.js";
 import type { LogWriter } from "../history/log-writer.js";
+import { liveHits } from "../history/memory-notes.js";
 import { loggedMessage, readTranscript } from "../history/read.js";
-import { sourceOf } from "../history/view.js";
 import type { StateReader, StateWriteOptions } from "../store/store.js";
-import { liveHits } from "./memory.js";
 import type { SessionState } from "./state.js";
 
 type Write = (changes: StorageChange[], options: StateWriteOptions) => Promise<boolean>;
@@ -31,7 +29,7 @@ function keyPrefix(kind: "engine" | "memory", id: string): string {
   return `${kind}/${id.replaceAll("%", "%25").replaceAll("/", "%2F")}/`;
 }
 
-function under(
+function storageUnder(
   prefix: string,
   state: SessionState,
   call: EngineCall,
@@ -42,15 +40,8 @@ function under(
     {
       get: (key) => call.awaitStore(() => reader.get(key)),
       list: (query) => call.awaitStore(() => reader.list(query)),
-      write(changes, options = {}) {
-        const written = state.activity.track(async () => {
-          call.throwIfEnded();
-          return call.awaitStore(() => write(changes, options));
-        });
-        // A plugin that does not wait for its write must not take the process down.
-        written.catch(() => {});
-        return written;
-      },
+      write: (changes, options = {}) =>
+        state.writeFor(call, () => call.awaitStore(() => write(changes, options))),
     },
     prefix,
   );
@@ -58,7 +49,7 @@ function under(
 
 function sessionStorage(prefix: string, state: SessionState, call: EngineCall): EngineStorage {
   const { writer } = state;
-  return under(prefix, state, call, writer.log.state, (changes, options) =>
+  return storageUnder(prefix, state, call, writer.log.state, (changes, options) =>
     writer.writeState(changes, options, () => call.throwIfStopped()),
   );
 }
@@ -66,16 +57,16 @@ function sessionStorage(prefix: string, state: SessionState, call: EngineCall): 
 function scopeStorage(prefix: string, state: SessionState, call: EngineCall): EngineStorage {
   if (state.scope === undefined) return sessionStorage(`unscoped/${prefix}`, state, call);
   const shared = state.environment.store.scopeState(state.scope, state.damageOptions);
-  return under(prefix, state, call, shared, async (changes, options) => {
+  return storageUnder(prefix, state, call, shared, async (changes, options) => {
     // These rows need no lease, so nothing else would notice that another host has deleted the session.
-    await state.ownership.claim();
+    await state.ownership.storeScope();
     await state.ownership.recheck();
     return state.ownership.storedScope !== undefined && shared.write(state.key, changes, options);
   });
 }
 
 const DEFAULT_PAGE = 200;
-const LARGEST_PAGE = 10_000;
+const MAX_PAGE = 10_000;
 
 async function getMessages(writer: LogWriter, seqs: readonly number[]): Promise<LoggedMessage[]> {
   const entries = await writer.log.get(seqs.filter((seq) => Number.isSafeInteger(seq) && seq > 0));
@@ -96,17 +87,18 @@ function transcriptReader(writer: LogWriter, call: EngineCall, turnFirstSeq?: nu
       if (!(Number.isSafeInteger(after) && after >= 0 && limit >= 1)) {
         throw new RangeError("transcript.read: `after` is a cursor, and `limit` is at least 1.");
       }
-      const fence = includeCurrentTurn ? Infinity : (turnFirstSeq ?? writer.active.turnFirstSeq ?? Infinity);
+      const beforeSeq = includeCurrentTurn
+        ? Infinity
+        : (turnFirstSeq ?? writer.active.turnFirstSeq ?? Infinity);
       const page = await call.awaitStore(() =>
-        readTranscript(writer, after, Math.min(limit, LARGEST_PAGE), fence),
+        readTranscript(writer, after, Math.min(limit, MAX_PAGE), beforeSeq),
       );
       if (page.hasMore && page.cursor > furthest) call.noteProgress();
       furthest = Math.max(furthest, page.cursor);
       return page;
     },
     get: (seqs) => call.awaitStore(() => getMessages(writer, seqs)),
-    seqOf: (message) =>
-      sourceOf(message)?.seq ?? (message.id === undefined ? undefined : writer.active.find(message.id)?.seq),
+    seqOf: (message) => writer.active.seqOf(message),
   };
 }
 
@@ -159,8 +151,7 @@ export class Services implements HostServices {
   }
 
   get llm(): Llm | undefined {
-    const { llm, environment } = this.#state;
-    return llm && boundLlm(llm, this.#call, environment.timeouts.compactMs);
+    return this.#state.llmFor(this.#call);
   }
 
   get revision(): number {

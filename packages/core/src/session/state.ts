@@ -4,19 +4,19 @@ import { rewriteMessage } from "@ctxengine/plugin-sdk/host";
 import { Queue } from "@ctxengine/plugin-sdk/internal";
 import { CallRecorder } from "../calls/recorder.js";
 import type { CompactionSettings } from "../compaction/sizes.js";
+import { boundLlm, type EngineCall } from "../engines/call.js";
 import type { Supervisor } from "../engines/supervisor.js";
 import { ContextError } from "../errors.js";
 import type { Emitter } from "../events/emitter.js";
 import type { CompactionRecord, Fallback, HostEvent, HostHooks, PromptReport } from "../events/events.js";
 import { observe } from "../events/telemetry.js";
-import type { Parts } from "../history/parts.js";
 import { LogWriter } from "../history/log-writer.js";
+import type { Parts } from "../history/parts.js";
 import type { ProviderErrorRule } from "../overflow/classify.js";
 import type { DeleteListener, MemorySlot } from "../plugins/register.js";
 import type { ContextStore, DamageOptions } from "../store/store.js";
 import { Activity } from "../timing.js";
 import type { Budget, Budgets, ModelLimits, OwnRatios } from "../tokens/budget.js";
-import { Growth } from "./billing.js";
 import type { Generation } from "./generation.js";
 import { Ownership } from "./ownership.js";
 
@@ -57,7 +57,7 @@ export interface Environment<Options = SharedOptions> {
 }
 
 /** A session that is never prompted keeps only this many notes of each kind. */
-const MOST_NOTES = 100;
+const MAX_NOTES = 100;
 
 type Notes = Pick<PromptReport, "compactions" | "fallbacks" | "degraded">;
 
@@ -66,15 +66,15 @@ export interface RunBudget {
   budget: Budget;
   /** The tokens available for messages, by our count. */
   tokenBudget: number;
-  /** What the guard allows, where the engine is asked for less: to cut before the client does, or to keep room free. */
-  guardTokens?: number;
+  /** What the guard allows the whole prompt. The engine may be asked for less: to cut before the client does, or for `keepFree`. */
+  maxPromptTokens: number;
   billing?: Billing;
   /** Set while an overflow is recovered from. */
   overflowed?: boolean;
 }
 
 function note<T>(notes: T[], item: T): void {
-  if (notes.push(item) > MOST_NOTES) notes.shift();
+  if (notes.push(item) > MAX_NOTES) notes.shift();
 }
 
 /** What the parts of one open session share. */
@@ -85,7 +85,6 @@ export class SessionState {
   readonly activity = new Activity();
   /** Plugins' `sessionCache` values. */
   readonly caches = new Map<string, unknown>();
-  readonly growth = new Growth();
   readonly calls: CallRecorder | undefined;
   readonly damageOptions: DamageOptions;
   readonly ownership: Ownership;
@@ -140,10 +139,27 @@ export class SessionState {
     return this.ownership.caller?.llm ?? this.environment.options.llm;
   }
 
+  /** That model, as a plugin gets it for one call. */
+  llmFor(call: EngineCall): Llm | undefined {
+    const { llm, environment } = this;
+    return llm && boundLlm(llm, call, environment.timeouts.compactMs);
+  }
+
+  /** Runs a write that a plugin asks for, unless its call is over. Closing the session waits for it. */
+  writeFor<T>(call: EngineCall, write: () => Promise<T>): Promise<T> {
+    const written = this.activity.track(async () => {
+      call.throwIfEnded();
+      return write();
+    });
+    // A plugin that does not wait for its write must not take the process down.
+    written.catch(() => {});
+    return written;
+  }
+
   /** With no system prompt or tools to take off, the messages have the whole budget. */
   budgetWithoutPrompt(model: string | ModelLimits | undefined): RunBudget {
     const budget = this.budgetOf(model);
-    return { budget, tokenBudget: budget.countable };
+    return { budget, tokenBudget: budget.countable, maxPromptTokens: budget.countable };
   }
 
   budgetOf(model: string | ModelLimits | undefined, outputCap?: number, account?: string): Budget {

@@ -1,10 +1,11 @@
 import type { Message } from "@ctxengine/plugin-sdk";
 import { checkOut, entryRefOf } from "../history/branches.js";
+import { admitListed } from "../history/edits.js";
 import { type MessageList, showList, showListed } from "../history/listed.js";
 import { follow } from "../history/match.js";
-import type { StoredMessage } from "../history/types.js";
+import type { StoredMessage } from "../history/read.js";
+import { checkOutList, findAnchor, lastTurnOf } from "../history/sync.js";
 import type { SessionRuntime } from "./runtime.js";
-import { type Synced, syncList } from "./sync.js";
 
 const NOTES = "adapter/";
 
@@ -16,6 +17,13 @@ export interface ActiveMessage {
   /** It lies before the last compaction's cut. */
   carried: boolean;
   pinned: boolean;
+}
+
+interface SyncResult {
+  /** The stored message that the list went on from. */
+  fromId: string | null;
+  /** The list's last message. */
+  lastId: string | null;
 }
 
 /** A session's messages as a tree, for an adapter that is handed whole conversations and must find each one's branch. */
@@ -42,10 +50,24 @@ export class HistoryTree {
    * Makes the caller's list the current branch, and stores what is new in it. Prompts are then made of the
    * list's own messages: the log gives only the cut, the pins and what was derived.
    */
-  async sync(list: MessageList): Promise<Synced> {
-    const synced = await syncList(this.runtime, list);
-    await this.checkOut(synced.lastId, list);
-    return synced;
+  async sync(list: MessageList): Promise<SyncResult> {
+    const { runtime } = this;
+    const { writer, generation, caches } = runtime.state;
+    if (generation.followsInterruption) generation.admit(lastTurnOf(list));
+    const anchor = await findAnchor(writer, list.ids);
+    const { fromId, unstored } = await runtime.edit(() => checkOutList(writer, list, anchor));
+    // What engines keep in memory may come from messages that a sliding window has just dropped.
+    if (!writer.active.endsWith(fromId)) caches.clear();
+    const batch = unstored.map(({ id, message }) => ({ ...message, id }));
+    if (batch.length > 0) await runtime.append(admitListed(batch), { imported: true });
+    // These are the list's own messages already, and need not be compared with it.
+    for (const { id, message } of unstored) {
+      const item = writer.active.find(id);
+      if (item) item.listed = message;
+    }
+    const lastId = unstored.at(-1)?.id ?? fromId;
+    await this.checkOut(lastId, list);
+    return { fromId, lastId };
   }
 
   /** Has prompts hold this form of an active message, for a caller that lists only some. */

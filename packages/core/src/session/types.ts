@@ -1,7 +1,17 @@
-import type { Message, PromptMessage, ToolDefinition } from "@ctxengine/plugin-sdk";
+import type { AgentMessage, Message, PromptMessage, ToolDefinition } from "@ctxengine/plugin-sdk";
 import type { PromptReport } from "../events/events.js";
 import type { ModelLimits } from "../tokens/budget.js";
-import type { ClientFacts } from "./billing.js";
+import type { Preamble } from "../tokens/preamble.js";
+
+/** What the caller knows of the client whose request this is. Only a host with `tokenBudget: "auto"` reads it. */
+export interface ClientFacts {
+  /** The size of a prompt, in the provider's tokens, at which it compacts by itself. Infinity for near the window. */
+  compactsAt?: number;
+  /** The request asks the provider to cache it for an hour. */
+  cachesAnHour?: boolean;
+  /** The model runs on the user's own machines, so there is no bill to lower. */
+  isLocal?: boolean;
+}
 
 export interface AssembleOptions {
   systemPrompt?: string;
@@ -21,6 +31,12 @@ export interface AssembleOptions {
   signal?: AbortSignal;
   /** Placed after the history for this prompt alone, and not stored. */
   pending?: readonly Message[];
+}
+
+/** A caller's options, checked and measured once. */
+export interface PromptSpec extends Omit<AssembleOptions, "pending"> {
+  preamble: Preamble;
+  pending: AgentMessage[];
 }
 
 export interface CallOptions extends AssembleOptions {

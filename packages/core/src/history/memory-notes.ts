@@ -1,10 +1,8 @@
 import { isUserRequest, type MemoryHit, type MemoryNote, textOf } from "@ctxengine/plugin-sdk";
-import type { LogWriter } from "../history/log-writer.js";
-import { loggedMessage, messagesOfTurn, readAbandoned } from "../history/read.js";
 import type { LogEntry, TurnEntry } from "../store/entries.js";
 import type { ContextStore, SessionLog } from "../store/store.js";
-
-const PAGE_SIZE = 256;
+import type { LogWriter } from "./log-writer.js";
+import { loggedMessage, messagesOfTurn, readAbandoned, readEntries } from "./read.js";
 
 /** What people said in a turn. Tool output is not trusted beyond its own session. */
 export async function notesOfTurn(writer: LogWriter, turn: TurnEntry, source: string): Promise<MemoryNote[]> {
@@ -28,26 +26,25 @@ function quotes({ text, timestamp }: MemoryHit, entry: LogEntry): boolean {
 
 async function abandonedHits(log: SessionLog, hits: MemoryHit[]): Promise<MemoryHit[]> {
   const withoutSeq = hits.filter(({ seq }) => seq === undefined);
-  const left: MemoryHit[] = [];
+  const abandoned: MemoryHit[] = [];
   for (const [from, to] of await readAbandoned(log)) {
-    left.push(...hits.filter(({ seq = 0 }) => from <= seq && seq <= to));
-    for (let after = from - 1; withoutSeq.length > 0 && after < to; after += PAGE_SIZE) {
-      const page = await log.read({ after, before: to + 1, limit: PAGE_SIZE });
-      left.push(...withoutSeq.filter((hit) => page.some((entry) => quotes(hit, entry))));
-    }
+    abandoned.push(...hits.filter(({ seq = 0 }) => from <= seq && seq <= to));
+    if (withoutSeq.length === 0) continue;
+    for await (const entry of readEntries(log, { after: from - 1, before: to + 1 }))
+      abandoned.push(...withoutSeq.filter((hit) => quotes(hit, entry)));
   }
-  return left;
+  return abandoned;
 }
 
 /** Leaves out the hits that quote what a user has edited away or rewound, in whichever session. */
 export async function liveHits(store: ContextStore, hits: MemoryHit[]): Promise<MemoryHit[]> {
   const traceable = hits.filter(({ seq, timestamp }) => (seq ?? timestamp) !== undefined);
-  const left: MemoryHit[] = [];
+  const abandoned: MemoryHit[] = [];
   for (const source of new Set(traceable.map((hit) => hit.source))) {
     if (source === undefined) continue;
     const log = store.open(source);
     const own = traceable.filter((hit) => hit.source === source);
-    left.push(...(await abandonedHits(log, own).finally(() => log.close())));
+    abandoned.push(...(await abandonedHits(log, own).finally(() => log.close())));
   }
-  return hits.filter((hit) => !left.includes(hit));
+  return hits.filter((hit) => !abandoned.includes(hit));
 }

@@ -1,12 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { isUserRequest, type Message } from "@ctxengine/plugin-sdk";
 import { isEcho, isNote, mapPaced } from "@ctxengine/plugin-sdk/internal";
-import { checkOut, dropRanges } from "../history/branches.js";
-import { admitListed } from "../history/edits.js";
-import type { LogWriter } from "../history/log-writer.js";
-import type { MessageList } from "../history/listed.js";
-import { findWindow, follow, type Match, type EntryRef, type SlidingWindow } from "../history/match.js";
-import type { SessionRuntime } from "./runtime.js";
+import { checkOut, dropRanges } from "./branches.js";
+import type { LogWriter } from "./log-writer.js";
+import type { MessageList } from "./listed.js";
+import { findWindow, follow, type Match, type EntryRef, type SlidingWindow } from "./match.js";
 
 const FIRST_LOOKUP = 16;
 /** A client that slides a window keeps fewer rounds than this before it. */
@@ -24,14 +22,10 @@ interface MessagesWithIds {
   messages: Message[];
 }
 
-export interface Synced {
-  /** The stored message that the list went on from. */
-  fromId: string | null;
-  /** The list's last message. */
-  lastId: string | null;
-}
-
-async function findAnchor({ active, log, aliases }: LogWriter, ids: readonly string[]): Promise<Anchor> {
+export async function findAnchor(
+  { active, log, aliases }: LogWriter,
+  ids: readonly string[],
+): Promise<Anchor> {
   const round = ids.findLastIndex((id) => active.find(id) ?? aliases.has(id));
   const last = round < 0 ? undefined : (active.find(ids[round]!) ?? aliases.get(ids[round]!));
   const seq = last?.seq ?? 0;
@@ -85,8 +79,8 @@ function noteAliases(
   for (const id of aliases.keys()) if (!listed.has(id)) aliases.delete(id);
 }
 
-/** Makes the longest stored part of the list the current branch. Inside the session's `steps`. */
-async function goToStored(
+/** Makes the longest stored part of the list the current branch. */
+async function checkOutStored(
   writer: LogWriter,
   list: MessageList,
   anchor: Anchor,
@@ -112,31 +106,23 @@ async function goToStored(
 }
 
 /** The list from its latest request on, with the round before that. */
-function lastTurnOf(list: MessageList): Message[] {
+export function lastTurnOf(list: MessageList): Message[] {
   const start = list.ids.findLastIndex((_, index) => list.round(index).some(isUserRequest));
   return list.ids.flatMap((_, index) => (index >= start - 1 ? list.round(index) : []));
 }
 
-/** Makes the list's conversation the current branch, and stores what is new in it. */
-export async function syncList(runtime: SessionRuntime, list: MessageList): Promise<Synced> {
-  const { writer, generation } = runtime.state;
-  if (generation.followsInterruption) generation.admit(lastTurnOf(list));
-  const anchor = await findAnchor(writer, list.ids);
-  const [match, { ids, messages }] = await runtime.edit(() => goToStored(writer, list, anchor));
-  const fromId = match.last?.id ?? null;
-  // What engines keep in memory may come from messages that a sliding window has just dropped.
-  if (!writer.active.endsWith(fromId)) runtime.state.caches.clear();
-  const fresh = messages.slice(match.count).map((message, index) => {
+/** Checks out the longest stored part of the list. Returns its last message, and the rest with the ids to store them under. */
+export async function checkOutList(
+  writer: LogWriter,
+  list: MessageList,
+  anchor: Anchor,
+): Promise<{ fromId: string | null; unstored: { id: string; message: Message }[] }> {
+  const [match, { ids, messages }] = await checkOutStored(writer, list, anchor);
+  const unstored = messages.slice(match.count).map((message, index) => {
     const id = ids[match.count + index]!;
     // Another branch holds that id.
     const isTaken = anchor.round >= 0 && list.ids.lastIndexOf(id.split(".")[0]!, anchor.round) >= 0;
-    return { ...message, id: isTaken ? randomUUID() : id };
+    return { id: isTaken ? randomUUID() : id, message };
   });
-  if (fresh.length > 0) await runtime.append(admitListed(fresh), { imported: true });
-  // These are the list's own messages already, and need not be compared with it.
-  fresh.forEach(({ id }, index) => {
-    const item = writer.active.find(id);
-    if (item) item.listed = messages[match.count + index];
-  });
-  return { fromId, lastId: fresh.at(-1)?.id ?? fromId };
+  return { fromId: match.last?.id ?? null, unstored };
 }
