@@ -14,8 +14,10 @@ export class Follower {
   constructor(
     private readonly digest: Digest<State>,
     private readonly settings: Settings,
+    earlier?: Memory,
   ) {
     this.memory = fromState(digest.state);
+    this.memory.shareLinesWith(earlier);
     this.visible.add(digest.text);
   }
 

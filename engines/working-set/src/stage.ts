@@ -1,7 +1,14 @@
 import { setImmediate } from "node:timers/promises";
-import { type AgentMessage, mapPaced, type Stage, textOf, toolCallsOf } from "@ctxengine/plugin-sdk";
+import {
+  type AgentMessage,
+  type HostServices,
+  mapPaced,
+  type Stage,
+  textOf,
+  toolCallsOf,
+} from "@ctxengine/plugin-sdk";
 import type { Settings } from "./config.js";
-import { findNames } from "./digest/passages.js";
+import { contentsOf } from "./digest/passages.js";
 import { Visible } from "./digest/visible.js";
 import { writeDigest, writeNote } from "./digest/write.js";
 import type { Source } from "./files/files.js";
@@ -24,6 +31,17 @@ const ROUNDS_BETWEEN_TRIMS = 200;
 const TIMEOUT_MS = 60_000;
 const HOW_TO_OPEN = `[note] To get back anything that left, call ${OPEN_RESULT} with an entry's id, such as "#12", or with a path, a command or words from it.`;
 const LEAST_BUDGET_FOR_HINTS = 4_000;
+
+/** What one hook leaves for the next, to save time. */
+interface Cache {
+  follower?: Follower;
+  /** The last one that a digest or a note was written from. */
+  memory?: Memory;
+}
+
+function cacheOf(host: HostServices): Cache {
+  return host.sessionCache<Cache>(ID, () => ({}));
+}
 
 function skim(message: AgentMessage): AgentMessage[] {
   if (message.role !== "toolResult") return toolCallsOf(message).length > 0 ? [message] : [];
@@ -50,7 +68,7 @@ async function remember(
   memory: Memory,
   messages: readonly AgentMessage[],
   settings: Settings,
-  signal: AbortSignal,
+  { signal, host }: { signal: AbortSignal; host: HostServices },
 ): Promise<Memory> {
   await setImmediate();
   const starts = [...messages.keys()].filter((index) => messages[index]!.role !== "toolResult");
@@ -65,6 +83,7 @@ async function remember(
     if (skimmedAfter >= 0 && skimmedAfter % ROUNDS_BETWEEN_TRIMS === 0)
       memory = fromState(toState(memory, 0));
   });
+  memory.shareLinesWith(cacheOf(host).memory);
   // Finding a source's pieces is the slow part of what follows, and is remembered.
   await mapPaced(sourcesOf(memory), ({ lines }) => piecesOf(lines));
   await setImmediate();
@@ -100,11 +119,12 @@ export function createStage(settings: Settings): Stage<State> {
     timeoutMs: TIMEOUT_MS,
     reserve: claimFor,
     async onCut(evicted, previous, offered, { kept, budget, host, journal, signal }) {
-      const before = await remember(fromState(previous?.state), evicted, settings, signal);
+      const before = await remember(fromState(previous?.state), evicted, settings, { signal, host });
       const state = toState(before, budget);
       // The tail's edits count too, or the digest would show lines that they replaced.
-      const memory = await remember(before, kept, settings, signal);
-      await mapPaced(sourcesOf(memory), findNames);
+      const memory = await remember(before, kept, settings, { signal, host });
+      Object.assign(cacheOf(host), { memory, follower: undefined });
+      await mapPaced(sourcesOf(memory), contentsOf);
       const visible = new Visible();
       visible.addMessages(kept);
       visible.addNames(journal);
@@ -116,9 +136,11 @@ export function createStage(settings: Settings): Stage<State> {
     },
     afterRound(view, offered, { digest, host, budget }) {
       if (!digest?.state) return undefined;
-      const cache = host.sessionCache<{ follower?: Follower }>(ID, () => ({}));
-      if (!cache.follower?.leadsTo(digest, view)) cache.follower = new Follower(digest, settings);
+      const cache = cacheOf(host);
+      if (!cache.follower?.leadsTo(digest, view))
+        cache.follower = new Follower(digest, settings, cache.memory);
       const { memory, visible } = cache.follower;
+      cache.memory = memory;
       const round = cache.follower.advance(view);
       // A note must not be what brings on the next cut.
       const room = Math.min(offered, (budget - tokensOf(view, host)) / 2);

@@ -1,5 +1,5 @@
 import type { Source } from "../files/files.js";
-import { EXACT, isUnplaced, type Line, type Lines, stretchesOf } from "../files/lines.js";
+import { EXACT, follows, isUnplaced, type Line, type Lines, stretchesOf } from "../files/lines.js";
 import { fenced } from "../text.js";
 import type { Count } from "./page.js";
 import type { Passage } from "./passages.js";
@@ -24,15 +24,16 @@ function headingOf({ name, doubt }: Source, lines: Lines): string {
 
 /** A mark for a gap would cost as much as a blank line or two. */
 function withoutSmallGaps(all: Lines, chosen: ReadonlySet<Line>): Lines {
-  return stretchesOf(all).flatMap((stretch) => {
-    const written = stretch.filter(({ text }) => text.trim() !== "");
-    const places = new Map(stretch.map((line, index) => [line, index]));
-    return written.flatMap((line, index) => {
-      const next = written[index + 1];
-      if (!chosen.has(line)) return [];
-      return next && chosen.has(next) ? stretch.slice(places.get(line), places.get(next)) : line;
-    });
+  const shown: Line[] = [];
+  /** The blank lines since the last chosen one, while nothing else has come between. */
+  let blanks: Line[] | undefined;
+  all.forEach((line, index) => {
+    if (!follows(line, all[index - 1])) blanks = undefined;
+    if (!/\S/.test(line.text)) return void blanks?.push(line);
+    if (chosen.has(line)) shown.push(...(blanks ?? []), line);
+    blanks = chosen.has(line) ? [] : undefined;
   });
+  return shown;
 }
 
 function gapBefore(line: Line, before: Line | undefined): string {
@@ -44,6 +45,7 @@ function gapBefore(line: Line, before: Line | undefined): string {
 /** Picks the passages that say most that is new, and shows them under their source, in its order. */
 export class Excerpts {
   readonly #chosen = new Map<Source, Set<Line>>();
+  readonly #headingTokens = new Map<Source, number>();
 
   constructor(
     private readonly visible: Visible,
@@ -52,21 +54,22 @@ export class Excerpts {
 
   /** Gives the room that is left. To `fill` it, passages of little news are taken too. */
   choose(passages: readonly Passage[], room: number, fill = false): number {
-    const isNew = ({ text }: Line): boolean =>
-      text.trim().length >= (fill ? 1 : LONG_LINE) && !this.visible.has(text);
-    const ranked = passages.flatMap(({ source, lines, worth, isFragment }) => {
-      if (isFragment && !fill) return [];
-      const news = lines.filter(isNew).length;
-      const size = lines.reduce((sum, { text }) => sum + text.length + 1, MARK_CHARACTERS);
-      return news > 0 ? { source, lines, rank: (worth * news) / size } : [];
-    });
+    const shortest = fill ? 1 : LONG_LINE;
+    const isNew = (line: string): boolean => line.length >= shortest && !this.visible.has(line);
+    const ranked: { passage: Passage; rank: number }[] = [];
+    for (const passage of passages) {
+      const { piece, trimmed } = passage.content;
+      const news = piece.isFragment && !fill ? 0 : trimmed.filter(isNew).length;
+      if (news > 0)
+        ranked.push({ passage, rank: (passage.worth * news) / (piece.characters + MARK_CHARACTERS) });
+    }
     let [left, misfits] = [room, 0];
-    for (const { source, lines } of ranked.sort((a, b) => b.rank - a.rank)) {
-      if (!lines.some(isNew)) continue;
+    for (const { passage } of ranked.sort((a, b) => b.rank - a.rank)) {
+      const { source, content } = passage;
+      const { lines } = content.piece;
+      if (!content.trimmed.some(isNew)) continue;
       const text = textOf(lines);
-      const heading = this.#chosen.has(source)
-        ? 0
-        : this.count(headingOf(source, source.lines)) + 2 * MARK_TOKENS;
+      const heading = this.#chosen.has(source) ? 0 : this.#headingTokensOf(source);
       const cost = text.length > left * 10 ? Infinity : this.count(text) + MARK_TOKENS + heading;
       // A line or two are not worth the heading of another source.
       if (!fill && heading > cost / 2) continue;
@@ -77,9 +80,16 @@ export class Excerpts {
       [left, misfits] = [left - cost, 0];
       if (!this.#chosen.has(source)) this.#chosen.set(source, new Set());
       for (const line of lines) this.#chosen.get(source)!.add(line);
-      this.visible.add(heading ? `${source.name}\n${text}` : text);
+      if (heading) this.visible.add(source.name);
+      this.visible.add(text, content.names);
     }
     return left;
+  }
+
+  #headingTokensOf(source: Source): number {
+    if (!this.#headingTokens.has(source))
+      this.#headingTokens.set(source, this.count(headingOf(source, source.lines)) + 2 * MARK_TOKENS);
+    return this.#headingTokens.get(source)!;
   }
 
   /** The worthiest source comes last, nearest to the conversation; or else the newest does. */

@@ -15,8 +15,8 @@ export function nameIndex(
 ): string {
   const { now, used, seen, files } = memory;
   const homes = new Map<string, Passage["source"]>();
-  for (const { names: held, source } of inFiles.toSorted((a, b) => a.worth - b.worth))
-    for (const name of held) homes.set(name, source);
+  for (const { content, source } of inFiles.toSorted((a, b) => a.worth - b.worth))
+    for (const name of content.names) homes.set(name, source);
   const worthOf = (name: string): number => {
     const glimpses =
       heatAt(seen.get(name) ?? COLD, now) + WEIGHTS.glimpse * heatAt(homes.get(name)?.heat ?? COLD, now);

@@ -54,11 +54,7 @@ function spliced(lines: Lines, old: Lines, texts: string[]): Lines {
   const growth = texts.length - old.length;
   const all = [
     ...lines.slice(0, start),
-    ...numbered(texts, first.no, first.frame).map((line) => ({
-      ...line,
-      heat: first.heat,
-      doubted: first.doubted,
-    })),
+    ...numbered(texts, first.no, first.frame, first),
     ...lines.slice(start + old.length).map((line) => (growth ? { ...line, no: line.no + growth } : line)),
   ];
   return growth !== 0 && first.frame !== EXACT ? loosened(all) : all;

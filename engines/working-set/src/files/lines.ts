@@ -27,13 +27,27 @@ export function follows(line: Line, before: Line | undefined): boolean {
   return before?.frame === line.frame && before.no + 1 === line.no;
 }
 
+export function isAlike(line: Line, other: Line): boolean {
+  return line.heat[0] === other.heat[0] && line.heat[1] === other.heat[1] && line.doubted === other.doubted;
+}
+
+export function areEqual(lines: Lines, others: Lines): boolean {
+  const isEqual = (line: Line, index: number): boolean => {
+    const other = others[index]!;
+    return (
+      line.no === other.no && line.frame === other.frame && isAlike(line, other) && line.text === other.text
+    );
+  };
+  return lines === others || (lines.length === others.length && lines.every(isEqual));
+}
+
 /** The runs of lines that have no gap. */
 export function stretchesOf(lines: Lines): Line[][] {
   const stretches: Line[][] = [];
-  for (const [index, line] of lines.entries()) {
-    if (follows(line, lines[index - 1])) stretches.at(-1)!.push(line);
+  lines.forEach((line, index) => {
+    if (index > 0 && follows(line, lines[index - 1])) stretches.at(-1)!.push(line);
     else stretches.push([line]);
-  }
+  });
   return stretches;
 }
 
@@ -41,8 +55,13 @@ function newFrame(lines: Lines): number {
   return lines.reduce((most, { frame }) => Math.max(most, frame), EXACT) + 1;
 }
 
-export function numbered(texts: readonly string[], no = 1, frame = EXACT): Line[] {
-  return texts.map((text, index) => ({ text, no: no + index, frame, heat: COLD }));
+export function numbered(
+  texts: readonly string[],
+  no = 1,
+  frame = EXACT,
+  { heat = COLD, doubted }: Partial<Line> = {},
+): Line[] {
+  return texts.map((text, index) => ({ text, no: no + index, frame, heat, doubted }));
 }
 
 /** After lines came or went in an unknown place, no number is sure. */
@@ -91,7 +110,7 @@ export function withRead(lines: Lines, read: Read): Lines {
   const fresh = new Map(
     read.lines.map(({ no, text }): [number, Line] => {
       if (shown.has(text)) heat = earlier.get(text)?.heat ?? COLD;
-      return [no, { text, no, frame: EXACT, heat }];
+      return [no, { text, no, frame: EXACT, heat, doubted: undefined }];
     }),
   );
   return [...kept, ...fresh.values()].sort((a, b) => a.no - b.no);

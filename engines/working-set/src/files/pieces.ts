@@ -3,10 +3,12 @@ import { type Line, type Lines, stretchesOf } from "./lines.js";
 /** Lines that are shown or left out together. */
 export interface Piece {
   lines: Lines;
+  /** With the line breaks. */
+  characters: number;
   /** It opens or closes a block whose other end is not known. */
   isFragment: boolean;
   /** The opening and closing lines of a long block. */
-  isFrame?: boolean;
+  isFrame: boolean;
 }
 
 /** Short statements are joined up to this many lines. */
@@ -16,78 +18,104 @@ const BLOCK_LINES = 12;
 const DEEPEST = 8;
 const CONTINUES = /^\s*(?:[)\]}]|\{\s*$|<\/|\/?>|(?:end|fi|done|esac|else|elif|elsif|except|finally)\b)/;
 const STRING_OR_COMMENT = /"(?:[^"\\]|\\.){0,300}"|'(?:[^'\\]|\\.){0,300}'|(?:^|\s)(?:\/\/|#) .*/g;
+const BRACKET = /[()[\]{}]/;
 
-const isBlank = ({ text }: Line): boolean => text.trim() === "";
-const indentOf = ({ text }: Line): number => text.search(/\S/);
+/** What a line adds to the outline of its file. */
+interface Row {
+  line: Line;
+  /** `BLANK`, or the column of its first character. */
+  indent: number;
+  /** The depth of brackets at its end and at its lowest, counted from its start. */
+  depth: number;
+  lowest: number;
+}
 
-function isBalanced(lines: Lines): boolean {
+const BLANK = -1;
+
+function rowOf(line: Line): Row {
   let depth = 0;
-  for (const { text } of lines) {
-    for (const bracket of text.replace(STRING_OR_COMMENT, "").match(/[()[\]{}]/g) ?? []) {
-      depth += "([{".includes(bracket) ? 1 : -1;
-      if (depth < 0) return false;
-    }
+  let lowest = 0;
+  const code = BRACKET.test(line.text) ? line.text.replace(STRING_OR_COMMENT, "") : "";
+  for (let at = 0; at < code.length; at++) {
+    const character = code[at];
+    if (character === "(" || character === "[" || character === "{") depth++;
+    else if (character === ")" || character === "]" || character === "}") lowest = Math.min(lowest, --depth);
+  }
+  return { line, indent: line.text.search(/\S/), depth, lowest };
+}
+
+function isBalanced(rows: readonly Row[]): boolean {
+  let depth = 0;
+  for (const row of rows) {
+    if (depth + row.lowest < 0) return false;
+    depth += row.depth;
   }
   return depth === 0;
 }
 
+function pieceOf(rows: readonly Row[], isFrame = false): Piece {
+  return {
+    lines: rows.map(({ line }) => line),
+    characters: rows.reduce((sum, { line }) => sum + line.text.length + 1, 0),
+    isFragment: !isBalanced(rows),
+    isFrame,
+  };
+}
+
 /** Indentation tells where a statement ends in any language, and needs no parser for it. */
-function statementsOf(lines: Lines, indent: number): Lines[] {
-  const statements: Line[][] = [];
-  for (const line of lines) {
-    const starts = indentOf(line) === indent && !CONTINUES.test(line.text);
-    if (starts || statements.length === 0) statements.push([]);
-    statements.at(-1)!.push(line);
+function statementsOf(rows: readonly Row[], indent: number): Row[][] {
+  const statements: Row[][] = [];
+  for (const row of rows) {
+    const starts = row.indent === indent && !CONTINUES.test(row.line.text);
+    if (starts || statements.length === 0) statements.push([row]);
+    else statements.at(-1)!.push(row);
   }
   return statements;
 }
 
-function framed(block: Lines, indent: number, depth: number): Piece[] {
-  const frame: Line[] = [];
-  const bodies: Line[][] = [[]];
-  for (const line of block) {
-    const isFrame = indentOf(line) === indent || (isBlank(line) && bodies.at(-1)!.length === 0);
-    (isFrame ? frame : bodies.at(-1)!).push(line);
-    if (isFrame && bodies.at(-1)!.length > 0) bodies.push([]);
+function addBlock(pieces: Piece[], block: readonly Row[], indent: number, depth: number): void {
+  const frame: Row[] = [];
+  const bodies: Row[][] = [[]];
+  for (const row of block) {
+    const body = bodies.at(-1)!;
+    const isFrame = row.indent === indent || (row.indent === BLANK && body.length === 0);
+    (isFrame ? frame : body).push(row);
+    if (isFrame && body.length > 0) bodies.push([]);
   }
-  const inner = bodies.flatMap((body) => divided(body, depth + 1));
-  return frame.length > 0
-    ? [{ lines: frame, isFragment: !isBalanced(frame), isFrame: true }, ...inner]
-    : inner;
+  if (frame.length > 0) pieces.push(pieceOf(frame, true));
+  for (const body of bodies) addStatements(pieces, body, depth + 1);
 }
 
-function divided(lines: Lines, depth: number): Piece[] {
-  const indent = lines.reduce(
-    (least, line) => (isBlank(line) ? least : Math.min(least, indentOf(line))),
+function addStatements(pieces: Piece[], rows: readonly Row[], depth: number): void {
+  const indent = rows.reduce(
+    (least, row) => (row.indent === BLANK ? least : Math.min(least, row.indent)),
     Infinity,
   );
-  const pieces: Piece[] = [];
-  let open: Line[] | undefined;
-  for (const statement of statementsOf(lines, indent)) {
-    const isWhole = isBalanced(statement);
-    const hasBody = statement.some((line) => indentOf(line) > indent);
-    if (hasBody && depth < DEEPEST && (statement.length > BLOCK_LINES || !isWhole)) {
-      pieces.push(...framed(statement, indent, depth));
-      open = undefined;
-    } else if (isWhole && open && open.length + statement.length <= PIECE_LINES) {
-      open.push(...statement);
-    } else {
-      open = [...statement];
-      pieces.push({ lines: open, isFragment: !isWhole });
-    }
-    if (open && (!isWhole || (open.length > 2 && isBlank(open.at(-1)!)))) open = undefined;
+  let joined: Row[] = [];
+  function endPiece(): void {
+    if (joined.length > 0) pieces.push(pieceOf(joined));
+    joined = [];
   }
-  return pieces;
+  for (const statement of statementsOf(rows, indent)) {
+    const isWhole = isBalanced(statement);
+    const hasBody = statement.some((row) => row.indent > indent);
+    const isBlock = hasBody && depth < DEEPEST && (statement.length > BLOCK_LINES || !isWhole);
+    if (isBlock || !isWhole || joined.length + statement.length > PIECE_LINES) endPiece();
+    if (isBlock) addBlock(pieces, statement, indent, depth);
+    else joined.push(...statement);
+    if (!isWhole || (joined.length > 2 && joined.at(-1)!.indent === BLANK)) endPiece();
+  }
+  endPiece();
 }
 
 const known = new WeakMap<Lines, Piece[]>();
 
 /** Divides a file's known lines into whole statements, so that an edit can quote what is shown. */
 export function piecesOf(lines: Lines): Piece[] {
-  if (!known.has(lines))
-    known.set(
-      lines,
-      stretchesOf(lines).flatMap((stretch) => divided(stretch, 0)),
-    );
-  return known.get(lines)!;
+  let pieces = known.get(lines);
+  if (!pieces) {
+    known.set(lines, (pieces = []));
+    for (const stretch of stretchesOf(lines)) addStatements(pieces, stretch.map(rowOf), 0);
+  }
+  return pieces;
 }

@@ -6,8 +6,8 @@ export type Heat = readonly [uses: number, at: number];
 export const COLD: Heat = [0, 0];
 
 /** It fades slowly in the end, so that what was much used long ago still beats what was barely seen. */
-export function heatAt([uses, at]: Heat, now: number): number {
-  return uses / (1 + (now - at) / WEIGHTS.halfLife);
+export function heatAt(heat: Heat, now: number): number {
+  return heat[0] / (1 + (now - heat[1]) / WEIGHTS.halfLife);
 }
 
 export function meanHeat(items: readonly { heat: Heat }[], now: number): number {

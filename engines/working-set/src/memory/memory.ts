@@ -1,6 +1,6 @@
 import type { FileChange, Effect, Step } from "../calls/effects.js";
 import { Files, type Source, textsOf } from "../files/files.js";
-import { type Line, numbered } from "../files/lines.js";
+import { areEqual, EXACT, type Line, numbered } from "../files/lines.js";
 import { baseName } from "../files/paths.js";
 import { bareLine, brief, ends, isTelling, linesOf } from "../text.js";
 import { attentionTo, COLD, type Heat, warmed } from "./heat.js";
@@ -47,6 +47,18 @@ export class Memory {
     const relative = path.slice(this.files.root.length + 1);
     const isInside = this.files.root !== "" && path.startsWith(`${this.files.root}/`);
     return isInside && (this.used.has(relative) || this.seen.has(relative)) ? relative : path;
+  }
+
+  /** Takes another memory's list of lines wherever ours is equal, since a list's pieces and names are found once. */
+  shareLinesWith(other: Memory | undefined): void {
+    const share = (ours: Map<string, Source>, theirs?: Map<string, Source>): void => {
+      for (const [name, source] of ours) {
+        const lines = theirs?.get(name)?.lines;
+        if (lines && areEqual(source.lines, lines)) ours.set(name, { ...source, lines });
+      }
+    };
+    share(this.files.byPath, other?.files.byPath);
+    share(this.results, other?.results);
   }
 
   take(rounds: readonly Round[]): void {
@@ -96,13 +108,14 @@ export class Memory {
 
   /** A result may quote a file, as a diff or a search does. It must not bring back what was replaced. */
   #outdate(paths: string[], replaced: string[]): void {
-    const [whole, parts] = [new Set(replaced), replaced.slice(-MOST_PARTS)];
-    const isCurrent = ({ text }: Line): boolean =>
-      !whole.has(bareLine(text)) && !parts.some((part) => text.includes(part));
+    const [whole, parts] = [new Set(replaced.slice(0, -MOST_PARTS)), replaced.slice(-MOST_PARTS)];
+    const isOutdated = ({ text }: Line): boolean =>
+      (whole.size > 0 && whole.has(bareLine(text))) || parts.some((part) => text.includes(part));
+    const names = paths.map(baseName);
     for (const [label, result] of this.results) {
-      if (paths.some((path) => label.includes(baseName(path)))) this.results.delete(label);
-      else if (replaced.length > 0)
-        this.results.set(label, { ...result, lines: result.lines.filter(isCurrent) });
+      if (names.some((name) => label.includes(name))) this.results.delete(label);
+      else if (replaced.length > 0 && result.lines.some(isOutdated))
+        this.results.set(label, { ...result, lines: result.lines.filter((line) => !isOutdated(line)) });
     }
   }
 
@@ -114,7 +127,7 @@ export class Memory {
     const heat = warmed(this.results.get(name)?.heat ?? COLD, this.now, WEIGHTS.near);
     const each = warmed(COLD, this.now, attentionTo(texts.length));
     this.results.delete(name);
-    this.results.set(name, { name, heat, lines: numbered(texts).map((line) => ({ ...line, heat: each })) });
+    this.results.set(name, { name, heat, lines: numbered(texts, 1, EXACT, { heat: each }) });
     if (this.results.size > MOST_RESULTS) this.results.delete(this.results.keys().next().value!);
   }
 

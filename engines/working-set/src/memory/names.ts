@@ -15,6 +15,7 @@ const ESCAPE = /\\+(?:[nrtbsdw]|u[\da-f]{4}|x[\da-f]{2})?/;
 const CODES = /\[[\d;]{1,20}m|%[2-7][\dA-F]/g;
 const LONGEST_PATH = 200;
 const LONGEST_IDENTIFIER = 80;
+const MOST_CACHED_WORDS = 10_000;
 
 export function isPath(name: string): boolean {
   return /[/\\]/.test(name);
@@ -42,17 +43,34 @@ function isNoise(name: string): boolean {
   );
 }
 
+function namesInWord(word: string): string[] {
+  return unescaped(word).flatMap((unquoted) => {
+    const bare = unquoted.replace(/^(?:-+|\/\/)|\.+$/g, "");
+    if (isPath(bare) && FILE_NAME.test(bare)) return bare;
+    return (bare.match(PART) ?? []).filter(
+      (part) => part.length <= LONGEST_IDENTIFIER && COMPOUND.test(part) && !isNoise(part),
+    );
+  });
+}
+
+const namesByWord = new Map<string, readonly string[]>();
+
+function cachedNamesIn(word: string): readonly string[] {
+  let names = namesByWord.get(word);
+  if (!names) {
+    if (namesByWord.size >= MOST_CACHED_WORDS) namesByWord.clear();
+    // A match is a slice, which would keep all of its text in memory.
+    const copy = Buffer.from(word).toString();
+    namesByWord.set(copy, (names = namesInWord(copy)));
+  }
+  return names;
+}
+
 /** The paths and identifiers of a text: what cannot be guessed, unlike a plain word. */
 export function namesIn(text: string): Set<string> {
   const names = new Set<string>();
-  const words = ends(text, MOST_CHARACTERS, "\n").replace(CODES, " ").match(WORD) ?? [];
-  for (const word of [...new Set(words)].filter((each) => each.length <= LONGEST_PATH).flatMap(unescaped)) {
-    const bare = word.replace(/^(?:-+|\/\/)|\.+$/g, "");
-    if (isPath(bare) && FILE_NAME.test(bare)) names.add(bare);
-    else
-      for (const part of bare.match(PART) ?? [])
-        if (part.length <= LONGEST_IDENTIFIER && COMPOUND.test(part) && !isNoise(part)) names.add(part);
-  }
+  for (const word of ends(text, MOST_CHARACTERS, "\n").replace(CODES, " ").match(WORD) ?? [])
+    if (word.length <= LONGEST_PATH) for (const name of cachedNamesIn(word)) names.add(name);
   return names;
 }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   type AgentMessage,
   blocksOf,
@@ -66,16 +67,29 @@ function effectsIn(message: AgentMessage, results: ToolResultMessage[], { tools 
     : effects;
 }
 
+const known = new WeakMap<AgentMessage, { answers: unknown[]; settings: Settings; round: Round }>();
+
+/** A round is read for the note after it, and needed again at each cut that keeps or evicts it. */
+function readRound(message: AgentMessage, results: ToolResultMessage[], settings: Settings): Round {
+  // A result becomes another object when the client moves its cache mark.
+  const answers = results.map((result) => [result.toolCallId, result.isError, textOf(result)]);
+  const last = known.get(message);
+  if (last?.settings === settings && isDeepStrictEqual(last.answers, answers)) return last.round;
+  const round = {
+    isReply: message.role === "assistant",
+    effects: effectsIn(message, results, settings),
+    used: namesOf(message),
+    seen: new Set(results.flatMap((result) => [...namesOf(result)])),
+  };
+  known.set(message, { answers, settings, round });
+  return round;
+}
+
 export function roundsOf(messages: readonly AgentMessage[], settings: Settings): Round[] {
   const groups: [AgentMessage, ...ToolResultMessage[]][] = [];
   for (const message of messages) {
     if (message.role === "toolResult") groups.at(-1)?.push(message);
     else if (!message.synthetic) groups.push([message]);
   }
-  return groups.map(([message, ...results]) => ({
-    isReply: message.role === "assistant",
-    effects: effectsIn(message, results, settings),
-    used: namesOf(message),
-    seen: new Set(results.flatMap((result) => [...namesOf(result)])),
-  }));
+  return groups.map(([message, ...results]) => readRound(message, results, settings));
 }

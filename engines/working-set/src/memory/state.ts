@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Files, type Source } from "../files/files.js";
-import { follows, type Line, numbered } from "../files/lines.js";
+import { follows, isAlike, type Line, numbered } from "../files/lines.js";
 import { piecesOf } from "../files/pieces.js";
 import { type Heat, heatAt, meanHeat } from "./heat.js";
 import { Memory } from "./memory.js";
@@ -52,11 +52,7 @@ function stored({ lines, ...rest }: Source, keeps: ReadonlySet<Line>): Stored {
   const runs: Stored["runs"] = [];
   let before: Line | undefined;
   for (const line of lines.filter((each) => keeps.has(each))) {
-    const isLike =
-      follows(line, before) &&
-      line.heat.every((value, index) => value === before!.heat[index]) &&
-      line.doubted === before!.doubted;
-    if (isLike) runs.at(-1)![5] += `\n${line.text}`;
+    if (follows(line, before) && isAlike(line, before!)) runs.at(-1)![5] += `\n${line.text}`;
     else runs.push([line.no, line.frame, line.heat, Boolean(line.doubted), false, line.text]);
     before = line;
   }
@@ -65,11 +61,7 @@ function stored({ lines, ...rest }: Source, keeps: ReadonlySet<Line>): Stored {
 
 function restored({ runs, ...rest }: Stored): [string, Source] {
   const lines = runs.flatMap(([no, frame, heat, doubted, , text]) =>
-    numbered(text.split("\n"), no, frame).map((line) => ({
-      ...line,
-      heat,
-      doubted: doubted || undefined,
-    })),
+    numbered(text.split("\n"), no, frame, { heat, doubted: doubted || undefined }),
   );
   return [rest.name, { ...rest, lines }];
 }
@@ -86,15 +78,17 @@ export function toState(memory: Memory, budget: number): State {
   const results = warmest(memory.results.values(), (result) => result.heat, MOST_RESULTS);
 
   const ranked = [...files, ...results].flatMap((each) =>
-    piecesOf(each.lines).map(({ lines }) => ({ lines, rank: heatAt(each.heat, now) * meanHeat(lines, now) })),
+    piecesOf(each.lines).map((piece) => ({
+      piece,
+      rank: heatAt(each.heat, now) * meanHeat(piece.lines, now),
+    })),
   );
   const keeps = new Set<Line>();
   let characters = budget * CHARACTERS_A_TOKEN;
-  for (const { lines } of ranked.sort((a, b) => b.rank - a.rank)) {
-    const size = lines.reduce((sum, { text }) => sum + text.length + 1, 0);
-    if (size > characters) continue;
-    characters -= size;
-    for (const line of lines) keeps.add(line);
+  for (const { piece } of ranked.sort((a, b) => b.rank - a.rank)) {
+    if (piece.characters > characters) continue;
+    characters -= piece.characters;
+    for (const line of piece.lines) keeps.add(line);
   }
   const mostNames = Math.ceil(budget / TOKENS_A_NAME);
   return {
