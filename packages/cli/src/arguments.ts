@@ -11,6 +11,14 @@ export function parseTokenCount(text: string): number {
   return count;
 }
 
+/** Makes the parser of an option that takes a whole number. */
+export function wholeNumber(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number from ${min} to ${max}.`);
+  };
+}
+
 export type Budget = number | "auto" | "window";
 
 export function parseBudget(text: string): Budget {

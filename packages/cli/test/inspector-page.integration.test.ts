@@ -198,8 +198,8 @@ it("searches summaries, shows arguments as text, and says what a blind step lack
     "2k",
   ]);
   await page.getByRole("button", { name: "Next blind step" }).click();
-  await textOf(page.locator(".lacked")).toMatch(/#2 assistant \((dropped|compacted)\).*rareHelperName/);
-  await page.locator(".lacked button").click();
+  await textOf(page.locator(".missing")).toMatch(/#2 assistant \((dropped|compacted)\).*rareHelperName/);
+  await page.locator(".missing button").click();
   await textOf(page.locator(".detail pre")).toContain('say("hi")\nrareHelperName');
 
   await page.keyboard.press("e");

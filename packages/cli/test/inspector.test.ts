@@ -4,8 +4,8 @@ import { createContextHost, fileStore } from "@ctxengine/core";
 import { textOf } from "@ctxengine/plugin-sdk";
 import { tempFolder } from "@ctxengine/test/files";
 import { describe, expect, it } from "vitest";
-import { lifeOf, promptAt, verdictsAt } from "../src/inspector/data.js";
-import { Recorder } from "../src/inspector/report-builder.js";
+import { statusHistoryOf, promptAt, statusesAt } from "../src/inspector/data.js";
+import { ReportBuilder } from "../src/inspector/report-builder.js";
 import { inspectStored } from "../src/inspector/stored.js";
 import { BUILT_IN_ENGINES, loadEngine } from "../src/host/load-engine.js";
 import { identify } from "../src/replay/conversation.js";
@@ -15,13 +15,14 @@ import { falseFates } from "./support/fates.js";
 import { counter, sample, storeSample } from "./support/sessions.js";
 
 const messagesAt = ({ items, runs }, call) => promptAt(runs[0], call).map((item) => items[item].message);
-const fatesAt = ({ verdicts, runs }, call) =>
-  [...verdictsAt(runs[0], call)].map((index) => verdicts[index].fate);
-const storyOf = ({ verdicts, runs }, place) => lifeOf(runs[0], place).map(({ verdict }) => verdicts[verdict]);
+const fatesAt = ({ statuses, runs }, call) =>
+  [...statusesAt(runs[0], call)].map((index) => statuses[index].fate);
+const storyOf = ({ statuses, runs }, place) =>
+  statusHistoryOf(runs[0], place).map(({ status }) => statuses[status]);
 const read = (messages) => messages.map((message) => [message.role, message.id, textOf(message)]);
 
 async function recordRun(engine, conversation) {
-  const recorder = new Recorder(conversation, counter);
+  const recorder = new ReportBuilder(conversation, counter);
   const record = recorder.startRun("engine");
   const prompts = [];
   await replayEngine([conversation], {

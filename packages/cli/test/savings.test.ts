@@ -59,6 +59,19 @@ async function replay(log, budget = "auto") {
 }
 
 describe("savings", () => {
+  it("reads counts that are strings, and names the line of one that is no number", async () => {
+    const log = logOf({ calls: 3 });
+    const quoted = log.replace(/(_tokens":)(\d+)/g, '$1"$2"');
+    const [plain, fromStrings] = await Promise.all(
+      [log, quoted].map((each) => runSavings([fileOf(each)], 30)),
+    );
+    expect(fromStrings).toMatchObject({ calls: 3, paid: plain.paid, notes: [] });
+
+    const { calls, notes } = await runSavings([fileOf(quoted.replace('"100"', '"many"'))], 30);
+    expect(calls).toBe(2);
+    expect(notes).toEqual([expect.stringContaining('line 2: message.usage: output_tokens is "many"')]);
+  });
+
   it("says where the money went", async () => {
     const { spending, paid, withCtxengine } = await savingsOf({
       calls: 3,

@@ -2,15 +2,13 @@ import { readdirSync } from "node:fs";
 import { basename } from "node:path";
 import {
   createSharedCounter,
+  BlindStepMeter,
   identify,
-  inputSpending,
-  Meter,
-  recordedCalls,
-  ReplayedProvider,
+  loggedCalls,
+  paidForInput,
   replayEngine,
-  spendingOf,
-  sumSpending,
-  wordsOf,
+  searchableText,
+  SimulatedProvider,
 } from "@ctxengine/cli/measure";
 import workingSet from "@ctxengine/engine-working-set";
 import { readTranscript, type RecordedConversation } from "@ctxengine/formats";
@@ -108,23 +106,27 @@ function atNewestPrices(log: Log): Log {
 
 async function measure(log: Log, contender: Contender): Promise<Result> {
   const { messages, systemPrompt } = log.conversation;
-  const calls = await recordedCalls(messages);
-  const charge = new ReplayedProvider(messages, calls, counter).startBill();
-  const meter = new Meter(log.conversation);
+  const calls = await loggedCalls(messages);
+  const provider = new SimulatedProvider(messages, calls, counter);
+  const meter = new BlindStepMeter(log.conversation);
   const compaction = messages.findIndex(({ afterCompaction }) => afterCompaction);
   let dollars = 0;
   let handedOver: Message[] = [];
   await contender(log, calls[0]!.tokens, (prompt, place) => {
-    dollars += charge(prompt, place, meter.add({ systemPrompt, messages: prompt }, place).length > 0);
+    dollars += provider.charge(
+      prompt,
+      place,
+      meter.add({ systemPrompt, messages: prompt }, place).length > 0,
+    );
     if (place < compaction) handedOver = prompt;
   });
-  const paid = inputSpending(sumSpending(spendingOf(calls)));
+  const paid = paidForInput(calls);
   return {
     log,
     paid,
     dollars,
-    ...meter.blindness,
-    ...evidenceIn(handedOver.map(wordsOf).join("\n"), basename(log.file, ".jsonl")),
+    ...meter.counts,
+    ...evidenceIn(handedOver.map(searchableText).join("\n"), basename(log.file, ".jsonl")),
   };
 }
 
@@ -164,7 +166,7 @@ function clientsRow(logs: Log[]): string[] {
       .split("\n")
       .find((text) => text.includes('"isCompactSummary":true'));
     return evidenceIn(
-      line ? wordsOf(readTranscript(line).conversations[0]!.messages[0]!) : "",
+      line ? searchableText(readTranscript(line).conversations[0]!.messages[0]!) : "",
       basename(log.file, ".jsonl"),
     );
   });

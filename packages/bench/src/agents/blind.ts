@@ -1,4 +1,4 @@
-import { type Blindness, Meter } from "@ctxengine/cli/measure";
+import { type BlindSteps, BlindStepMeter } from "@ctxengine/cli/measure";
 import type { HostOptions } from "@ctxengine/core";
 import type { RecordedConversation } from "@ctxengine/formats";
 import { sum } from "@ctxengine/plugin-sdk/internal";
@@ -12,10 +12,10 @@ async function blindnessOf(
   conversation: RecordedConversation,
   options: HostOptions,
   budget: number,
-): Promise<Blindness> {
-  const meter = new Meter(conversation);
+): Promise<BlindSteps> {
+  const meter = new BlindStepMeter(conversation);
   for await (const [prompt, reply] of promptsOf(conversation, options, budget)) meter.add(prompt, reply);
-  return meter.blindness;
+  return meter.counts;
 }
 
 async function tableOf(
@@ -28,7 +28,7 @@ async function tableOf(
   for (const [name, options] of Object.entries(ENGINES)) {
     const row = [name];
     for (const budget of budgets) {
-      const each: Blindness[] = [];
+      const each: BlindSteps[] = [];
       for (const conversation of conversations) each.push(await blindnessOf(conversation, options, budget));
       steps = sum(each, (one) => one.steps);
       row.push(((100 * sum(each, ({ blindSteps }) => blindSteps)) / steps).toFixed(1));

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { needsOf } from "@ctxengine/cli/measure";
+import { referencesAt } from "@ctxengine/cli/measure";
 import { type Message, textOf, toolCallsOf } from "@ctxengine/plugin-sdk";
 import { z } from "zod";
 import { table } from "../page.js";
@@ -35,7 +35,7 @@ function bitsOf(pairs: [context: string, target: string][]): number[] {
 /** For evenly spaced steps, the bits a token that the recorded calls take after each engine's prompt. */
 async function stepsOf(name: string): Promise<number[][]> {
   const { messages } = conversationsIn(`${name}.jsonl`)[0]!;
-  const steps = needsOf(messages).flatMap((needs, place) => (needs.length > 0 ? place : []));
+  const steps = [...messages.keys()].filter((index) => referencesAt(messages, index).length > 0);
   const sample = Array.from(
     { length: STEPS_A_SESSION },
     (_, nth) => steps[Math.floor(((nth + 1) * steps.length) / (STEPS_A_SESSION + 1))]!,

@@ -2,7 +2,7 @@ import { promptTokensOf } from "@ctxengine/plugin-sdk/cost";
 import type { JSX } from "preact";
 import type { Call, CallEvent } from "../../src/inspector/data.js";
 import { callAt, type Address, type Go } from "./address.js";
-import { CacheBreak, Lacked } from "./findings.js";
+import { CacheBreak, MissingReferences } from "./findings.js";
 import { count, dollars, localTime, percent, runName } from "./format.js";
 import { hasEvent, marksOf, PARTS } from "./legend.js";
 import { costOfCall } from "./prices.js";
@@ -10,7 +10,7 @@ import { bySize, firstChangeRows, promptRows, type Moment } from "./rows.js";
 
 const UNFILTERED: Address = { search: undefined, fate: undefined, sort: undefined };
 
-function describeMade({ at, ms, model, usage }: NonNullable<Call["made"]>, cost: number): string {
+function describeRecord({ at, ms, model, usage }: NonNullable<Call["recorded"]>, cost: number): string {
   const reported = usage
     ? `the provider counted ${count(promptTokensOf(usage))} tokens in (${count(usage.cacheRead)} from its cache) ` +
       `and ${count(usage.output)} out · ${dollars(cost)}`
@@ -25,7 +25,7 @@ export function CallBar({ moment, address, go }: { moment: Moment; address: Addr
   const { conversation, run, callIndex } = moment;
   const { calls } = run;
   const call = calls[callIndex]!;
-  const { budget, made } = call;
+  const { budget, recorded } = call;
 
   const showLargest = (): void => {
     const largest = calls.reduce(
@@ -92,11 +92,11 @@ export function CallBar({ moment, address, go }: { moment: Moment; address: Addr
           </span>
         ))}
         <span class="muted">
-          {!made && `${percent(call.reusedTokens, call.tokens)} from the cache · `}the whole history is{" "}
+          {!recorded && `${percent(call.reusedTokens, call.tokens)} from the cache · `}the whole history is{" "}
           {count(call.rawTokens)}
         </span>
       </p>
-      {made && <p class="made">{describeMade(made, costOfCall(call, conversation, address))}</p>}
+      {recorded && <p class="made">{describeRecord(recorded, costOfCall(call, conversation, address))}</p>}
       <ul class="events" aria-live="polite">
         {call.events.map(({ kind, text }) => (
           <li>
@@ -105,7 +105,7 @@ export function CallBar({ moment, address, go }: { moment: Moment; address: Addr
             </i>{" "}
             {text}
             {kind === "cache-break" && <CacheBreak {...{ moment, go }} />}
-            {kind === "blind" && <Lacked {...{ moment, go }} />}
+            {kind === "blind" && <MissingReferences {...{ moment, go }} />}
           </li>
         ))}
       </ul>

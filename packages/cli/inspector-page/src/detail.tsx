@@ -1,7 +1,7 @@
 import { blocksOf, type ContentBlock } from "@ctxengine/plugin-sdk";
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { isSent, lifeOf } from "../../src/inspector/data.js";
+import { isSent, statusHistoryOf } from "../../src/inspector/data.js";
 import { callAt, type Go } from "./address.js";
 import { Difference } from "./difference.js";
 import { count, counted } from "./format.js";
@@ -21,7 +21,7 @@ interface Props {
 }
 
 export function Detail({ row, isListed, moment, pattern, go }: Props): JSX.Element {
-  const { message, place, tokens, before, firstCall } = row;
+  const { message, historyIndex, tokens, before, firstCall } = row;
   return (
     <article class="detail" tabIndex={0} aria-label="The selected message">
       <h3>
@@ -38,7 +38,7 @@ export function Detail({ row, isListed, moment, pattern, go }: Props): JSX.Eleme
           First sent in <button onClick={() => go(callAt(firstCall))}>Call {count(firstCall + 1)}</button>
         </p>
       )}
-      {place !== undefined && <Life {...{ place, moment, go }} />}
+      {historyIndex !== undefined && <StatusHistory {...{ historyIndex, moment, go }} />}
       {before && <Difference before={before} after={message} />}
       {blocksOf(message).map((block) => (
         <Block block={block} pattern={pattern} />
@@ -48,18 +48,26 @@ export function Detail({ row, isListed, moment, pattern, go }: Props): JSX.Eleme
 }
 
 /** When the message entered the window, when it left, and why. */
-function Life({ place, moment, go }: { place: number } & Pick<Props, "moment" | "go">): JSX.Element {
+function StatusHistory({
+  historyIndex,
+  moment,
+  go,
+}: { historyIndex: number } & Pick<Props, "moment" | "go">): JSX.Element {
   const { conversation, run, callIndex } = moment;
-  const life = useMemo(
-    () => lifeOf(run, place).map(({ call, verdict }) => ({ call, ...conversation.verdicts[verdict]! })),
-    [conversation, run, place],
+  const changes = useMemo(
+    () =>
+      statusHistoryOf(run, historyIndex).map(({ call, status }) => ({
+        call,
+        ...conversation.statuses[status]!,
+      })),
+    [conversation, run, historyIndex],
   );
-  const current = life.findLast(({ call }) => call <= callIndex);
-  const lastSent = life.findLastIndex(isSent);
-  const exit = life[lastSent + 1];
+  const current = changes.findLast(({ call }) => call <= callIndex);
+  const lastSent = changes.findLastIndex(isSent);
+  const exit = changes[lastSent + 1];
 
   let outcome = "It was in the last prompt.";
-  if (life.length === 0) outcome = "No model call came after it.";
+  if (changes.length === 0) outcome = "No model call came after it.";
   else if (lastSent < 0) outcome = "It was never in the window.";
   else if (exit) outcome = `It left the window at call ${count(exit.call + 1)}.`;
 
@@ -67,7 +75,7 @@ function Life({ place, moment, go }: { place: number } & Pick<Props, "moment" | 
     <div class="life">
       <strong>{outcome}</strong>
       <ol>
-        {life.map((change) => (
+        {changes.map((change) => (
           <li aria-current={change === current}>
             <button onClick={() => go(callAt(change.call))}>Call {count(change.call + 1)}</button>
             <span class="badge" data-badge={change.fate}>

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { verdictsAt } from "../../src/inspector/data.js";
+import { statusesAt } from "../../src/inspector/data.js";
 import type { Go } from "./address.js";
 import { count, counted } from "./format.js";
 import { firstChangeRows, itemRow, nameOf, type Moment, type Row } from "./rows.js";
@@ -23,7 +23,7 @@ export function CacheBreak({ moment, go }: Props): JSX.Element | null {
   const { was, now } = firstChangeRows(moment) ?? {};
   if (!was) return null;
   const { firstChange, reusedTokens } = run.calls[callIndex]!;
-  const verdict = conversation.verdicts[verdictsAt(run, callIndex)[was.place ?? -1] ?? -1];
+  const status = conversation.statuses[statusesAt(run, callIndex)[was.historyIndex ?? -1] ?? -1];
   const isEdited = now?.key === was.key;
   return (
     <p>
@@ -42,23 +42,23 @@ export function CacheBreak({ moment, go }: Props): JSX.Element | null {
       ) : (
         "is gone"
       )}
-      . {verdict && (isEdited || verdict.fate !== "kept") && verdict.reason}
+      . {status && (isEdited || status.fate !== "kept") && status.reason}
     </p>
   );
 }
 
 /** What a blind step's reply repeats, by the message that last had it. */
-export function Lacked({ moment: { conversation, run, callIndex }, go }: Props): JSX.Element {
-  const { lacked } = run.calls[callIndex]!;
-  const verdicts = verdictsAt(run, callIndex);
+export function MissingReferences({ moment: { conversation, run, callIndex }, go }: Props): JSX.Element {
+  const { missing } = run.calls[callIndex]!;
+  const statuses = statusesAt(run, callIndex);
   return (
-    <ul class="lacked" aria-label="What the prompt lacked">
-      {[...new Set(lacked.map(({ source }) => source))].map((source) => (
+    <ul class="missing" aria-label="What the prompt lacked">
+      {[...new Set(missing.map(({ source }) => source))].map((source) => (
         <li>
           From <Link row={itemRow(conversation, source)} go={go} /> (
-          {conversation.verdicts[verdicts[source]!]!.fate}):{" "}
-          {lacked
-            .filter((need) => need.source === source)
+          {conversation.statuses[statuses[source]!]!.fate}):{" "}
+          {missing
+            .filter((reference) => reference.source === source)
             .map(({ text }) => (
               <code>{text}</code>
             ))}

@@ -27,7 +27,7 @@ const RECORDED_MARKS: readonly Mark[] = [
   { kind: "refusal", label: "Refusal", glyph: "▲" },
 ];
 
-export const isRecorded = (calls: readonly Call[]): boolean => calls[0]?.made !== undefined;
+export const isRecorded = (calls: readonly Call[]): boolean => calls[0]?.recorded !== undefined;
 
 /** The kinds of event that these calls can have. */
 export const marksOf = (calls: readonly Call[]): readonly Mark[] =>

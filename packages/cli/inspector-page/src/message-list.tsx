@@ -71,7 +71,7 @@ export function MessageList({ viewport, rows, selected, pattern, onSelect }: Pro
               style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT }}
               onClick={() => onSelect(index)}
             >
-              <span class="number">{row.place === undefined ? "" : row.place + 1}</span>
+              <span class="number">{row.historyIndex === undefined ? "" : row.historyIndex + 1}</span>
               <span class="speaker" data-speaker={speaker}>
                 {speaker}
               </span>

@@ -34,8 +34,8 @@ export function pricesFor(
 }
 
 /** What the provider reported, or for a call that was never made, what it would have. */
-export function billedTokensOf({ made, tokens, reusedTokens }: Call): BilledTokens {
-  return made ? (made.usage ?? NO_TOKENS) : billedPrompt(tokens, reusedTokens);
+export function billedTokensOf({ recorded, tokens, reusedTokens }: Call): BilledTokens {
+  return recorded ? (recorded.usage ?? NO_TOKENS) : billedPrompt(tokens, reusedTokens);
 }
 
 export function costOfCall(
@@ -44,7 +44,7 @@ export function costOfCall(
   address: Address,
   tokens = billedTokensOf(call),
 ): number {
-  return costOf(tokens, pricesFor(conversation, address, call.made?.model));
+  return costOf(tokens, pricesFor(conversation, address, call.recorded?.model));
 }
 
 function originOf(conversation: ConversationData, address: Address): string {

@@ -1,5 +1,5 @@
 import type { Message } from "@ctxengine/plugin-sdk";
-import { promptAt, verdictsAt, type ConversationData, type Run } from "../../src/inspector/data.js";
+import { promptAt, statusesAt, type ConversationData, type Run } from "../../src/inspector/data.js";
 import { speakerOf } from "./messages.js";
 
 /** A line of a list: a message, or the system prompt or the tools, dressed as one. */
@@ -10,8 +10,8 @@ export interface Row {
   tokens: number;
   /** In place of the message's role. */
   label?: string;
-  /** Its place in the history. */
-  place?: number;
+  /** Its index in the history. */
+  historyIndex?: number;
   /** A fate, or a change since the call before. */
   badge?: string;
   /** Its form in the prompt before, if that was another. */
@@ -28,8 +28,8 @@ export interface Moment {
 
 export function itemRow({ items, historyLength }: ConversationData, index: number, badge?: string): Row {
   const { message, tokens, origin } = items[index]!;
-  const place = index < historyLength ? index : origin;
-  return { key: String((place ?? index) + 1), message, tokens, place, badge };
+  const historyIndex = index < historyLength ? index : origin;
+  return { key: String((historyIndex ?? index) + 1), message, tokens, historyIndex, badge };
 }
 
 function systemRow({ conversation, run, callIndex }: Moment, badge?: string): Row {
@@ -54,10 +54,10 @@ function toolsRow({ conversation, run, callIndex }: Moment, badge?: string): Row
 
 export function promptRows(moment: Moment): Row[] {
   const { conversation, run, callIndex } = moment;
-  const verdicts = verdictsAt(run, callIndex);
+  const statuses = statusesAt(run, callIndex);
   const messages = promptAt(run, callIndex).map((index) => {
     const row = itemRow(conversation, index);
-    const fate = conversation.verdicts[verdicts[row.place ?? -1] ?? -1]?.fate;
+    const fate = conversation.statuses[statuses[row.historyIndex ?? -1] ?? -1]?.fate;
     return fate === "clipped" ? { ...row, badge: fate } : row;
   });
   return [...[toolsRow(moment), systemRow(moment)].filter(({ tokens }) => tokens > 0), ...messages];
@@ -75,10 +75,10 @@ export function changeRows(moment: Moment): Row[] {
     const { synthetic } = row.message;
     const isSuccessor = (old: Row): boolean =>
       old.key === row.key || (synthetic !== undefined && old.message.synthetic?.kind === synthetic.kind);
-    const place = left.findIndex(isSuccessor);
-    return place < 0
+    const position = left.findIndex(isSuccessor);
+    return position < 0
       ? { ...row, badge: "added" }
-      : { ...row, badge: "changed", before: left.splice(place, 1)[0]!.message };
+      : { ...row, badge: "changed", before: left.splice(position, 1)[0]!.message };
   });
   const earlier = { ...moment, callIndex: Math.max(0, callIndex - 1) };
   const preamble = (
@@ -109,9 +109,9 @@ export function firstChangeRows(moment: Moment): { was: Row; now?: Row } | undef
 
 /** Every message, also those that were said after the call. */
 export function historyRows({ conversation, run, callIndex }: Moment): Row[] {
-  const verdicts = verdictsAt(run, callIndex);
-  return Array.from({ length: conversation.historyLength }, (_, place) =>
-    itemRow(conversation, place, conversation.verdicts[verdicts[place] ?? -1]?.fate ?? "later"),
+  const statuses = statusesAt(run, callIndex);
+  return Array.from({ length: conversation.historyLength }, (_, historyIndex) =>
+    itemRow(conversation, historyIndex, conversation.statuses[statuses[historyIndex] ?? -1]?.fate ?? "later"),
   );
 }
 
@@ -140,7 +140,7 @@ export function rowFor(moment: Moment, key: string | undefined): Row | undefined
 export const bySize = (rows: readonly Row[]): Row[] =>
   rows.toSorted((one, other) => other.tokens - one.tokens);
 
-export function nameOf({ place, label, message }: Row): string {
+export function nameOf({ historyIndex, label, message }: Row): string {
   const tool = message.role === "toolResult" && message.toolName ? ` of ${message.toolName}` : "";
-  return `${place === undefined ? "" : `#${place + 1} `}${label ?? speakerOf(message)}${tool}`;
+  return `${historyIndex === undefined ? "" : `#${historyIndex + 1} `}${label ?? speakerOf(message)}${tool}`;
 }

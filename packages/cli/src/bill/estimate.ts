@@ -9,14 +9,18 @@ import {
   rereadCost,
   whyCutPays,
 } from "@ctxengine/plugin-sdk/cost";
-import { wordsOf } from "../measure/references.js";
-import { historyRatios, type RecordedCall } from "./logged-calls.js";
+import { searchableText } from "../measure/references.js";
+import { runningTotals } from "../measure/sums.js";
+import { historyRatios, type LoggedCall } from "./logged-calls.js";
 
 const SAMPLE = { pieces: 100, characters: 300 };
 
 /** What `working-set` does on average, by full replays of recorded sessions. Sizes are in o200k tokens. */
 const ENGINE = {
-  /** What a cut leaves before the newest round, and the least of it that is not the journal. */
+  /**
+   * The size of the summary after a cut, the least that it has besides the journal, and the most that the journal
+   * takes.
+   */
   head: 14_500,
   leastDigest: 5_000,
   mostJournal: 11_000,
@@ -26,13 +30,16 @@ const ENGINE = {
   blind: 0.06,
 };
 
-export interface ProjectedCall {
-  /** For its input, in US dollars. Absent while the prompt is the client's own. */
+export interface EstimatedCall {
+  /**
+   * The cost of its input, in US dollars. Absent before the first cut, while the prompt is the one that the agent
+   * sent.
+   */
   dollars?: number;
   isCut: boolean;
 }
 
-/** By evenly spaced pieces of the text, since counting all of it would take most of the time. */
+/** Estimated from evenly spaced samples, since tokenizing all the text would take most of the command's time. */
 function charactersPerToken(texts: readonly string[]): number {
   const all = texts.join("\n");
   const step = Math.max(SAMPLE.characters, Math.floor(all.length / SAMPLE.pieces));
@@ -43,67 +50,66 @@ function charactersPerToken(texts: readonly string[]): number {
 }
 
 /**
- * Follows the rule of `--budget auto` through a session by its recorded sizes alone. It makes no prompt,
- * so it is many times as fast as a replay.
+ * Simulates the cuts of `--budget auto` from a session's logged sizes alone. It builds no prompt, so it is many times
+ * as fast as a replay.
  */
-export function project(
+export function estimateCalls(
   messages: readonly Message[],
-  calls: readonly RecordedCall[],
-  mostTokens: number,
-): ProjectedCall[] {
-  const texts = messages.map(wordsOf);
+  calls: readonly LoggedCall[],
+  maxTokens: number,
+): EstimatedCall[] {
+  const texts = messages.map(searchableText);
   const perToken = charactersPerToken(texts);
-  const sizes = new Map(messages.map((message, place) => [message, texts[place]!.length / perToken]));
-  const [before, saidBefore] = [[0], [0]];
-  for (const message of messages) {
-    before.push(before.at(-1)! + sizes.get(message)!);
-    const isSaid = message.role === "user" || message.role === "assistant";
-    saidBefore.push(saidBefore.at(-1)! + (isSaid ? textOf(message).length / perToken : 0));
-  }
-  const ratios = historyRatios(calls, (place) => before[place]!);
+  const sizes = new Map(messages.map((message, index) => [message, texts[index]!.length / perToken]));
+  const before = runningTotals(messages, (message) => sizes.get(message)!);
+  const saidBefore = runningTotals(messages, (message) =>
+    message.role === "user" || message.role === "assistant" ? textOf(message).length / perToken : 0,
+  );
+  const ratios = historyRatios(calls, before);
   const fixed = calls[0]?.tokens ?? 0;
-  let earlier: number[] = [];
-  let cut: { place: number; stableTokens: number } | undefined;
-  let isOwn = true;
+  let sizesSinceCut: number[] = [];
+  let cut: { replyIndex: number; stableTokens: number } | undefined;
+  let isUnchanged = true;
 
   return calls.map((call, index) => {
-    const { place, prices, isKeptAnHour } = call;
-    const [last, lastTokens = 0, ratio] = [calls[index - 1], earlier.at(-1), ratios[index]!];
-    const written = Math.min(ratio, MOST_TOKENIZER_RATIO);
-    isOwn &&= !call.afterCompaction;
+    const { replyIndex, prices, cachesAnHour } = call;
+    const [last, lastTokens = 0, ratio] = [calls[index - 1], sizesSinceCut.at(-1), ratios[index]!];
+    const summaryRatio = Math.min(ratio, MOST_TOKENIZER_RATIO);
+    isUnchanged &&= !call.afterCompaction;
     const recorded = call.tokens - (last?.tokens ?? 0);
-    const growth = recorded >= 0 ? recorded : ratio * (before[place]! - before[last!.place]!);
-    let tokens = isOwn ? call.tokens : lastTokens + growth + (cut ? ENGINE.notes * written : 0);
+    const growth = recorded >= 0 ? recorded : ratio * (before[replyIndex]! - before[last!.replyIndex]!);
+    let tokens = isUnchanged ? call.tokens : lastTokens + growth + (cut ? ENGINE.notes * summaryRatio : 0);
     let cached = Math.min(tokens, lastTokens);
 
-    const journal = written * Math.min(ENGINE.mostJournal, saidBefore[place]!);
+    const journal = summaryRatio * Math.min(ENGINE.mostJournal, saidBefore[replyIndex]!);
     const question = {
       prices,
       cacheLifeMs: call.cacheLifeMs,
       idleMs: call.idleMs,
-      earlier,
+      earlier: sizesSinceCut,
       tokens,
-      tokensAfter: fixed + Math.max(written * ENGINE.head, journal + written * ENGINE.leastDigest) + growth,
+      tokensAfter:
+        fixed + Math.max(summaryRatio * ENGINE.head, journal + summaryRatio * ENGINE.leastDigest) + growth,
       stableTokens: cut?.stableTokens ?? fixed,
     };
     const isCut =
       question.tokensAfter < tokens &&
-      (tokens > mostTokens ||
+      (tokens > maxTokens ||
         (tokens - fixed > AUTO.budget * ratio &&
           whyCutPays(question) !== undefined &&
-          !isChat(messages.slice(cut?.place, place), (message) => sizes.get(message)!)));
+          !isChat(messages.slice(cut?.replyIndex, replyIndex), (message) => sizes.get(message)!)));
     if (isCut) {
-      [tokens, cached, earlier, isOwn] = [question.tokensAfter, question.stableTokens, [], false];
-      cut = { place, stableTokens: fixed + journal };
+      [tokens, cached, sizesSinceCut, isUnchanged] = [question.tokensAfter, question.stableTokens, [], false];
+      cut = { replyIndex, stableTokens: fixed + journal };
     }
-    earlier.push(tokens);
-    if (isOwn) return { isCut };
+    sizesSinceCut.push(tokens);
+    if (isUnchanged) return { isCut };
     const billed = billedPrompt(
       tokens,
       call.isCacheLost ? Math.min(fixed, call.usage.cacheRead) : cached,
-      isKeptAnHour,
+      cachesAnHour,
     );
-    const rereads = cut ? ENGINE.blind * rereadCost(tokens, prices, isKeptAnHour) : 0;
+    const rereads = cut ? ENGINE.blind * rereadCost(tokens, prices, cachesAnHour) : 0;
     return { dollars: costOf(billed, prices) + rereads, isCut };
   });
 }

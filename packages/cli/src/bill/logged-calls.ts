@@ -4,52 +4,38 @@ import {
   AUTO,
   type BilledTokens,
   cacheLifeOf,
-  costOf,
   type Prices,
-  pricesFor,
   promptTokensOf,
-  summaryCost,
 } from "@ctxengine/plugin-sdk/cost";
-import { sum } from "@ctxengine/plugin-sdk/internal";
 
-/** A model call, as the client's log has it. */
-export interface RecordedCall {
-  /** Of its reply, among the messages. */
-  place: number;
+/** A model call, as a coding agent's own log has it. */
+export interface LoggedCall {
+  /** The index of its reply among the messages. */
+  replyIndex: number;
   model: string | undefined;
   /** When it was sent, which is the time of the message before its reply. */
   at: number | undefined;
-  /** Since the reply before. */
+  /** The time since the previous reply. */
   idleMs: number;
   cacheLifeMs: number;
   usage: BilledTokens;
   /** The whole prompt, in the provider's count. */
   tokens: number;
   prices: Prices;
-  /** By the latest call, up to this one, that wrote to the cache. */
-  isKeptAnHour: boolean;
+  /** Whether the latest cache write, up to this call, was to the one-hour cache. */
+  cachesAnHour: boolean;
   afterCompaction: boolean;
-  /** The provider had lost the call before it from its cache. */
+  /** The previous prompt was no longer in the provider's cache. */
   isCacheLost: boolean;
 }
 
-/** In US dollars. */
-export interface Spending {
-  /** The system prompt and the tools, and the first request. */
-  fixed: number;
-  /** Each message, the first time that it is sent. */
-  fresh: number;
-  history: number;
-  /** What writing the history again cost, beyond reading it. */
-  lostCaches: number;
-  compactions: number;
-  output: number;
-}
-
-/** A cache counts as lost when it gave less than this share of the last prompt, and missed this many tokens. */
+/**
+ * A cache counts as lost when less than this share of the previous prompt was read from it, and more than this many
+ * tokens were not.
+ */
 const LOST_CACHE = { share: 0.6, tokens: 8_000 };
 
-/** A file in our own shape, as pi's, may hold anything in this place. */
+/** pi's logs keep `usage` as pi wrote it, so it is normalized here. */
 function usageOf(message: RecordedMessage): BilledTokens | undefined {
   const usage = readUsage(message.role === "assistant" && message.usage);
   return promptTokensOf(usage) > 0 ? usage : undefined;
@@ -59,8 +45,11 @@ export function timeOf(message: RecordedMessage | undefined): number | undefined
   return typeof message?.timestamp === "number" ? message.timestamp : undefined;
 }
 
-/** The calls that have usage. One of a model with no known price takes that of the first that has one, or all are left out. */
-export async function recordedCalls(messages: readonly RecordedMessage[]): Promise<RecordedCall[]> {
+/**
+ * The calls that have usage. A model with no known prices gets those of another in the log. If none has any, there are
+ * no calls.
+ */
+export async function loggedCalls(messages: readonly RecordedMessage[]): Promise<LoggedCall[]> {
   const models = new Set(
     messages.flatMap((message) => (message.role === "assistant" && message.model) || []),
   );
@@ -74,26 +63,26 @@ export async function recordedCalls(messages: readonly RecordedMessage[]): Promi
   const otherPrices = [...prices.values()].find(Boolean);
   if (!otherPrices) return [];
 
-  const calls: RecordedCall[] = [];
+  const calls: LoggedCall[] = [];
   let afterCompaction = false;
-  for (const [place, message] of messages.entries()) {
+  for (const [replyIndex, message] of messages.entries()) {
     afterCompaction ||= message.afterCompaction === true;
     const usage = usageOf(message);
     if (!usage || message.role !== "assistant") continue;
     const last = calls.at(-1);
     const missed = (last?.tokens ?? 0) - usage.cacheRead;
-    const isKeptAnHour = usage.cacheWrite > 0 ? (usage.cacheWrite1h ?? 0) > 0 : (last?.isKeptAnHour ?? false);
-    const at = timeOf(messages[place - 1]) ?? timeOf(message);
+    const cachesAnHour = usage.cacheWrite > 0 ? (usage.cacheWrite1h ?? 0) > 0 : (last?.cachesAnHour ?? false);
+    const at = timeOf(messages[replyIndex - 1]) ?? timeOf(message);
     calls.push({
-      place,
+      replyIndex,
       at,
-      idleMs: (at ?? 0) - (timeOf(last && messages[last.place]) ?? at ?? 0),
-      cacheLifeMs: cacheLifeOf(message.model, isKeptAnHour),
+      idleMs: (at ?? 0) - (timeOf(last && messages[last.replyIndex]) ?? at ?? 0),
+      cacheLifeMs: cacheLifeOf(message.model, cachesAnHour),
       model: message.model,
       usage,
       tokens: promptTokensOf(usage),
       prices: prices.get(message.model) ?? otherPrices,
-      isKeptAnHour,
+      cachesAnHour,
       afterCompaction: afterCompaction && last !== undefined,
       isCacheLost:
         !last ||
@@ -104,26 +93,23 @@ export async function recordedCalls(messages: readonly RecordedMessage[]): Promi
   return calls;
 }
 
-/** For each call, the provider's tokens for one of ours, by how its prompts had grown until then. */
-export function historyRatios(
-  calls: readonly RecordedCall[],
-  tokensBefore: (place: number) => number,
-): number[] {
+/** For each call, the provider's tokens per o200k token of history, from how its prompts had grown until then. */
+export function historyRatios(calls: readonly LoggedCall[], tokensBefore: readonly number[]): number[] {
   let [theirs, ours] = [0, 0];
-  return calls.map(({ tokens, place, afterCompaction }, index) => {
+  return calls.map(({ tokens, replyIndex, afterCompaction }, index) => {
     const last = calls[index - 1];
     if (last && !afterCompaction && tokens >= last.tokens) {
       theirs += tokens - last.tokens;
-      ours += tokensBefore(place) - tokensBefore(last.place);
+      ours += tokensBefore[replyIndex]! - tokensBefore[last.replyIndex]!;
     }
     return theirs > 0 && ours > 0 ? theirs / ours : 1;
   });
 }
 
-/** Where the client would compact, as far as these calls of its log show. */
+/** The prompt size at which the agent would compact by itself, as far as these calls show. */
 export async function clientLimitOf(
   format: string,
-  calls: readonly RecordedCall[],
+  calls: readonly LoggedCall[],
 ): Promise<number | undefined> {
   const { compactionPointOf } = await import("@ctxengine/proxy");
   const hasLongWindow = calls.some(({ tokens }) => tokens > 200_000);
@@ -131,45 +117,8 @@ export async function clientLimitOf(
 }
 
 /** The largest prompt that `--budget auto` sends. */
-export async function mostTokensFor(format: string, calls: readonly RecordedCall[]): Promise<number> {
+export async function autoPromptLimit(format: string, calls: readonly LoggedCall[]): Promise<number> {
   const facts = await lookUpModel(calls[0]?.model ?? "");
   const window = facts?.maxInputTokens ?? facts?.contextWindow ?? Infinity;
   return AUTO.clientShare * Math.min(window, (await clientLimitOf(format, calls)) ?? Infinity);
-}
-
-/** Where each call's money went. The logs leave out the call that writes a summary, so that one is estimated. */
-export function spendingOf(calls: readonly RecordedCall[]): Spending[] {
-  return calls.map(({ usage, tokens, prices, afterCompaction }, index) => {
-    const input = costOf({ ...usage, output: 0 }, prices);
-    const spending = { ...sumSpending([]), output: costOf(usage, prices) - input };
-    const last = calls[index - 1];
-    if (!last) return { ...spending, fixed: input };
-
-    const read = pricesFor(tokens, prices).cacheRead / 1e6;
-    const fixedTokens = Math.min(tokens, calls[0]!.tokens);
-    const fixed = fixedTokens * read;
-    if (afterCompaction)
-      return { ...spending, fixed, compactions: input - fixed + summaryCost(last.tokens, prices) };
-    const oldTokens = Math.max(fixedTokens, Math.min(tokens, last.tokens));
-    const history = oldTokens * read - fixed;
-    const missedShare = Math.max(0, oldTokens - usage.cacheRead) / Math.max(1, tokens - usage.cacheRead);
-    const lostCaches = (input - tokens * read) * missedShare;
-    return { ...spending, fixed, history, lostCaches, fresh: input - fixed - history - lostCaches };
-  });
-}
-
-export function sumSpending(all: readonly Spending[]): Spending {
-  const total = (part: keyof Spending): number => sum(all, (spending) => spending[part]);
-  return {
-    fixed: total("fixed"),
-    fresh: total("fresh"),
-    history: total("history"),
-    lostCaches: total("lostCaches"),
-    compactions: total("compactions"),
-    output: total("output"),
-  };
-}
-
-export function inputSpending({ fixed, fresh, history, lostCaches, compactions }: Spending): number {
-  return fixed + fresh + history + lostCaches + compactions;
 }

@@ -1,55 +1,53 @@
 import type { Message, TokenCounter } from "@ctxengine/plugin-sdk";
 import { billedPrompt, costOf, MOST_TOKENIZER_RATIO, rereadCost } from "@ctxengine/plugin-sdk/cost";
 import { sum } from "@ctxengine/plugin-sdk/internal";
-import { historyRatios, type RecordedCall } from "./logged-calls.js";
-import { sharedPrefix } from "./prefix.js";
+import { sharedPrefix } from "../measure/prefix.js";
+import { runningTotals } from "../measure/sums.js";
+import { historyRatios, type LoggedCall } from "./logged-calls.js";
 
-/** Bills other prompts as the provider billed a recorded session's own. */
-export class ReplayedProvider {
+/** Counts and bills one engine's prompts as the provider counted and billed those of a logged session. */
+export class SimulatedProvider {
   private readonly ratios: number[];
   private readonly indexes: Map<number, number>;
   private readonly openingTokens: number;
+  private previous: readonly Message[] = [];
 
   constructor(
     messages: readonly Message[],
-    readonly calls: readonly RecordedCall[],
+    readonly calls: readonly LoggedCall[],
     private readonly counter: TokenCounter,
   ) {
-    const before = [0];
-    for (const message of messages) before.push(before.at(-1)! + counter.countMessage(message));
-    this.ratios = historyRatios(calls, (place) => before[place]!);
-    this.indexes = new Map(calls.map(({ place }, index) => [place, index]));
-    this.openingTokens = before[calls[0]?.place ?? 0]!;
+    const before = runningTotals(messages, counter.countMessage);
+    this.ratios = historyRatios(calls, before);
+    this.indexes = new Map(calls.map(({ replyIndex }, index) => [replyIndex, index]));
+    this.openingTokens = before[calls[0]?.replyIndex ?? 0]!;
   }
 
-  callAt(place: number): RecordedCall | undefined {
-    return this.calls[this.indexes.get(place) ?? -1];
+  callAt(replyIndex: number): LoggedCall | undefined {
+    return this.calls[this.indexes.get(replyIndex) ?? -1];
   }
 
-  /** What it would have reported for a prompt, by the calls up to that one alone. */
-  reportedTokens(prompt: readonly Message[], { place }: RecordedCall): number {
-    return Math.round(this.tokensOf(prompt, this.ratios[this.indexes.get(place)!]!));
+  /** The input tokens that the provider would have reported for a prompt. It uses no later call of the log. */
+  reportedTokens(prompt: readonly Message[], { replyIndex }: LoggedCall): number {
+    return Math.round(this.tokensOf(prompt, this.ratios[this.indexes.get(replyIndex)!]!));
   }
 
-  /** Gives the function that prices one engine's prompts in order, in US dollars. A blind step costs one more call. */
-  startBill(): (prompt: readonly Message[], place: number, isBlind: boolean) => number {
+  /** The price of the next prompt, in US dollars. A blind step costs one more call, to read again what it lacked. */
+  charge(prompt: readonly Message[], replyIndex: number, isBlind: boolean): number {
+    const call = this.callAt(replyIndex);
+    if (!call) return 0;
+    const { prices, cachesAnHour, isCacheLost, usage } = call;
     const ratio = this.ratios.at(-1)!;
-    let before: readonly Message[] = [];
-    return (prompt, place, isBlind) => {
-      const call = this.callAt(place);
-      if (!call) return 0;
-      const { prices, isKeptAnHour, isCacheLost, usage } = call;
-      const tokens = this.tokensOf(prompt, ratio);
-      const cached = isCacheLost
-        ? Math.min(this.tokensOf([], ratio), usage.cacheRead)
-        : this.tokensOf(sharedPrefix(before, prompt), ratio);
-      before = prompt;
-      const reread = isBlind ? rereadCost(tokens, prices, isKeptAnHour) : 0;
-      return costOf(billedPrompt(tokens, cached, isKeptAnHour), prices) + reread;
-    };
+    const tokens = this.tokensOf(prompt, ratio);
+    const cached = isCacheLost
+      ? Math.min(this.tokensOf([], ratio), usage.cacheRead)
+      : this.tokensOf(sharedPrefix(this.previous, prompt), ratio);
+    this.previous = prompt;
+    const reread = isBlind ? rereadCost(tokens, prices, cachesAnHour) : 0;
+    return costOf(billedPrompt(tokens, cached, cachesAnHour), prices) + reread;
   }
 
-  /** With the system prompt and the tools, which are what the first call held besides its messages. */
+  /** Includes the system prompt and the tools, which are taken to be what the first call had besides its messages. */
   private tokensOf(messages: readonly Message[], ratio: number): number {
     const weigh = (message: Message): number =>
       this.counter.countMessage(message) *

@@ -7,7 +7,7 @@ import {
 } from "@ctxengine/core";
 import { type Message, type ToolCallBlock, toolCallsOf, type ToolDefinition } from "@ctxengine/plugin-sdk";
 import { openStore } from "../host/open-store.js";
-import { engineOf, loadSetup } from "../host/setup.js";
+import { engineOf, loadSetup, loggerTo } from "../host/setup.js";
 import { describeError } from "../output/errors.js";
 import { type ChatModel, connect } from "./model.js";
 import { type ChatOptions, outputTokensOf } from "./options.js";
@@ -37,7 +37,7 @@ export class Agent {
       store: await openStore(options.store, { create: true }),
       llm: model.llm,
       // What the host would log is shown from its events.
-      logger: { debug() {}, info() {}, warn() {}, error() {} },
+      logger: loggerTo(),
       onEvent(event) {
         const note = noteOf(event);
         if (note) screen.note(note);

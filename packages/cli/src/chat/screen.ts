@@ -1,11 +1,9 @@
 import type { Writable } from "node:stream";
 import { styleText } from "node:util";
 import type { HostEvent, Prompt } from "@ctxengine/core";
-import { oneLine } from "../output/errors.js";
+import { count, oneLine, printable } from "../output/format.js";
 
 const GAUGE_CELLS = 20;
-
-export const count = (tokens: number | undefined): string => tokens?.toLocaleString("en") ?? "?";
 
 /** Prints the model's text, and the host's notes on lines of their own. */
 export class Screen {
@@ -14,8 +12,7 @@ export class Screen {
   constructor(private readonly output: Writable & { isTTY?: boolean; hasColors?(): boolean }) {}
 
   text(text: string): void {
-    // A reply can hold escape sequences.
-    const safe = text.replace(/[^\P{Cc}\n\t]/gu, "");
+    const safe = printable(text);
     if (!safe) return;
     this.output.write(safe);
     this.midLine = !safe.endsWith("\n");

@@ -1,7 +1,8 @@
 import { isUserRequest, textOf } from "@ctxengine/plugin-sdk";
 import { BUILT_IN_ENGINES } from "../host/load-engine.js";
+import { count } from "../output/format.js";
 import { Agent } from "./agent.js";
-import { count, gaugeOf, type Screen } from "./screen.js";
+import { gaugeOf, type Screen } from "./screen.js";
 
 export interface Chat {
   agent: Agent;

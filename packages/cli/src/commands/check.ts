@@ -1,4 +1,5 @@
 import { InvalidArgumentError, type Command } from "commander";
+import { wholeNumber } from "../arguments.js";
 import { engineIdOf, loadEngine } from "../host/load-engine.js";
 import { divertStdout } from "../output/divert-stdout.js";
 import { describeError } from "../output/errors.js";
@@ -11,10 +12,7 @@ interface CheckOptions {
   json?: boolean;
 }
 
-function parsePositiveInteger(text: string): number {
-  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("Expected a whole number above zero.");
-  return Number(text);
-}
+const parsePositiveInteger = wholeNumber(1, 999_999_999);
 
 function parseJson(text: string): unknown {
   try {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Finding } from "../doctor/finding.js";
 import { divertStdout } from "../output/divert-stdout.js";
-import { oneLine } from "../output/errors.js";
+import { oneLine } from "../output/format.js";
 
 interface Options {
   config?: string;
@@ -14,10 +14,8 @@ async function doctor(
   file: string | undefined,
   { config = file, engine, store, json }: Options,
 ): Promise<void> {
-  const [{ examineConfig }, { examineStore }] = await Promise.all([
-    import("../doctor/config.js"),
-    import("../doctor/store.js"),
-  ]);
+  const { examineConfig } = await import("../doctor/config.js");
+  const { examineStore } = await import("../doctor/store.js");
   const findings: Finding[] = [];
   await divertStdout(async () => {
     for await (const finding of examineConfig(config, engine)) findings.push(finding);

@@ -10,15 +10,8 @@ export function registerInit(program: Command): void {
       "a folder with tarballs of the @ctxengine packages (default: where this command came from)",
     )
     .action(async (name: string, options: { packages?: string }) => {
-      const { findTarballs, scaffold } = await import("../init/scaffold.js");
-      const own = (await import("../init/own-tarballs.js")).ownTarballs();
-      const packages =
-        options.packages ??
-        (own &&
-          (await findTarballs(own).then(
-            () => own,
-            () => undefined,
-          )));
+      const { defaultTarballs, scaffold } = await import("../init/scaffold.js");
+      const packages = options.packages ?? (await defaultTarballs());
       const folder = await scaffold(name, { packages });
       console.log(
         `Wrote ${folder}. Next, in that folder:\n\n  npm install\n  npm test\n\nThe stage is in src/index.ts.`,

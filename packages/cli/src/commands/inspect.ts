@@ -1,17 +1,13 @@
 import { pathToFileURL } from "node:url";
 import type { Command } from "commander";
-import { type Budget, collectBudgets, collectList } from "../arguments.js";
-import { addModelFlags, type ModelFlags } from "../host/model-flags.js";
-import { oneLine } from "../output/errors.js";
+import { collectBudgets, collectList } from "../arguments.js";
+import { addModelFlags } from "../host/model-flags.js";
 import { openOutput } from "../output/file.js";
-import { count } from "../output/format.js";
+import { oneLine, count } from "../output/format.js";
+import { printReplay, type ReplayFlags } from "./replay.js";
 
-interface Options extends ModelFlags {
-  last?: boolean;
+interface Options extends ReplayFlags {
   store?: string;
-  engine?: string[];
-  budget?: Budget[];
-  config?: string;
   system?: string;
   output: string;
 }
@@ -24,12 +20,7 @@ Examples:
 
 async function inspectTranscript(file: string | undefined, options: Options): Promise<void> {
   if (options.system !== undefined) throw new Error("--system is for a stored session, and needs --store.");
-  const { engine: engines, budget: budgets, output } = options;
-  const [{ runReplay }, { formatResult }] = await Promise.all([
-    import("../replay/run.js"),
-    import("../replay/print.js"),
-  ]);
-  console.log(formatResult(await runReplay({ ...options, file, engines, budgets, report: output })));
+  await printReplay(file, { ...options, report: options.output });
 }
 
 async function inspectSession(id: string | undefined, store: string, options: Options): Promise<void> {
@@ -41,10 +32,8 @@ async function inspectSession(id: string | undefined, store: string, options: Op
   if (id === undefined) throw new Error('Name the session to inspect. "ctxengine sessions" lists them.');
   if (others.length > 0) throw new Error("A stored session takes one --engine: the one that served it.");
   if (otherBudgets.length > 0) throw new Error("A stored session takes one --budget: the one that it had.");
-  const [{ inspectStored }, { renderPage }] = await Promise.all([
-    import("../inspector/stored.js"),
-    import("../inspector/html.js"),
-  ]);
+  const { inspectStored } = await import("../inspector/stored.js");
+  const { renderPage } = await import("../inspector/html.js");
   const data = await inspectStored(id, { ...options, store, engine, budget });
   await using page = await openOutput(options.output);
   await page.write(await renderPage(data));

@@ -1,6 +1,6 @@
 import { once } from "node:events";
-import { type Command, InvalidArgumentError, Option } from "commander";
-import { parseBudget } from "../arguments.js";
+import { type Command, Option } from "commander";
+import { parseBudget, wholeNumber } from "../arguments.js";
 import { addModelFlags } from "../host/model-flags.js";
 import { type ProxySettings, SETTINGS_FILE, settingsFor } from "../proxy/settings.js";
 import { keepHeapSmall } from "../proxy/small-heap.js";
@@ -12,13 +12,6 @@ interface ServeFlags extends ProxySettings {
   host: string;
   token?: string;
   inspectorToken?: string;
-}
-
-function numberUpTo(most: number, least: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Expected a whole number from ${least} to ${most}.`);
-  };
 }
 
 function addProxyFlags(command: Command): Command {
@@ -36,7 +29,7 @@ function addProxyFlags(command: Command): Command {
       .option(
         "--keep-days <days>",
         "delete conversations unused for this long (default: 14)",
-        numberUpTo(36_500, 1),
+        wholeNumber(1, 36_500),
       ),
   );
 }
@@ -94,7 +87,7 @@ export function registerProxy(program: Command): void {
       .command("proxy")
       .description("fit any agent's requests on their way to its provider")
       .requiredOption("--upstream <url>", "the provider's address, without /v1")
-      .option("-p, --port <port>", "0 takes any free one", numberUpTo(65_535, 0), 8_787)
+      .option("-p, --port <port>", "0 takes any free one", wholeNumber(0, 65_535), 8_787)
       .option("--host <address>", "where to listen; any but loopback needs a token", "127.0.0.1")
       .addOption(new Option("--token <token>", "ask this of every client").env("CTXENGINE_PROXY_TOKEN"))
       .addOption(

@@ -1,16 +1,14 @@
 import type { Command } from "commander";
 import { type Budget, collectBudgets, collectList } from "../arguments.js";
 import { BUILT_IN_ENGINES } from "../host/load-engine.js";
-import { addModelFlags, type ModelFlags } from "../host/model-flags.js";
+import { addModelFlags } from "../host/model-flags.js";
 import { divertStdout } from "../output/divert-stdout.js";
+import { formatGuide } from "../replay/guide.js";
+import type { ReplayOptions, ReplayResult } from "../replay/run.js";
 
-interface Options extends ModelFlags {
-  last?: boolean;
+export interface ReplayFlags extends Omit<ReplayOptions, "file" | "engines" | "budgets"> {
   engine?: string[];
   budget?: Budget[];
-  config?: string;
-  prompts?: string;
-  report?: string;
   json?: boolean;
 }
 
@@ -22,21 +20,22 @@ Examples:
   ctxengine replay session.jsonl --budget 32k --report report.html
   ctxengine replay session.jsonl --engine rag --engine ./my-engine`;
 
-async function replay(
-  file: string | undefined,
-  { engine, budget, json, ...options }: Options,
-): Promise<void> {
-  const [{ runReplay }, { formatResult }, { formatGuide }] = await Promise.all([
-    import("../replay/run.js"),
-    import("../replay/print.js"),
-    import("../replay/guide.js"),
-  ]);
-  const result = await divertStdout(() => runReplay({ file, engines: engine, budgets: budget, ...options }));
-  if (json) return console.log(JSON.stringify(result, null, 2));
+/** Replays a transcript and prints the totals. `inspect` does the same, with a report. */
+export async function printReplay(file: string | undefined, flags: ReplayFlags): Promise<ReplayResult> {
+  const { runReplay } = await import("../replay/run.js");
+  const { formatResult } = await import("../replay/print.js");
+  const result = await divertStdout(() =>
+    runReplay({ ...flags, file, engines: flags.engine, budgets: flags.budget }),
+  );
+  console.log(flags.json ? JSON.stringify(result, null, 2) : formatResult(result));
+  return result;
+}
 
-  console.log(formatResult(result));
-  if (file === undefined && !options.last) console.log(`\n${formatGuide(result)}`);
-  for (const path of [options.prompts, options.report]) if (path) console.log(`Wrote ${path}`);
+async function replay(file: string | undefined, flags: ReplayFlags): Promise<void> {
+  const result = await printReplay(file, flags);
+  if (flags.json) return;
+  if (file === undefined && !flags.last) console.log(`\n${formatGuide(result)}`);
+  for (const path of [flags.prompts, flags.report]) if (path) console.log(`Wrote ${path}`);
 }
 
 export function registerReplay(program: Command): void {

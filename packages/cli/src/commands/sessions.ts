@@ -7,7 +7,7 @@ import { pipeline } from "node:stream/promises";
 import type { ContextStore, Damage } from "@ctxengine/core";
 import type { Command } from "commander";
 import { openStore } from "../host/open-store.js";
-import { oneLine } from "../output/errors.js";
+import { oneLine } from "../output/format.js";
 import { DEFAULT_STORE, settingsFor } from "../proxy/settings.js";
 
 interface StoreOption {
@@ -18,8 +18,11 @@ function onDamage({ place, reason, setAsideAt }: Damage): void {
   console.error(oneLine(`warning: ${place}: ${reason}${setAsideAt ? `; set aside at ${setAsideAt}` : ""}`));
 }
 
-/** An id is any string. One that is not plain is shown as JSON, so that it cannot pass for another. */
-function shown(id: string): string {
+/**
+ * An id may be any string. One with spaces or control characters is shown as JSON, so that it cannot be mistaken for
+ * another.
+ */
+function displayId(id: string): string {
   if (/^[\p{L}\p{N}\p{P}\p{S}]+$/u.test(id) && !id.startsWith('"')) return id;
   return JSON.stringify(id).replace(
     /\p{Cc}/gu,
@@ -27,15 +30,7 @@ function shown(id: string): string {
   );
 }
 
-async function using(
-  opening: Promise<ContextStore>,
-  work: (store: ContextStore) => Promise<void>,
-): Promise<void> {
-  const store = await opening;
-  await work(store).finally(() => store.close());
-}
-
-/** Ctrl-C fails the work and does not end the process, so that what was half written is removed. */
+/** Ctrl-C aborts the work instead of ending the process, so that a partial file or session is removed. */
 function interruption(): AbortSignal {
   const controller = new AbortController();
   for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => controller.abort());
@@ -53,7 +48,7 @@ async function list(store: ContextStore, { json, scope }: { json: boolean; scope
     `${updated.padEnd(24)}  ${entries.padStart(8)}  ${id}`;
   console.log(row("Updated", "Entries", "Session"));
   for (const { sessionKey, entries, updatedAt } of sessions) {
-    console.log(row(new Date(updatedAt).toJSON() ?? "unknown", String(entries), shown(sessionKey)));
+    console.log(row(new Date(updatedAt).toJSON() ?? "unknown", String(entries), displayId(sessionKey)));
   }
 }
 
@@ -76,33 +71,31 @@ async function exportTo(store: ContextStore, id: string, output: string | undefi
   } finally {
     await rm(draft, { force: true });
   }
-  console.error(`Exported ${shown(id)} to ${output}`);
+  console.error(`Exported ${displayId(id)} to ${output}`);
 }
 
 async function importFrom(store: ContextStore, file: string, sessionKey: string | undefined): Promise<void> {
   const { importSession } = await import("@ctxengine/core");
   const source = file === "-" ? process.stdin : (await open(file)).createReadStream();
   const imported = await importSession(store, addAbortSignal(interruption(), source), { sessionKey });
-  console.log(`Imported ${shown(imported.sessionKey)} with ${imported.entries} entries`);
+  console.log(`Imported ${displayId(imported.sessionKey)} with ${imported.entries} entries`);
 }
 
 async function deleteAll(store: ContextStore, ids: string[]): Promise<void> {
   const missing: string[] = [];
   for (const id of new Set(ids)) {
-    if (await store.delete(id)) console.log(`Deleted ${shown(id)}`);
-    else missing.push(shown(id));
+    if (await store.delete(id)) console.log(`Deleted ${displayId(id)}`);
+    else missing.push(displayId(id));
   }
   if (missing.length > 0) throw new Error(`Not in this store: ${missing.join(", ")}`);
 }
 
 async function deleteScope(store: ContextStore, scope: string, config: string | undefined): Promise<void> {
-  const [{ createContextHost }, { loadSetup }] = await Promise.all([
-    import("@ctxengine/core"),
-    import("../host/setup.js"),
-  ]);
+  const { createContextHost } = await import("@ctxengine/core");
+  const { loadSetup } = await import("../host/setup.js");
   const ids = await createContextHost({ ...(await loadSetup(config)), store }).deleteScope(scope);
-  if (ids.length === 0) throw new Error(`This store has no session of the scope ${shown(scope)}`);
-  for (const id of ids) console.log(`Deleted ${shown(id)}`);
+  if (ids.length === 0) throw new Error(`This store has no session of the scope ${displayId(scope)}`);
+  for (const id of ids) console.log(`Deleted ${displayId(id)}`);
 }
 
 export function registerSessions(program: Command): void {
@@ -112,32 +105,38 @@ export function registerSessions(program: Command): void {
       .command(usage, { isDefault })
       .description(description)
       .option("--store <store>", "a folder, or a postgres:// URL (default: the proxy's)");
-  // The proxy's folder is not there until its first conversation.
-  const storeOf = ({ store }: StoreOption, { create = store === undefined } = {}): Promise<ContextStore> =>
-    openStore(store ?? (settingsFor(program).store || DEFAULT_STORE), { create });
+  async function withStore(
+    { store: spec }: StoreOption,
+    work: (store: ContextStore) => Promise<void>,
+    // The proxy's folder does not exist until its first conversation.
+    { create = spec === undefined } = {},
+  ): Promise<void> {
+    await using store = await openStore(spec ?? (settingsFor(program).store || DEFAULT_STORE), { create });
+    await work(store);
+  }
 
   subcommand("list", "list the sessions, newest first", true)
     .option("--json", "print JSON", false)
     .option("--scope <scope>", "only those of this user or tenant")
     .action((options: StoreOption & { json: boolean; scope?: string }) =>
-      using(storeOf(options), (store) => list(store, options)),
+      withStore(options, (store) => list(store, options)),
     );
   subcommand("export <session>", "write a session and its engine state as JSONL")
     .option("-o, --output <file>", "where to write; default: standard output")
     .action((id: string, options: StoreOption & { output?: string }) =>
-      using(storeOf(options), (store) => exportTo(store, id, options.output)),
+      withStore(options, (store) => exportTo(store, id, options.output)),
     );
   subcommand("import <file>", "make a session from an export; - reads standard input")
     .option("--as <session>", "the new session's id; default: the exported one")
     .action((file: string, options: StoreOption & { as?: string }) =>
-      using(storeOf(options, { create: true }), (store) => importFrom(store, file, options.as)),
+      withStore(options, (store) => importFrom(store, file, options.as), { create: true }),
     );
   subcommand("delete <session...>", "delete sessions with their engine state").action(
-    (ids: string[], options: StoreOption) => using(storeOf(options), (store) => deleteAll(store, ids)),
+    (ids: string[], options: StoreOption) => withStore(options, (store) => deleteAll(store, ids)),
   );
   subcommand("delete-scope <scope>", "delete all that is stored for a user or tenant")
     .option("-c, --config <file>", "a host config, so that its plugins delete their own files too")
     .action((scope: string, options: StoreOption & { config?: string }) =>
-      using(storeOf(options), (store) => deleteScope(store, scope, options.config)),
+      withStore(options, (store) => deleteScope(store, scope, options.config)),
     );
 }

@@ -1,17 +1,8 @@
-import { oneLine } from "../output/errors.js";
+import { count, oneLine, printable } from "../output/format.js";
 import type { CompactOutcome } from "./run.js";
 
-const count = (tokens: number | undefined): string => tokens?.toLocaleString("en") ?? "?";
-
-function headlineOf({
-  action,
-  changed,
-  dryRun,
-  engine,
-  reason,
-  tokensBefore,
-  tokensAfter,
-}: CompactOutcome): string {
+function headlineOf(outcome: CompactOutcome): string {
+  const { action, changed, dryRun, engine, reason, tokensBefore, tokensAfter } = outcome;
   if (action === "undo") {
     if (!changed) return "There is no compaction to undo.";
     return dryRun ? "Would undo the latest compaction." : "Undid the latest compaction.";
@@ -28,6 +19,5 @@ export function formatOutcome(outcome: CompactOutcome): string {
   else if (changed && action === "compact")
     lines.push("The originals stay in the log; --undo takes this back.");
   const text = lines.map(oneLine).join("\n");
-  // The summary quotes the conversation, which can hold escape sequences.
-  return summary?.trim() ? `${text}\n\nSummary:\n${summary.replace(/[^\P{Cc}\n\t]/gu, "")}` : text;
+  return summary?.trim() ? `${text}\n\nSummary:\n${printable(summary)}` : text;
 }

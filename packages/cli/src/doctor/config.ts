@@ -1,4 +1,5 @@
 import { loadHostConfig } from "@ctxengine/core";
+import { DEFAULT_REPLAY_BUDGET } from "../arguments.js";
 import { BUILT_IN_ENGINES, engineIdOf } from "../host/load-engine.js";
 import { engineOf, loadPluginsOf, type Setup } from "../host/setup.js";
 import { createSharedCounter } from "../measure/calls.js";
@@ -8,9 +9,7 @@ import { replayEngine } from "../replay/engine.js";
 import { sampleTranscript } from "../replay/sample/index.js";
 import type { Finding } from "./finding.js";
 
-const TRIAL_BUDGET = 8_000;
-
-/** Each step needs the one before it, so the first that fails is the last. */
+/** Each check depends on the one before it, so the first failure ends them. */
 export async function* examineConfig(
   path: string | undefined,
   engine: string | undefined,
@@ -53,7 +52,7 @@ async function* tryEngine(setup: Setup, spec: string | undefined): AsyncGenerato
   const { prompts, compactions, fallbacks, quarantined, warnings } = await replayEngine(conversations, {
     engine,
     setup,
-    budget: TRIAL_BUDGET,
+    budget: DEFAULT_REPLAY_BUDGET,
     counter,
   });
 

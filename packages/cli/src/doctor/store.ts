@@ -13,8 +13,8 @@ export async function examineStore(spec: string): Promise<Finding[]> {
 
   let read: string | undefined;
   try {
-    const store = await openStore(spec);
-    read = await readEverything(store, onDamage).finally(() => store.close());
+    await using store = await openStore(spec);
+    read = await readEverything(store, onDamage);
     if (!spec.includes("://")) await access(spec, constants.W_OK);
   } catch (error) {
     problems.add(describeError(error));

@@ -5,10 +5,18 @@ import type { ContextStore } from "@ctxengine/core";
 const RETRY_MS = 2_000;
 
 /**
- * The store that a `--store` value names: a folder, or a `postgres://` URL, whose `schema` parameter picks
- * the schema. Close it after use. A folder must be there unless `create` is set, so that a typo is an error.
+ * Opens the store that a `--store` value names, for `await using`: a folder, or a `postgres://` URL, whose `schema`
+ * parameter picks the schema. A folder must exist unless `create` is set, so that a typo is an error.
  */
-export async function openStore(spec: string, { create = false } = {}): Promise<ContextStore> {
+export async function openStore(
+  spec: string,
+  { create = false } = {},
+): Promise<ContextStore & AsyncDisposable> {
+  const store = await storeAt(spec, create);
+  return Object.assign(store, { [Symbol.asyncDispose]: () => store.close() });
+}
+
+async function storeAt(spec: string, create: boolean): Promise<ContextStore> {
   const scheme = /^([a-z][a-z\d+.-]+):\/\//i.exec(spec)?.[1]?.toLowerCase();
   if (scheme === "postgres" || scheme === "postgresql") {
     const { postgresStore } = await import("@ctxengine/store-postgres");

@@ -1,6 +1,13 @@
 import { dirname, resolve } from "node:path";
-import { loadHostConfig, loadPlugins, type ContextHost, type HostConfig } from "@ctxengine/core";
-import type { Plugin } from "@ctxengine/plugin-sdk";
+import {
+  createContextHost,
+  loadHostConfig,
+  loadPlugins,
+  type ContextHost,
+  type HostConfig,
+  type HostOptions,
+} from "@ctxengine/core";
+import type { Logger, Plugin } from "@ctxengine/plugin-sdk";
 import { BUILT_IN_ENGINES, engineIdOf, loadEngine, type LoadedEngine } from "./load-engine.js";
 
 /** The options of a host that a `--config` file gives. */
@@ -34,14 +41,29 @@ export async function engineOf({ plugins }: Setup, spec: string): Promise<Loaded
   return plugins.find(({ id }) => id === spec) ?? loadEngine(spec);
 }
 
-/** A host lets legacy serve for a plugin that is switched off, which a command would show under the plugin's name. */
-export function requireEnabled(host: ContextHost, engine: LoadedEngine): void {
+/**
+ * A host for `await using`. It is an error if the config disables the engine: the host would silently use legacy,
+ * and the command would show legacy's results under the engine's name.
+ */
+export async function openHost(
+  setup: Setup,
+  engine: LoadedEngine,
+  options: HostOptions,
+): Promise<ContextHost & AsyncDisposable> {
+  const host = createContextHost({ ...setup, ...options, engine });
   const id = engineIdOf(engine);
   const health = host.health();
-  if (id === "legacy" || health.engine !== "legacy" || health.quarantined.length > 0) return;
+  if (id === "legacy" || health.engine !== "legacy" || health.quarantined.length > 0)
+    return Object.assign(host, { [Symbol.asyncDispose]: () => host.dispose() });
+  await host.dispose();
   throw new Error(
     `The config switches the plugin "${id}" off. See plugins.enabled, allow, deny and entries.${id}.enabled.`,
   );
+}
+
+/** A logger that passes warnings and errors on, or with no argument is silent. */
+export function loggerTo(warn: (message: string) => void = () => {}): Logger {
+  return { info() {}, warn, error: warn };
 }
 
 /** What to compare when no engine is named: legacy and the config's engine, or else every built-in one. */

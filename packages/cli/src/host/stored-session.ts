@@ -43,7 +43,7 @@ export function engineFor(
   spec: string | undefined,
 ): Promise<LoadedEngine> {
   const last = entries.findLast((entry) => entry.type === "compaction")?.engine;
-  // A name from the log is data: it never makes the command load a package.
+  // The log is untrusted, so a name in it never makes the command import a package.
   const recorded = BUILT_IN_ENGINES.find((id) => id === last);
   return engineOf(setup, spec ?? setup.config?.plugins?.slots?.contextEngine ?? recorded ?? "legacy");
 }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readdir, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { DEFAULT_CONTEXT_ENGINE_ID } from "@ctxengine/plugin-sdk/internal";
+import { ownTarballs } from "./own-tarballs.js";
 import { projectFiles } from "./project.js";
 import { sourceFiles } from "./source.js";
 
@@ -11,7 +12,7 @@ const TARBALL = /^ctxengine-([a-z-]+)-\d+\.\d+\.\d+.*\.tgz$/;
 const NEEDED = ["conformance", "core", "legacy-engine", "plugin-sdk"];
 
 /** Maps each needed package's name to the address of its newest tarball. */
-export async function findTarballs(folder: string): Promise<Record<string, string>> {
+async function findTarballs(folder: string): Promise<Record<string, string>> {
   const files = (await readdir(folder)).sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
   const entries = NEEDED.map((name) => {
     const file = files.findLast((candidate) => TARBALL.exec(candidate)?.[1] === name);
@@ -19,6 +20,12 @@ export async function findTarballs(folder: string): Promise<Record<string, strin
     return [`@ctxengine/${name}`, `file:${resolve(folder, file)}`] as const;
   });
   return Object.fromEntries(entries);
+}
+
+/** The folder that this command was installed from, if it has all the tarballs that are needed. */
+export async function defaultTarballs(): Promise<string | undefined> {
+  const folder = ownTarballs();
+  return folder && (await findTarballs(folder).catch(() => undefined)) ? folder : undefined;
 }
 
 /** Writes the package into a new or empty folder, and returns that folder. */

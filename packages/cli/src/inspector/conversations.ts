@@ -11,7 +11,7 @@ export interface ListedConversation extends Partial<CallSummary> {
   title: string;
   updatedAt: number;
   /** Its subagents and side calls. */
-  helpers: ListedConversation[];
+  children: ListedConversation[];
 }
 
 /** The start of the user's first words, without what a client puts around them. */
@@ -34,7 +34,7 @@ async function describe(
   const log = store.open(id);
   const opening = await log.read({ limit: OPENING_ENTRIES }).finally(() => log.close());
   const title = titleOf(opening.flatMap((entry) => (entry.type === "message" ? [entry.message] : [])));
-  return { ...(await readCallSummary(store, id)), id, title: title ?? "No text", updatedAt, helpers: [] };
+  return { ...(await readCallSummary(store, id)), id, title: title ?? "No text", updatedAt, children: [] };
 }
 
 /** The proxy's newest conversations, each with the subagents and side calls that it made. */
@@ -50,7 +50,7 @@ export async function listConversations(store: ContextStore): Promise<ListedConv
     // A client's own compaction starts another conversation in the same group.
     const group = mains.filter(({ label }) => label!.group === each.label?.group);
     const parent = group.find(({ firstAt }) => firstAt! <= each.firstAt!) ?? group.at(-1);
-    parent?.helpers.push(each);
+    parent?.children.push(each);
     return !parent;
   });
 }

@@ -1,8 +1,8 @@
-// What the command hands to the page. The page's code imports this file too, so it imports only types.
+// The data that the command embeds in the page. The page's code imports this file too, so it imports only types.
 import type { Message, ToolDefinition } from "@ctxengine/plugin-sdk";
 import type { BilledTokens, Prices } from "@ctxengine/plugin-sdk/cost";
-import type { Score } from "../measure/blind-steps.js";
-import type { Need } from "../measure/references.js";
+import type { Score } from "../measure/calls.js";
+import type { Reference } from "../measure/references.js";
 
 export interface InspectorData {
   title: string;
@@ -11,7 +11,10 @@ export interface InspectorData {
   conversations: ConversationData[];
   /** The page is served below a list of conversations. */
   hasList?: boolean;
-  /** Blind steps, words kept and quotes are missing. The page's address has them with the query `measured`. */
+  /**
+   * Blind steps, words kept and quotes are not computed yet. The page fetches them from its own address with the query
+   * `measured`.
+   */
   awaitsMeasures?: boolean;
 }
 
@@ -25,25 +28,26 @@ export interface ConversationData {
   /** The history, then each message that existed only in a prompt. Calls refer to them by index. */
   items: Item[];
   historyLength: number;
-  verdicts: Verdict[];
+  statuses: MessageStatus[];
   runs: Run[];
 }
 
 export interface Item {
   message: Message;
   tokens: number;
-  /** The message of the history of which this is an altered form. */
+  /** For a clipped or edited message, the index of its original in the history. */
   origin?: number;
 }
 
 export type Fate = "kept" | "clipped" | "compacted" | "recalled" | "dropped";
 
-export interface Verdict {
+/** What had become of a message at some call, and why. */
+export interface MessageStatus {
   fate: Fate;
   reason: string;
 }
 
-export function isSent({ fate }: Verdict): boolean {
+export function isSent({ fate }: MessageStatus): boolean {
   return fate === "kept" || fate === "clipped";
 }
 
@@ -69,18 +73,18 @@ export interface Call {
   /** Indexes of `systemPrompts` and `toolLists`. */
   systemPrompt: number;
   tools: number;
-  /** The prompt is the first `keep` items of the one before, then the items in `add`. */
+  /** The prompt is the first `keep` items of the previous one, then the items in `add`. */
   keep: number;
   add: Range[];
-  /** Where the cache broke: the first place in the prompt before that reads otherwise now. */
+  /** Where the cache broke: the first position in the previous prompt that has changed. */
   firstChange?: number | "system" | "tools";
-  /** The messages whose verdict changed at this call. */
-  fates: [verdict: number, messages: Range[]][];
+  /** The messages whose status changed at this call, grouped by the index of the new one in `statuses`. */
+  statusChanges: [status: number, messages: Range[]][];
   events: CallEvent[];
-  /** What the reply repeats from earlier messages, and the prompt does not hold. */
-  lacked: Need[];
+  /** What the reply repeats from earlier messages, and the prompt does not contain. */
+  missing: Reference[];
   /** Set for a call that was really made, and not replayed or reconstructed. */
-  made?: { at: number; ms?: number; model?: string; usage?: BilledTokens };
+  recorded?: { at: number; ms?: number; model?: string; usage?: BilledTokens };
 }
 
 export interface CallEvent {
@@ -101,7 +105,7 @@ export function toRanges(numbers: readonly number[]): Range[] {
 /** The items of a call's prompt. */
 export function promptAt({ calls }: Run, index: number): number[] {
   const items: number[] = [];
-  const start = calls.findLastIndex(({ keep }, place) => place <= index && keep === 0);
+  const start = calls.findLastIndex(({ keep }, position) => position <= index && keep === 0);
   for (const { keep, add } of calls.slice(Math.max(start, 0), index + 1)) {
     items.length = keep;
     for (const [first, last] of add) for (let item = first; item <= last; item++) items.push(item);
@@ -109,22 +113,22 @@ export function promptAt({ calls }: Run, index: number): number[] {
   return items;
 }
 
-/** For each message that had been said by a call, the index of its verdict then. */
-export function verdictsAt({ calls }: Run, index: number): Uint32Array {
-  const verdicts = new Uint32Array(calls[index]?.historyLength ?? 0);
-  for (const { fates } of calls.slice(0, index + 1)) {
-    for (const [verdict, ranges] of fates)
-      for (const [first, last] of ranges) verdicts.fill(verdict, first, last + 1);
+/** For each message of the history up to a call, the index of its status then. */
+export function statusesAt({ calls }: Run, index: number): Uint32Array {
+  const statuses = new Uint32Array(calls[index]?.historyLength ?? 0);
+  for (const { statusChanges } of calls.slice(0, index + 1)) {
+    for (const [status, ranges] of statusChanges)
+      for (const [first, last] of ranges) statuses.fill(status, first, last + 1);
   }
-  return verdicts;
+  return statuses;
 }
 
-/** Each call at which a message's verdict changed. */
-export function lifeOf({ calls }: Run, message: number): { call: number; verdict: number }[] {
-  return calls.flatMap(({ fates }, call) => {
-    const change = fates.find(([, ranges]) =>
+/** Each call at which a message's status changed. */
+export function statusHistoryOf({ calls }: Run, message: number): { call: number; status: number }[] {
+  return calls.flatMap(({ statusChanges }, call) => {
+    const change = statusChanges.find(([, ranges]) =>
       ranges.some(([first, last]) => first <= message && message <= last),
     );
-    return change ? [{ call, verdict: change[0] }] : [];
+    return change ? [{ call, status: change[0] }] : [];
   });
 }

@@ -7,7 +7,10 @@ const VALUES_AT_ONCE = 64;
 
 const hashOf = (source: string): string => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
 
-/** A page that needs no network, and whose policy lets it run no script but its own, and at most ask its own server. */
+/**
+ * A self-contained page. Its content security policy allows only its own script, and at most requests to its own
+ * server.
+ */
 export function pageWith(body: string, mayAskServer = false): string {
   const policy = `default-src 'none'; ${mayAskServer ? "connect-src 'self'; " : ""}img-src data:; style-src ${hashOf(style)}; script-src ${hashOf(script)}`;
   return `<!doctype html>
@@ -27,7 +30,10 @@ ${body}
 `;
 }
 
-/** As `JSON.stringify`, but a long list is written in slices. Without a "<", no text can end the element. */
+/**
+ * Like `JSON.stringify`, but yields to the event loop within long lists. "<" is escaped, so no text can close the
+ * script element.
+ */
 async function writeJson(value: unknown, parts: string[]): Promise<void> {
   const atOnce = (each: unknown): string => JSON.stringify(each).replaceAll("<", "\\u003c");
   if (typeof value !== "object" || value === null) return void parts.push(atOnce(value));

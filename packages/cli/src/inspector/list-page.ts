@@ -7,11 +7,11 @@ const HEADS = ["First request", "Client", "Model", "Folder", "Last used", "Calls
 
 const escaped = (text: string): string => text.replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
-/** The figures take in the conversation's helpers. */
+/** The figures include the conversation's subagents and side calls. */
 function row(conversation: ListedConversation, kind = ""): string {
-  const { id, title, label, model, updatedAt, helpers } = conversation;
+  const { id, title, label, model, updatedAt, children } = conversation;
   const total = (field: "calls" | "compactions" | "dollars", format: (value: number) => string): string => {
-    const values = [conversation, ...helpers].flatMap((each) => each[field] ?? []);
+    const values = [conversation, ...children].flatMap((each) => each[field] ?? []);
     return values.length > 0 ? format(values.reduce((sum, value) => sum + value)) : "–";
   };
   const time = new Date(updatedAt).toISOString();
@@ -27,12 +27,12 @@ function row(conversation: ListedConversation, kind = ""): string {
 }
 
 function entry(conversation: ListedConversation): string {
-  const { helpers } = conversation;
+  const { children } = conversation;
   const kinds = ["subagent", "side call"].flatMap((kind) => {
-    const { length } = helpers.filter(({ label }) => label?.kind === kind);
+    const { length } = children.filter(({ label }) => label?.kind === kind);
     return length > 0 ? counted(length, kind) : [];
   });
-  const rows = helpers.map((helper) => row(helper, helper.label?.kind)).join("");
+  const rows = children.map((child) => row(child, child.label?.kind)).join("");
   return `<li>${row(conversation)}${rows && `<details><summary>With ${kinds.join(" and ")}</summary>${rows}</details>`}</li>`;
 }
 

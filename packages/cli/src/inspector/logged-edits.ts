@@ -1,7 +1,7 @@
 import type { ContextEngine, Plugin } from "@ctxengine/plugin-sdk";
 import type { LoadedEngine } from "../host/load-engine.js";
 
-/** What legacy proposes: the active history as it is. Only core may register legacy itself. */
+/** Stands in for legacy, which only core may register. Like it, it proposes the active history unchanged. */
 const asStored: Plugin = {
   id: "as-stored",
   register: (api) =>
@@ -16,7 +16,7 @@ const asStored: Plugin = {
 /** The two methods by which an engine changes the active history. */
 export type HistoryEdits = Required<Pick<ContextEngine, "compact" | "maintain">>;
 
-/** The engine still chooses what goes into a prompt, but `edits` change the history in its place. */
+/** Wraps an engine so that it still assembles the prompts, while `edits` replaces its compaction and maintenance. */
 export function withEdits(loaded: LoadedEngine, edits: HistoryEdits): Plugin {
   const inner = typeof loaded === "string" ? asStored : loaded;
   return {

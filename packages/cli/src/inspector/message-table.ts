@@ -4,7 +4,7 @@ import { textOf, toolCallsOf, type Message, type TokenCounter } from "@ctxengine
 import type { Item } from "./data.js";
 
 /** Holds each distinct value once, and gives it an index. */
-export class Interned<Value> {
+export class InternTable<Value> {
   readonly values: Value[] = [];
   private readonly indexes = new Map<string, number>();
   private last: { value: Value; index: number } | undefined;
@@ -19,11 +19,11 @@ export class Interned<Value> {
   }
 }
 
-/** The messages of one conversation, and after them the other forms that prompts had. */
-export class Catalog {
-  private readonly forms = new Interned<Message>();
-  private readonly places: Map<string | undefined, number>;
-  private alike: Map<string, number[]> | undefined;
+/** Numbers every distinct message of a page: first the history, then the variants that existed only in prompts. */
+export class MessageTable {
+  private readonly variants = new InternTable<Message>();
+  private readonly byId: Map<string | undefined, number>;
+  private byMatchKey: Map<string, number[]> | undefined;
   private readonly origins = new Map<number, number>();
   private readonly indexes = new WeakMap<Message, number>();
   private readonly tokens = new Map<number, number>();
@@ -32,40 +32,45 @@ export class Catalog {
     readonly history: readonly StoredMessage[],
     private readonly counter: TokenCounter,
   ) {
-    this.places = new Map(history.map(({ id }, place) => [id, place]));
+    this.byId = new Map(history.map(({ id }, index) => [id, index]));
   }
 
   get size(): number {
-    return this.history.length + this.forms.values.length;
+    return this.history.length + this.variants.values.length;
   }
 
-  /** A message's place in the history. */
-  placeOf(id: string | undefined): number | undefined {
-    return this.places.get(id);
+  /** A message's index in the history. */
+  historyIndexOf(id: string | undefined): number | undefined {
+    return this.byId.get(id);
   }
 
-  /** The place of each message of a prompt. An engine's copy with no id is known by its call's id or its text. */
-  placesOf(prompt: readonly Message[], historyLength: number): (number | undefined)[] {
-    const places = prompt.map(({ id }) => this.placeOf(id));
-    const taken = new Set(places);
+  /**
+   * The history index of each message of a prompt. A copy that an engine left with no id is matched by its tool call
+   * id or its text.
+   */
+  historyIndexesOf(prompt: readonly Message[], historyLength: number): (number | undefined)[] {
+    const origins = prompt.map(({ id }) => this.historyIndexOf(id));
+    const taken = new Set(origins);
     for (let index = prompt.length - 1; index >= 0; index--) {
       const message = prompt[index]!;
-      if (places[index] !== undefined || message.synthetic) continue;
-      const place = this.placesLike(message).findLast((each) => each < historyLength && !taken.has(each));
-      if (place === undefined) continue;
-      taken.add((places[index] = place));
-      this.origins.set(this.indexOf(message), place);
+      if (origins[index] !== undefined || message.synthetic) continue;
+      const origin = this.candidatesFor(message).findLast((each) => each < historyLength && !taken.has(each));
+      if (origin === undefined) continue;
+      taken.add((origins[index] = origin));
+      this.origins.set(this.indexOf(message), origin);
     }
-    return places;
+    return origins;
   }
 
   indexOf(message: Message): number {
     let index = this.indexes.get(message);
     if (index === undefined) {
-      const place = this.placeOf(message.id);
-      const stored = this.history[place ?? -1];
-      const isStored = stored && (stored === message || isDeepStrictEqual(shown(stored), shown(message)));
-      index = isStored ? place! : this.history.length + this.forms.indexOf(shown(message));
+      const origin = this.historyIndexOf(message.id);
+      const stored = this.history[origin ?? -1];
+      const isStored =
+        stored &&
+        (stored === message || isDeepStrictEqual(withoutMetadata(stored), withoutMetadata(message)));
+      index = isStored ? origin! : this.history.length + this.variants.indexOf(withoutMetadata(message));
       this.indexes.set(message, index);
       if (!isStored && !this.tokens.has(index)) this.tokens.set(index, this.counter.countMessage(message));
     }
@@ -78,33 +83,33 @@ export class Catalog {
   }
 
   itemAt(index: number): Item {
-    const message = shown(this.messageAt(index));
+    const message = withoutMetadata(this.messageAt(index));
     const origin =
-      index < this.history.length ? undefined : (this.placeOf(message.id) ?? this.origins.get(index));
+      index < this.history.length ? undefined : (this.historyIndexOf(message.id) ?? this.origins.get(index));
     return { message, tokens: this.tokensOf(index), origin };
   }
 
   private messageAt(index: number): Message {
-    return this.history[index] ?? this.forms.values[index - this.history.length]!;
+    return this.history[index] ?? this.variants.values[index - this.history.length]!;
   }
 
-  private placesLike(message: Message): number[] {
-    if (!this.alike) {
-      this.alike = new Map();
-      for (const [place, key] of this.history.map(likenessOf).entries())
-        if (!this.alike.get(key)?.push(place)) this.alike.set(key, [place]);
+  private candidatesFor(message: Message): number[] {
+    if (!this.byMatchKey) {
+      this.byMatchKey = new Map();
+      for (const [index, key] of this.history.map(matchKeyOf).entries())
+        if (!this.byMatchKey.get(key)?.push(index)) this.byMatchKey.set(key, [index]);
     }
-    return this.alike.get(likenessOf(message)) ?? [];
+    return this.byMatchKey.get(matchKeyOf(message)) ?? [];
   }
 }
 
-function likenessOf(message: Message): string {
+function matchKeyOf(message: Message): string {
   const call = message.role === "toolResult" ? message.toolCallId : toolCallsOf(message)[0]?.id;
   return `${message.role} ${call ?? textOf(message)}`;
 }
 
-/** Without the fields that no model reads and that can be larger than the rest. */
-function shown(message: Message): Message {
+/** Drops the fields that no model reads, which can be larger than the rest. */
+function withoutMetadata(message: Message): Message {
   const { native, details, usage, ...rest } = message as Message & { details?: unknown; usage?: unknown };
   return rest as Message;
 }

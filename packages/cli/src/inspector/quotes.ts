@@ -1,11 +1,11 @@
 import { textOf, type Message } from "@ctxengine/plugin-sdk";
-import { linesIn, mentionsIn } from "../measure/references.js";
+import { linesIn, mentionIndexOf } from "../measure/references.js";
 
 /** What a digest or a diff puts before a line that it quotes. */
-const LEAD_IN = /^(?:\+|[-*>] |\[[^\]]{1,60}\] )/;
+const QUOTE_PREFIX = /^(?:\+|[-*>] |\[[^\]]{1,60}\] )/;
 
 export interface Quotes {
-  /** The places of the messages that are quoted. */
+  /** The history indexes of the messages that are quoted. */
   sources: number[];
   /** How much of the text is quoted, from 0 to 1. */
   share: number;
@@ -15,10 +15,10 @@ export interface Quotes {
 export class QuoteFinder {
   private readonly found = new WeakMap<Message, Quotes>();
 
-  readonly mentions: ReturnType<typeof mentionsIn>;
+  readonly mentions: ReturnType<typeof mentionIndexOf>;
 
   constructor(history: readonly Message[]) {
-    this.mentions = mentionsIn(history);
+    this.mentions = mentionIndexOf(history);
   }
 
   quotesIn(message: Message, cut: number): Quotes {
@@ -28,8 +28,9 @@ export class QuoteFinder {
       const sources = new Set<number>();
       let characters = 0;
       // A line that is only a name or a path mentions something, and quotes nothing.
-      for (const line of linesIn(text).filter((each) => /\s/.test(each.replace(LEAD_IN, "")))) {
-        const source = mentions.latest(line, cut) ?? mentions.latest(line.replace(LEAD_IN, "").trim(), cut);
+      for (const line of linesIn(text).filter((each) => /\s/.test(each.replace(QUOTE_PREFIX, "")))) {
+        const source =
+          mentions.latest(line, cut) ?? mentions.latest(line.replace(QUOTE_PREFIX, "").trim(), cut);
         if (source === undefined) continue;
         sources.add(source);
         characters += line.length;

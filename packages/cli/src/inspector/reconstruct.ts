@@ -1,76 +1,66 @@
 import { setImmediate } from "node:timers/promises";
 import {
-  createContextHost,
   type CompactionRecord,
   type ContextHost,
   type LogEntry,
   type Prompt,
   type Session,
 } from "@ctxengine/core";
-import type { Llm, TokenCounter, TranscriptRewriteRequest } from "@ctxengine/plugin-sdk";
+import type { Llm, TranscriptRewriteRequest } from "@ctxengine/plugin-sdk";
 import { toAgentMessage } from "@ctxengine/plugin-sdk/internal";
 import { engineIdOf, type LoadedEngine } from "../host/load-engine.js";
-import { requireEnabled, type Setup } from "../host/setup.js";
-import { fixedTokens, reusedTokens, type ModelCall } from "../measure/calls.js";
+import { loggerTo, openHost, type Setup } from "../host/setup.js";
+import type { ModelCall } from "../measure/calls.js";
 import { withEdits, type HistoryEdits } from "./logged-edits.js";
 
 type Entry<Type> = Extract<LogEntry, { type: Type }>;
 
-export interface ReenactOptions {
+export interface ReconstructOptions {
   engine: LoadedEngine;
   setup: Setup;
   budget?: number;
   systemPrompt?: string;
   llm?: Llm;
-  counter: TokenCounter;
-  /** A client may have sent a conversation whole. The replies that it came with were no calls of this session. */
+  /** A proxy's client may have sent a whole conversation at once. The replies in it were not calls of this session. */
   mayBeResumed: boolean;
 }
 
 /**
- * Does again, in memory, what a stored log records, and assembles a prompt before each reply and at the
- * end. Compactions and rewrites are the log's own: the engine makes none.
+ * Reconstructs the calls of a session that recorded none. It applies the log's entries to a session in memory, and
+ * assembles a prompt before each reply and at the end. Compactions and rewrites are taken from the log: the engine
+ * makes none.
  */
-export async function* reenact(
+export async function* reconstructCalls(
   entries: readonly LogEntry[],
-  options: ReenactOptions,
+  options: ReconstructOptions,
 ): AsyncGenerator<ModelCall> {
-  const stage = new Stage(options);
-  const engine = withEdits(options.engine, stage.edits);
+  const player = new LogPlayer(engineIdOf(options.engine));
+  const engine = withEdits(options.engine, player.edits);
   const plugins = options.setup.plugins.filter(({ id }) => id !== engine.id);
-  const logger = { info() {}, warn() {}, error() {} };
-  const host = createContextHost({
-    ...options.setup,
-    engine,
-    plugins,
+  await using host = await openHost({ ...options.setup, plugins }, engine, {
     llm: options.llm,
     tokenBudget: options.budget,
-    logger,
+    logger: loggerTo(),
   });
-  try {
-    requireEnabled(host, engine);
-    const session = await host.session("inspected");
-    const assemble = (): Promise<Prompt> => session.assemble({ systemPrompt: options.systemPrompt });
-    let isCalled = false;
-    for (const [index, entry] of entries.entries()) {
-      if (entry.type === "compaction" && !isCalled && leadsToReply(entries, index)) {
-        const prompt = await promptBeforeCompaction(host, session, assemble);
-        if (prompt) yield stage.call(prompt);
-        isCalled = prompt !== undefined;
-      } else if (isReply(entry) && !(options.mayBeResumed && isInBatch(entries, index))) {
-        if (!isCalled) yield stage.call(await assemble());
-        isCalled = false;
-        await session.idle();
-      }
-      if (entry.type === "turn") stage.rewrites = rewritesAfter(entries, index);
-      await stage.perform(entry, session);
+  const session = await host.session("inspected");
+  const assemble = (): Promise<Prompt> => session.assemble({ systemPrompt: options.systemPrompt });
+  let isCalled = false;
+  for (const [index, entry] of entries.entries()) {
+    if (entry.type === "compaction" && !isCalled && leadsToReply(entries, index)) {
+      const prompt = await promptBeforeCompaction(host, session, assemble);
+      if (prompt) yield player.call(prompt);
+      isCalled = prompt !== undefined;
+    } else if (isReply(entry) && !(options.mayBeResumed && isInBatch(entries, index))) {
+      if (!isCalled) yield player.call(await assemble());
+      isCalled = false;
       await session.idle();
-      await setImmediate();
     }
-    yield stage.call(await assemble());
-  } finally {
-    await host.dispose();
+    if (entry.type === "turn") player.rewrites = rewritesAfter(entries, index);
+    await player.apply(entry, session);
+    await session.idle();
+    await setImmediate();
   }
+  yield player.call(await assemble());
 }
 
 function isReply(entry: LogEntry | undefined): boolean {
@@ -88,8 +78,9 @@ function leadsToReply(entries: readonly LogEntry[], index: number): boolean {
 }
 
 /**
- * A compaction just before a reply either made room for its prompt, or ran while the model answered.
- * The log does not say which, but the engine does: this is the prompt if it asks to compact only afterwards.
+ * A compaction logged just before a reply ran either before the prompt was sent, or in the background while the model
+ * answered. The log does not say which. This returns the prompt in the second case, known by the engine asking to
+ * compact only after it has assembled.
  */
 async function promptBeforeCompaction(
   host: ContextHost,
@@ -123,20 +114,20 @@ function rewritesAfter(entries: readonly LogEntry[], turnIndex: number): Transcr
   return rewrites;
 }
 
-class Stage {
+/**
+ * Applies a log's entries to a session, and supplies the logged compactions and rewrites when the host asks the engine
+ * for them.
+ */
+class LogPlayer {
   rewrites: TranscriptRewriteRequest[] = [];
   private compaction: Entry<"compaction"> | undefined;
-  /** The current branch. */
-  private messages: Entry<"message">[] = [];
+  private readonly messages: Entry<"message">[] = [];
+  private abandoned: ReadonlySet<number> = new Set();
   private compactions: Entry<"compaction">[] = [];
-  /** Since the last call, as the log has them. */
+  /** The logged compactions since the last call. */
   private applied: CompactionRecord[] = [];
-  private historyLength = 0;
-  private historyTokens = 0;
-  private abandonedIds: string[] = [];
-  private before: Prompt | undefined;
 
-  constructor(private readonly options: ReenactOptions) {}
+  constructor(private readonly engineId: string) {}
 
   readonly edits: HistoryEdits = {
     compact: async () => {
@@ -157,32 +148,20 @@ class Stage {
   };
 
   call(assembled: Prompt): ModelCall {
-    const { systemPrompt, counter } = this.options;
-    const engine = assembled.report.fallbacks.length > 0 ? assembled.engine : engineIdOf(this.options.engine);
-    const prompt = {
-      ...assembled,
-      engine,
-      report: { ...assembled.report, compactions: this.applied.splice(0) },
-    };
-    const call = {
-      prompt,
-      historyLength: this.historyLength,
-      rawTokens: fixedTokens(systemPrompt, prompt, counter) + this.historyTokens,
-      reusedTokens: reusedTokens(this.before, prompt, counter),
+    const engine = assembled.report.fallbacks.length > 0 ? assembled.engine : this.engineId;
+    return {
+      prompt: { ...assembled, engine, report: { ...assembled.report, compactions: this.applied.splice(0) } },
+      historyLength: this.messages.length,
       firstKeptId: this.compactions.at(-1)?.firstKeptEntryId,
-      abandonedIds: this.abandonedIds.splice(0),
+      abandoned: this.abandoned,
     };
-    this.before = prompt;
-    return call;
   }
 
-  async perform(entry: LogEntry, session: Session): Promise<unknown> {
+  async apply(entry: LogEntry, session: Session): Promise<unknown> {
     switch (entry.type) {
       case "message":
         this.messages.push(entry);
-        this.historyLength += 1;
-        this.historyTokens += this.options.counter.countMessage(entry.message);
-        // A reply that answered a real prompt answers its reconstruction, and so keeps its thinking.
+        // A reply to a real prompt counts as the reply to its reconstruction, and so keeps its signed thinking.
         return session.append(entry.message, { imported: entry.promptHash === undefined });
       case "turn":
         return session.endTurn({ failed: entry.status === "failed", isHeartbeat: entry.isHeartbeat });
@@ -204,12 +183,9 @@ class Stage {
   }
 
   private rewind(toSeq: number, session: Session): Promise<void> {
-    for (const { id, message } of this.messages.filter(({ seq }) => seq > toSeq)) {
-      this.abandonedIds.push(id);
-      this.historyTokens -= this.options.counter.countMessage(message);
-    }
-    this.messages = this.messages.filter(({ seq }) => seq <= toSeq);
+    const later = this.messages.flatMap(({ seq }, index) => (seq > toSeq ? index : []));
+    this.abandoned = new Set([...this.abandoned, ...later]);
     this.compactions = this.compactions.filter(({ seq }) => seq <= toSeq);
-    return session.rewind(this.messages.at(-1)?.id ?? null);
+    return session.rewind(this.messages.findLast((_, index) => !this.abandoned.has(index))?.id ?? null);
   }
 }

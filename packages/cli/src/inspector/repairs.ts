@@ -1,6 +1,6 @@
 import type { RepairKind } from "@ctxengine/core";
 
-/** The repairs by which a message leaves a prompt. */
+/** The page's explanation of each repair that removes a message from the prompt. */
 export const REMOVALS: Partial<Record<RepairKind, string>> = {
   "orphan-result": "The guard removed it: the call that it answers is not in the prompt.",
   "duplicate-result": "The guard removed it: its call already has a result.",
@@ -8,7 +8,7 @@ export const REMOVALS: Partial<Record<RepairKind, string>> = {
   "trailing-reply": "The guard removed it: the engine put it after the request.",
 };
 
-/** Each repair of the guard, as the page tells it of a message that is in the prompt. */
+/** The page's explanation of each repair, for a message that is still in the prompt. */
 export const REPAIRS: Record<RepairKind, string> = {
   "orphan-result": "The guard removed a copy of it that followed no call.",
   "duplicate-result": "The guard removed a second result of its call.",

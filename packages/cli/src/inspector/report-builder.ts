@@ -1,9 +1,9 @@
 import { lookUpModel, type Prompt, type RecordedCall } from "@ctxengine/core";
 import type { Message, TokenCounter, ToolDefinition } from "@ctxengine/plugin-sdk";
 import { mapPaced } from "@ctxengine/plugin-sdk/internal";
-import { sharedPrefixLength } from "../bill/prefix.js";
-import { sumScores } from "../measure/blind-steps.js";
-import type { MeasuredCall } from "../measure/calls.js";
+import { sharedPrefixLength } from "../measure/prefix.js";
+
+import { type MeasuredCall, NO_SCORE } from "../measure/calls.js";
 import { count, counted } from "../output/format.js";
 import type { IdentifiedConversation } from "../replay/conversation.js";
 import {
@@ -12,27 +12,30 @@ import {
   type CallEvent,
   type ConversationData,
   type Run,
-  type Verdict,
+  type MessageStatus,
 } from "./data.js";
-import { FateTracker } from "./message-status.js";
-import { Catalog, Interned } from "./message-table.js";
+import { StatusTracker } from "./message-status.js";
+import { MessageTable, InternTable } from "./message-table.js";
 import { QuoteFinder } from "./quotes.js";
 
-/** About a millisecond's work, after which a server gets its turn. */
+/** About a millisecond's work, after which the event loop gets a turn. */
 const MESSAGES_AT_ONCE = 8;
-const ENDINGS = {
+const OUTCOMES = {
   refused: "The provider refused this call.",
   failed: "The call failed.",
   interrupted: "The reply was stopped or broke off.",
 };
 
-/** Collects one conversation's calls, from any number of engines, as differences between prompts. */
-export class Recorder {
-  private readonly catalog: Catalog;
+/**
+ * Builds the page's data for one conversation from the calls of any number of engines. Each prompt is stored as its
+ * difference from the previous one.
+ */
+export class ReportBuilder {
+  private readonly table: MessageTable;
   private readonly quotes: QuoteFinder | undefined;
-  private readonly systemPrompts = new Interned<string>();
-  private readonly toolLists = new Interned<readonly ToolDefinition[]>();
-  private readonly verdicts = new Interned<Verdict>();
+  private readonly systemPrompts = new InternTable<string>();
+  private readonly toolLists = new InternTable<readonly ToolDefinition[]>();
+  private readonly statuses = new InternTable<MessageStatus>();
   private readonly runs: Run[] = [];
 
   constructor(
@@ -40,47 +43,49 @@ export class Recorder {
     counter: TokenCounter,
     { findsQuotes = true } = {},
   ) {
-    this.catalog = new Catalog(conversation.messages, counter);
+    this.table = new MessageTable(conversation.messages, counter);
     this.quotes = findsQuotes ? new QuoteFinder(conversation.messages) : undefined;
   }
 
-  /** Counts and indexes the history in slices, which the first call would otherwise do in one go. */
+  /** Counts and indexes the history in slices. The first call would otherwise block the event loop with all of it. */
   async readHistory(): Promise<void> {
     const { messages } = this.conversation;
-    const read = (_: Message, place: number): void => {
-      this.catalog.tokensOf(place);
-      this.quotes?.mentions.readTo(place + 1);
+    const read = (_: Message, index: number): void => {
+      this.table.tokensOf(index);
+      this.quotes?.mentions.indexUpTo(index + 1);
     };
     await mapPaced(messages, read, MESSAGES_AT_ONCE);
   }
 
-  /** Returns the function that takes this engine's calls, in order, each with its record if it was really made. */
-  startRun(engine: string, budget?: number): (call: MeasuredCall, recorded?: RecordedCall) => void {
+  /**
+   * Returns the function that takes one engine's calls, in order. With no engine or budget, those of the last call are
+   * shown.
+   */
+  startRun(engine?: string, budget?: number): (call: MeasuredCall) => void {
     const calls: Call[] = [];
-    const tracker = new FateTracker(this.catalog, this.quotes);
-    const { tools: usualTools = [] } = this.conversation;
+    const tracker = new StatusTracker(this.table, this.quotes);
+    const { tools: defaultTools = [] } = this.conversation;
     const items: number[] = [];
     let before: Prompt | undefined;
-    const run: Run = { engine, budget: budget ?? 0, score: sumScores([]), calls };
+    const run: Run = { engine: engine ?? "", budget: budget ?? 0, score: NO_SCORE, calls };
     this.runs.push(run);
 
-    return (call, recorded) => {
-      const { prompt, historyLength, rawTokens, reusedTokens, lacked } = call;
-      run.engine = engine || prompt.engine;
+    return (call) => {
+      const { prompt, historyLength, rawTokens, reusedTokens, missing, record } = call;
+      run.engine = engine ?? prompt.engine;
       run.score = call.score;
       run.budget = budget ?? prompt.report.budget;
       const { messages } = prompt;
-      const isKept = (place: number): boolean =>
-        messages[place] === before!.messages[place] ||
-        this.catalog.indexOf(messages[place]!) === items[place];
+      const isKept = (index: number): boolean =>
+        messages[index] === before!.messages[index] || this.table.indexOf(messages[index]!) === items[index];
       let keep = 0;
       while (keep < Math.min(items.length, messages.length) && isKept(keep)) keep++;
       const extendsLast = keep === items.length;
-      const added = messages.slice(keep).map((message) => this.catalog.indexOf(message));
+      const added = messages.slice(keep).map((message) => this.table.indexOf(message));
       items.length = keep;
       for (const item of added) items.push(item);
 
-      const tools = this.toolLists.indexOf(recorded?.tools ?? usualTools);
+      const tools = this.toolLists.indexOf(record?.tools ?? defaultTools);
       const hasOtherTools = tools !== (calls.at(-1)?.tools ?? tools);
       const firstChange = hasOtherTools ? "tools" : before && firstChangeOf(before, prompt, extendsLast);
       const lostFromCache = firstChange === undefined ? 0 : before!.tokens - reusedTokens;
@@ -97,32 +102,32 @@ export class Recorder {
         keep,
         add: toRanges(added),
         firstChange,
-        fates: this.groupByVerdict(tracker.advance(call, extendsLast ? keep : 0)),
-        events: [...(recorded ? recordedEvents(recorded) : []), ...eventsOf(call, lostFromCache)],
-        lacked,
-        made: recorded && { at: recorded.at, ms: recorded.ms, model: recorded.model, usage: recorded.usage },
+        statusChanges: this.groupByStatus(tracker.advance(call, extendsLast ? keep : 0)),
+        events: [...(record ? recordedEvents(record) : []), ...eventsOf(call, lostFromCache)],
+        missing,
+        recorded: record && { at: record.at, ms: record.ms, model: record.model, usage: record.usage },
       });
       before = prompt;
     };
   }
 
   async toData(): Promise<ConversationData> {
-    const named = this.runs.flatMap(({ calls }) => calls.flatMap(({ made }) => made?.model ?? []));
+    const named = this.runs.flatMap(({ calls }) => calls.flatMap(({ recorded }) => recorded?.model ?? []));
     const { model = named.at(-1) } = this.conversation;
     const prices: ConversationData["prices"] = [];
     for (const each of new Set(model === undefined ? named : [model, ...named])) {
       const listed = (await lookUpModel(each))?.prices;
       if (listed) prices.push([each, listed]);
     }
-    const indexes = Array.from({ length: this.catalog.size }, (_, index) => index);
+    const indexes = Array.from({ length: this.table.size }, (_, index) => index);
     return {
       model,
       prices,
       toolLists: this.toolLists.values,
       systemPrompts: this.systemPrompts.values,
-      items: await mapPaced(indexes, (index) => this.catalog.itemAt(index), MESSAGES_AT_ONCE),
+      items: await mapPaced(indexes, (index) => this.table.itemAt(index), MESSAGES_AT_ONCE),
       historyLength: this.conversation.messages.length,
-      verdicts: this.verdicts.values,
+      statuses: this.statuses.values,
       runs: this.runs,
     };
   }
@@ -132,22 +137,19 @@ export class Recorder {
     const { summaries, recalled } = report.breakdown;
     const summary = summaries > 0 && messages.find(({ synthetic }) => synthetic?.kind === "summary");
     if (!summary || !this.quotes) return report.breakdown;
-    const { share } = this.quotes.quotesIn(summary, this.catalog.placeOf(firstKeptId) ?? 0);
-    const quoted = Math.min(
-      summaries,
-      Math.round(share * this.catalog.tokensOf(this.catalog.indexOf(summary))),
-    );
+    const { share } = this.quotes.quotesIn(summary, this.table.historyIndexOf(firstKeptId) ?? 0);
+    const quoted = Math.min(summaries, Math.round(share * this.table.tokensOf(this.table.indexOf(summary))));
     return { ...report.breakdown, summaries: summaries - quoted, recalled: recalled + quoted };
   }
 
-  private groupByVerdict(changes: [number, Verdict][]): Call["fates"] {
+  private groupByStatus(changes: [number, MessageStatus][]): Call["statusChanges"] {
     const groups = new Map<number, number[]>();
-    for (const [place, verdict] of changes) {
-      const index = this.verdicts.indexOf(verdict);
-      if (!groups.has(index)) groups.set(index, []);
-      groups.get(index)!.push(place);
+    for (const [index, status] of changes) {
+      const key = this.statuses.indexOf(status);
+      if (!groups.has(key)) groups.set(key, []);
+      groups.get(key)!.push(index);
     }
-    return [...groups].map(([verdict, places]) => [verdict, toRanges(places)]);
+    return [...groups].map(([status, indexes]) => [status, toRanges(indexes)]);
   }
 }
 
@@ -162,7 +164,7 @@ function recordedEvents({ outcome, error = "", step, isPartial }: RecordedCall):
   if (outcome !== "answered")
     events.push({
       kind: outcome === "interrupted" ? "warning" : "refusal",
-      text: `${ENDINGS[outcome]} ${error}`,
+      text: `${OUTCOMES[outcome]} ${error}`,
     });
   if (step > 0)
     events.push({
@@ -174,19 +176,21 @@ function recordedEvents({ outcome, error = "", step, isPartial }: RecordedCall):
   return events;
 }
 
-function eventsOf({ prompt: { report }, lacked }: MeasuredCall, tokensLostFromCache: number): CallEvent[] {
+function eventsOf({ prompt: { report }, missing }: MeasuredCall, tokensLostFromCache: number): CallEvent[] {
   const events: CallEvent[] = [];
   const add = (kind: CallEvent["kind"], text: string): void => void events.push({ kind, text });
-  const size = (tokens: number | undefined): string => (tokens === undefined ? "?" : count(tokens));
 
-  if (lacked.length > 0)
-    add("blind", `A blind step: the reply repeats ${counted(lacked.length, "thing")} that the prompt lacks.`);
+  if (missing.length > 0)
+    add(
+      "blind",
+      `A blind step: the reply repeats ${counted(missing.length, "thing")} that the prompt lacks.`,
+    );
   for (const { status, engine, trigger, tokensBefore, tokensAfter, reason } of report.compactions) {
     const why = trigger === "overflow" ? "The provider had refused the prompt as too long." : (reason ?? "");
     if (status === "applied")
       add(
         "compaction",
-        `${engine} compacted ${size(tokensBefore)} tokens to ${size(tokensAfter)}. ${why}`.trim(),
+        `${engine} compacted ${count(tokensBefore)} tokens to ${count(tokensAfter)}. ${why}`.trim(),
       );
     if (status === "failed") add("warning", `A compaction failed: ${reason}`);
   }

@@ -1,33 +1,27 @@
 import { readFile } from "node:fs/promises";
 import { setImmediate } from "node:timers/promises";
-import {
-  type ContextStore,
-  type LogEntry,
-  type RecordedCall,
-  readCallSummary,
-  type StoredMessage,
-} from "@ctxengine/core";
+import { type ContextStore, type LogEntry, readCallSummary, type StoredMessage } from "@ctxengine/core";
 import type { Message } from "@ctxengine/plugin-sdk";
 import { engineIdOf } from "../host/load-engine.js";
 import { summaryModel, type ModelFlags } from "../host/model-flags.js";
 import { openStore } from "../host/open-store.js";
 import { loadSetup } from "../host/setup.js";
 import { engineFor, loadLog } from "../host/stored-session.js";
-import { sumScores } from "../measure/blind-steps.js";
-import { createSharedCounter, measuring, type ModelCall } from "../measure/calls.js";
+
+import { CallMeter, createSharedCounter } from "../measure/calls.js";
 import { counted } from "../output/format.js";
 import { withProgress } from "../output/progress.js";
 import { titleOf } from "./conversations.js";
 import type { ConversationData, InspectorData } from "./data.js";
-import { reenact } from "./reconstruct.js";
-import { placedCalls, readRecord } from "./recorded-calls.js";
-import { Recorder } from "./report-builder.js";
+import { reconstructCalls } from "./reconstruct.js";
+import { readRecord, recordedCalls } from "./recorded-calls.js";
+import { ReportBuilder } from "./report-builder.js";
 
-/** The page of a conversation with more messages opens first, and then asks for its measures. */
+/** With more messages than this, the page opens first and fetches its measures afterwards. */
 const MOST_MEASURED_AT_ONCE = 1_000;
 
-/** What a host had, and a log with no recorded calls does not hold. */
-interface HostFacts extends ModelFlags {
+/** The host's settings, which a log with no recorded calls does not contain. */
+interface HostFlags extends ModelFlags {
   engine?: string;
   budget?: number;
   config?: string;
@@ -56,16 +50,16 @@ export async function renderStoredSession(
 /** The page's data, from the options of `inspect --store`. */
 export async function inspectStored(
   id: string,
-  options: HostFacts & { store: string },
+  options: HostFlags & { store: string },
 ): Promise<InspectorData> {
-  const store = await openStore(options.store);
-  return inspect(store, id, options, true).finally(() => store.close());
+  await using store = await openStore(options.store);
+  return await inspect(store, id, options, true);
 }
 
 async function inspect(
   store: ContextStore,
   id: string,
-  facts: HostFacts,
+  flags: HostFlags,
   isMeasured: boolean,
 ): Promise<InspectorData> {
   const summary = await readCallSummary(store, id);
@@ -73,9 +67,9 @@ async function inspect(
   const messages = entries.flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
   const awaitsMeasures = summary !== undefined && !isMeasured && messages.length > MOST_MEASURED_AT_ONCE;
   const { notes, conversation } = await (summary
-    ? fromRecord(await readRecord(store, id, entries), entries, messages, awaitsMeasures)
-    : reconstruct(id, entries, messages, facts));
-  if (summary && (facts.engine ?? facts.budget ?? facts.system ?? facts.config) !== undefined)
+    ? fromRecord(store, id, entries, messages, awaitsMeasures)
+    : fromLog(id, entries, messages, flags));
+  if (summary && (flags.engine ?? flags.budget ?? flags.system ?? flags.config) !== undefined)
     notes.push(
       "The record has the engine, budget and system prompt of each call, so those options were not used.",
     );
@@ -84,65 +78,56 @@ async function inspect(
 }
 
 async function fromRecord(
-  calls: RecordedCall[],
+  store: ContextStore,
+  id: string,
   entries: LogEntry[],
   messages: StoredMessage[],
   awaitsMeasures: boolean,
 ): Promise<Inspection> {
+  const records = await readRecord(store, id, entries);
   const o200k = createSharedCounter();
   const countMessage = (message: Message): number =>
-    calls[0]?.tokensOf.get(message) ?? o200k.countMessage(message);
+    records[0]?.tokensOf.get(message) ?? o200k.countMessage(message);
   const counter = { ...o200k, countMessage };
-  const recorder = new Recorder({ messages }, counter, { findsQuotes: !awaitsMeasures });
-  await recorder.readHistory();
-  const record = recorder.startRun("");
-  const unmeasured = { lacked: [], score: sumScores([]) };
-  const measure = awaitsMeasures
-    ? (call: ModelCall) => ({ ...call, ...unmeasured })
-    : measuring({ messages });
+  const builder = new ReportBuilder({ messages }, counter, { findsQuotes: !awaitsMeasures });
+  await builder.readHistory();
+  const addCall = builder.startRun();
+  const meter = new CallMeter({ messages }, counter, !awaitsMeasures);
   let earlier: number | undefined;
-  for (const { call, recorded } of placedCalls(calls, entries, counter)) {
+  for (const call of recordedCalls(records, entries)) {
     earlier ??= messages.slice(0, call.historyLength).filter(({ role }) => role === "assistant").length;
-    record(measure(call), recorded);
+    addCall(meter.measure(call));
     await setImmediate();
   }
   const notes = ["Each call was recorded as it was made."];
   if (earlier)
     notes.push(`The conversation already had ${counted(earlier, "assistant message")} at the first.`);
-  return { notes, conversation: await recorder.toData() };
+  return { notes, conversation: await builder.toData() };
 }
 
-async function reconstruct(
+async function fromLog(
   id: string,
   entries: LogEntry[],
   messages: StoredMessage[],
-  facts: HostFacts,
+  flags: HostFlags,
 ): Promise<Inspection> {
-  const llm = await summaryModel(facts);
-  const setup = await loadSetup(facts.config);
-  const systemPrompt = facts.system === undefined ? undefined : await readFile(facts.system, "utf8");
-  const engine = await engineFor(entries, setup, facts.engine);
+  const llm = await summaryModel(flags);
+  const setup = await loadSetup(flags.config);
+  const systemPrompt = flags.system === undefined ? undefined : await readFile(flags.system, "utf8");
+  const engine = await engineFor(entries, setup, flags.engine);
   const compactions = entries.filter((entry) => entry.type === "compaction");
-  const budget = facts.budget ?? compactions.findLast(({ madeFor }) => madeFor)?.madeFor?.tokens;
+  const budget = flags.budget ?? compactions.findLast(({ madeFor }) => madeFor)?.madeFor?.tokens;
   const replies = messages.filter((message) => message.role === "assistant");
   const conversation = { systemPrompt, messages, model: replies.findLast(({ model }) => model)?.model };
   const counter = createSharedCounter();
-  const recorder = new Recorder(conversation, counter);
-  await recorder.readHistory();
-  const record = recorder.startRun(engineIdOf(engine));
-  const measure = measuring(conversation);
-  const options = {
-    engine,
-    setup,
-    budget,
-    systemPrompt,
-    llm,
-    counter,
-    mayBeResumed: id.startsWith("proxy/"),
-  };
+  const builder = new ReportBuilder(conversation, counter);
+  await builder.readHistory();
+  const addCall = builder.startRun(engineIdOf(engine));
+  const meter = new CallMeter(conversation, counter);
+  const options = { engine, setup, budget, systemPrompt, llm, mayBeResumed: id.startsWith("proxy/") };
   await withProgress(engineIdOf(engine), replies.length + 1, async (step) => {
-    for await (const call of reenact(entries, options)) {
-      record(measure(call));
+    for await (const call of reconstructCalls(entries, options)) {
+      addCall(meter.measure(call));
       step();
     }
   });
@@ -150,11 +135,11 @@ async function reconstruct(
   const notes = [
     `Reconstructed from the log, since no call was recorded: the messages, pins, branches and compactions (${compactions.length}) are the session's own.`,
     `${engineIdOf(engine)} and the guard made the prompts again, ` +
-      (facts.budget
+      (flags.budget
         ? "at the given budget."
         : `at the ${budget ? "last compaction's" : "default"} budget (set the real one with --budget).`),
     `The log has no ${systemPrompt === undefined ? "system prompt (inspect takes it with --system), " : ""}tools, pending messages or fallbacks.`,
     "The last call is the prompt that the session would send now.",
   ];
-  return { notes, conversation: await recorder.toData() };
+  return { notes, conversation: await builder.toData() };
 }

@@ -1,58 +1,120 @@
-import { createO200kCounter, type Prompt } from "@ctxengine/core";
+import { createO200kCounter, type Prompt, type RecordedCall } from "@ctxengine/core";
 import type { Message, TokenCounter } from "@ctxengine/plugin-sdk";
 import { billedPrompt, costOf, TYPICAL_PRICES } from "@ctxengine/plugin-sdk/cost";
 import { createTokenCounter, MESSAGE_FRAMING_TOKENS, sum } from "@ctxengine/plugin-sdk/internal";
-import { sharedPrefix } from "../bill/prefix.js";
-import { Meter, type Score } from "./blind-steps.js";
-import type { Need } from "./references.js";
-import { WordsMeter } from "./words.js";
+import { BlindStepMeter, type BlindSteps, type MessageList } from "./blind-steps.js";
+import { sharedPrefix, startsWith } from "./prefix.js";
+import type { Reference } from "./references.js";
+import { runningTotals } from "./sums.js";
+import { type WordsKept, WordsMeter } from "./words.js";
 
-/** One prompt, with its place in the conversation. */
+/** One prompt, whether it was replayed from a transcript, reconstructed from a log, or recorded as it was sent. */
 export interface ModelCall {
   prompt: Prompt;
-  /** How many messages had been said. */
+  /** How many messages the history had, which is also the index of the reply. */
   historyLength: number;
-  /** What the prompt would take with the whole history in it. */
-  rawTokens: number;
-  /** The leading part that is unchanged from the prompt before, which a provider can read from its cache. */
-  reusedTokens: number;
-  /** The message at which the compaction in force cuts the history. */
+  /** The first message that the latest compaction kept. */
   firstKeptId: string | undefined;
-  /** Messages that a rewind has left behind since the call before, and those that have come back. */
-  abandonedIds?: string[];
-  restoredIds?: string[];
+  /** The indexes of the messages on abandoned branches. It is the same object until a rewind changes them. */
+  abandoned?: ReadonlySet<number>;
+  /** The host's record, if the call was really made. */
+  record?: RecordedCall;
   /** The next message is not its reply, as after a refusal. */
   hasNoReply?: boolean;
 }
 
+export interface Score extends BlindSteps, WordsKept {
+  /** Input tokens, weighted by what a provider with a prompt cache charges for each. */
+  bill: number;
+  /** The same, had every call sent the whole history. */
+  rawBill: number;
+}
+
+export const NO_SCORE: Score = {
+  steps: 0,
+  blindSteps: 0,
+  userSaid: 0,
+  userKept: 0,
+  assistantSaid: 0,
+  assistantKept: 0,
+  bill: 0,
+  rawBill: 0,
+};
+
 export interface MeasuredCall extends ModelCall {
-  /** What the reply repeats from earlier messages, and the prompt does not hold. */
-  lacked: Need[];
-  /** Of the conversation, up to and with this call. */
+  /** The size that the prompt would have with the whole history in it. */
+  rawTokens: number;
+  /** The prefix that it shares with the previous prompt, which a provider can read from its cache. */
+  reusedTokens: number;
+  /** What the reply repeats from earlier messages, and the prompt does not contain. */
+  missing: Reference[];
+  /** Of the conversation, up to and including this call. */
   score: Score;
 }
 
-/** Gives the function that measures one engine's calls, in order. */
-export function measuring(conversation: {
-  systemPrompt?: string;
-  messages: readonly Message[];
-}): (call: ModelCall) => MeasuredCall {
-  const meter = new Meter(conversation);
-  const words = new WordsMeter(conversation.messages);
-  const places = new Map(conversation.messages.map(({ id }, place) => [id, place]));
-  let [bill, rawBill, rawBefore] = [0, 0, 0];
-  const billOf = (tokens: number, cached: number): number =>
-    1e6 * costOf(billedPrompt(tokens, cached), TYPICAL_PRICES);
-  return (call) => {
-    bill += billOf(call.prompt.tokens, call.reusedTokens);
-    rawBill += billOf(call.rawTokens, Math.min(call.rawTokens, rawBefore));
-    rawBefore = call.rawTokens;
-    for (const id of call.abandonedIds ?? []) meter.abandoned.add(places.get(id)!);
-    for (const id of call.restoredIds ?? []) meter.abandoned.delete(places.get(id)!);
-    const lacked = call.hasNoReply ? [] : meter.add(call.prompt, call.historyLength);
-    if (!call.hasNoReply) words.add(call.prompt.messages, call.historyLength);
-    return { ...call, lacked, score: { ...meter.blindness, ...words.kept, bill, rawBill } };
-  };
+function weightedTokens(tokens: number, cached: number): number {
+  return 1e6 * costOf(billedPrompt(tokens, cached), TYPICAL_PRICES);
+}
+
+/** Measures one engine's calls in one conversation, which it has to be given in order. */
+export class CallMeter {
+  private readonly blindSteps: BlindStepMeter;
+  private readonly words: WordsMeter;
+  private readonly tokensBefore: number[];
+  private abandonedTokens = 0;
+  private previous: MeasuredCall | undefined;
+
+  /** With `readsText` off it only counts tokens, which is much faster. */
+  constructor(
+    private readonly conversation: MessageList,
+    private readonly counter: TokenCounter,
+    private readonly readsText = true,
+  ) {
+    this.blindSteps = new BlindStepMeter(conversation);
+    this.words = new WordsMeter(conversation.messages);
+    this.tokensBefore = runningTotals(conversation.messages, counter.countMessage);
+  }
+
+  measure(call: ModelCall): MeasuredCall {
+    const { prompt, historyLength, abandoned } = call;
+    const { previous, tokensBefore } = this;
+    if (abandoned !== previous?.abandoned)
+      this.abandonedTokens = sum(abandoned ?? [], (index) => tokensBefore[index + 1]! - tokensBefore[index]!);
+    const rawTokens = this.fixedTokens(call) + tokensBefore[historyLength]! - this.abandonedTokens;
+    const reusedTokens = previous ? this.reusedTokens(previous, call) : 0;
+
+    const isScored = this.readsText && !call.hasNoReply;
+    const missing = isScored ? this.blindSteps.add(prompt, historyLength, abandoned) : [];
+    if (isScored) this.words.add(prompt.messages, historyLength);
+    const { bill, rawBill } = previous?.score ?? NO_SCORE;
+    const score = {
+      ...this.blindSteps.counts,
+      ...this.words.kept,
+      bill: bill + weightedTokens(prompt.tokens, reusedTokens),
+      rawBill: rawBill + weightedTokens(rawTokens, Math.min(rawTokens, previous?.rawTokens ?? 0)),
+    };
+    return (this.previous = { ...call, rawTokens, reusedTokens, missing, score });
+  }
+
+  /** The tools and the system prompt, without the engine's addition where that is known apart. */
+  private fixedTokens({ prompt, record }: ModelCall): number {
+    const { system, tools } = prompt.report.breakdown;
+    if (record) return system + tools;
+    const { systemPrompt } = this.conversation;
+    return (systemPrompt ? MESSAGE_FRAMING_TOKENS + this.counter.countText(systemPrompt) : 0) + tools;
+  }
+
+  /** Providers cache a prefix in the order tools, system prompt, messages. */
+  private reusedTokens(previous: ModelCall, { prompt, record }: ModelCall): number {
+    const before = previous.prompt;
+    if (previous.record?.tools !== record?.tools) return 0;
+    if (before.systemPrompt !== prompt.systemPrompt) return prompt.report.breakdown.tools;
+    if (record && startsWith(prompt.messages, before.messages)) return before.tokens;
+    const tokensOf = (messages: readonly Message[]): number => sum(messages, this.counter.countMessage);
+    return (
+      prompt.tokens - tokensOf(prompt.messages) + tokensOf(sharedPrefix(before.messages, prompt.messages))
+    );
+  }
 }
 
 /** Counts as the host does, and each text only once, however many engines send it. */
@@ -64,18 +126,4 @@ export function createSharedCounter(): TokenCounter {
     counted.set(text, tokens);
     return tokens;
   });
-}
-
-/** What a prompt takes besides its messages, before an engine adds to it. */
-export function fixedTokens(systemPrompt: string | undefined, prompt: Prompt, counter: TokenCounter): number {
-  const system = systemPrompt ? MESSAGE_FRAMING_TOKENS + counter.countText(systemPrompt) : 0;
-  return system + prompt.report.breakdown.tools;
-}
-
-/** Providers cache a prefix in the order tools, system prompt, messages. */
-export function reusedTokens(before: Prompt | undefined, prompt: Prompt, counter: TokenCounter): number {
-  if (!before) return 0;
-  if (before.systemPrompt !== prompt.systemPrompt) return prompt.report.breakdown.tools;
-  const tokensOf = (messages: readonly Message[]): number => sum(messages, counter.countMessage);
-  return prompt.tokens - tokensOf(prompt.messages) + tokensOf(sharedPrefix(before.messages, prompt.messages));
 }

@@ -1,10 +1,11 @@
 import { textOf, toolCallsOf, type Message } from "@ctxengine/plugin-sdk";
+import { stringsIn } from "@ctxengine/plugin-sdk/internal";
 
-/** Something that a reply's calls repeat from an earlier message. */
-export interface Need {
+/** A name or a line that a reply's tool calls repeat from an earlier message. */
+export interface Reference {
   kind: "name" | "line";
   text: string;
-  /** The place of the latest message before the reply that has it. */
+  /** The index of the latest earlier message that contains it. */
   source: number;
 }
 
@@ -13,12 +14,13 @@ const CAMEL_CASE = /[A-Za-z][a-z]+(?:[A-Z][a-z\d]+)+/;
 const SNAKE_CASE = /[A-Za-z][A-Za-z\d]*(?:_[A-Za-z\d]+)+/;
 const NAME = new RegExp(`\\b(?:${PATH.source}|${CAMEL_CASE.source}|${SNAKE_CASE.source})\\b`, "g");
 
-/** As tools that read files print it. */
+/** The prefix that file-reading tools put before each line. */
 const LINE_NUMBER = /^\s*\d+(?:[→\t]|[:|] ?)/;
 /** A shorter line, such as `return err`, can be written from memory. */
 const SHORTEST_LINE = 24;
 
-function namesIn(text: string): string[] {
+/** File paths, and identifiers in camel case or snake case. */
+export function namesIn(text: string): string[] {
   return text.match(NAME) ?? [];
 }
 
@@ -27,72 +29,66 @@ export function linesIn(text: string): string[] {
   return lines.filter(({ length }) => length >= SHORTEST_LINE);
 }
 
-function stringsIn(value: unknown): string[] {
-  if (typeof value === "object" && value !== null) return Object.values(value).flatMap(stringsIn);
-  return typeof value === "string" ? [value] : [];
-}
-
 function argumentsIn(message: Message): string[] {
   return toolCallsOf(message).flatMap((call) => stringsIn(call.arguments));
 }
 
-/** What the measure sees of a message: its text and its calls' arguments. */
-export function wordsOf(message: Message): string {
+/** A message's text and the strings in its tool calls' arguments. */
+export function searchableText(message: Message): string {
   const text = textOf(message);
   return [...(text ? [text] : []), ...argumentsIn(message)].join("\n");
 }
 
-/** Where each name and line of a conversation occurs. It reads only as far as it is asked about. */
-class Mentions {
-  private readonly places = new Map<string, number[]>();
-  private read = 0;
+/** An index of the messages in which each name and line occurs. It is built lazily. */
+class MentionIndex {
+  private readonly indexes = new Map<string, number[]>();
+  private indexed = 0;
 
   constructor(private readonly messages: readonly Message[]) {}
 
-  readTo(end: number): void {
-    for (; this.read < end; this.read++) {
-      const words = wordsOf(this.messages[this.read]!);
+  indexUpTo(end: number): void {
+    for (; this.indexed < end; this.indexed++) {
+      const words = searchableText(this.messages[this.indexed]!);
       for (const text of [...namesIn(words), ...linesIn(words)]) {
-        const places = this.places.get(text);
-        if (!places) this.places.set(text, [this.read]);
-        else if (places.at(-1) !== this.read) places.push(this.read);
+        const indexes = this.indexes.get(text);
+        if (!indexes) this.indexes.set(text, [this.indexed]);
+        else if (indexes.at(-1) !== this.indexed) indexes.push(this.indexed);
       }
     }
   }
 
   latest(text: string, before: number, skipped?: ReadonlySet<number>): number | undefined {
-    this.readTo(before);
-    return this.places.get(text)?.findLast((place) => place < before && !skipped?.has(place));
+    this.indexUpTo(before);
+    return this.indexes.get(text)?.findLast((index) => index < before && !skipped?.has(index));
   }
 }
 
-const mentions = new WeakMap<readonly Message[], Mentions>();
+const mentionIndexes = new WeakMap<readonly Message[], MentionIndex>();
 
-/** `messages` must not change afterwards. */
-export function mentionsIn(messages: readonly Message[]): Mentions {
-  if (!mentions.has(messages)) mentions.set(messages, new Mentions(messages));
-  return mentions.get(messages)!;
+/** All engines that replay a conversation share its index, so `messages` must not change afterwards. */
+export function mentionIndexOf(messages: readonly Message[]): MentionIndex {
+  if (!mentionIndexes.has(messages)) mentionIndexes.set(messages, new MentionIndex(messages));
+  return mentionIndexes.get(messages)!;
 }
 
-/** The needs of one message. A one-line argument counts by its names alone, as a command can be written anew. */
-export function needsAt(
+/**
+ * The references of one message. Only the names in a one-line argument count, since a command can be written from
+ * scratch.
+ */
+export function referencesAt(
   messages: readonly Message[],
-  place: number,
+  index: number,
   systemPrompt = "",
   abandoned?: ReadonlySet<number>,
-): Need[] {
-  const needs = new Map<string, Need>();
-  const note = (kind: Need["kind"], text: string): void => {
-    const source = mentionsIn(messages).latest(text, place, abandoned);
-    if (source !== undefined && !systemPrompt.includes(text)) needs.set(text, { kind, text, source });
+): Reference[] {
+  const references = new Map<string, Reference>();
+  const note = (kind: Reference["kind"], text: string): void => {
+    const source = mentionIndexOf(messages).latest(text, index, abandoned);
+    if (source !== undefined && !systemPrompt.includes(text)) references.set(text, { kind, text, source });
   };
-  for (const value of place < messages.length ? argumentsIn(messages[place]!) : []) {
+  for (const value of index < messages.length ? argumentsIn(messages[index]!) : []) {
     if (value.includes("\n")) for (const line of linesIn(value)) note("line", line);
     for (const name of namesIn(value)) note("name", name);
   }
-  return [...needs.values()];
-}
-
-export function needsOf(messages: readonly Message[], systemPrompt?: string): Need[][] {
-  return messages.map((_, place) => needsAt(messages, place, systemPrompt));
+  return [...references.values()];
 }

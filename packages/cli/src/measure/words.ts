@@ -1,6 +1,7 @@
 import { type Message, passagesOf, textOf } from "@ctxengine/plugin-sdk";
+import { startsWith } from "./prefix.js";
 
-/** In characters, summed over the prompts: what had been said before each, and how much of that it held. */
+/** In characters, summed over the prompts: what had been said before each, and how much of that it contained. */
 export interface WordsKept {
   userSaid: number;
   userKept: number;
@@ -15,19 +16,19 @@ interface Sentence {
 
 const LONGEST_LABEL = 120;
 
-const flat = (text: string): string => text.replace(/\s+/g, " ").trim();
+const normalizeSpace = (text: string): string => text.replace(/\s+/g, " ").trim();
 
 function sentencesOf(message: Message): Sentence[] {
   return passagesOf(message).flatMap(({ speaker, text }) =>
     speaker === "user" || speaker === "assistant"
       ? text
           .split(/(?<=[.!?])\s+|(?<=[。！？])|\n/)
-          .flatMap((part) => (part.trim() ? { speaker, text: flat(part) } : []))
+          .flatMap((part) => (part.trim() ? { speaker, text: normalizeSpace(part) } : []))
       : [],
   );
 }
 
-/** Counts the sentences of the user's and of the assistant's that each prompt holds word for word. */
+/** Counts the user's and the assistant's sentences that each prompt contains word for word. */
 export class WordsMeter {
   readonly kept: WordsKept = { userSaid: 0, userKept: 0, assistantSaid: 0, assistantKept: 0 };
   private readonly sentences = new WeakMap<Message, Sentence[]>();
@@ -35,55 +36,58 @@ export class WordsMeter {
   /** A sentence that is said again counts once. */
   private readonly known = { user: new Set<string>(), assistant: new Set<string>() };
   private next = 0;
-  private before: readonly Message[] = [];
+  private previous: readonly Message[] = [];
   /** The sentences of the last prompt, and their length. */
-  private readonly held = { user: new Set<string>(), assistant: new Set<string>() };
-  private heldLength = { user: 0, assistant: 0 };
+  private readonly inPrompt = { user: new Set<string>(), assistant: new Set<string>() };
+  private lengthInPrompt = { user: 0, assistant: 0 };
 
   constructor(private readonly history: readonly Message[]) {}
 
-  /** Takes the prompts in order, each with the place of the reply that followed it. */
-  add(prompt: readonly Message[], reply: number): void {
-    const { said, known, kept, held } = this;
-    for (; this.next < reply; this.next++) {
+  /** Takes the prompts in order, each with the index of the reply that followed it. */
+  add(prompt: readonly Message[], replyIndex: number): void {
+    const { said, known, kept, inPrompt } = this;
+    for (; this.next < replyIndex; this.next++) {
       for (const { speaker, text } of sentencesOf(this.history[this.next]!)) {
         if (!known[speaker].has(text)) said[speaker] += text.length;
         known[speaker].add(text);
       }
     }
-    const extendsLast = this.before.every((message, index) => message === prompt[index]);
+    const extendsLast = startsWith(prompt, this.previous);
     if (!extendsLast) {
-      for (const sentences of Object.values(held)) sentences.clear();
-      this.heldLength = { user: 0, assistant: 0 };
+      for (const sentences of Object.values(inPrompt)) sentences.clear();
+      this.lengthInPrompt = { user: 0, assistant: 0 };
     }
-    for (const message of prompt.slice(extendsLast ? this.before.length : 0)) {
-      for (const { speaker, text } of this.heldBy(message)) {
-        if (!known[speaker].has(text) || held[speaker].has(text)) continue;
-        held[speaker].add(text);
-        this.heldLength[speaker] += text.length;
+    for (const message of prompt.slice(extendsLast ? this.previous.length : 0)) {
+      for (const { speaker, text } of this.sentencesIn(message)) {
+        if (!known[speaker].has(text) || inPrompt[speaker].has(text)) continue;
+        inPrompt[speaker].add(text);
+        this.lengthInPrompt[speaker] += text.length;
       }
     }
-    this.before = prompt;
+    this.previous = prompt;
     for (const speaker of ["user", "assistant"] as const) {
       kept[`${speaker}Said`] += said[speaker];
-      kept[`${speaker}Kept`] += this.heldLength[speaker];
+      kept[`${speaker}Kept`] += this.lengthInPrompt[speaker];
     }
   }
 
-  private heldBy(message: Message): Sentence[] {
+  private sentencesIn(message: Message): Sentence[] {
     if (!this.sentences.has(message))
       this.sentences.set(message, message.synthetic ? this.quotedIn(message) : sentencesOf(message));
     return this.sentences.get(message)!;
   }
 
-  /** An engine's own text may put a label before a sentence, so each sentence's endings are looked up. */
+  /**
+   * A summary may put a label such as `User: ` before a sentence, so the text after each possible label is a candidate
+   * too.
+   */
   private quotedIn(message: Message): Sentence[] {
     const parts = sentencesOf({ role: "user", content: textOf(message) });
-    const endings = parts.flatMap(({ text }) => [
+    const candidates = parts.flatMap(({ text }) => [
       text,
       ...[...text.slice(0, LONGEST_LABEL).matchAll(/[\]:>] /g)].map(({ index }) => text.slice(index + 2)),
     ]);
-    return endings.flatMap((text): Sentence[] => [
+    return candidates.flatMap((text): Sentence[] => [
       { speaker: "user", text },
       { speaker: "assistant", text },
     ]);

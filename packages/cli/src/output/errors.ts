@@ -1,4 +1,5 @@
 import { getSystemErrorMap } from "node:util";
+import { oneLine } from "./format.js";
 
 /** Anything thrown, as one line that is safe to print on a terminal. */
 export function describeError(error: unknown): string {
@@ -9,13 +10,14 @@ export function describeError(error: unknown): string {
   return oneLine(path ? `${path}: ${causeOf(error)}` : error.message);
 }
 
-/** For a failed system call, the system's words alone, without its code, call and path. */
-export function causeOf(error: unknown): string {
+/** For a failed system call, only its description, without the code, the call and the path. */
+function causeOf(error: unknown): string {
   const { errno = 0, message } = error as NodeJS.ErrnoException;
   return getSystemErrorMap().get(errno)?.[1] ?? message;
 }
 
-/** Text from a file or a plugin can hold line breaks and escape sequences. */
-export function oneLine(text: string): string {
-  return text.replace(/\s*\p{Cc}[\s\p{Cc}]*/gu, " ").trim();
+/** The same error, with the file or the setting that it is about in front. */
+export function errorAt(location: string, cause: unknown): Error {
+  const isFolder = (cause as NodeJS.ErrnoException).code === "EISDIR";
+  return new Error(`${location}: ${isFolder ? "a folder, not a file" : causeOf(cause)}`, { cause });
 }

@@ -6,8 +6,8 @@ export interface Output extends AsyncDisposable {
 }
 
 /**
- * Opens a file to write, with its folder, unless it is the very file that is being read.
- * It is not touched until the first write, so a command that fails early loses nothing and leaves nothing.
+ * Prepares a file for writing and creates its folder. It is an error if it is the `input` file. The file is not
+ * touched until the first write, so a command that fails early leaves an older one as it was.
  */
 export async function openOutput(path: string, input?: string): Promise<Output> {
   const [target, source] = await Promise.all(

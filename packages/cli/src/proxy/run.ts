@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { constants } from "node:os";
 import spawn from "cross-spawn";
-import { describeError, oneLine } from "../output/errors.js";
+import { describeError } from "../output/errors.js";
+import { oneLine } from "../output/format.js";
 import { AttachedRun } from "./background/attached-run.js";
 import type { RunStatus } from "./background/channel.js";
 import { randomId } from "./background/connect.js";
@@ -53,14 +54,15 @@ export async function runBehindProxy(
       `The engine rewrites messages, and would not see those of ${plan.notCovered!.join("; ")}.`,
     );
   notes.forEach(say);
-  // The command may draw over the whole terminal. Notes are then said again at its end, and warnings wait for that.
+  // The command may take over the terminal. These notes are then repeated when it ends, and warnings are held until
+  // then.
   const held = process.stderr.isTTY ? notes : [];
   if (!plan.launch) return exitCodeOf(command, args, process.env).finally(() => held.forEach(say));
 
-  let isDrawing = false;
+  let ownsTerminal = false;
   const request = { id, token: randomId(), client: client.name, folder: process.cwd(), settings };
   const run = new AttachedRun({ ...request, claude: plan.claude }, plan.env ?? process.env, (warning) =>
-    isDrawing ? held.push(warning) : say(warning),
+    ownsTerminal ? held.push(warning) : say(warning),
   );
   say(`inspector at ${await run.start()}`);
   let code: number;
@@ -68,7 +70,7 @@ export async function runBehindProxy(
   try {
     const launch = await plan.launch(run.route);
     const env = { ...process.env, ...bypassForLoopback(process.env), CTXENGINE_RUN: id, ...launch.env };
-    isDrawing = process.stderr.isTTY;
+    ownsTerminal = process.stderr.isTTY;
     code = await exitCodeOf(command, launch.args, env);
   } finally {
     // The command's exit code matters more than our figures.

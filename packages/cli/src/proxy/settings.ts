@@ -6,7 +6,7 @@ import type { Command, Option } from "commander";
 import envPaths from "env-paths";
 import JSON5 from "json5";
 import type { ModelFlags } from "../host/model-flags.js";
-import { causeOf } from "../output/errors.js";
+import { errorAt } from "../output/errors.js";
 
 export const USER_FOLDERS = envPaths("ctxengine", { suffix: "" });
 export const SETTINGS_FILE = join(USER_FOLDERS.config, "config.json");
@@ -35,7 +35,7 @@ function readObject(file: string): object {
     if (typeof parsed === "object" && parsed !== null && !Array.isArray(parsed)) return parsed;
     throw new Error("expected an object of settings");
   } catch (cause) {
-    throw new Error(`${file}: ${causeOf(cause)}`, { cause });
+    throw errorAt(file, cause);
   }
 }
 
@@ -67,7 +67,7 @@ function readSettingsFile(file: string, run: Command): Partial<ProxySettings> {
           run.options.filter((option) => option.attributeName() === key),
         );
     } catch (cause) {
-      throw new Error(`${file}: ${key}: ${causeOf(cause)}`, { cause });
+      throw errorAt(`${file}: ${key}`, cause);
     }
   }
   const { store, engine } = settings as Partial<ProxySettings>;

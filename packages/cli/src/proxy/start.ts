@@ -2,7 +2,7 @@ import { memoryStore } from "@ctxengine/core";
 import { createProxy, type Proxy } from "@ctxengine/proxy";
 import { summaryModel } from "../host/model-flags.js";
 import { openStore } from "../host/open-store.js";
-import { engineOf, loadSetup } from "../host/setup.js";
+import { engineOf, loadSetup, loggerTo } from "../host/setup.js";
 import type { ProxySettings } from "./settings.js";
 
 interface StartOptions {
@@ -30,7 +30,7 @@ export async function proxyFor(
     budget,
     keepDays,
     folder,
-    logger: { info() {}, warn, error: warn },
+    logger: loggerTo(warn),
     llm: await summaryModel(settings),
     async inspect(id, query) {
       onInspect?.();

@@ -1,6 +1,5 @@
 import type { Totals } from "@ctxengine/proxy";
-import { oneLine } from "../output/errors.js";
-import { counted, dollars } from "../output/format.js";
+import { oneLine, counted, dollars } from "../output/format.js";
 import type { RunStatus } from "./background/channel.js";
 import { listRuns, ownRun } from "./background/runs.js";
 import { describeTotals } from "./totals.js";

@@ -1,14 +1,17 @@
-import type { Prompt, Session, StoredMessage } from "@ctxengine/core";
+import type { Session, StoredMessage } from "@ctxengine/core";
 import type { RecordedConversation } from "@ctxengine/formats";
-import type { Message, TokenCounter } from "@ctxengine/plugin-sdk";
-import { fixedTokens, reusedTokens, type ModelCall } from "../measure/calls.js";
-import type { RecordedClient } from "./simulated-client.js";
+import type { Message } from "@ctxengine/plugin-sdk";
+import type { ModelCall } from "../measure/calls.js";
+import type { SimulatedClient } from "./simulated-client.js";
 
 export interface IdentifiedConversation extends RecordedConversation {
   messages: StoredMessage[];
 }
 
-/** Gives each message an id of its own: a session skips an id that it knows, and invents a missing one. */
+/**
+ * Gives each message a unique id. A session would skip a repeated id, and would make up a random one where there is
+ * none.
+ */
 export function identify(conversation: RecordedConversation): IdentifiedConversation {
   const given = new Set(conversation.messages.map(({ id }) => id));
   const used = new Set<string>();
@@ -31,34 +34,25 @@ const OPENER: Message = { role: "user", content: "[No earlier message is shown.]
 export async function* replayConversation(
   { systemPrompt, tools, messages }: IdentifiedConversation,
   session: Session,
-  counter: TokenCounter,
-  client?: RecordedClient,
+  client?: SimulatedClient,
 ): AsyncGenerator<ModelCall> {
-  let historyTokens = 0;
   let firstKeptId: string | undefined;
-  let before: Prompt | undefined;
 
   for (const [historyLength, message] of messages.entries()) {
     if (message.role === "assistant") {
       const pending = historyLength === 0 ? [OPENER] : [];
       const options = { systemPrompt, tools, pending };
-      const prompt = await (client ? client.ask(session, options, historyLength) : session.assemble(options));
+      const prompt = await (client
+        ? client.assemble(session, options, historyLength)
+        : session.assemble(options));
       const applied = prompt.report.compactions.findLast(({ status }) => status === "applied");
       firstKeptId = applied?.firstKeptEntryId ?? firstKeptId;
-      yield {
-        prompt,
-        historyLength,
-        rawTokens: fixedTokens(systemPrompt, prompt, counter) + historyTokens,
-        reusedTokens: reusedTokens(before, prompt, counter),
-        firstKeptId,
-      };
-      before = prompt;
+      yield { prompt, historyLength, firstKeptId };
       await session.idle();
     }
     await session.append(message, { imported: true });
-    // Background work would otherwise land at another call on each run.
+    // Without this, background compaction would finish at a different call on each run.
     await session.idle();
-    historyTokens += counter.countMessage(message);
   }
   await session.endTurn();
 }

@@ -1,19 +1,19 @@
-import { createContextHost } from "@ctxengine/core";
 import type { Llm, TokenCounter } from "@ctxengine/plugin-sdk";
 import type { Budget } from "../arguments.js";
-import { inputSpending, recordedCalls, spendingOf, sumSpending } from "../bill/logged-calls.js";
-import { ReplayedProvider } from "../bill/simulated-provider.js";
+import { loggedCalls } from "../bill/logged-calls.js";
+import { SimulatedProvider } from "../bill/simulated-provider.js";
+import { paidForInput } from "../bill/spending.js";
 import { engineIdOf, type LoadedEngine } from "../host/load-engine.js";
-import { requireEnabled, type Setup } from "../host/setup.js";
-import { measuring, type MeasuredCall } from "../measure/calls.js";
+import { openHost, type Setup } from "../host/setup.js";
+import { CallMeter, type MeasuredCall } from "../measure/calls.js";
 import { replayConversation, type IdentifiedConversation } from "./conversation.js";
-import { RecordedClient } from "./simulated-client.js";
+import { SimulatedClient } from "./simulated-client.js";
 import { Tally, type EngineTotals } from "./totals.js";
 
 export interface EngineReplay {
   engine: LoadedEngine;
   budget: Budget;
-  /** Of the transcript, which tells the client that wrote it. */
+  /** The transcript's format, which tells which agent wrote it. */
   format?: string;
   setup: Setup;
   counter: TokenCounter;
@@ -29,10 +29,8 @@ export async function replayEngine(
   const { engine, budget, setup, counter, llm } = replay;
   const tally = new Tally(engineIdOf(engine), budget);
   const warn = (message: string): void => void tally.warnings.add(message);
-  let client: RecordedClient | undefined;
-  const host = createContextHost({
-    ...setup,
-    engine,
+  let client: SimulatedClient | undefined;
+  await using host = await openHost(setup, engine, {
     llm,
     tokenBudget: budget,
     now: () => client?.now ?? Date.now(),
@@ -41,33 +39,31 @@ export async function replayEngine(
 
   const ids = conversations.map((_, index) => `conversation-${index + 1}`);
   const started = performance.now();
-  let observingMs = 0;
-  try {
-    requireEnabled(host, engine);
-    for (const [index, conversation] of conversations.entries()) {
-      const session = await host.session(ids[index]!);
-      const { messages } = conversation;
-      const measure = measuring(conversation);
-      const provider = new ReplayedProvider(messages, await recordedCalls(messages), counter);
-      const charge = provider.startBill();
-      tally.dollars.recorded += inputSpending(sumSpending(spendingOf(provider.calls)));
-      client =
-        typeof budget === "number" ? undefined : new RecordedClient(conversation, replay.format, provider);
-      for await (const made of replayConversation(conversation, session, counter, client)) {
-        const paused = performance.now();
-        const call = measure(made);
-        tally.add(call, index);
-        tally.dollars.withEngine += charge(call.prompt.messages, call.historyLength, call.lacked.length > 0);
-        await replay.onCall?.(call, index);
-        observingMs += performance.now() - paused;
-      }
-      await session.close();
+  let measuringMs = 0;
+  for (const [index, conversation] of conversations.entries()) {
+    const session = await host.session(ids[index]!);
+    const { messages } = conversation;
+    const meter = new CallMeter(conversation, counter);
+    const provider = new SimulatedProvider(messages, await loggedCalls(messages), counter);
+    tally.dollars.recorded += paidForInput(provider.calls);
+    client =
+      typeof budget === "number" ? undefined : new SimulatedClient(conversation, replay.format, provider);
+    for await (const assembled of replayConversation(conversation, session, client)) {
+      const paused = performance.now();
+      const call = meter.measure(assembled);
+      tally.add(call, index);
+      tally.dollars.withEngine += provider.charge(
+        call.prompt.messages,
+        call.historyLength,
+        call.missing.length > 0,
+      );
+      await replay.onCall?.(call, index);
+      measuringMs += performance.now() - paused;
     }
-    const totals = tally.totals(host.health(), performance.now() - started - observingMs);
-    // A plugin with files of its own would meet these sessions again at the next budget.
-    for (const id of ids) await host.deleteSession(id);
-    return totals;
-  } finally {
-    await host.dispose();
+    await session.close();
   }
+  const totals = tally.totals(host.health(), performance.now() - started - measuringMs);
+  // A plugin with files of its own would meet these sessions again at the next budget.
+  for (const id of ids) await host.deleteSession(id);
+  return totals;
 }

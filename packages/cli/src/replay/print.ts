@@ -1,5 +1,4 @@
-import { oneLine } from "../output/errors.js";
-import { budgetName, count, counted, dollars, percent } from "../output/format.js";
+import { oneLine, budgetName, count, counted, dollars, percent } from "../output/format.js";
 import { plainTable } from "../output/table.js";
 import type { ReplayResult } from "./run.js";
 import type { EngineTotals } from "./totals.js";
@@ -39,7 +38,7 @@ function tableOf(engines: EngineTotals[], columns: Column[]): string {
   );
 }
 
-function troublesOf(totals: EngineTotals, engine: string): string[] {
+function warningsOf(totals: EngineTotals, engine: string): string[] {
   const { prompts, fallbacks, quarantined, warnings, failedCompactions, loggedErrors } = totals;
   const lines = quarantined.map(
     ({ engineId, operation, reason }) => `(!) ${engineId} was quarantined in ${operation}: ${reason}`,
@@ -76,8 +75,8 @@ export function formatResult({
   const [budget] = budgets;
   const only = typeof budget === "number" ? `of at most ${count(budget)} tokens` : `at the budget ${budget}`;
   const limit = isCompared ? "at each budget" : only;
-  const troubles = engines.flatMap((totals) =>
-    troublesOf(totals, isCompared ? `${totals.engine} at ${budgetName(totals.budget)}` : totals.engine),
+  const warnings = engines.flatMap((totals) =>
+    warningsOf(totals, isCompared ? `${totals.engine} at ${budgetName(totals.budget)}` : totals.engine),
   );
   return [
     [...heading, `Every engine made ${counted(prompts, "prompt")} ${limit}, one before each reply.`],
@@ -92,7 +91,7 @@ export function formatResult({
         : "The file has no usage, so the bill is against sending the whole history, which agents\ndo not do. It compares engines, and is no saving.",
       `With no engine, these calls send ${count(tokensRaw)} tokens, up to ${count(largestRaw)} at once.`,
       `The largest prompt of an engine took ${count(largest)}.`,
-      ...new Set(troubles),
+      ...new Set(warnings),
     ],
   ]
     .map((lines) => lines.join("\n"))

@@ -6,7 +6,7 @@ import { engineIdOf } from "../host/load-engine.js";
 import { summaryModel, type ModelFlags } from "../host/model-flags.js";
 import { defaultEngines, engineOf, loadSetup } from "../host/setup.js";
 import type { InspectorData } from "../inspector/data.js";
-import { Recorder } from "../inspector/report-builder.js";
+import { ReportBuilder } from "../inspector/report-builder.js";
 import { createSharedCounter } from "../measure/calls.js";
 import { openOutput } from "../output/file.js";
 import { count } from "../output/format.js";
@@ -72,14 +72,16 @@ export async function runReplay(options: ReplayOptions): Promise<ReplayResult> {
     throw new Error("--prompts and --report name the same file.");
   await using prompts = options.prompts === undefined ? undefined : await openOutput(options.prompts, file);
   await using report = options.report === undefined ? undefined : await openOutput(options.report, file);
-  const recorders = report ? conversations.map((conversation) => new Recorder(conversation, counter)) : [];
+  const builders = report
+    ? conversations.map((conversation) => new ReportBuilder(conversation, counter))
+    : [];
 
   const totals: EngineTotals[] = [];
   for (const { engine, budget } of budgets.flatMap((budget) =>
     engines.map((engine) => ({ engine, budget })),
   )) {
-    const runs = recorders.map((recorder) =>
-      recorder.startRun(engineIdOf(engine), typeof budget === "number" ? budget : undefined),
+    const runs = builders.map((builder) =>
+      builder.startRun(engineIdOf(engine), typeof budget === "number" ? budget : undefined),
     );
     const replayed = await withProgress(engineIdOf(engine), replies, (step) =>
       replayEngine(conversations, {
@@ -108,7 +110,7 @@ export async function runReplay(options: ReplayOptions): Promise<ReplayResult> {
     const data: InspectorData = {
       title: source,
       notes: [describeReplay(options), ...notes],
-      conversations: await Promise.all(recorders.map((recorder) => recorder.toData())),
+      conversations: await Promise.all(builders.map((builder) => builder.toData())),
     };
     await report.write(await renderPage(data));
   }

@@ -1,7 +1,8 @@
 import type { Health } from "@ctxengine/core";
+import { sum } from "@ctxengine/plugin-sdk/internal";
 import type { Budget } from "../arguments.js";
-import { sumScores, type Score } from "../measure/blind-steps.js";
-import type { MeasuredCall } from "../measure/calls.js";
+import { type MeasuredCall, NO_SCORE, type Score } from "../measure/calls.js";
+import { sumFields } from "../measure/sums.js";
 
 /** One engine's figures at one budget over a transcript, as `--json` prints them. */
 export interface EngineTotals extends Score {
@@ -33,20 +34,21 @@ export interface EngineTotals extends Score {
   milliseconds: number;
 }
 
+/** Adds up one engine's calls over all conversations of a transcript. */
 export class Tally {
   readonly warnings = new Set<string>();
   readonly dollars = { recorded: 0, withEngine: 0 };
   private readonly sums = {
     prompts: 0,
-    sent: 0,
-    raw: 0,
-    reused: 0,
-    largest: 0,
+    tokensSent: 0,
+    tokensRaw: 0,
+    largestPrompt: 0,
     largestRaw: 0,
     compactions: 0,
     failedCompactions: 0,
     fallbacks: 0,
   };
+  private reusedTokens = 0;
   private readonly repairs = new Set<string>();
   private readonly clips = new Set<string>();
   private readonly scores = new Map<number, Score>();
@@ -61,10 +63,10 @@ export class Tally {
     const { repairs, clips, compactions, degraded, fallbacks } = prompt.report;
     this.scores.set(conversation, score);
     sums.prompts += 1;
-    sums.sent += prompt.tokens;
-    sums.raw += rawTokens;
-    sums.reused += reusedTokens;
-    sums.largest = Math.max(sums.largest, prompt.tokens);
+    sums.tokensSent += prompt.tokens;
+    sums.tokensRaw += rawTokens;
+    this.reusedTokens += reusedTokens;
+    sums.largestPrompt = Math.max(sums.largestPrompt, prompt.tokens);
     sums.largestRaw = Math.max(sums.largestRaw, rawTokens);
     if (fallbacks.length > 0) sums.fallbacks += 1;
     for (const { kind, messageId } of repairs) this.repairs.add(`${conversation} ${kind} ${messageId}`);
@@ -80,26 +82,19 @@ export class Tally {
 
   totals({ quarantined, failures = [] }: Health, milliseconds: number): EngineTotals {
     const { sums } = this;
-    const { bill, rawBill, ...score } = sumScores([...this.scores.values()]);
+    const score = sumFields(NO_SCORE, this.scores.values());
     return {
       engine: this.engine,
       budget: this.budget,
       ...(this.dollars.recorded > 0 && { dollars: this.dollars }),
-      prompts: sums.prompts,
+      ...sums,
       ...score,
-      bill: Math.round(bill),
-      rawBill: Math.round(rawBill),
-      tokensSent: sums.sent,
-      tokensRaw: sums.raw,
-      largestPrompt: sums.largest,
-      largestRaw: sums.largestRaw,
-      cacheReuse: sums.sent && Number((sums.reused / sums.sent).toFixed(4)),
+      bill: Math.round(score.bill),
+      rawBill: Math.round(score.rawBill),
+      cacheReuse: sums.tokensSent && Number((this.reusedTokens / sums.tokensSent).toFixed(4)),
       repairs: this.repairs.size,
       clips: this.clips.size,
-      compactions: sums.compactions,
-      failedCompactions: sums.failedCompactions,
-      loggedErrors: failures.reduce((sum, { kind, count }) => sum + (kind === "logged-error" ? count : 0), 0),
-      fallbacks: sums.fallbacks,
+      loggedErrors: sum(failures, ({ kind, count }) => (kind === "logged-error" ? count : 0)),
       quarantined: quarantined.map(({ engineId, operation, reason }) => ({ engineId, operation, reason })),
       warnings: [...this.warnings],
       milliseconds: Math.round(milliseconds),

@@ -1,6 +1,5 @@
-import type { Spending } from "../bill/logged-calls.js";
-import { oneLine } from "../output/errors.js";
-import { count, counted, dollars, percent } from "../output/format.js";
+import type { Spending } from "../bill/spending.js";
+import { oneLine, count, counted, dollars, percent } from "../output/format.js";
 import { plainTable } from "../output/table.js";
 import { type Figures, type Savings, sumFigures } from "./run.js";
 
@@ -22,7 +21,7 @@ again what a cut took away. It assumes that the agent would have taken the same 
 task success is not measured. For one log, "ctxengine replay FILE -e working-set -b auto"
 makes every prompt.`;
 
-function verdictOf({ paid, withCtxengine }: Figures): string {
+function conclusionOf({ paid, withCtxengine }: Figures): string {
   const saved = paid - withCtxengine;
   return saved >= paid * LEAST_SAVING
     ? `With ctxengine you would have paid about ${dollars(withCtxengine)}, which is ${percent(saved, paid)} less.`
@@ -61,7 +60,7 @@ export function formatSavings(savings: Savings): string {
     `You paid ${dollars(paid)} for ${counted(calls, "call")} in ${counted(sessions.length, "session")}${period}.`,
     plainTable(["where it went", "", ""], parts),
     plainTable(["agent and model", "sessions", "paid", "with ctxengine", ""], groups),
-    verdictOf(savings),
+    conclusionOf(savings),
     [LIMITS, ...notes].join("\n"),
   ].join("\n\n");
 }

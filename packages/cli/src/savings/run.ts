@@ -1,26 +1,18 @@
-import {
-  readTranscript,
-  TranscriptError,
-  type RecordedConversation,
-  type Transcript,
-} from "@ctxengine/formats";
+import type { RecordedConversation, Transcript } from "@ctxengine/formats";
 import { sum } from "@ctxengine/plugin-sdk/internal";
-import { project } from "../bill/estimate.js";
-import {
-  inputSpending,
-  mostTokensFor,
-  recordedCalls,
-  type Spending,
-  spendingOf,
-  sumSpending,
-} from "../bill/logged-calls.js";
-import { causeOf } from "../output/errors.js";
+import { estimateCalls } from "../bill/estimate.js";
+import { loggedCalls, autoPromptLimit } from "../bill/logged-calls.js";
+import { inputSpending, NO_SPENDING, type Spending, spendingOf } from "../bill/spending.js";
+import { sumFields } from "../measure/sums.js";
+import { describeError } from "../output/errors.js";
 import { counted } from "../output/format.js";
 import { withProgress } from "../output/progress.js";
-import { findSessions } from "../transcripts/agent-logs.js";
+import { findAgentLogs, readAgentLog } from "../transcripts/agent-logs.js";
 import { readTranscriptFile } from "../transcripts/file.js";
 
 const DAY_MS = 86_400_000;
+/** The reader's note on calls that are missing from the bill. */
+const AFFECTS_BILL = /^Left out usage /;
 
 /** Money is in US dollars, at the providers' list prices. */
 export interface Figures {
@@ -56,19 +48,24 @@ export function sumFigures(all: readonly Figures[]): Figures {
   return {
     calls: sum(all, ({ calls }) => calls),
     paid: sum(all, ({ paid }) => paid),
-    spending: sumSpending(all.map(({ spending }) => spending)),
+    spending: sumFields(
+      NO_SPENDING,
+      all.map(({ spending }) => spending),
+    ),
     withCtxengine: sum(all, ({ withCtxengine }) => withCtxengine),
     cuts: sum(all, ({ cuts }) => cuts),
   };
 }
 
-/** With no files: the logs of the user's agents. One that cannot be read is then left out with a note. */
+/** With no files, it reads the logs of the user's agents, and leaves out with a note any that it cannot read. */
 export async function runSavings(files: readonly string[], days: number): Promise<Savings> {
   const isNamed = files.length > 0;
   const since = isNamed ? -Infinity : Date.now() - days * DAY_MS;
-  const logs = isNamed
+  const logs: Log[] = isNamed
     ? files.map((path) => ({ path, read: () => readTranscriptFile(path) }))
-    : await ownLogs(since);
+    : (await findAgentLogs({ since }))
+        .reverse()
+        .map((log) => ({ path: log.path, read: () => readAgentLog(log) }));
   const sessions: SessionSavings[] = [];
   const notes: string[] = [];
   const seen = new Set<string>();
@@ -78,10 +75,10 @@ export async function runSavings(files: readonly string[], days: number): Promis
     for (const log of logs) {
       const transcript = await log.read().catch((cause: unknown) => {
         if (isNamed) throw cause;
-        // An agent that was opened and closed leaves a file with no message.
-        if (!(cause instanceof TranscriptError) || cause.line !== undefined)
-          notes.push(`Left out ${log.path}: ${causeOf(cause)}`);
+        notes.push(`Left out ${describeError(cause)}`);
       });
+      for (const note of transcript?.notes ?? [])
+        if (AFFECTS_BILL.test(note)) notes.push(`${log.path}: ${note}`);
       for (const conversation of transcript?.conversations ?? []) {
         const { format } = transcript!;
         const figures = await figuresOf(conversation, format, since, seen);
@@ -99,17 +96,6 @@ export async function runSavings(files: readonly string[], days: number): Promis
   return { version: 1, ...(!isNamed && { days }), ...sumFigures(sessions), sessions, notes };
 }
 
-async function ownLogs(since: number): Promise<Log[]> {
-  const found = await findSessions({ since });
-  return found.reverse().map((candidate) => ({
-    path: candidate.path,
-    async read() {
-      const text = await candidate.read();
-      return text === undefined ? undefined : readTranscript(text);
-    },
-  }));
-}
-
 /** A resumed or forked session repeats the calls of the one before it, which `seen` keeps from counting twice. */
 async function figuresOf(
   { messages }: RecordedConversation,
@@ -117,15 +103,15 @@ async function figuresOf(
   since: number,
   seen: Set<string>,
 ): Promise<Figures | undefined> {
-  const calls = await recordedCalls(messages);
+  const calls = await loggedCalls(messages);
   if (calls.length === 0) return undefined;
-  const projected = project(messages, calls, await mostTokensFor(format, calls));
+  const estimates = estimateCalls(messages, calls, await autoPromptLimit(format, calls));
   const each = spendingOf(calls).flatMap((spending, index): Figures[] => {
     const { at, tokens, usage } = calls[index]!;
     const key = [at, tokens, usage.output].join();
     if (at !== undefined && (at < since || seen.has(key))) return [];
     seen.add(key);
-    const { dollars = inputSpending(spending), isCut } = projected[index]!;
+    const { dollars = inputSpending(spending), isCut } = estimates[index]!;
     const { output } = spending;
     return [
       {

@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { readTranscript, TranscriptError, type Transcript } from "@ctxengine/formats";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
-import { causeOf } from "../output/errors.js";
+import { errorAt } from "../output/errors.js";
 
 export const STANDARD_INPUT = "-";
 
@@ -13,9 +13,7 @@ export async function readTranscriptFile(path: string): Promise<Transcript> {
   try {
     return readTranscript(decode(await (isPiped ? buffer(process.stdin) : readFile(path))));
   } catch (cause) {
-    const reason =
-      (cause as NodeJS.ErrnoException).code === "EISDIR" ? "a folder, not a file" : causeOf(cause);
-    throw new Error(`${isPiped ? "standard input" : path}: ${reason}`, { cause });
+    throw errorAt(isPiped ? "standard input" : path, cause);
   }
 }
 

@@ -8,13 +8,13 @@ export interface Search {
   since?: number;
 }
 
-/** A session that may be one of those searched for. */
-export interface Candidate {
+/** A session's log, which has been found but not yet read. */
+export interface AgentLog {
   agent: string;
   path: string;
   /** When it last changed. */
   time: number;
-  /** Its transcript, or nothing if it turns out to be another folder's or a subagent's. */
+  /** Its text, or undefined if it turns out to be another folder's or a subagent's. */
   read(): Promise<string | undefined>;
 }
 
@@ -33,7 +33,7 @@ export async function filesIn(folder: string, name: RegExp, recursive = false): 
   }
 }
 
-export async function timeOf(path: string): Promise<number> {
+export async function modifiedAt(path: string): Promise<number> {
   return (await stat(path).catch(() => undefined))?.mtimeMs ?? 0;
 }
 

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { blocksOf, textOf } from "@ctxengine/plugin-sdk";
 import { toPromptMessage } from "@ctxengine/plugin-sdk/internal";
-import { linesIn, wordsOf } from "../../src/measure/references.js";
-import { promptAt, verdictsAt } from "../../src/inspector/data.js";
+import { linesIn, searchableText } from "../../src/measure/references.js";
+import { promptAt, statusesAt } from "../../src/inspector/data.js";
 
 /** What each phrase of a reason claims. */
 const CLAIMS = [
@@ -47,19 +47,20 @@ export function falseFates(data, history, prompts) {
       messages.flatMap(({ synthetic }) => (synthetic?.kind !== "summary" && synthetic?.sources) || []),
     );
     const enginesText = messages.flatMap((message) => (message.synthetic ? textOf(message) : [])).join("\n");
-    const isRepeated = (place) => linesIn(wordsOf(history[place])).some((line) => enginesText.includes(line));
-    const verdicts = verdictsAt(run, call);
-    for (const [place, verdict] of verdicts.entries()) {
-      const { fate, reason } = data.verdicts[verdict];
+    const isRepeated = (place) =>
+      linesIn(searchableText(history[place])).some((line) => enginesText.includes(line));
+    const statuses = statusesAt(run, call);
+    for (const [place, status] of statuses.entries()) {
+      const { fate, reason } = data.statuses[status];
       const { id } = history[place];
       const sent = byId.get(id);
       if (sent) lastSent.set(place, call);
       let holds =
         Boolean(sent) === (fate === "kept" || fate === "clipped") &&
         (fate === "recalled" ? quoted.has(id) || isRepeated(place) : Boolean(sent) || !quoted.has(id));
-      const isChecked = checked.get(place)?.verdict === verdict && checked.get(place).sent === sent;
+      const isChecked = checked.get(place)?.status === status && checked.get(place).sent === sent;
       if (holds && !(isChecked && /word for word|cut it off/.test(reason))) {
-        checked.set(place, { verdict, sent });
+        checked.set(place, { status, sent });
         const facts = { id, sent, original: toPromptMessage(history[place]), messages, report };
         holds = CLAIMS.every(([phrase, isTrue]) => !phrase.test(reason) || isTrue(facts));
         const [, number] = /compaction before call ([\d,]+)/.exec(reason) ?? [];

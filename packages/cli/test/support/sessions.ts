@@ -1,7 +1,7 @@
 import { createContextHost, fileStore } from "@ctxengine/core";
 import { checkPrompt } from "@ctxengine/conformance";
 import { expect } from "vitest";
-import { Recorder } from "../../src/inspector/report-builder.js";
+import { ReportBuilder } from "../../src/inspector/report-builder.js";
 import { loadEngine } from "../../src/host/load-engine.js";
 import { identify } from "../../src/replay/conversation.js";
 import { replayEngine } from "../../src/replay/engine.js";
@@ -47,7 +47,7 @@ export async function storeSample(
 export async function expectSoundReplay(conversations, engineId, budget) {
   const violations = [];
   const runs = conversations.map((conversation) => {
-    const recorder = new Recorder(conversation, counter);
+    const recorder = new ReportBuilder(conversation, counter);
     return { recorder, record: recorder.startRun(engineId), prompts: [] };
   });
   const totals = await replayEngine(conversations, {

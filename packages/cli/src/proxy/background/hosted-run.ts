@@ -7,7 +7,7 @@ import { isStillUsed, retireSettings } from "./lifetime.js";
 const MOST_WARNINGS = 20;
 /** Time for a command to hand its work to another process. */
 const HANDOVER_MS = 5_000;
-/** After a request from a process that we cannot find, or a visit to the inspector. */
+/** How long a run stays open after a request from a process that we cannot find, or a visit to the inspector. */
 const IN_USE_MS = 30 * 60_000;
 
 /** One run inside the background process. It has a proxy of its own, with a port for each upstream. */
@@ -67,7 +67,7 @@ export class HostedRun {
     return `${watched.variable} has changed in your settings, so nothing was sent. Quit, and resume with "ctxengine run claude --continue".`;
   }
 
-  /** The address that stands in for a provider's. One that is a template for the client to fill in is left alone. */
+  /** The proxy's address that forwards to a provider's. A template that the client fills in is returned unchanged. */
   async route(address: string): Promise<string> {
     const { settings, token } = this.request;
     const given = URL.parse(address);

@@ -9,7 +9,7 @@ import type { RunRequest } from "./channel.js";
 /** As long as Claude Code keeps its sessions by default. */
 const RESUMABLE_MS = 30 * 86_400_000;
 
-const textOf = (path: string): Promise<string> => readFile(path, "latin1").catch(() => "");
+const readOrEmpty = (path: string): Promise<string> => readFile(path, "latin1").catch(() => "");
 
 /** Whether the command line or the environment of one of this user's processes holds any of these words. */
 async function anyProcessHolds(words: string[]): Promise<boolean> {
@@ -19,8 +19,8 @@ async function anyProcessHolds(words: string[]): Promise<boolean> {
     return holds((await promisify(execFile)("/bin/ps", ["xeww"], { maxBuffer: Infinity })).stdout);
   for (const pid of (await readdir("/proc")).filter((name) => /^\d+$/.test(name))) {
     // Only the user's own processes have an environment that can be read.
-    const environment = await textOf(`/proc/${pid}/environ`);
-    if (environment && holds(environment + (await textOf(`/proc/${pid}/cmdline`)))) return true;
+    const environment = await readOrEmpty(`/proc/${pid}/environ`);
+    if (environment && holds(environment + (await readOrEmpty(`/proc/${pid}/cmdline`)))) return true;
   }
   return false;
 }
@@ -42,7 +42,10 @@ function hasClaudeWorker({ configDir }: ClaudeHandover, runId: string): boolean 
   );
 }
 
-/** While anything has a run's address, its port must stay ours: whoever took it next would be sent the key. */
+/**
+ * While any process has a run's address, its port must stay open: another program that took it would be sent the API
+ * key.
+ */
 export async function isStillUsed({ id, token, claude }: RunRequest): Promise<boolean> {
   return (claude && hasClaudeWorker(claude, id)) || anyProcessHolds([id, token]);
 }

@@ -15,7 +15,7 @@ import {
 import { PROVIDERS, routeVariables, uncoveredIn } from "./sdk.js";
 
 const OPTION = "AIDER_OPENAI_API_BASE";
-/** The names that LiteLLM reads last, so that a setting which we have not seen still outranks ours. */
+/** The variables that LiteLLM falls back on last, so that a setting which we have not seen still overrides ours. */
 const LAST_READ = ["ANTHROPIC_BASE_URL", "OPENAI_API_BASE"];
 
 /** The variables that its YAML config sets, as `openai-api-base` or in `set-env`. */
@@ -27,7 +27,7 @@ function parseConfig(text: string): Env {
   return Object.fromEntries(pairs);
 }
 
-/** Its files outrank the environment, and its options outrank both. */
+/** Aider's files override the environment, and its options override both. */
 export function aider(invocation: Invocation): Plan {
   const { args, env, upstream } = invocation;
   const usualFiles = (name: string): string[] =>

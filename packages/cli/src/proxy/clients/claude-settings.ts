@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { agentFolders } from "../../agent-folders.js";
 import {
   type Env,
   foldersUpFrom,
@@ -31,7 +32,7 @@ export interface Layer {
 }
 
 export function configDirOf(env: Env): string {
-  return resolve(env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
+  return resolve(agentFolders(env).claude);
 }
 
 function stateFileOf(env: Env): string {
@@ -46,7 +47,10 @@ function mainCheckout(): string | undefined {
   );
 }
 
-/** A rule's path that starts with one slash is relative to its file, so a copy must spell it out. */
+/**
+ * A permission rule's path that starts with one slash is relative to its file, so our copy of the file must make it
+ * absolute.
+ */
 function withAbsoluteRules(settings: ClaudeSettings, folder: string): ClaudeSettings {
   const anchor = (rule: unknown): unknown =>
     String(rule).replace(/^(Read|Edit|Write)\(\/(?!\/)/, (_, tool: string) => `${tool}(/${folder}/`);
@@ -72,7 +76,7 @@ function flagLayer(source: string): Layer {
   }
 }
 
-/** The settings that Claude Code will load, from the lowest rank to the highest. */
+/** The settings that Claude Code will load, from the lowest precedence to the highest. */
 export function layersOf({ args, env }: Invocation): Layer[] {
   const listed = valuesOf(args, "--setting-sources").at(-1) ?? "user,project,local";
   const from = (name: string, ...files: string[]): string[] =>

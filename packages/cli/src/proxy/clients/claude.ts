@@ -2,9 +2,9 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import spawn from "cross-spawn";
-import { shellQuote } from "../shell.js";
 import { bypassForLoopback, hidesLoopback, NETWORK_VARIABLE } from "../network.js";
 import { USER_FOLDERS } from "../settings.js";
+import { shellQuote } from "../shell.js";
 import {
   addressIn,
   type ClaudeSettings,
@@ -46,9 +46,13 @@ const isOn = (value = ""): boolean => !/^(?:|0|false|no|off)$/i.test(value);
  * What Claude Code itself says of its provider, which shows what the files do not: a wrapper script, a system
  * policy, or a file that it ignores as invalid. Nothing, if this version cannot say.
  */
-function askForStatus({ command, args, env }: Invocation, decisive: Layer | undefined): string | undefined {
+function askForStatus(
+  { command, args, env }: Invocation,
+  addressLayer: Layer | undefined,
+): string | undefined {
   // It reads no project's settings for this command, unless they are named.
-  const settings = decisive?.kind === "project" ? [decisive.source] : valuesOf(args, "--settings").slice(-1);
+  const settings =
+    addressLayer?.kind === "project" ? [addressLayer.source] : valuesOf(args, "--settings").slice(-1);
   const sources = hasFlag(args, "--restricted") ? [""] : valuesOf(args, "--setting-sources").slice(-1);
   const options = [
     ...settings.flatMap((value) => ["--settings", value]),
@@ -89,7 +93,7 @@ function anthropicAddress(invocation: Invocation, env: Env, status = ""): string
   return ANTHROPIC;
 }
 
-/** The environment with the variables of its settings, which outrank the user's shell. */
+/** The environment with the variables of its settings, which override those of the user's shell. */
 function environmentOf(invocation: Invocation, layers: Layer[]): Env {
   const env = { ...invocation.env };
   const isTrusted = trustsProject(invocation);
@@ -103,7 +107,10 @@ function environmentOf(invocation: Invocation, layers: Layer[]): Env {
   return env;
 }
 
-/** It is given one more settings file, which outranks all but the managed ones and follows it into the background. */
+/**
+ * Claude Code is routed with one more settings file, which overrides all but the managed ones, and which its
+ * background sessions inherit.
+ */
 export function claude(invocation: Invocation): Plan {
   const { args, runId } = invocation;
   if (NO_SESSION.includes(args[0]!)) return {};
@@ -114,13 +121,14 @@ export function claude(invocation: Invocation): Plan {
 
   const isVertex = isOn(env.CLAUDE_CODE_USE_VERTEX);
   const variable = isVertex ? "ANTHROPIC_VERTEX_BASE_URL" : "ANTHROPIC_BASE_URL";
-  const decisive = layers.findLast(({ settings }) => settings.env?.[variable] !== undefined);
-  const obstacle = layers.find(
-    (layer) => layer.kind === "managed" && (layer === decisive || hidesLoopback(layer.settings.env)),
+  const addressLayer = layers.findLast(({ settings }) => settings.env?.[variable] !== undefined);
+  const managedOverride = layers.find(
+    (layer) => layer.kind === "managed" && (layer === addressLayer || hidesLoopback(layer.settings.env)),
   );
-  if (obstacle) return { notCovered: [`Claude Code, since ${obstacle.source} fixes its route`] };
+  if (managedOverride)
+    return { notCovered: [`Claude Code, since ${managedOverride.source} fixes its route`] };
 
-  const status = askForStatus(invocation, decisive);
+  const status = askForStatus(invocation, addressLayer);
   const provider = /^API provider: (.*)/m.exec(status ?? "")?.[1];
   if (provider && !provider.includes("Vertex")) return { notCovered: [`Claude Code with ${provider}`] };
   const stated = /^(?:Anthropic|Vertex) base URL: (.*)/m.exec(status ?? "")?.[1]?.trim();
@@ -130,7 +138,7 @@ export function claude(invocation: Invocation): Plan {
 
   const ownSettings = layers.find(({ kind }) => kind === "flag")?.settings ?? {};
   const files = layers.flatMap(({ kind, source }) => (kind === "user" || kind === "project" ? source : []));
-  const isFixed = invocation.upstream || decisive?.kind === "flag";
+  const isFixed = invocation.upstream || addressLayer?.kind === "flag";
   const watched = isFixed ? undefined : { files, variable, address: addressIn(files, variable) };
   const settingsFile = join(USER_FOLDERS.data, "runs", `${runId}.json`);
   const command = [process.execPath, entryPath("bin"), "status", "--line"].map(shellQuote).join(" ");

@@ -6,7 +6,7 @@ export const ANTHROPIC = "https://api.anthropic.com";
 export const OPENAI = "https://api.openai.com/v1";
 
 export type Env = NodeJS.ProcessEnv;
-/** Gives the proxy's address that stands in for a provider's. */
+/** Returns the proxy's address that forwards to a provider's. */
 export type Route = (address: string) => Promise<string>;
 
 /** A command as the user typed it. */
@@ -33,7 +33,7 @@ export interface ClaudeHandover {
   settingsFile: string;
   /** The user's own `--settings`, which replace ours in that file once the run is over. */
   ownSettings: object;
-  /** The settings files whose address ours stands in for, from the lowest rank to the highest. */
+  /** The settings files that name the address which we replaced, from the lowest precedence to the highest. */
   watched?: { files: string[]; variable: string; address: string | undefined };
 }
 

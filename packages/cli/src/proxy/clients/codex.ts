@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, delimiter, join } from "node:path";
 import { parseEnv } from "node:util";
 import { parse as parseToml } from "smol-toml";
+import { agentFolders } from "../../agent-folders.js";
 import { hidesLoopback } from "../network.js";
 import {
   type Env,
@@ -93,13 +93,13 @@ function opaqueSources({ command, env }: Invocation, home: string): string[] {
   ];
 }
 
-/** A project's own config cannot set a provider, so it is not read. */
+/** Codex is routed with `-c` overrides. A project's own config cannot set a provider, so it is not read. */
 export function codex(invocation: Invocation): Plan {
   const { args, upstream } = invocation;
   if (NO_MODEL.includes(args[0]!)) return {};
   if (hasFlag(args, "--remote", "--cloud", "--oss", "--local-provider"))
     return { notCovered: ["Codex with --remote, --cloud or --oss"] };
-  const home = invocation.env.CODEX_HOME || join(homedir(), ".codex");
+  const home = agentFolders(invocation.env).codex;
   const dotenv = readSettings<Env>(join(home, ".env"), parseEnv);
   if (hidesLoopback(dotenv)) return { notCovered: [`Codex, until NO_PROXY in ${home}/.env lists 127.0.0.1`] };
   const env = { ...invocation.env, ...dotenv };

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import spawn from "cross-spawn";
 import JSON5 from "json5";
+import { agentFolders } from "../../agent-folders.js";
 import {
   ANTHROPIC,
   hasFlag,
@@ -49,18 +49,22 @@ function mergedConfig(invocation: Invocation): Config {
   }
 }
 
-/** Explicit addresses are replaced in one more layer of config. The defaults are replaced by variables, which rank last. */
+/**
+ * Configured addresses are overridden by one more config layer. Default ones are overridden by environment variables,
+ * which have the lowest precedence.
+ */
 export function opencode(invocation: Invocation): Plan {
   const { args, env } = invocation;
   if (args[0] === "attach" || hasFlag(args, "--attach"))
     return { notCovered: ["the server that opencode attaches to; start that one with ctxengine run"] };
   const config = mergedConfig(invocation);
-  const data = env.XDG_DATA_HOME ?? join(homedir(), ".local", "share");
-  const logins = readSettings<Record<string, { type: string }>>(join(data, "opencode", "auth.json"));
+  const logins = readSettings<Record<string, { type: string }>>(
+    join(agentFolders(env).opencode, "auth.json"),
+  );
   const addresses = new Map<string, string>();
   for (const name of new Set([...BUILT_IN.keys(), ...Object.keys(config.provider ?? {})])) {
     const own = config.provider?.[name];
-    // Anything else that is set for a provider may hold an address which outranks the variable.
+    // Any other setting or login of a provider may hold an address that takes precedence over the variable.
     const address =
       own?.options?.baseURL ?? (own || logins[name] ? "" : env[BUILT_IN.get(name)?.variable ?? ""]);
     // Bedrock signs the address, so a request that was made for ours would be refused.

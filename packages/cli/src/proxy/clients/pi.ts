@@ -1,5 +1,5 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
+import { agentFolders } from "../../agent-folders.js";
 import { entryPath, type Invocation, type Plan, readSettings } from "./client.js";
 
 const SUBCOMMANDS = ["auth", "config", "install", "list", "mcp", "remove", "uninstall", "update"];
@@ -7,8 +7,7 @@ const SUBCOMMANDS = ["auth", "config", "install", "list", "mcp", "remove", "unin
 /** pi reads no variable for an address. An extension asks for a route at each request, so nothing is guessed. */
 export function pi({ args, env }: Invocation): Plan {
   if (SUBCOMMANDS.includes(args[0]!)) return {};
-  const folder = env.PI_CODING_AGENT_DIR ?? join(homedir(), ".pi", "agent");
-  const { httpProxy } = readSettings<{ httpProxy: string }>(join(folder, "settings.json"));
+  const { httpProxy } = readSettings<{ httpProxy: string }>(join(agentFolders(env).pi, "settings.json"));
   return {
     env: { HTTP_PROXY: httpProxy, HTTPS_PROXY: httpProxy, ...env },
     launch: async () => ({ args: ["--extension", entryPath("pi-extension"), ...args], env: {} }),

@@ -49,7 +49,7 @@ export function sdk(invocation: Invocation): Plan {
     [".env", ".env.local"].map((name) => join(folder, name)),
   );
   for (const { usual, variables } of PROVIDERS) {
-    // Our variable would outrank one that the user has under another name, or in a file that dotenv loads.
+    // Our variable would override one that the user has under another name, or in a file that dotenv loads.
     const isSet = variables.some((name) => env[name]);
     for (const file of isSet ? [] : files) {
       const name = variables.find((each) => readSettings<Env>(file, parseEnv)[each]);

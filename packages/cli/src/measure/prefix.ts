@@ -1,8 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { blocksOf, type Message } from "@ctxengine/plugin-sdk";
 
+/** By object identity, which is fast, and true of most successive prompts. */
+export function startsWith(messages: readonly Message[], prefix: readonly Message[]): boolean {
+  return prefix.every((message, index) => message === messages[index]);
+}
+
 export function sharedPrefixLength(before: readonly Message[], after: readonly Message[]): number {
-  const firstChange = after.findIndex((message, index) => !readsTheSame(message, before[index]));
+  const firstChange = after.findIndex((message, index) => !isSameForModel(message, before[index]));
   return firstChange < 0 ? after.length : firstChange;
 }
 
@@ -20,8 +25,8 @@ export function sharedPrefix(before: readonly Message[], after: readonly Message
   return firstChange > 0 ? [...shared, { ...changed, content: blocks.slice(0, firstChange) }] : shared;
 }
 
-/** Whether a model could tell the two apart. */
-export function readsTheSame(one: Message, other: Message | undefined): boolean {
+/** Whether a model would see no difference between the two. */
+export function isSameForModel(one: Message, other: Message | undefined): boolean {
   if (one === other) return true;
   if (one.role !== other?.role || one.name !== other.name) return false;
   if (one.role === "toolResult" && other.role === "toolResult" && one.toolCallId !== other.toolCallId)
