@@ -223,6 +223,9 @@ importers:
       ai:
         specifier: ^7.1.0
         version: 7.1.5(zod@4.6.7)
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
       echarts:
         specifier: ^6.0.0
         version: 6.1.0
@@ -286,6 +289,9 @@ importers:
       '@exodus/bytes':
         specifier: ^1.8.0
         version: 1.16.0
+      birpc:
+        specifier: ^4.2.0
+        version: 4.2.0
       cli-progress:
         specifier: ^3.12.0
         version: 3.12.0
@@ -2215,6 +2221,9 @@ packages:
 
   bignumber.js@9.3.1:
     resolution: {integrity: sha512-Ko0uX15oIUS7wJ3Rb30Fs6SkVbLmPBAKdlm7q9+ak9bbIeFf0MwuBsQV6z7+X768/cHsfg+WlysDWJcmthjsjQ==}
+
+  birpc@4.2.0:
+    resolution: {integrity: sha512-KxgKcZPfrtzJDDALHPguGpGJUrzdgpymyiQQgzFjWreHMOpWrnFNVREr5J48x2DBh8ZVioscrV1SBkDipGiX+Q==}
 
   brace-expansion@5.1.6:
     resolution: {integrity: sha512-5lEFQ+l0ycwynRkc7f9Cny32Pe2tmBvE2G7qtlXR+bFo270j9N0v5pUDuJQDzbzFPwVjEEijs70FMeAnv4bsSw==}
@@ -4997,6 +5006,8 @@ snapshots:
       is-windows: 1.0.2
 
   bignumber.js@9.3.1: {}
+
+  birpc@4.2.0: {}
 
   brace-expansion@5.1.6:
     dependencies:
