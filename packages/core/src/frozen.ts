@@ -8,12 +8,12 @@ const CHARACTERS_PER_VALUE = 4;
 const BYTES_PER_VALUE = 16;
 
 /** A deep, frozen copy that holds what JSON would, so that every store gives the same message back. */
-export function frozenCopy<T>(root: T, place: string): T {
+export function frozenCopy<T>(root: T, name: string): T {
   let characters = 0;
   const path: (string | number)[] = [];
 
   function refuse(problem: string): never {
-    throw new ContextError("MESSAGE_INVALID", `${[place, ...path.slice(0, 8)].join(".")} ${problem}.`);
+    throw new ContextError("MESSAGE_INVALID", `${[name, ...path.slice(0, 8)].join(".")} ${problem}.`);
   }
 
   function copyAt(key: string | number, value: unknown): unknown {
@@ -28,7 +28,7 @@ export function frozenCopy<T>(root: T, place: string): T {
     if (characters > MAX_CHARACTERS) {
       throw new ContextError(
         "MESSAGE_TOO_LARGE",
-        `${place} is over the limit of ${MAX_CHARACTERS} characters.`,
+        `${name} is over the limit of ${MAX_CHARACTERS} characters.`,
       );
     }
     if (typeof value === "number") return Number.isFinite(value) ? value : null;
@@ -70,9 +70,9 @@ export function sizeOf(value: unknown): number {
 }
 
 /** A checked, frozen copy of a message from outside. */
-export function admitMessage(value: unknown, place: string): Message {
-  const message = frozenCopy(value, place);
+export function parseMessage(value: unknown, name: string): Message {
+  const message = frozenCopy(value, name);
   const { error } = messageSchema.safeParse(message);
-  if (error) throw new ContextError("MESSAGE_INVALID", `${describeIssues(error, place)}.`);
+  if (error) throw new ContextError("MESSAGE_INVALID", `${describeIssues(error, name)}.`);
   return message as Message;
 }

@@ -4,7 +4,7 @@ import { ContextError } from "../errors.js";
 
 interface Deadline {
   ms: number;
-  /** How far waiting on the host's model, or paging through a long log, may stretch `ms`. */
+  /** How far waiting on the host's model, or paging through a long log, may extend `ms`. */
   maxMs?: number;
 }
 
@@ -113,7 +113,7 @@ export class EngineCall {
       throw error;
     } finally {
       this.modelWaits--;
-      // The deadline aborts a request too, and that leaves the plugin no time to judge by.
+      // A request that the deadline aborted does not count, or `blamesHost` would see no time left to the plugin.
       if (!this.stopped) this.modelDoneAt = performance.now();
       this.noteProgress();
     }

@@ -15,7 +15,7 @@ import {
   reasonOf,
 } from "@ctxengine/plugin-sdk/internal";
 import { z } from "zod";
-import { Activity } from "../timing.js";
+import { Activity } from "../activity.js";
 import type { EngineCall } from "./call.js";
 
 export const ENGINE_METHODS = [

@@ -9,7 +9,7 @@ import {
 } from "@ctxengine/plugin-sdk/internal";
 import { ContextError } from "../errors.js";
 import type { Emitter } from "../events/emitter.js";
-import { Activity } from "../timing.js";
+import { Activity } from "../activity.js";
 import { EngineCall } from "./call.js";
 import { EngineFailure, EngineInstance } from "./instance.js";
 import { ensureContextEnginesInitialized } from "./registry.js";
@@ -50,12 +50,12 @@ export class Supervisor {
     return this.table.registrations.has(this.engineId);
   }
 
-  /** It holds whichever engine serves. */
+  /** The selected engine's rewrite applies even while legacy serves. */
   get rewrite(): Rewrite | undefined {
     return this.table.registrations.get(this.engineId)?.factory.rewrite;
   }
 
-  /** The quarantine in force. Whoever lifted one, this is where it is noticed. */
+  /** The quarantine in force. It also emits `release` for one that was lifted elsewhere, or has expired. */
   quarantine(): Quarantine | undefined {
     const { engineId, table } = this;
     const { retryAfterMs = Infinity, now = Date.now, emitter } = this.options;
@@ -180,7 +180,7 @@ export class Supervisor {
         await registration.factory({ ...factoryContext }),
         registration,
       );
-      // Nobody waits for an engine that comes after its deadline.
+      // An engine that is created after the deadline is never used.
       if (call.ended) this.disposeWhenIdle(Promise.resolve(instance));
       return instance;
     });

@@ -26,7 +26,7 @@ function neverThrowing(logger: Logger): Required<Logger> {
 /** Events and the log. A listener that fails never fails the work that it is told about. */
 export class Emitter {
   readonly logger: Logger;
-  /** Those that do not quarantine an engine, by kind and engine. */
+  /** The failures that do not quarantine an engine, by kind and engine. */
   readonly failures = new Map<string, Failure>();
   private readonly pluginLoggers = new Map<string, Logger>();
   private readonly listeners = new Set<{ type?: HostEventType; listener: Listener }>();

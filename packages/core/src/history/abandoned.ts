@@ -4,7 +4,7 @@ import type { ActiveHistory } from "./active.js";
 import type { LogWriter } from "./log-writer.js";
 import { readEntries } from "./read.js";
 
-/** A branch loads the active history anew, so each has one set. */
+/** Each new branch reloads the active history, which invalidates this cache. */
 const known = new WeakMap<ActiveHistory, Set<string>>();
 
 /** The same for an engine's copy of a message, which may lack the id. */

@@ -1,11 +1,11 @@
 import { isUserRequest } from "@ctxengine/plugin-sdk";
 import type { SeqRange } from "../store/entries.js";
 import { type ActiveHistory, isInRanges } from "./active.js";
-import { rewind, undoCompactionsAt } from "./edits.js";
+import { findOnBranch, undoCompactionsAt } from "./edits.js";
 import type { Draft, LogWriter } from "./log-writer.js";
 import { loadActiveHistory } from "./load.js";
 import type { EntryRef } from "./match.js";
-import { findMessage } from "./read.js";
+import { findMessage, readAbandoned, readBranch } from "./read.js";
 
 const PAGE = 1_024;
 
@@ -14,6 +14,35 @@ export async function entryRefOf(
   id: string | null,
 ): Promise<EntryRef | undefined> {
   return id === null ? undefined : (active.find(id) ?? findMessage(log, id));
+}
+
+/** The last `seq` that a rewind to a message keeps: its turn's end and compactions stay. Undefined if no message follows. */
+async function forkPoint(writer: LogWriter, after: number): Promise<number | undefined> {
+  let toSeq = after;
+  for await (const entry of readBranch(writer, after)) {
+    if (entry.type === "message" || (entry.type === "branch" && entry.drops)) return toSeq;
+    if (entry.type !== "branch") toSeq = entry.seq;
+  }
+  return undefined;
+}
+
+export async function rewind(writer: LogWriter, id: string | null): Promise<void> {
+  await writer.write(async (active) => {
+    const toSeq = await forkPoint(writer, id === null ? 0 : (await findOnBranch(writer, id)).seq);
+    if (toSeq === undefined) return [];
+    const earlier = active.abandoned.filter(([from]) => from <= toSeq);
+    // What a sliding window has dropped since comes back.
+    const mayHaveDropped = earlier.length > 0 && !active.onlyGrewSince(toSeq);
+    const abandoned: SeqRange[] = [
+      ...(mayHaveDropped ? await readAbandoned(writer.log, undefined, toSeq + 1) : earlier),
+      [toSeq + 1, active.head.seq],
+    ];
+    const pins = [...active.pins].flatMap(([pinId, seqs]): [string, number[]][] => {
+      const stays = (active.find(pinId)?.seq ?? Infinity) <= toSeq;
+      return stays ? [[pinId, seqs.filter((seq) => seq <= toSeq)]] : [];
+    });
+    return [{ type: "branch", toSeq, abandoned, pins }];
+  });
 }
 
 /** The last entry that was written while the branch ended at this message, so that its compactions count. */
@@ -33,7 +62,7 @@ async function branchEndSeq(writer: LogWriter, target: EntryRef): Promise<number
   return endSeq;
 }
 
-/** What both branches share keeps today's pins, and the rest has those with which it was left. */
+/** Returns to an abandoned branch. Shared messages keep today's pins; the branch's own get back those that they had. */
 function draftReturn(now: ActiveHistory, then: ActiveHistory, toSeq: number): Draft {
   const abandoned: SeqRange[] = [...then.abandoned, [toSeq + 1, now.head.seq]];
   const stays = (seq: number): boolean => seq <= toSeq && !then.isAbandoned(seq);

@@ -2,55 +2,55 @@ import { randomUUID } from "node:crypto";
 import type { MaintenanceResult, Message, TranscriptRewriteRequest } from "@ctxengine/plugin-sdk";
 import { endsTurn, isFailedReply, mapPaced, pairedIndexes } from "@ctxengine/plugin-sdk/internal";
 import { ContextError } from "../errors.js";
-import { admitMessage } from "../frozen.js";
-import type { MessageEntry, SeqRange } from "../store/entries.js";
+import { parseMessage } from "../frozen.js";
+import type { MessageEntry } from "../store/entries.js";
 import type { ActiveHistory } from "./active.js";
 import type { Draft, LogWriter } from "./log-writer.js";
-import { findMessage, readAbandoned, readBranch, type StoredMessage } from "./read.js";
+import { findMessage, type StoredMessage } from "./read.js";
 
-/** How far from a pinned message its call or results are looked for. */
-const ROUND_REACH = 256;
+/** How many entries on each side of a pinned message are searched for its call or results. */
+const ROUND_SEARCH_ENTRIES = 256;
 
 export interface NewMessage {
   message: StoredMessage;
-  /** Whether the caller chose the id, which the log may then hold already. */
-  named: boolean;
+  /** The caller chose the id, so the log may hold it already. */
+  hasOwnId: boolean;
 }
 
-function admitNew(value: Message, path: string): NewMessage {
-  const message = admitMessage(value, path);
-  const named = message.id !== undefined;
+function parseNewMessage(value: Message, path: string): NewMessage {
+  const message = parseMessage(value, path);
+  const hasOwnId = message.id !== undefined;
   return {
-    named,
-    message: (named ? message : Object.freeze({ id: randomUUID(), ...message })) as StoredMessage,
+    hasOwnId,
+    message: (hasOwnId ? message : Object.freeze({ id: randomUUID(), ...message })) as StoredMessage,
   };
 }
 
-export function admitNewMessages(input: Message | readonly Message[]): NewMessage[] {
-  if (!Array.isArray(input)) return [admitNew(input as Message, "message")];
-  return input.map((value, index) => admitNew(value, `messages[${index}]`));
+export function parseNewMessages(input: Message | readonly Message[]): NewMessage[] {
+  if (!Array.isArray(input)) return [parseNewMessage(input as Message, "message")];
+  return input.map((value, index) => parseNewMessage(value, `messages[${index}]`));
 }
 
 /** For a history that is too long to copy at once. */
-export function admitImport(input: readonly Message[]): Promise<NewMessage[]> {
-  return mapPaced([...input], (value, index) => admitNew(value, `messages[${index}]`));
+export function parseImport(input: readonly Message[]): Promise<NewMessage[]> {
+  return mapPaced([...input], (value, index) => parseNewMessage(value, `messages[${index}]`));
 }
 
 /** For messages whose ids are known not to be in the log. */
-export async function admitListed(input: readonly Message[]): Promise<NewMessage[]> {
-  return (await admitImport(input)).map(({ message }) => ({ message, named: false }));
+export async function parseUnstored(input: readonly Message[]): Promise<NewMessage[]> {
+  return (await parseImport(input)).map(({ message }) => ({ message, hasOwnId: false }));
 }
 
 /** Leaves out messages that the log or the batch already holds. */
 export async function unknownMessages(writer: LogWriter, batch: NewMessage[]): Promise<StoredMessage[]> {
   const { active, log } = writer;
-  const fresh = batch.filter(({ message, named }) => !named || !active.find(message.id));
-  const named = fresh.filter(({ named }) => named).map(({ message }) => message.id);
-  if (named.length === 0) return fresh.map(({ message }) => message);
+  const fresh = batch.filter(({ message, hasOwnId }) => !hasOwnId || !active.find(message.id));
+  const ownIds = fresh.filter(({ hasOwnId }) => hasOwnId).map(({ message }) => message.id);
+  if (ownIds.length === 0) return fresh.map(({ message }) => message);
   const allActive = !active.checkpoint && active.abandoned.length === 0;
-  const known = new Set(allActive ? [] : (await log.find(named)).map((entry) => entry.id));
+  const known = new Set(allActive ? [] : (await log.find(ownIds)).map((entry) => entry.id));
   return fresh
-    .filter(({ message: { id }, named }) => !named || (!known.has(id) && known.add(id)))
+    .filter(({ message: { id }, hasOwnId }) => !hasOwnId || (!known.has(id) && known.add(id)))
     .map(({ message }) => message);
 }
 
@@ -58,17 +58,17 @@ export async function unknownMessages(writer: LogWriter, batch: NewMessage[]): P
 export function draftMessages(
   active: ActiveHistory,
   messages: StoredMessage[],
-  promptHashOf: (message: Message, index: number) => string | undefined,
+  promptHashOf: (message: Message) => string | undefined,
 ): Draft[] {
   const drafts: Draft[] = [];
   let previous = active.items.at(-1)?.message;
   let firstSeq = active.turnFirstSeq;
-  for (const [index, message] of messages.entries()) {
+  for (const message of messages) {
     if (firstSeq !== undefined && message.role === "user" && endsTurn(previous)) {
       drafts.push({ type: "turn", status: isFailedReply(previous) ? "failed" : "committed", firstSeq });
       firstSeq = undefined;
     }
-    const promptHash = promptHashOf(message, index);
+    const promptHash = promptHashOf(message);
     drafts.push(promptHash ? { type: "message", message, promptHash } : { type: "message", message });
     firstSeq ??= active.head.seq + drafts.length;
     previous = message;
@@ -76,7 +76,7 @@ export function draftMessages(
   return drafts;
 }
 
-async function findOnBranch(writer: LogWriter, id: string): Promise<Pick<MessageEntry, "seq">> {
+export async function findOnBranch(writer: LogWriter, id: string): Promise<Pick<MessageEntry, "seq">> {
   const entry = writer.active.find(id) ?? (await findMessage(writer.log, id));
   if (!writer.active.isAbandoned(entry.seq)) return entry;
   throw new ContextError("MESSAGE_NOT_FOUND", `Message "${id}" is on a branch that was left.`);
@@ -89,8 +89,8 @@ export async function setPin(writer: LogWriter, targetId: string, pinned: boolea
     if (!pinned) return [{ type: "pin", targetId, pinned, seqs: [] }];
 
     const around = await writer.log.read({
-      after: Math.max(0, seq - ROUND_REACH),
-      before: seq + ROUND_REACH,
+      after: Math.max(0, seq - ROUND_SEARCH_ENTRIES),
+      before: seq + ROUND_SEARCH_ENTRIES,
     });
     const near = around
       .filter((entry) => entry.type === "message")
@@ -100,35 +100,6 @@ export async function setPin(writer: LogWriter, targetId: string, pinned: boolea
       near.findIndex((entry) => entry.seq === seq),
     );
     return [{ type: "pin", targetId, pinned, seqs: round.map((index) => near[index]!.seq) }];
-  });
-}
-
-/** Where the branch that ends at a message is left: after its turn's end and its compactions. Undefined if nothing follows. */
-async function forkPoint(writer: LogWriter, after: number): Promise<number | undefined> {
-  let toSeq = after;
-  for await (const entry of readBranch(writer, after)) {
-    if (entry.type === "message" || (entry.type === "branch" && entry.drops)) return toSeq;
-    if (entry.type !== "branch") toSeq = entry.seq;
-  }
-  return undefined;
-}
-
-export async function rewind(writer: LogWriter, id: string | null): Promise<void> {
-  await writer.write(async (active) => {
-    const toSeq = await forkPoint(writer, id === null ? 0 : (await findOnBranch(writer, id)).seq);
-    if (toSeq === undefined) return [];
-    const earlier = active.abandoned.filter(([from]) => from <= toSeq);
-    // What a sliding window has dropped since comes back.
-    const mayHaveDropped = earlier.length > 0 && !active.onlyGrewSince(toSeq);
-    const abandoned: SeqRange[] = [
-      ...(mayHaveDropped ? await readAbandoned(writer.log, undefined, toSeq + 1) : earlier),
-      [toSeq + 1, active.head.seq],
-    ];
-    const pins = [...active.pins].flatMap(([pinId, seqs]): [string, number[]][] => {
-      const stays = (active.find(pinId)?.seq ?? Infinity) <= toSeq;
-      return stays ? [[pinId, seqs.filter((seq) => seq <= toSeq)]] : [];
-    });
-    return [{ type: "branch", toSeq, abandoned, pins }];
   });
 }
 
@@ -144,12 +115,12 @@ export async function undoCompactionsAt(writer: LogWriter, seqs: readonly number
   await writer.write(() => seqs.toReversed().map((targetSeq) => ({ type: "undo", targetSeq })));
 }
 
-export function admitRewrite({
+export function parseReplacements({
   replacements,
 }: TranscriptRewriteRequest): { entryId: string; message: Message }[] {
   return replacements.map(({ entryId, message }, index) => ({
     entryId,
-    message: admitMessage({ ...message, id: entryId }, `replacements[${index}].message`),
+    message: parseMessage({ ...message, id: entryId }, `replacements[${index}].message`),
   }));
 }
 

@@ -1,5 +1,5 @@
+import { abortable } from "@ctxengine/plugin-sdk/internal";
 import type { Lease } from "../store/store.js";
-import { abortable } from "../timing.js";
 
 interface LeaseKeeperOptions {
   acquire(): Promise<Lease>;

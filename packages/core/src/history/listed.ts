@@ -1,7 +1,7 @@
 import { type AgentMessage, blocksOf, type ContentBlock, type Message } from "@ctxengine/plugin-sdk";
 import { isEcho, isNote, rulesOf, withRules } from "@ctxengine/plugin-sdk/internal";
 import { dequal } from "dequal";
-import { admitMessage } from "../frozen.js";
+import { parseMessage } from "../frozen.js";
 import type { ActiveHistory } from "./active.js";
 
 /** The whole conversation as a caller sends it with each request. Only the rounds that are asked for are converted. */
@@ -24,7 +24,7 @@ function withReasoningPrice(content: readonly ContentBlock[], stored: Message): 
 }
 
 /** An active message becomes what its caller lists now: with today's cache marks, and without what the caller took out. */
-export function showListed(active: ActiveHistory, id: string, listed: Message): void {
+export function useListedForm(active: ActiveHistory, id: string, listed: Message): void {
   const item = active.find(id);
   if (!item || item.listed === listed || item.rewriteSeq !== undefined) return;
   item.listed = listed;
@@ -38,7 +38,7 @@ export function showListed(active: ActiveHistory, id: string, listed: Message): 
   if (listed.role === "assistant" && Array.isArray(listed.content))
     merged.content = withReasoningPrice(listed.content, item.message);
   if (dequal(merged, item.message)) return;
-  const message = admitMessage(merged, "messages");
+  const message = parseMessage(merged, "messages");
   const hasThinking = (one: Message): boolean => blocksOf(one).some(({ type }) => type === "thinking");
   const differs =
     item.differs || !isEcho(item.message, message) || hasThinking(item.message) !== hasThinking(message);
@@ -49,7 +49,7 @@ function* newestFirst(list: MessageList): Generator<Message, undefined> {
   for (let index = list.ids.length - 1; index >= 0; index--) yield* list.round(index).toReversed();
 }
 
-/** A message that a compaction carried over. Its id spares converting the rounds between, unless it was stored under another. */
+/** The listed form of a message that a compaction carried over. Its id spares converting the rounds between, unless it was stored under another. */
 function findCarried(
   list: MessageList,
   id: string,
@@ -66,23 +66,23 @@ function findCarried(
 }
 
 /** Puts the list's own messages in the place of the stored ones. The current branch must end with the list. */
-export function showList(active: ActiveHistory, list: MessageList): void {
+export function useListedForms(active: ActiveHistory, list: MessageList): void {
   const earlier = newestFirst(list);
   const firstKeptSeq = active.checkpoint?.firstKeptSeq ?? 0;
   let listed = earlier.next().value;
   for (const { id, seq, message, listed: before } of active.items.toReversed()) {
     if (seq < firstKeptSeq) {
       const carried = findCarried(list, id, message, before !== undefined);
-      if (carried) showListed(active, id, carried);
+      if (carried) useListedForm(active, id, carried);
     } else if (listed && (!isNote(message) || isEcho(message, listed))) {
-      showListed(active, id, listed);
+      useListedForm(active, id, listed);
       listed = earlier.next().value;
     }
   }
 }
 
 /** An engine that keeps its own copy of a message has it without today's cache marks, so an unedited copy is replaced. */
-export function asListed(active: ActiveHistory, proposed: AgentMessage): AgentMessage {
+export function withListedForm(active: ActiveHistory, proposed: AgentMessage): AgentMessage {
   const item = proposed.id === undefined ? undefined : active.find(proposed.id);
   if (!item?.listed || item.view === proposed || item.view.role !== proposed.role) return proposed;
   const contentOf = (message: Message): unknown[] =>

@@ -42,9 +42,9 @@ export class LogWriter {
   active: ActiveHistory;
   readonly rewriter: Rewriter | undefined;
   revision = 0;
-  /** By the id that a caller's list gives it, a message that is stored under another. */
+  /** From an id in a caller's list to the message that is stored for it under another id. */
   readonly aliases = new Map<string, { id: string; seq: number }>();
-  /** Set while a caller's list stands in for the stored messages. */
+  /** Runs after each reload, to put a caller's listed messages back in the place of the stored ones. */
   onLoad: ((active: ActiveHistory) => void) | undefined;
   private recent: LogEntry[] = [];
   private recentSize = 0;
@@ -90,7 +90,7 @@ export class LogWriter {
     return this.keeper.hold(this.stale ? () => this.write(() => []).then(work) : work, signal);
   }
 
-  /** Like `hold`, for work that is no step of a turn: a lease that was taken only for it does not linger. */
+  /** Like `hold`, for work that is not part of a turn: a lease that was taken only for it does not linger. */
   async holdBriefly(work: () => Promise<void>): Promise<void> {
     const wasHeld = this.keeper.isHeld;
     await this.hold(work).finally(() => wasHeld || this.releaseIdleLease());
@@ -108,7 +108,7 @@ export class LogWriter {
     }
   }
 
-  /** Appends what `draft` makes of the history as it is when the write's turn comes. */
+  /** Appends what `draft` makes of the history as it is when the write leaves the queue. */
   write(draft: (active: ActiveHistory) => Draft[] | Promise<Draft[]>): Promise<LogEntry[]> {
     return this.writes.run(() =>
       this.keeper.hold(async (lease) => {
@@ -240,7 +240,7 @@ export class LogWriter {
       this.recentSize += sizeOf(entry);
       this.recent.push(entry);
     }
-    // What was cut or blanked since must not stay in memory here.
+    // Bounded by size too, or it would keep alive what a compaction has freed.
     while (this.recent.length > RECENT_ENTRIES || (this.recentSize > RECENT_BYTES && this.recent.length > 4))
       this.recentSize -= sizeOf(this.recent.shift()!);
   }

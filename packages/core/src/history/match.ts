@@ -5,9 +5,9 @@ import type { LogWriter } from "./log-writer.js";
 import { readBranch } from "./read.js";
 
 const PAGE = 64;
-/** A walk gives up on other branches after this many entries that lead nowhere. */
+/** The search gives up on a branch after this many entries that do not match. */
 const MAX_UNMATCHED_ENTRIES = 128;
-/** A sliding window goes on from no further back than this many messages. */
+/** A sliding window may leave out this many of the branch's newest messages. */
 const WINDOW_SLACK = 4;
 
 export type EntryRef = Pick<MessageEntry, "id" | "seq">;
@@ -81,7 +81,7 @@ async function currentBranch(writer: LogWriter): Promise<readonly Stored[]> {
 }
 
 /** How far `listed` follows `branch` from `start`, and the index after that. */
-function run(
+function matchRange(
   branch: readonly Stored[],
   start: number,
   from: Match,
@@ -107,10 +107,10 @@ export async function findWindow(
   listed: readonly Message[],
 ): Promise<SlidingWindow | undefined> {
   const branch = await currentBranch(writer);
-  const [opening, gapStart] = run(branch, 0, { last: undefined, count: 0 }, listed);
+  const [opening, gapStart] = matchRange(branch, 0, { last: undefined, count: 0 }, listed);
   const reachesEnd = (end: number): boolean => end >= branch.length - WINDOW_SLACK;
   for (let start = gapStart + 1; start < branch.length - 1; start++) {
-    const [match, end] = run(branch, start, opening, listed);
+    const [match, end] = matchRange(branch, start, opening, listed);
     const shared = listed.slice(opening.count, match.count);
     if (!reachesEnd(end) || shared.length < 2 || !shared.some(({ role }) => role === "assistant")) continue;
     // Pinned notes stay, so the ranges go around them.

@@ -1,6 +1,6 @@
 import type { AgentMessage, Message } from "@ctxengine/plugin-sdk";
 import { mapPaced, PartCache, type Prepared } from "@ctxengine/plugin-sdk/internal";
-import { admitMessage } from "../frozen.js";
+import { parseMessage } from "../frozen.js";
 import { countByDefault } from "../tokens/counter.js";
 import { longTextsOf, withTextsCounted } from "../tokens/long-texts.js";
 import { hasFile, measureFiles } from "../tokens/media.js";
@@ -12,14 +12,11 @@ export class Parts extends PartCache {
   private readonly measured = new WeakSet<Message>();
 
   /** The message itself if the host made it, else a checked copy that its maker can no longer change. */
-  adopt(message: unknown, place: string, index?: number): AgentMessage {
+  adopt(message: unknown, name: string, index?: number): AgentMessage {
     if (sourceOf(message)) return message as AgentMessage;
     let view = this.adopted.get(message as object);
     if (!view) {
-      view = viewOf(
-        { message: admitMessage(message, index === undefined ? place : `${place}[${index}]`) },
-        0,
-      );
+      view = viewOf({ message: parseMessage(message, index === undefined ? name : `${name}[${index}]`) }, 0);
       if (Object.isFrozen(message)) this.adopted.set(message as object, view);
     }
     return view;

@@ -56,14 +56,14 @@ async function slide(writer: LogWriter, listed: readonly Message[]): Promise<Sli
   if (!window || window.match.count === listed.length) return undefined;
   const { active } = writer;
   await checkOut(writer, window.match.last!.id);
-  // Going back brings back what was dropped since.
+  // Checking out an earlier message restores what was dropped after it.
   if (writer.active !== active) window = await findWindow(writer, listed);
   if (!window || !writer.active.endsWith(window.match.last!.id)) return undefined;
   await dropRanges(writer, window.dropped);
   return window;
 }
 
-/** So that the next list, which has the same results blanked, need not be followed through them again. */
+/** Maps the ids of rounds that the client has shortened to the stored ones, so that the next list matches by id. */
 function noteAliases(
   { aliases }: LogWriter,
   list: MessageList,
@@ -87,7 +87,7 @@ async function checkOutStored(
 ): Promise<[Match, MessagesWithIds]> {
   const { items } = writer.active;
   const first = list.round(0)[0];
-  // Notes that were pinned to an empty branch open whichever conversation comes next.
+  // Notes that were pinned to an empty branch stay at the start of whichever conversation comes next.
   if (items.length > 0 && items.every(({ message }) => isNote(message) && !isEcho(message, first)))
     anchor = { round: -1, last: items.at(-1) };
 
@@ -98,7 +98,7 @@ async function checkOutStored(
 
   const listed = await roundsFrom(list, anchor.round + 1);
   const match = await follow(writer, anchor.last, listed.messages);
-  // A window that has not moved since it last did lies beyond the walk.
+  // `follow` does not cross a drop, so it misses a window that slid earlier and has only grown since.
   if (window && window.match.last!.id !== match.last?.id) return [window.match, whole];
   noteAliases(writer, list, listed, match);
   await checkOut(writer, match.last?.id ?? null);

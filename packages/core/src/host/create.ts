@@ -31,12 +31,12 @@ export function createContextHost<EngineConfig = unknown>(
 
   async function adopt(id: string, scope: string): Promise<void> {
     if ((await scopeOfSession(store, id)) !== undefined) return;
-    // What plugins keep for it with no scope would outlive `deleteScope`. They get the history again.
+    // Plugins' unscoped data would outlive `deleteScope`, so it goes now. They are delivered the history again.
     for (const listener of environment.deletions) await listener({ sessionKey: id });
     await pool
       .use(id, {}, ({ state }) => state.ownership.storeScope(scope))
       .catch((error: unknown) => {
-        // Another call was first, and opening the session tells whose it is now.
+        // Another call adopted it first. Opening the session then checks the scope.
         if (!ContextError.is(error, "SCOPE_MISMATCH")) throw error;
       });
     await pool.close(id);
@@ -57,17 +57,17 @@ export function createContextHost<EngineConfig = unknown>(
     async session(id, given = {}) {
       checkSessionId(id);
       checkKeys(given, ["scope", "llm", "adopt"], "session");
-      const opening = {
+      const handleOptions = {
         scope: given.scope === undefined ? undefined : scopeName(given.scope),
         llm: given.llm,
       };
-      if (given.adopt === true && opening.scope !== undefined) await adopt(id, opening.scope);
-      await pool.use(id, opening, async ({ state: { ownership } }) => {
+      if (given.adopt === true && handleOptions.scope !== undefined) await adopt(id, handleOptions.scope);
+      await pool.use(id, handleOptions, async ({ state: { ownership } }) => {
         // Another host may have given the session a scope since this one read it.
-        await ownership.recheck();
+        await ownership.refreshAndCheck();
         await ownership.storeScope();
       });
-      return createHandle(id, opening, pool, subagents.spawn);
+      return createHandle(id, handleOptions, pool, subagents.spawn);
     },
 
     standby(id, cause, { scope, llm } = {}) {
@@ -88,7 +88,7 @@ export function createContextHost<EngineConfig = unknown>(
       pool.throwIfDisposed();
       const scope = scopeName(given);
       const deleted: string[] = [];
-      // Twice, since a run may spawn a subagent before its own session's turn comes.
+      // Twice, since a run may spawn a subagent before its own session is deleted.
       for (let pass = 0; pass < 2; pass++) {
         const sessions = await sessionsOfScope(store, scope);
         for (const { sessionKey, entries } of sessions) {

@@ -1,7 +1,9 @@
 import type { Message } from "@ctxengine/plugin-sdk";
+import { abortable } from "@ctxengine/plugin-sdk/internal";
 import { noteCall } from "../calls/recorder.js";
 import { ContextError } from "../errors.js";
-import { admitImport, admitNewMessages, rewind, setPin, undoCompaction } from "../history/edits.js";
+import { rewind } from "../history/branches.js";
+import { parseImport, parseNewMessages, setPin, undoCompaction } from "../history/edits.js";
 import { LONG_BATCH } from "../history/log-writer.js";
 import { readAbandoned, readHistory } from "../history/read.js";
 import { callModel } from "../session/call-model.js";
@@ -11,7 +13,6 @@ import { learnFromUsage } from "../session/prompts.js";
 import type { SessionRuntime } from "../session/runtime.js";
 import { HistoryTree } from "../session/tree.js";
 import type { AppendOptions } from "../session/types.js";
-import { abortable } from "../timing.js";
 import type { SessionPool } from "./pool.js";
 import type { Session, SpawnOptions, Subagent } from "./types.js";
 
@@ -33,7 +34,7 @@ export function checkSessionId(id: unknown): void {
 /** What a caller holds. It keeps nothing of the session alive, so memory follows the pool and not the handles. */
 export function createHandle(id: string, options: HandleOptions, pool: SessionPool, spawn: Spawn): Session {
   let closed = false;
-  /** Where it last appended or assembled. A reply that it appends later belongs there. */
+  /** The generation in which it last appended or assembled. A reply that it appends later belongs to that one. */
   let lastUsed: Generation | undefined;
 
   function checkUsable(signal?: AbortSignal): void {
@@ -53,7 +54,7 @@ export function createHandle(id: string, options: HandleOptions, pool: SessionPo
 
   async function append(messages: Message | readonly Message[], origin?: AppendOptions): Promise<string[]> {
     const isLong = Array.isArray(messages) && messages.length > LONG_BATCH;
-    const batch = isLong ? admitImport(messages) : admitNewMessages(messages);
+    const batch = isLong ? parseImport(messages) : parseNewMessages(messages);
     await Promise.all([
       batch,
       use(async (runtime) => {
@@ -73,10 +74,10 @@ export function createHandle(id: string, options: HandleOptions, pool: SessionPo
     // The turn ends even if this handle is closed meanwhile, but not once its session is deleted.
     const end = (failed: boolean): Promise<void> =>
       pool.use(id, options, (current) => current.endTurn({ failed })).catch(ignoreDeleted);
-    let result: Result;
     const caller = runtime.state.ownership.caller!;
+    caller.isTurn = true;
+    let result: Result;
     try {
-      caller.isTurn = true;
       result = await run(session);
     } catch (error) {
       caller.isTurn = false;
@@ -100,7 +101,7 @@ export function createHandle(id: string, options: HandleOptions, pool: SessionPo
       }, request.signal),
     async call(ask, request = {}) {
       checkUsable(request.signal);
-      return pool.keep(id, options, (runtime) => {
+      return pool.keepOpen(id, options, (runtime) => {
         lastUsed = runtime.state.generation;
         return callModel(runtime, ask, request, () => pool.throwIfDisposed());
       });
@@ -123,7 +124,7 @@ export function createHandle(id: string, options: HandleOptions, pool: SessionPo
       }).catch(ignoreDeleted),
     async turn(input, run) {
       checkUsable();
-      return pool.keep(id, options, async (runtime) => {
+      return pool.keepOpen(id, options, async (runtime) => {
         // A turn inside another of the same session is part of that one.
         const { generation, ownership } = runtime.state;
         if (ownership.caller!.enclosing.some((outer) => outer.isTurn && outer.generation === generation))
@@ -139,7 +140,7 @@ export function createHandle(id: string, options: HandleOptions, pool: SessionPo
     history: (query = {}) =>
       use(async ({ state: { writer, ownership } }) => {
         // With no lease, nothing else would notice that the id has passed to another scope.
-        await ownership.recheck();
+        await ownership.refreshAndCheck();
         const skipped = query.branch === "current" ? await readAbandoned(writer.log, writer.active) : [];
         return readHistory(writer.log, query, skipped);
       }),
@@ -158,7 +159,7 @@ export function createHandle(id: string, options: HandleOptions, pool: SessionPo
     },
     async spawn(childId, request = {}) {
       checkUsable();
-      return pool.keep(id, options, (runtime) => spawn(runtime, options, childId, request));
+      return pool.keepOpen(id, options, (runtime) => spawn(runtime, options, childId, request));
     },
     idle: () => pool.idle(id),
     async close() {

@@ -5,7 +5,7 @@ import { Generation } from "../session/generation.js";
 import { type Caller, currentCallers, type HandleOptions, runAs } from "../session/ownership.js";
 import { SessionRuntime } from "../session/runtime.js";
 import type { Environment } from "../session/state.js";
-import { Activity } from "../timing.js";
+import { Activity } from "../activity.js";
 import type { HostOptions, Session } from "./types.js";
 
 const DEFAULT_MAX_OPEN_SESSIONS = 1_000;
@@ -27,10 +27,10 @@ interface OpenSession {
 /** The sessions in memory, least recently used first. One that has left is read again on its next use. */
 export class SessionPool {
   readonly hostKey = Object.freeze({});
-  /** Gives a session in memory alone. The pool of such sessions has none. */
-  standby: ((id: string, cause: unknown, opening: HandleOptions) => Session) | undefined;
+  /** Opens a stand-in for a session whose store fails. The stand-ins' own pool has none. */
+  standby: ((id: string, cause: unknown, options: HandleOptions) => Session) | undefined;
   private readonly sessions = new Map<string, OpenSession>();
-  /** These outlast their sessions, since a run may go on after its session has left memory. */
+  /** Kept after a session has left memory, since one of its runs may still go on. */
   private readonly generations = new LRUCache<string, Generation>({ max: MAX_GENERATIONS });
   private readonly deletions = new Map<string, Promise<unknown>>();
   private readonly closings = new Activity();
@@ -53,7 +53,7 @@ export class SessionPool {
   }
 
   /** Keeps the session in memory while `work` runs. Disposal does not wait for it. */
-  async keep<T>(
+  async keepOpen<T>(
     key: string,
     options: HandleOptions,
     work: (runtime: SessionRuntime) => Promise<T>,
@@ -68,7 +68,7 @@ export class SessionPool {
       try {
         return await runAs(caller, () => this.runIn(caller.generation, work));
       } catch (error) {
-        // The delete came before this operation, which only now heard of it.
+        // Another host deleted the session before this operation began, so it starts again on the new generation.
         const isNewWork = caller.generation.deletedBy === "another host" && !caller.hasBegun;
         if (!isNewWork || !ContextError.is(error, "SESSION_DELETED")) throw error;
       }
@@ -89,9 +89,9 @@ export class SessionPool {
     return removed;
   }
 
-  /** Like `keep`, for work that closing and disposal wait for. */
+  /** Like `keepOpen`, for work that closing and disposal wait for. */
   use<T>(key: string, options: HandleOptions, work: (runtime: SessionRuntime) => Promise<T>): Promise<T> {
-    return this.keep(key, options, (runtime) => runtime.state.activity.track(() => work(runtime)));
+    return this.keepOpen(key, options, (runtime) => runtime.state.activity.track(() => work(runtime)));
   }
 
   async allIdle(): Promise<void> {
@@ -131,14 +131,14 @@ export class SessionPool {
       try {
         if (session.opening) await session.opening;
       } catch (error) {
-        // The refusal may be of another caller's scope.
+        // The session may have been refused to the caller that opened it, so try with this one's scope.
         if (isOpener || !ContextError.is(error, "SCOPE_MISMATCH")) throw error;
         generation.throwIfDeleted();
         return await this.runIn(generation, work);
       }
       session.opening = undefined;
       const { scope, ownership } = session.runtime.state;
-      if (scope !== ownership.storedScope) await ownership.recheck();
+      if (scope !== ownership.storedScope) await ownership.refreshAndCheck();
       return await work(session.runtime);
     } finally {
       session.users--;
@@ -173,7 +173,7 @@ export class SessionPool {
     const { maxOpenSessions = DEFAULT_MAX_OPEN_SESSIONS, maxOpenBytes = DEFAULT_MAX_OPEN_BYTES } =
       this.environment.options;
     for (const [oldKey, old] of this.sessions) {
-      // However large, the session in use is not read again between its own steps.
+      // The session that was just used stays, however large, or each step of a turn would reload it.
       if (this.sessions.size <= maxOpenSessions && (this.size <= maxOpenBytes || old === session)) break;
       if (old.users === 0 && !old.runtime.state.activity.busy) void this.evict(oldKey, old);
     }

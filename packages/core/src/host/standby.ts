@@ -56,13 +56,13 @@ export class Standby {
     });
   }
 
-  session(id: string, cause: unknown, opening: HandleOptions): Session {
+  session(id: string, cause: unknown, handleOptions: HandleOptions): Session {
     const reason = `A request is fitted in memory, and stored with a later one: ${reasonOf(cause)}`;
     this.environment.emitter.fail("store", reason, id);
     // The store cannot say whose session it is, so each scope has a stand-in of its own.
     return createHandle(
-      PREFIX + JSON.stringify({ id, scope: opening.scope }),
-      opening,
+      PREFIX + JSON.stringify({ id, scope: handleOptions.scope }),
+      handleOptions,
       this.pool,
       this.spawn,
     );

@@ -26,7 +26,7 @@ export interface MemorySlot {
 
 export type DeleteListener = Parameters<NonNullable<PluginApi["onDelete"]>>[0];
 
-export interface Slots {
+export interface RegisteredPlugins {
   /** What this host's plugins registered. */
   table: EngineTable;
   engineId: string;
@@ -71,7 +71,11 @@ function checkConfig(plugin: Plugin, pluginConfig: unknown, path: string): void 
 }
 
 /** Runs every enabled plugin's `register`, and fills the slots. */
-export function registerPlugins(options: PluginOptions, given: HostConfig, emitter: Emitter): Slots {
+export function registerPlugins(
+  options: PluginOptions,
+  given: HostConfig,
+  emitter: Emitter,
+): RegisteredPlugins {
   const config = withEngine(given, options);
   const table = createEngineTable();
   const memories = new Map<string, MemoryProvider>();
@@ -106,7 +110,7 @@ export function registerPlugins(options: PluginOptions, given: HostConfig, emitt
       registerMemory: (provider) => void memories.set(id, provider),
       onDelete: (listener) => void deletions.push(listener),
     };
-    // The failure is met again, and quarantines, only where this plugin's engine is asked for.
+    // Its engine gets a factory that fails, so it is quarantined only if it is selected.
     const fail = (error: unknown): void => {
       emitter.fail(`register of "${id}"`, error);
       const factory = (): Promise<never> => Promise.reject(error);

@@ -16,10 +16,10 @@ import { sizesFor } from "../compaction/sizes.js";
 import type { EngineInstance } from "../engines/instance.js";
 import { ContextError } from "../errors.js";
 import { observe } from "../events/telemetry.js";
-import { admitMessage } from "../frozen.js";
+import { parseMessage } from "../frozen.js";
 import { withoutAbandoned } from "../history/abandoned.js";
 import { undoCompactionsAt } from "../history/edits.js";
-import { asListed } from "../history/listed.js";
+import { withListedForm } from "../history/listed.js";
 import { rewritten, viewOf } from "../history/view.js";
 import { measurePreamble } from "../tokens/preamble.js";
 import type { SessionBudget } from "./budget.js";
@@ -66,7 +66,7 @@ export class Assembler {
     if (!Array.isArray(pending))
       throw new ContextError("MESSAGE_INVALID", "pending: expected an array of messages.");
     const views = pending.map((message: Message, index) => {
-      const source = { message: admitMessage(message, `pending[${index}]`) };
+      const source = { message: parseMessage(message, `pending[${index}]`) };
       return viewOf(rewritten(source, now(), this.state.writer.rewriter), now());
     });
     const preamble = measurePreamble(systemPrompt, tools, parts.counter, () =>
@@ -150,7 +150,7 @@ export class Assembler {
 
     const { active } = state.writer;
     const history = active.messages();
-    // An engine that cuts for itself would count a long history in one go.
+    // An engine that owns compaction would count a long history without yielding to the event loop.
     if (instance.info.ownsCompaction) await state.environment.parts.countAhead(history, Infinity);
     for (const message of spec.pending)
       if (message.id === undefined || !active.find(message.id)) history.push(message);
@@ -173,7 +173,9 @@ export class Assembler {
 
     const { parts } = state.environment;
     const view = instance.check("assemble", () =>
-      [...result.messages].map((message, index) => asListed(active, parts.adopt(message, "messages", index))),
+      [...result.messages].map((message, index) =>
+        withListedForm(active, parts.adopt(message, "messages", index)),
+      ),
     );
     const messages = await withoutAbandoned(state.writer, view, history);
     if (messages.length < view.length)

@@ -1,4 +1,4 @@
-import { reasonOf } from "@ctxengine/plugin-sdk/internal";
+import { abortable, reasonOf } from "@ctxengine/plugin-sdk/internal";
 import { noteAnswer, noteCall } from "../calls/recorder.js";
 import { ContextError } from "../errors.js";
 import { observe } from "../events/telemetry.js";
@@ -10,7 +10,6 @@ import {
   errorDetailsOf,
   type ProviderErrorClass,
 } from "../overflow/classify.js";
-import { abortable } from "../timing.js";
 import { factsOf, filledWindow, saysNothing } from "../tokens/usage.js";
 import type { SentPrompt } from "./budget.js";
 import { hasFiles, learnFromUsage, originOf } from "./prompts.js";
@@ -241,7 +240,7 @@ class ErrorRecovery {
   private lowerOutputCap({ limit, used }: ProviderErrorClass, { budget }: SentPrompt): boolean {
     this.retries++;
     const asked = budget.maxOutputTokens ?? Infinity;
-    // A cap that we kept to cannot have been refused, so such a limit is the window.
+    // A limit at or above the cap that was sent cannot be an output limit, so it is the window.
     const window =
       limit !== undefined && (used !== undefined || limit >= Math.min(asked, budget.tokens))
         ? limit
@@ -252,7 +251,7 @@ class ErrorRecovery {
         : Math.min(window / 4, asked / 2),
     );
     if (cap < 1) return false;
-    // The cap holds for every session, so it is this prompt that makes room for it.
+    // Every session shares the cap, so it is not lowered further for this prompt: the prompt shrinks instead.
     this.runtime.budget.learn(budget, () => {
       budget.learnOutputCap(cap);
       if (window !== undefined) budget.learnLimit("window", window);

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import type { AgentMessage, CompactionRequest, CompactParams, CompactResult } from "@ctxengine/plugin-sdk";
 import {
+  abortable,
   latestRequestIndex,
   DEFAULT_CONTEXT_ENGINE_ID,
   Queue,
@@ -15,7 +16,6 @@ import type { CompactionTrigger, HostHooks } from "../events/events.js";
 import { type Observation, observe } from "../events/telemetry.js";
 import { frozenCopy } from "../frozen.js";
 import { LONG_BATCH } from "../history/log-writer.js";
-import { abortable } from "../timing.js";
 import { AGENT_ID, lifecycleParams, type EngineRunner } from "./runner.js";
 import type { RunBudget, SessionState } from "./state.js";
 
@@ -26,7 +26,7 @@ export interface CompactionJob extends CompactionRequest {
   signal?: AbortSignal;
   /** By the host's own compaction, whichever engine serves. */
   native?: boolean;
-  /** The history that it was wanted for. If another compaction comes first, this one is not needed. */
+  /** The history's epoch when it was requested. If another compaction comes first, this one is skipped. */
   epoch?: string;
   /** Other hosts may go on with the session meanwhile. */
   inBackground?: boolean;
@@ -195,7 +195,7 @@ export class Compactor {
     const { details, ...rest } = proposal.result;
     const result = details === undefined ? rest : proposal.result;
     if (entry?.type !== "compaction") {
-      // The engine may keep a compaction in its own state; its figures tell.
+      // The engine may have compacted only its own state, which its token counts show.
       const didNothing = result.tokensAfter !== undefined && result.tokensAfter >= result.tokensBefore;
       return didNothing
         ? { ok: true, compacted: false, reason: answer.reason ?? "The compaction freed nothing." }

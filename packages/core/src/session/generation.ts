@@ -78,7 +78,7 @@ export class Generation {
   }
 
   /** Call it before new messages are stored or sent. It refuses a later step, or a retry, of an interrupted run. */
-  admit(messages: readonly Message[]): void {
+  throwIfInterrupted(messages: readonly Message[]): void {
     if (messages.length === 0) return;
     const index = messages.findLastIndex(isUserRequest);
     const request = messages[index] && hashOf(messages[index]);

@@ -8,7 +8,7 @@ import type {
 import { mergeRequests } from "@ctxengine/plugin-sdk/internal";
 import type { EngineCall } from "../engines/call.js";
 import type { EngineInstance } from "../engines/instance.js";
-import { admitRewrite, rewrite } from "../history/edits.js";
+import { parseReplacements, rewrite } from "../history/edits.js";
 import type { CompactionJob, CompactionOutcome, Compactor } from "./compactor.js";
 import { lifecycleParams, type EngineRunner } from "./runner.js";
 import type { SessionState } from "./state.js";
@@ -31,7 +31,7 @@ export class MaintenanceQueue {
     private readonly compactor: Compactor,
   ) {}
 
-  /** Inside `steps`. In the background, overlapping requests become one run, which `settle` starts. */
+  /** Inside `steps`. In the background, overlapping requests become one run, which `runDue` starts. */
   async maintain(instance: EngineInstance, signal?: AbortSignal): Promise<void> {
     if (!instance.has("maintain")) return;
     if (instance.worksInBackground) this.maintenanceDue = true;
@@ -48,7 +48,7 @@ export class MaintenanceQueue {
   }
 
   /** Outside `steps`. Starts what is due, and waits for it unless the engine works in the background. */
-  async settle(): Promise<void> {
+  async runDue(): Promise<void> {
     if (!this.queued && !this.maintenanceDue) return;
     this.inARow = 0;
     const inBackground = await this.runner.withEngine(async (instance) => instance.worksInBackground);
@@ -68,7 +68,7 @@ export class MaintenanceQueue {
   }
 
   private async drain(inBackground: boolean): Promise<void> {
-    // Lets `settle` note this run before it can end.
+    // Yields first, so that `runDue` has set `draining` before this clears it.
     await Promise.resolve();
     while (this.queued || this.maintenanceDue) {
       const operation = this.maintenanceDue ? "maintain" : "compact";
@@ -122,7 +122,7 @@ export class MaintenanceQueue {
   private rewrite(request: TranscriptRewriteRequest, call: EngineCall): Promise<MaintenanceResult> {
     const { state } = this;
     return state.writeFor(call, () => {
-      const replacements = admitRewrite(request);
+      const replacements = parseReplacements(request);
       return call.awaitStore(() => rewrite(state.writer, replacements, () => call.throwIfStopped()));
     });
   }

@@ -11,7 +11,7 @@ export interface HandleOptions {
   llm?: Llm;
 }
 
-/** One operation of a handle. Handles share a session, so what is a handle's own goes with the work that it starts. */
+/** One operation of a handle. Handles share a session, so a handle's scope and model travel with the work that it starts. */
 export interface Caller extends HandleOptions {
   generation: Generation;
   /** The operations that were in progress around it, such as a turn, innermost first. */
@@ -38,7 +38,7 @@ export async function runAs<T>(caller: Caller, work: () => Promise<T>): Promise<
   }
 }
 
-/** Whose an open session is, and whether it still exists. */
+/** Checks which scope an open session belongs to, and whether it still exists. */
 export class Ownership {
   /** As last read. */
   storedScope: string | undefined;
@@ -68,7 +68,7 @@ export class Ownership {
   }
 
   /** The running operation has written or assembled. From here on, a delete interrupts it. */
-  noteProgress(): void {
+  markBegun(): void {
     const { generation } = this;
     generation.track(this.writer.active);
     for (const caller of currentCallers()) caller.hasBegun ||= caller.generation === generation;
@@ -90,7 +90,7 @@ export class Ownership {
     if (isGone) generation.deletedBy ??= "another host";
   }
 
-  async recheck(): Promise<void> {
+  async refreshAndCheck(): Promise<void> {
     await this.refresh();
     this.check();
   }
@@ -102,6 +102,6 @@ export class Ownership {
       unlessExists: SCOPE_KEY,
     });
     if (written) this.storedScope = scope;
-    else await this.recheck();
+    else await this.refreshAndCheck();
   }
 }

@@ -90,7 +90,7 @@ export class Prompts {
       repairs,
       clips,
       dropped,
-      ...state.takeNotes(),
+      ...state.takeReportItems(),
       projection,
     };
     const prompt: Prompt = {

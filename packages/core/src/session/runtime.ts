@@ -33,7 +33,7 @@ import type {
  *
  * 1. `turns`: one `session.turn` at a time, for as long as the caller's function runs.
  * 2. `exclusives`: one adapter moves the current branch at a time. Model calls may overlap inside one turn.
- * 3. `state.steps`: appends, edits, deliveries and assembly, so that the engine hears of them in order.
+ * 3. `state.steps`: appends, edits, deliveries and assembly, so that the engine sees them in order.
  * 4. The compactor's: one compaction at a time. The host waits for it outside `steps`, so that appends go on;
  *    only an engine that delegates a compaction from another method does so inside.
  * 5. The log writer's: one write at a time. A compaction writes without `steps`, since a step may be waiting for it.
@@ -69,7 +69,7 @@ export class SessionRuntime {
   async open(): Promise<void> {
     const { writer, steps, generation, ownership } = this.state;
     await writer.load();
-    await ownership.recheck();
+    await ownership.refreshAndCheck();
     generation.hasEntries ||= writer.active.head.seq > 0;
     await this.budget.restoreModel();
     const bootstrap = this.runner.withEngine(async (instance) => {
@@ -83,7 +83,7 @@ export class SessionRuntime {
       // The history can still be read, and whatever needs the engine fails by itself.
       this.state.fail("bootstrap", error);
     });
-    await this.maintenance.settle();
+    await this.maintenance.runDue();
   }
 
   /** `lastUsed` is the generation in which the handle last appended or assembled. */
@@ -96,7 +96,7 @@ export class SessionRuntime {
     await this.write(async () => {
       const stored = (await batch).filter(({ message }) => !message.synthetic);
       const messages = stored.map(({ message }) => message);
-      generation.admit(messages);
+      generation.throwIfInterrupted(messages);
       if (answers) originOf(answers)?.generation.throwIfDeleted();
       else if (lastUsed?.deletedBy && lastUsed.hasOpenRun && continuesRun(messages))
         throw lastUsed.deletedError();
@@ -142,8 +142,8 @@ export class SessionRuntime {
   assemble(spec: PromptSpec): Promise<Prompt> {
     const { generation, ownership } = this.state;
     return this.withLease(() => {
-      generation.admit(spec.pending);
-      ownership.noteProgress();
+      generation.throwIfInterrupted(spec.pending);
+      ownership.markBegun();
       return this.assembler.assemble(spec);
     }, spec.signal);
   }
@@ -152,7 +152,7 @@ export class SessionRuntime {
     const { state, runner } = this;
     const seen = state.writer.active.epoch;
     return this.withLease(async () => {
-      // If another host has just compacted, and nothing was said since, that compaction serves.
+      // If another host has just compacted, and nothing was appended since, that compaction is enough.
       const { checkpoint, head } = state.writer.active;
       const epoch = checkpoint?.seq === head.seq ? seen : undefined;
       await state.steps.run(() =>
@@ -193,7 +193,7 @@ export class SessionRuntime {
       try {
         return await work();
       } finally {
-        await this.maintenance.settle();
+        await this.maintenance.runDue();
       }
     }, signal);
   }
@@ -202,14 +202,14 @@ export class SessionRuntime {
     const { state } = this;
     const step = async (): Promise<void> => {
       const entries = await state.writer.write(draft);
-      state.ownership.noteProgress();
+      state.ownership.markBegun();
       if (entries.length === 0) return;
       for (const entry of entries)
         if (entry.type === "turn") state.emit({ type: "turn", status: entry.status });
       await this.writeMemory(entries).catch((error: unknown) => state.fail("writeMemory", error));
       try {
         await this.runner.withEngine(async (instance) => {
-          // An engine that cuts for itself would count a long import in one go.
+          // An engine that owns compaction would count a long import without yielding to the event loop.
           if (instance.info.ownsCompaction)
             await state.environment.parts.countAhead(state.writer.active.messages(), Infinity);
           await this.delivery.deliverWritten(instance, entries);
@@ -221,7 +221,7 @@ export class SessionRuntime {
       }
     };
     // Queued before the first `await`, so that writes keep the order in which they were called.
-    return state.steps.run(() => state.writer.hold(step)).finally(() => this.maintenance.settle());
+    return state.steps.run(() => state.writer.hold(step)).finally(() => this.maintenance.runDue());
   }
 
   /** Passes each turn that these entries commit to the memory plugin. */

@@ -60,7 +60,7 @@ function scopeStorage(prefix: string, state: SessionState, call: EngineCall): En
   return storageUnder(prefix, state, call, shared, async (changes, options) => {
     // These rows need no lease, so nothing else would notice that another host has deleted the session.
     await state.ownership.storeScope();
-    await state.ownership.recheck();
+    await state.ownership.refreshAndCheck();
     return state.ownership.storedScope !== undefined && shared.write(state.key, changes, options);
   });
 }
@@ -191,7 +191,8 @@ export class Services implements HostServices {
   };
 
   readonly writeMemory = async (notes: MemoryNote[]): Promise<void> => {
-    if (this.#state.environment.memory) await this.#call.awaitStore(() => this.#state.ownership.recheck());
+    if (this.#state.environment.memory)
+      await this.#call.awaitStore(() => this.#state.ownership.refreshAndCheck());
     await this.#askMemory("writeMemory", "compact", async (provider, params) =>
       provider.write?.({ ...params, notes }),
     );

@@ -15,7 +15,7 @@ import type { Parts } from "../history/parts.js";
 import type { ProviderErrorRule } from "../overflow/classify.js";
 import type { DeleteListener, MemorySlot } from "../plugins/register.js";
 import type { ContextStore, DamageOptions } from "../store/store.js";
-import { Activity } from "../timing.js";
+import { Activity } from "../activity.js";
 import type { Budget, Budgets, ModelLimits, OwnRatios } from "../tokens/budget.js";
 import type { Generation } from "./generation.js";
 import { Ownership } from "./ownership.js";
@@ -56,10 +56,10 @@ export interface Environment<Options = SharedOptions> {
   now: () => number;
 }
 
-/** A session that is never prompted keeps only this many notes of each kind. */
-const MAX_NOTES = 100;
+/** A session that is never prompted keeps only this many of each kind. */
+const MAX_REPORT_ITEMS = 100;
 
-type Notes = Pick<PromptReport, "compactions" | "fallbacks" | "degraded">;
+type ReportItems = Pick<PromptReport, "compactions" | "fallbacks" | "degraded">;
 
 /** The model that a prompt or a compaction is for, and the tokens available to it. */
 export interface RunBudget {
@@ -73,8 +73,8 @@ export interface RunBudget {
   overflowed?: boolean;
 }
 
-function note<T>(notes: T[], item: T): void {
-  if (notes.push(item) > MAX_NOTES) notes.shift();
+function pushBounded<T>(items: T[], item: T): void {
+  if (items.push(item) > MAX_REPORT_ITEMS) items.shift();
 }
 
 /** What the parts of one open session share. */
@@ -92,7 +92,7 @@ export class SessionState {
   /** Work between prompts is done for the last prompt's model. */
   lastRun: RunBudget;
   private readonly ratios: OwnRatios = new Map();
-  private notes: Notes = { compactions: [], fallbacks: [], degraded: [] };
+  private unreported: ReportItems = { compactions: [], fallbacks: [], degraded: [] };
 
   constructor(
     readonly generation: Generation,
@@ -177,7 +177,7 @@ export class SessionState {
   }
 
   noteFallback(fallback: Fallback): void {
-    note(this.notes.fallbacks, fallback);
+    pushBounded(this.unreported.fallbacks, fallback);
     this.emit({ type: "fallback", ...fallback });
     void observe(
       "fallback",
@@ -190,20 +190,20 @@ export class SessionState {
   }
 
   noteCompaction(record: CompactionRecord): void {
-    note(this.notes.compactions, record);
+    pushBounded(this.unreported.compactions, record);
     this.emit({ type: "compaction", ...record });
   }
 
   noteDegraded(engineId: string, reason: string): void {
-    if (this.notes.degraded.includes(reason)) return;
-    note(this.notes.degraded, reason);
+    if (this.unreported.degraded.includes(reason)) return;
+    pushBounded(this.unreported.degraded, reason);
     this.emit({ type: "degraded", engineId, reason });
   }
 
   /** What happened since the last prompt, for the next one's report. */
-  takeNotes(): Notes {
-    const { notes } = this;
-    this.notes = { compactions: [], fallbacks: [], degraded: [] };
-    return notes;
+  takeReportItems(): ReportItems {
+    const { unreported } = this;
+    this.unreported = { compactions: [], fallbacks: [], degraded: [] };
+    return unreported;
   }
 }

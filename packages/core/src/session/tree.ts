@@ -1,7 +1,7 @@
 import type { Message } from "@ctxengine/plugin-sdk";
 import { checkOut, entryRefOf } from "../history/branches.js";
-import { admitListed } from "../history/edits.js";
-import { type MessageList, showList, showListed } from "../history/listed.js";
+import { parseUnstored } from "../history/edits.js";
+import { type MessageList, useListedForms, useListedForm } from "../history/listed.js";
 import { follow } from "../history/match.js";
 import type { StoredMessage } from "../history/read.js";
 import { checkOutList, findAnchor, lastTurnOf } from "../history/sync.js";
@@ -53,13 +53,13 @@ export class HistoryTree {
   async sync(list: MessageList): Promise<SyncResult> {
     const { runtime } = this;
     const { writer, generation, caches } = runtime.state;
-    if (generation.followsInterruption) generation.admit(lastTurnOf(list));
+    if (generation.followsInterruption) generation.throwIfInterrupted(lastTurnOf(list));
     const anchor = await findAnchor(writer, list.ids);
     const { fromId, unstored } = await runtime.edit(() => checkOutList(writer, list, anchor));
     // What engines keep in memory may come from messages that a sliding window has just dropped.
     if (!writer.active.endsWith(fromId)) caches.clear();
     const batch = unstored.map(({ id, message }) => ({ ...message, id }));
-    if (batch.length > 0) await runtime.append(admitListed(batch), { imported: true });
+    if (batch.length > 0) await runtime.append(parseUnstored(batch), { imported: true });
     // These are the list's own messages already, and need not be compared with it.
     for (const { id, message } of unstored) {
       const item = writer.active.find(id);
@@ -72,7 +72,7 @@ export class HistoryTree {
 
   /** Has prompts hold this form of an active message, for a caller that lists only some. */
   show(id: string, listed: Message): void {
-    showListed(this.runtime.state.writer.active, id, listed);
+    useListedForm(this.runtime.state.writer.active, id, listed);
   }
 
   /** Whether the session holds this message, on any branch. */
@@ -96,7 +96,7 @@ export class HistoryTree {
     const { runtime } = this;
     const { writer } = runtime.state;
     if (!writer.active.endsWith(id)) await runtime.edit(() => checkOut(writer, id));
-    writer.onLoad = list && ((active) => active.endsWith(id) && showList(active, list));
+    writer.onLoad = list && ((active) => active.endsWith(id) && useListedForms(active, list));
     writer.onLoad?.(writer.active);
   }
 

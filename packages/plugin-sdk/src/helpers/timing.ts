@@ -1,4 +1,4 @@
-/** Runs tasks one after another. */
+/** Runs tasks one after another. Each session has several, and `pLimit(1)` takes ten times the memory. */
 export class Queue {
   private tail: Promise<unknown> | undefined;
 
@@ -20,6 +20,17 @@ export function startTimer(fire: () => void, ms: number): NodeJS.Timeout {
   return setTimeout(fire, Math.min(ms, LONGEST_TIMER_MS));
 }
 
+/** Stops waiting for `work` when the signal aborts. The work itself goes on. */
+export function abortable<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    else signal.addEventListener("abort", abort, { once: true });
+    void work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
 /**
  * Runs `call` with a signal that aborts with `signal` or when time is up, and stops waiting then.
  * A function for the time left is asked again when that has passed, since a deadline may move.
@@ -31,9 +42,6 @@ export async function within<Result>(
 ): Promise<Result> {
   signal?.throwIfAborted();
   const own = new AbortController();
-  const stopped = new Promise<never>((_, reject) =>
-    own.signal.addEventListener("abort", () => reject(own.signal.reason)),
-  );
   const stop = (): void => own.abort(signal?.reason);
   let timer: NodeJS.Timeout | undefined;
   const wait = (ms: number, waitedMs: number): void => {
@@ -46,7 +54,7 @@ export async function within<Result>(
   wait(Math.max(0, typeof time === "number" ? time : time()), 0);
   signal?.addEventListener("abort", stop);
   try {
-    return await Promise.race([stopped, (async () => call(own.signal))()]);
+    return await abortable((async () => call(own.signal))(), own.signal);
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", stop);

@@ -140,7 +140,7 @@ export class LogFiles {
     while (this.#newest) {
       const { segment, extent: before } = this.#newest;
       const extent = await segment.extent();
-      // With its end damaged, a file does not tell its successor's name.
+      // The next file is named after this one's last `seq`, which damage at its end hides.
       if (extent?.lineage !== before.lineage || extent.endsDamaged) return false;
       this.#newest.extent = extent;
       this.head = Math.max(extent.seq, segment.firstSeq - 1);

@@ -34,7 +34,7 @@ export interface Extent {
   endsDamaged: boolean;
   /** The same object for as long as the file has only grown, so known offsets still hold. */
   lineage: object;
-  /** The bytes before `end`. They hold a checksum, so finding them again shows that the file is the same. */
+  /** The bytes before `end`. They hold a checksum, so finding them again shows that it is the same file. */
   lastBytes: Buffer;
   stats: Stats;
 }
