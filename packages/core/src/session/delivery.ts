@@ -97,7 +97,7 @@ interface DeliveryRange {
 
 /**
  * Delivers the log to an engine, once and in order. The outbox is the log itself past that engine's stored
- * cursor, so a turn's end and its place in the outbox are one write.
+ * cursor, so one write both ends a turn and queues it.
  */
 class Outbox {
   /** Valid while nobody else has written, and nothing was left undelivered for another host to take. */

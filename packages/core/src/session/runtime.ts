@@ -38,7 +38,8 @@ import type {
  *    only an engine that delegates a compaction from another method does so inside.
  * 5. The log writer's: one write at a time. A compaction writes without `steps`, since a step may be waiting for it.
  *
- * The store's lease is no queue: all of this session's work shares it, and it keeps other hosts out.
+ * Beside them is the store's lease, which keeps other hosts out. All of this session's work shares it through
+ * `LeaseKeeper`, so it orders nothing here.
  */
 export class SessionRuntime {
   readonly state: SessionState;
