@@ -28,12 +28,13 @@ export default defineConfig({
   },
   test: {
     expect: { poll: { timeout: 30_000 } },
+    // Set here, since `--maxWorkers` does not override a project's own.
+    maxWorkers: 2,
     projects: [
       {
         extends: true,
         test: {
           name: "unit",
-          maxWorkers: 2,
           include: [`${tests}/*.test.ts`],
           exclude: ["**/node_modules/**", `${tests}/*.integration.test.ts`],
           testTimeout: 120_000,
@@ -45,8 +46,6 @@ export default defineConfig({
         test: {
           name: "integration",
           include: [`${tests}/*.integration.test.ts`],
-          // These mostly wait on other processes, so two at a time fit even on two cores.
-          maxWorkers: 2,
           sequence: { groupOrder: 1 },
           testTimeout: 600_000,
           hookTimeout: 600_000,

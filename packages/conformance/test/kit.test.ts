@@ -7,7 +7,8 @@ import workingSet from "@ctxengine/engine-working-set";
 import { mapText, windowEngine } from "@ctxengine/plugin-sdk";
 import { LONG } from "@ctxengine/test/long";
 import { newestTurns, propose, simpleEngine } from "@ctxengine/test/simple-engine";
-import { describe, expect, it } from "vitest";
+import fc from "fast-check";
+import { beforeEach, describe, expect, it } from "vitest";
 import { BROKEN_ENGINES } from "./broken-engines.js";
 
 const runs = LONG ? undefined : 4;
@@ -21,6 +22,12 @@ const withStatus = ({ cases }, status) => cases.filter((result) => result.status
 const brokenEngine = (fault) => BROKEN_ENGINES.find(([name]) => name === fault)[2];
 
 describe("checkEngine", () => {
+  // Shrinking takes seconds for each failure, and one test is about it.
+  beforeEach(() => {
+    fc.configureGlobal({ endOnFailure: true });
+    return () => fc.resetConfigureGlobal();
+  });
+
   it("passes a simple engine in every case", async () => {
     const report = await checkEngine(() => simpleEngine(), { runs });
     expect(withStatus(report, "passed"), formatEngineReport(report)).toHaveLength(11);
@@ -80,6 +87,7 @@ describe("checkEngine", () => {
   });
 
   it("shrinks a failure to its smallest conversation", async () => {
+    fc.resetConfigureGlobal();
     const report = await checkEngine(brokenEngine("leaves out the request"), { runs: 1 });
     expect(withStatus(report, "failed")[0].smallest).toEqual({
       budget: 2000,

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { text } from "node:stream/consumers";
 import { vi } from "vitest";
 import { mockModel, WINDOW } from "./mock.js";
 import { isolatedNetwork } from "./network.js";
@@ -13,7 +14,15 @@ export const NEWER = "2026.9.6";
 export const OLDER = "2026.6.11";
 export const NOTE = "The ferry leaves from pier nine.";
 
-const SESSION_KEY = "agent:main:test";
+const GATEWAY_PORT = 18_789;
+
+/** Posts its input to the gateway. It runs in OpenClaw's network, and starts far faster than `openclaw agent`. */
+const GATEWAY_CLIENT = `
+  const [url, headers] = process.argv.slice(1);
+  const body = require("node:fs").readFileSync(0);
+  fetch(url, { method: "POST", headers: JSON.parse(headers), body }).then(async (response) => {
+    if (!response.ok) throw new Error(await response.text());
+  });`;
 
 const SWITCHED_OFF = ["OFFLINE", "NO_AUTO_UPDATE", "NO_RESPAWN", "DISABLE_BONJOUR"]
   .concat(["CHANNELS", "CRON", "GMAIL_WATCHER", "CANVAS_HOST"].map((feature) => `SKIP_${feature}`))
@@ -26,7 +35,7 @@ export function releaseFolder(release) {
   return join(root, release);
 }
 
-function configFor(release, folder, url, tools) {
+function configFor(release, folder, url, tools, token) {
   const off = { enabled: false };
   const provider = { baseUrl: `${url}/v1`, apiKey: "unused", api: "openai-completions" };
   return {
@@ -40,7 +49,9 @@ function configFor(release, folder, url, tools) {
       mode: "local",
       bind: "loopback",
       controlUi: off,
-      auth: { mode: "token", token: randomUUID() },
+      port: GATEWAY_PORT,
+      auth: { mode: "token", token },
+      http: { endpoints: { chatCompletions: { enabled: true } } },
     },
     tools: { allow: ["read", ...tools], ...(tools.includes("delegate") && { toolSearch: false }) },
     models: {
@@ -77,7 +88,8 @@ export async function startOpenClaw(release, { tools = [] } = {}) {
   };
 
   const configFile = join(folder, "state", "openclaw.json");
-  writeFileSync(configFile, JSON.stringify(configFor(release, folder, network.url, tools)));
+  const token = randomUUID();
+  writeFileSync(configFile, JSON.stringify(configFor(release, folder, network.url, tools, token)));
 
   function launch(args) {
     const script = join(releaseFolder(release), "node_modules", "openclaw", "openclaw.mjs");
@@ -115,6 +127,22 @@ export async function startOpenClaw(release, { tools = [] } = {}) {
     writeFileSync(configFile, JSON.stringify(config));
   }
 
+  async function postToGateway(message) {
+    const url = `http://127.0.0.1:${GATEWAY_PORT}/v1/chat/completions`;
+    const headers = {
+      authorization: `Bearer ${token}`,
+      "content-type": "application/json",
+      "x-openclaw-session-key": sessionKey,
+    };
+    const client = network.spawn([process.execPath, "-e", GATEWAY_CLIENT, url, JSON.stringify(headers)], {
+      env: { PATH: process.env.PATH },
+    });
+    client.stdin.end(JSON.stringify({ model: "openclaw", messages: [{ role: "user", content: message }] }));
+    const [errors, [code]] = await Promise.all([text(client.stderr), once(client, "close")]);
+    if (code !== 0) throw new Error(`The gateway refused a turn:\n${errors}\n${gateway.output}`);
+  }
+
+  let sessionKey = "agent:main:test";
   let gateway;
   async function stopGateway() {
     gateway?.child.kill();
@@ -160,19 +188,14 @@ export async function startOpenClaw(release, { tools = [] } = {}) {
     async say(message, ...script) {
       model.script = script;
       const before = model.requests.length;
-      await run(
-        "agent",
-        ...(gateway ? [] : ["--local"]),
-        "--session-key",
-        SESSION_KEY,
-        "--message",
-        message,
-        "--json",
-      );
+      if (gateway) await postToGateway(message);
+      else await run("agent", "--local", "--session-key", sessionKey, "--message", message, "--json");
       return model.requests.slice(before);
     },
 
-    compact: () => run("sessions", "compact", SESSION_KEY, "--json"),
+    startSession: () => void (sessionKey = `agent:main:${randomUUID()}`),
+
+    compact: () => run("sessions", "compact", sessionKey, "--json"),
 
     async close() {
       await stopGateway();
