@@ -6,7 +6,7 @@ import { onTestFinished } from "vitest";
 /** A folder with these files in it, which is removed when the test ends. A plain object is written as JSON. */
 export function tempFolder(files = {}) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "ctxengine-test-")));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   for (const [name, content] of Object.entries(files)) {
     const isRaw = typeof content === "string" || ArrayBuffer.isView(content);
     mkdirSync(dirname(join(folder, name)), { recursive: true });

@@ -52,7 +52,7 @@ export async function startProvider({ listener, extensions, ...settings } = {}) 
       throw new Refusal(errorReply(400, "This model does not support assistant message prefill.").body);
     if (cap > provider.maxOutput) throw capTooHigh(api, cap, provider.maxOutput);
     if (request.tokens > provider.window) throw overflow(api, request.tokens, provider.window);
-    return outputOf(api, { thinks: true, ...provider.decide(texts, body) }, ++replies);
+    return outputOf(api, { thinks: api !== "chat", ...provider.decide(texts, body) }, ++replies);
   }
 
   const handle = strictHandler(

@@ -1,9 +1,14 @@
 import { dataFile } from "@ctxengine/bench";
+import { LONG } from "@ctxengine/test/long";
 import { describe, it } from "vitest";
 import { BUILT_IN_ENGINES } from "../src/host/load-engine.js";
 import { identify } from "../src/replay/conversation.js";
 import { readTranscriptFile } from "../src/transcripts/file.js";
 import { expectSoundReplay } from "./support/sessions.js";
+
+let runs = 0;
+/** CI gives each transcript and budget the next engine in turn. The long run gives each every engine. */
+const nextEngines = () => (LONG ? BUILT_IN_ENGINES : [BUILT_IN_ENGINES[runs++ % BUILT_IN_ENGINES.length]]);
 
 describe.each([
   ["pi-before-compaction.jsonl", [4_000, 32_000]],
@@ -18,7 +23,7 @@ describe.each([
   ["zh-kdconv-film-dev.json", [4_000]],
 ])("%s", (name, budgets) => {
   const path = dataFile(`transcripts/${name}`);
-  const cases = BUILT_IN_ENGINES.flatMap((engine) => budgets.map((budget) => [engine, budget]));
+  const cases = budgets.flatMap((budget) => nextEngines().map((engine) => [engine, budget]));
 
   it.skipIf(!path).each(cases)(
     "replays on %s at %i in valid prompts, with true fates",

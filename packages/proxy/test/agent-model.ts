@@ -5,10 +5,13 @@ import { outputOf } from "@ctxengine/test/provider/output";
 export const ROUNDS = 40;
 export const RULE = "Leave the folder vault-9 alone.";
 export const TASK = `Go through every module. ${RULE}`;
+export const NEXT = "Carry on with the next ones.";
 export const AGAIN = "And what is left?";
 const ERRAND = "Count the prices in the last module.";
-/** What the model does in a round, besides printing a module. The first turn ends half way. */
+/** What the model does in a round, besides printing a module. */
 const PLAN = { 2: "search", 4: "subagent", 26: "search", 30: "recall", 34: "recallBeside" };
+/** A turn ends after this round, and the work goes on once the user has said this. */
+const PAUSES = { 14: NEXT, 22: AGAIN };
 
 export const objectsIn = (value) => [...walk(value)];
 
@@ -47,7 +50,10 @@ const CALLS = {
 
 function replyWith(calls, { api, body }, number) {
   const reply = {
-    thinks: api === "responses" || (body.thinking && body.thinking.type !== "disabled"),
+    thinks:
+      api === "responses" ||
+      body.model.startsWith("deepseek") ||
+      (body.thinking && body.thinking.type !== "disabled"),
     text: calls.length > 0 ? undefined : "Finished.",
     calls: calls.map(([name, input]) => ({
       name,
@@ -59,7 +65,7 @@ function replyWith(calls, { api, body }, number) {
 }
 
 /** Gives a strict provider's `answer`. Each request that it sees gets the `round` that it follows, or `isSubagent`. */
-export function scriptedModel(turns) {
+export function scriptedModel({ pauses }) {
   let [round, replies, subagentSteps] = [0, 0, 0];
   function callsFor(request) {
     const tools = toolsOf(request.body);
@@ -69,7 +75,7 @@ export function scriptedModel(turns) {
     request.isSubagent = !request.text.includes(RULE) && request.text.includes(ERRAND);
     if (request.isSubagent) return subagentSteps++ === 0 ? call("print", ROUNDS) : [];
     request.round = round;
-    if (round >= (turns > 1 && !request.text.includes(AGAIN) ? ROUNDS / 2 : ROUNDS)) return [];
+    if (round === ROUNDS || (pauses && !request.text.includes(PAUSES[round] ?? ""))) return [];
     const kind = PLAN[++round];
     if (kind === "recallBeside") return [...call("print"), ...call("recall")];
     return kind && call(kind).length > 0 ? call(kind) : call("print");

@@ -1,14 +1,16 @@
 import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { startStrictProvider } from "@ctxengine/conformance/providers";
 import { createO200kCounter, fileStore, lookUpModel, readUsage } from "@ctxengine/core";
 import { costOf } from "@ctxengine/plugin-sdk/cost";
+import { tempFolder } from "@ctxengine/test/files";
+import { LONG } from "@ctxengine/test/long";
 import { expect, it, onTestFinished } from "vitest";
-import { AGAIN, objectsIn, printingModel, ROUNDS, RULE, scriptedModel, TASK } from "./agent-model.js";
+import { AGAIN, NEXT, objectsIn, printingModel, ROUNDS, RULE, scriptedModel, TASK } from "./agent-model.js";
+import { SESSIONS } from "./agent-sessions.js";
 import { promptCache } from "./prompt-cache.js";
 
 const CLI = fileURLToPath(new URL("../../cli/dist/bin.js", import.meta.url));
@@ -35,18 +37,27 @@ function offlineOpencode(origin) {
   return { ...Object.fromEntries(off), npm_config_registry: origin };
 }
 
-/** For each agent, its command lines and its environment, as a user with a gateway at `origin` has them. The model is its default. */
+/**
+ * Each agent as a user with a gateway at `origin` has it, on its default model. `run` does the task in one turn.
+ * A coding agent also has a `session` of several turns, and a command to `resume` that with.
+ */
 const AGENTS = {
   claude: (origin) => ({
     effort: "max",
     loads: ["NotebookEdit", "WebFetch"],
-    runs: [[TASK], [AGAIN, "--continue", "--effort", "max"]].map((args) => [
+    run: ["claude", "-p", TASK, "--allowedTools", "Bash(cat:*)"],
+    session: SESSIONS.claude,
+    resume: (id) => [
       "claude",
       "-p",
-      ...args,
+      AGAIN,
+      "--resume",
+      id,
+      "--effort",
+      "max",
       "--allowedTools",
       "Bash(cat:*)",
-    ]),
+    ],
     env: {
       ANTHROPIC_BASE_URL: origin,
       ANTHROPIC_API_KEY: "none",
@@ -61,16 +72,14 @@ const AGENTS = {
       join(home, ".codex/config.toml"),
       `model_provider = "gateway"\ncheck_for_update_on_startup = false\nanalytics.enabled = false\nfeatures.plugins = false\n${provider}`,
     );
+    const exec = ["codex", "exec", "--skip-git-repo-check", "--sandbox", "read-only"];
     return {
       effort: "xhigh",
-      runs: [[TASK], ["-c", "model_reasoning_effort=xhigh", "resume", "--last", AGAIN]].map((args) => [
-        "codex",
-        "exec",
-        "--skip-git-repo-check",
-        "--sandbox",
-        "read-only",
-        ...args,
-      ]),
+      // Its models find tools in a list that their scripts read.
+      finds: /apply_patch,[\w,]*exec_command/,
+      run: [...exec, TASK],
+      session: SESSIONS.codex,
+      resume: (id) => [...exec, "-c", "model_reasoning_effort=xhigh", "resume", id, AGAIN],
     };
   },
   opencode(origin, home) {
@@ -79,7 +88,9 @@ const AGENTS = {
     writeFileSync(join(home, "shop/opencode.json"), JSON.stringify(config));
     return {
       flags: ["--upstream", origin],
-      runs: [[TASK], ["--continue", AGAIN]].map((args) => ["opencode", "run", "--variant", "high", ...args]),
+      run: ["opencode", "run", "--variant", "high", TASK],
+      session: SESSIONS.opencode,
+      resume: (id) => ["opencode", "run", "--variant", "high", "--session", id, AGAIN],
       env: offlineOpencode(origin),
     };
   },
@@ -87,23 +98,24 @@ const AGENTS = {
     const gateway = {
       npm: "@ai-sdk/openai-compatible",
       options: { baseURL: `${origin}/v1`, apiKey: "none" },
-      models: { "gpt-4.1": {} },
+      models: { "deepseek-v4-pro": { reasoning: true } },
     };
     writeFileSync(
       join(home, "shop/opencode.json"),
-      JSON.stringify({ model: "gateway/gpt-4.1", provider: { gateway } }),
+      JSON.stringify({ model: "gateway/deepseek-v4-pro", provider: { gateway } }),
     );
     return {
-      runs: [[TASK], ["--continue", AGAIN]].map((args) => ["opencode", "run", ...args]),
+      session: SESSIONS.opencode,
+      resume: (id) => ["opencode", "run", "--session", id, AGAIN],
       env: offlineOpencode(origin),
     };
   },
   "Python's anthropic": (origin) => ({
-    runs: [["python", AGENT, "anthropic", TASK]],
+    run: ["python", AGENT, "anthropic", TASK],
     env: { ANTHROPIC_BASE_URL: origin, ANTHROPIC_API_KEY: "none" },
   }),
   "Python's openai": (origin) => ({
-    runs: [["python", AGENT, "openai", TASK]],
+    run: ["python", AGENT, "openai", TASK],
     env: { OPENAI_BASE_URL: `${origin}/v1`, OPENAI_API_KEY: "none" },
   }),
 };
@@ -129,24 +141,35 @@ function textsIn(value) {
   return Object.entries(value).flatMap(([field, child]) => (METADATA.test(field) ? [] : textsIn(child)));
 }
 
+async function jsonFrom(home, ...words) {
+  const options = { cwd: join(home, "shop"), env: { HOME: home } };
+  return JSON.parse((await promisify(execFile)(process.execPath, [CLI, ...words, "--json"], options)).stdout);
+}
+
 it.skipIf(!CLIENTS && !CI).each(Object.keys(AGENTS))(
-  "lets %s think, search for tools, run a subagent and resume, for 40 rounds in a 32k window",
+  "lets %s think, search for tools, run a subagent, take a second turn and resume, for 40 rounds in a 32k window",
   async (name) => {
-    const home = realpathSync(mkdtempSync(join(tmpdir(), "ctxengine-agent-")));
+    const home = tempFolder();
     const [cwd, store] = [join(home, "shop"), join(home, "store")];
     const isCodingAgent = !name.startsWith("Python");
     const provider = await startStrictProvider({
       extensions: EXTENSIONS,
-      answer: scriptedModel(isCodingAgent ? 2 : 1),
+      answer: scriptedModel({ pauses: isCodingAgent }),
     });
-    onTestFinished(() => {
-      provider.close();
-      rmSync(home, { recursive: true, force: true, maxRetries: 3 });
-    });
+    onTestFinished(() => provider.close());
     makeProject(cwd);
-    const { runs, env, effort, loads = [], flags = [] } = AGENTS[name](provider.origin, home);
+    const {
+      run,
+      session,
+      resume,
+      env,
+      effort,
+      finds,
+      loads = [],
+      flags = [],
+    } = AGENTS[name](provider.origin, home);
     const reports = [];
-    for (const command of runs) {
+    async function behindProxy(command, talk?) {
       const args = [CLI, "run", ...flags, "--budget", String(WINDOW), "--store", store, "--", ...command];
       const running = promisify(execFile)(process.execPath, args, {
         cwd,
@@ -154,16 +177,21 @@ it.skipIf(!CLIENTS && !CI).each(Object.keys(AGENTS))(
         maxBuffer: 2 ** 26,
         timeout: 240_000,
       });
-      running.child.stdin.end();
-      const { stderr } = await running.finally(() =>
+      const talking = Promise.resolve(talk?.(running.child, [TASK, NEXT], cwd)).finally(() =>
+        running.child.stdin.end(),
+      );
+      const [{ stderr }, id] = await Promise.all([running, talking]).finally(() =>
         expect(provider.requests.flatMap(({ refusals }) => refusals)).toEqual([]),
       );
       reports.push(
         ...stderr.split("\n").filter((line) => /^ctxengine: (?!inspector|resume with)/.test(line)),
       );
+      return id;
     }
+    if (session) await behindProxy(resume(await behindProxy(session.command.split(" "), session.talk)));
+    else await behindProxy(run);
 
-    expect(reports).toEqual(runs.map(() => expect.stringMatching(/requests, \d+ cuts?\b/)));
+    expect(reports).toEqual(Array(session ? 2 : 1).fill(expect.stringMatching(/requests, \d+ cuts?\b/)));
     const steps = provider.requests.filter(({ round }) => round !== undefined);
     expect(new Set(steps.map(({ round }) => round)).size).toBe(ROUNDS + 1);
     expect(provider.requests.some(({ isSubagent }) => isSubagent)).toBe(isCodingAgent);
@@ -179,8 +207,9 @@ it.skipIf(!CLIENTS && !CI).each(Object.keys(AGENTS))(
     const last = objectsIn(messages ?? input);
     if (effort) expect(last.findLast((each) => each.effort).effort).toBe(effort);
     expect(last.flatMap((each) => each.tool_name ?? [])).toEqual(loads);
-    if (isCodingAgent && steps[0].api !== "chat")
-      expect(last.some(({ type }) => type === "thinking" || type === "reasoning")).toBe(true);
+    if (finds) expect(steps.find(({ round }) => round === 26).text).toMatch(finds);
+    const isThought = (each) => /^(thinking|reasoning)$/.test(each.type) || each.reasoning_content;
+    if (isCodingAgent) expect(last.some(isThought)).toBe(true);
     const { countText } = createO200kCounter();
     for (const { text, body } of steps) {
       for (const standing of [RULE, INSTRUCTIONS, cwd]) expect(text).toContain(standing);
@@ -197,6 +226,10 @@ it.skipIf(!CLIENTS && !CI).each(Object.keys(AGENTS))(
     expect(breaks).toBeLessThan(ROUNDS / 3);
     const entries = (await fileStore(store).list()).reduce((total, session) => total + session.entries, 0);
     expect(entries).toBeLessThan(ROUNDS * 4);
+    if (isCodingAgent) {
+      const { engines } = await jsonFrom(home, "replay", "--last", "--engine", "rolling-window");
+      expect(engines[0].prompts, "the replies in the agent's own log").toBeGreaterThan(ROUNDS);
+    }
     console.log(
       `${name} on ${steps[0].body.model}: the prefix changed ${breaks} times; ${entries} entries; ${reports.join("; ")}`,
     );
@@ -207,7 +240,7 @@ const LONG_ROUNDS = 100;
 
 /** The provider's bill for one long task, at the list prices of the agent's default model. */
 async function billFor(name, isBehindProxy) {
-  const home = realpathSync(mkdtempSync(join(tmpdir(), "ctxengine-agent-")));
+  const home = tempFolder();
   const cwd = join(home, "shop");
   const usageOf = promptCache();
   const provider = await startStrictProvider({
@@ -215,15 +248,12 @@ async function billFor(name, isBehindProxy) {
     answer: printingModel(LONG_ROUNDS),
     usage: (request) => (request.usage = usageOf(request)),
   });
-  onTestFinished(() => {
-    provider.close();
-    rmSync(home, { recursive: true, force: true, maxRetries: 3 });
-  });
+  onTestFinished(() => provider.close());
   makeProject(cwd, LONG_ROUNDS);
-  const { runs, env, flags = [] } = AGENTS[name](provider.origin, home);
+  const { run, env, flags = [] } = AGENTS[name](provider.origin, home);
   const [command, ...args] = [
     ...(isBehindProxy ? [process.execPath, CLI, "run", ...flags, "--"] : []),
-    ...runs[0],
+    ...run,
   ];
   const running = promisify(execFile)(command, args, {
     cwd,
@@ -239,15 +269,10 @@ async function billFor(name, isBehindProxy) {
   let dollars = 0;
   for (const { body, usage } of provider.requests)
     dollars += costOf(readUsage(usage), (await lookUpModel(body.model)).prices);
-  const ctxengine = async (...words) =>
-    JSON.parse(
-      (await promisify(execFile)(process.execPath, [CLI, ...words, "--json"], { cwd, env: { HOME: home } }))
-        .stdout,
-    );
-  return { dollars, stderr, ctxengine };
+  return { dollars, stderr, home };
 }
 
-it.skipIf(!CLIENTS && !CI).each(["claude", "codex", "opencode"])(
+it.skipIf(!CLIENTS && !CI).each(LONG ? ["claude", "codex", "opencode"] : ["claude"])(
   "costs %s at most 0.8 of the same work alone with no flag, says so within 10 points, and reads its log",
   async (name) => {
     const [alone, ours] = await Promise.all([billFor(name, false), billFor(name, true)]);
@@ -258,8 +283,8 @@ it.skipIf(!CLIENTS && !CI).each(["claude", "codex", "opencode"])(
     expect(Math.abs(Number(said) - 100 * share)).toBeLessThanOrEqual(10);
 
     // The log that the agent wrote tells the same bill, but for a call that only names the session.
-    expect((await alone.ctxengine("savings")).paid / alone.dollars).toBeCloseTo(1, 2);
-    const { engines } = await alone.ctxengine("replay", "--last", "--engine", "rolling-window");
+    expect((await jsonFrom(alone.home, "savings")).paid / alone.dollars).toBeCloseTo(1, 2);
+    const { engines } = await jsonFrom(alone.home, "replay", "--last", "--engine", "rolling-window");
     expect(engines[0].prompts).toBe(LONG_ROUNDS + 1);
   },
 );

@@ -140,4 +140,58 @@ const responses = {
   },
 };
 
-export const CLIENTS = { messages, responses };
+const chatReply = (fields) => [{ role: "assistant", content: null, ...fields }];
+const chatCall = (id, name, content) => [
+  chatReply({ tool_calls: [{ id, type: "function", function: { name, arguments: `{ "path": "${id}" }` } }] }),
+  { role: "tool", tool_call_id: id, content },
+];
+
+/** This API has settings and tools only at the top of a request, so the client changes them there. */
+const chat = {
+  path: "/v1/chat/completions",
+  body(list) {
+    const text = JSON.stringify(list);
+    const loaded = [...new Set(text.match(/(?<=Loaded )\w+/g))];
+    return {
+      // For the models of other makers, a cut joins neighbouring messages: see docs/formats.md.
+      model: "gpt-5.5",
+      reasoning_effort: text.match(/(?<=Effort: )\w+/g)?.at(-1) ?? "medium",
+      parallel_tool_calls: false,
+      tools: ["read", "search", ...loaded].map((name) => ({
+        type: "function",
+        function: { name, parameters: schema },
+      })),
+      messages: [
+        { role: "system", content: "You take stock." },
+        { role: "developer", content: "Count twice." },
+        ...list,
+      ],
+    };
+  },
+  request: (text, { effort, instruction, offers }) => [
+    ...(instruction ? [{ role: "system", content: instruction }] : []),
+    {
+      role: "user",
+      content: [text, effort && `Effort: ${effort}.`, offers && `Loaded ${offers}.`]
+        .filter(Boolean)
+        .flatMap(blocksIn),
+    },
+  ],
+  compaction: chatReply({ content: "Two aisles are counted." }),
+  say: (content) => chatReply({ content }),
+  read: (id, text) => chatCall(id, "read", text),
+  search: (id) => chatCall(id, "search", `Loaded ${loadedBy(id)}.`),
+  itemsOf: ({ choices }) => [choices[0].message],
+  unitsOf: (body) =>
+    body.messages.flatMap(({ content, tool_calls: calls = [], tool_call_id: call_id, ...fields }) => [
+      ...blocksIn(content ?? []).map((part) => ({ ...fields, ...part, call_id })),
+      ...calls.map(({ function: call, ...rest }) => ({ ...fields, ...rest, ...call })),
+    ]),
+  inEffect: ({ reasoning_effort, messages: list, tools }) => ({
+    effort: reasoning_effort,
+    instructions: list.slice(0, 2),
+    tools: tools.map(({ function: { name } }) => name).sort(),
+  }),
+};
+
+export const CLIENTS = { messages, responses, chat };

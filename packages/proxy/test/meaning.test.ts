@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { startStrictProvider } from "@ctxengine/conformance/providers";
 import { windowEngine } from "@ctxengine/plugin-sdk";
+import { LONG } from "@ctxengine/test/long";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { CLIENTS, withoutMarks } from "./clients.js";
@@ -151,7 +152,7 @@ describe.each(Object.entries(CLIENTS))("a fitted request on %s", (_name, client)
       });
       await fc.assert(property, {
         seed: 22,
-        numRuns: process.env.CTXENGINE_LONG ? 60 : 3,
+        numRuns: LONG ? 60 : 3,
         endOnFailure: true,
       });
       expect(cuts).toBeGreaterThan(10);

@@ -27,7 +27,7 @@ const OUTPUTS = {
       })),
     ];
   },
-  chat({ text, calls }) {
+  chat({ thinks, text, calls }, number) {
     // Indented, so that a test sees it when arguments are parsed and written again.
     const tool_calls = calls.map(({ id, name, input }) => ({
       id: `call_${id}`,
@@ -35,7 +35,13 @@ const OUTPUTS = {
       function: { name, arguments: JSON.stringify(input, null, 1) },
     }));
     return [
-      { role: "assistant", content: text || null, refusal: null, ...(calls.length > 0 && { tool_calls }) },
+      {
+        role: "assistant",
+        content: text || null,
+        refusal: null,
+        ...(thinks && { reasoning_content: `Thought ${number}.` }),
+        ...(calls.length > 0 && { tool_calls }),
+      },
     ];
   },
 };
