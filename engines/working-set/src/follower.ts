@@ -2,7 +2,7 @@ import type { AgentMessage, Digest } from "@ctxengine/plugin-sdk";
 import type { Settings } from "./config.js";
 import { Visible } from "./digest/visible.js";
 import type { Memory } from "./memory/memory.js";
-import { type Round, roundsOf } from "./memory/rounds.js";
+import { type Round, readRounds } from "./memory/rounds.js";
 import { fromState, type State } from "./memory/state.js";
 
 /** Follows a view as it grows between two cuts, so that each round is read once. */
@@ -31,7 +31,7 @@ export class Follower {
   /** Gives the round that the view ends on. */
   advance(view: readonly AgentMessage[]): Round | undefined {
     const added = view.slice(this.#read.length);
-    const rounds = roundsOf(added, this.settings);
+    const rounds = readRounds(added, this.settings);
     this.memory.take(rounds);
     this.visible.addMessages(added);
     this.#read = [...view];

@@ -5,12 +5,13 @@ import {
   type LoggedMessage,
   markAsData,
   passagesOf,
+  stringsIn,
   textOf,
   type ToolCallBlock,
   toolCallsOf,
 } from "@ctxengine/plugin-sdk";
 import { z } from "zod";
-import { brief, stringsIn } from "./text.js";
+import { brief } from "./text.js";
 
 export const OPEN_RESULT = "open_result";
 const PAGE_CHARACTERS = 12_000;

@@ -3,6 +3,7 @@ import {
   type AgentMessage,
   type HostServices,
   mapPaced,
+  roundsOf,
   type Stage,
   textOf,
   toolCallsOf,
@@ -15,7 +16,7 @@ import type { Source } from "./files/files.js";
 import { piecesOf } from "./files/pieces.js";
 import { Follower } from "./follower.js";
 import type { Memory } from "./memory/memory.js";
-import { roundsOf, wordsOf } from "./memory/rounds.js";
+import { readRounds, wordsOf } from "./memory/rounds.js";
 import { fromState, type State, toState } from "./memory/state.js";
 import { tasksAfter } from "./memory/tasks.js";
 import { OPEN_RESULT, openResult, saysUnchanged } from "./open-result.js";
@@ -48,12 +49,12 @@ function skim(message: AgentMessage): AgentMessage[] {
   return [{ ...message, content: [{ type: "text", text: textOf(message).slice(0, SKIMMED_CHARACTERS) }] }];
 }
 
-/** The first of the rounds that begin at `starts` that is not only skimmed. */
-function firstCloselyRead(messages: readonly AgentMessage[], starts: readonly number[]): number {
+/** The index of the first round that is not only skimmed. */
+function firstCloselyRead(rounds: readonly AgentMessage[][]): number {
   let characters = 0;
-  const last = starts.findLastIndex((start, index) => {
-    if (characters > CLOSELY_READ.characters || starts.length - index > CLOSELY_READ.rounds) return true;
-    for (const message of messages.slice(start, starts[index + 1])) characters += wordsOf(message).length;
+  const last = rounds.findLastIndex((round, index) => {
+    if (characters > CLOSELY_READ.characters || rounds.length - index > CLOSELY_READ.rounds) return true;
+    for (const message of round) characters += wordsOf(message).length;
     return false;
   });
   return last + 1;
@@ -71,14 +72,13 @@ async function remember(
   { signal, host }: { signal: AbortSignal; host: HostServices },
 ): Promise<Memory> {
   await setImmediate();
-  const starts = [...messages.keys()].filter((index) => messages[index]!.role !== "toolResult");
-  const skimmed = firstCloselyRead(messages, starts);
-  await mapPaced(starts, (start, index) => {
+  const rounds = roundsOf(messages);
+  const skimmed = firstCloselyRead(rounds);
+  await mapPaced(rounds, (round, index) => {
     signal.throwIfAborted();
-    const round = messages.slice(start, starts[index + 1]);
     memory.tasks = tasksAfter(memory.tasks, round);
     const skimmedAfter = skimmed - 1 - index;
-    memory.take(roundsOf(skimmedAfter >= 0 ? round.flatMap(skim) : round, settings));
+    memory.take(readRounds(skimmedAfter >= 0 ? round.flatMap(skim) : round, settings));
     // With no budget a state has no lines, which a result that was only skimmed may have changed.
     if (skimmedAfter >= 0 && skimmedAfter % ROUNDS_BETWEEN_TRIMS === 0)
       memory = fromState(toState(memory, 0));

@@ -1,7 +1,7 @@
 import { configSchema } from "../src/config.js";
 import { Visible } from "../src/digest/visible.js";
 import { writeDigest } from "../src/digest/write.js";
-import { roundsOf } from "../src/memory/rounds.js";
+import { readRounds } from "../src/memory/rounds.js";
 import { fromState, toState } from "../src/memory/state.js";
 
 let calls = 0;
@@ -34,9 +34,9 @@ export const listing = (lines: string[], from = 1, mark = "→") =>
 export function cut(evicted, { previous, kept = [], config, room = 50_000 } = {}) {
   const settings = configSchema.parse(config ?? {});
   const memory = fromState(previous?.state);
-  memory.take(roundsOf(evicted, settings));
+  memory.take(readRounds(evicted, settings));
   const state = toState(memory, 100_000);
-  memory.take(roundsOf(kept, settings));
+  memory.take(readRounds(kept, settings));
   const visible = new Visible();
   visible.addMessages(kept);
   const steps = writeDigest(memory, { room, visible, count: (text) => Math.ceil(text.length / 4) });

@@ -1,5 +1,5 @@
+import { isRecord, parseJsonObject } from "@ctxengine/plugin-sdk";
 import type { ToolShape } from "../config.js";
-import { isRecord, parseJson } from "../text.js";
 
 /** The names that tools give to each kind of argument, in lower case and without separators. */
 const NAMES = {
@@ -53,7 +53,7 @@ export class Arguments {
   /** The first list of objects, which some models send as JSON text. */
   list(): Arguments[] {
     const values = this.#entries.map(([, value]) =>
-      typeof value === "string" && value.startsWith("[{") ? parseJson(value) : value,
+      typeof value === "string" && value.startsWith("[{") ? parseJsonObject(value) : value,
     );
     const items = values.find(
       (value): value is Record<string, unknown>[] =>

@@ -1,4 +1,4 @@
-import { isRecord, parseJson, stringsIn } from "../text.js";
+import { isRecord, parseJsonObject, stringsIn } from "@ctxengine/plugin-sdk";
 import { Returned, traceOf } from "./code-mode.js";
 import type { Call } from "./effects.js";
 
@@ -14,7 +14,7 @@ export interface Batch {
 const CALLS_TOOLS = /\btools\.\w+\(/;
 
 function answerIn(part: string, { form }: Returned): Call["result"] {
-  const settled = form === "settled" ? parseJson(part) : undefined;
+  const settled = form === "settled" ? parseJsonObject(part) : undefined;
   const text = (isRecord(settled) && JSON.stringify(settled.value)) || part;
   // A patch that was applied returns an empty object.
   return { text: text === "{}" ? "" : text, isError: isRecord(settled) && settled.status !== "fulfilled" };
@@ -53,7 +53,7 @@ function scripted(script: string, result: Call["result"]): Batch {
 /** Cline reads several files, or runs several commands, in one call, and lists their results in order. */
 function listed({ name, arguments: args, result }: Call): Batch | undefined {
   const [items] = Object.values(args).filter((value) => Array.isArray(value));
-  const answers = items && parseJson(result?.text ?? "");
+  const answers = items && parseJsonObject(result?.text ?? "");
   if (!Array.isArray(answers) || answers.length !== items?.length) return undefined;
   if (!answers.every((answer) => isRecord(answer) && "query" in answer && "success" in answer))
     return undefined;

@@ -1,5 +1,5 @@
+import { isRecord } from "@ctxengine/plugin-sdk";
 import { type AnyNode, type CallExpression, parse } from "acorn";
-import { isRecord } from "../text.js";
 
 const UNKNOWN = Symbol("unknown");
 const MOST_STEPS = 20_000;

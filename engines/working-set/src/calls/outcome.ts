@@ -1,4 +1,5 @@
-import { ends, isRecord, parseJson } from "../text.js";
+import { isRecord, parseJsonObject } from "@ctxengine/plugin-sdk";
+import { ends } from "../text.js";
 import { MOST_CHARACTERS } from "./limits.js";
 import { GAP, unwrap, type Unwrapped } from "./wrappers.js";
 
@@ -30,7 +31,7 @@ const bodyOf = (value: Record<string, unknown>): string | undefined =>
   BODY_KEYS.map((key) => value[key]).find((field) => typeof field === "string");
 
 function fromJson(text: string): Partial<ToolOutput> | undefined {
-  const value = parseJson(text);
+  const value = parseJsonObject(text);
   if (!isRecord(value)) return undefined;
   const fields = { ...(isRecord(value.metadata) && value.metadata), ...value };
   const code = fields.exit_code ?? fields.exitCode ?? fields.returncode;
@@ -60,13 +61,13 @@ export function outcomeOf(result: string, isError: boolean): ToolOutput {
 /** What a read gave of the file. JSON that is not clearly the file, or clearly around it, gives nothing. */
 export function fileTextIn(result: string, { failed }: ToolOutput, path: string): string {
   const text = cleaned(result);
-  const value = parseJson(text);
+  const value = parseJsonObject(text);
   if (value === undefined) return text;
   const isJsonFile = /\.json\w?$/.test(path);
   const body = isRecord(value) ? bodyOf(value) : undefined;
   // A tool that returns an object has it written on one line, whatever the file's own lines are.
   if (body === undefined) return isJsonFile && text.trim().includes("\n") ? text : "";
-  const isFile = !/"encoding": ?"base64"/.test(text) && (!isJsonFile || parseJson(body) !== undefined);
+  const isFile = !/"encoding": ?"base64"/.test(text) && (!isJsonFile || parseJsonObject(body) !== undefined);
   return isFile && !failed ? body : "";
 }
 

@@ -1,4 +1,4 @@
-import { stringsIn } from "../text.js";
+import { stringsIn } from "@ctxengine/plugin-sdk";
 import type { Arguments } from "./arguments.js";
 import type { Effect, Step } from "./effects.js";
 

@@ -1,6 +1,7 @@
+import { stringsIn } from "@ctxengine/plugin-sdk";
 import type { ToolShape } from "../config.js";
 import { resolvePath } from "../files/paths.js";
-import { brief, stringsIn } from "../text.js";
+import { brief } from "../text.js";
 import { Arguments } from "./arguments.js";
 import { batchOf } from "./batches.js";
 import type { Call, FileChange, Effect, Replacement } from "./effects.js";

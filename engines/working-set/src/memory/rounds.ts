@@ -2,6 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import {
   type AgentMessage,
   blocksOf,
+  roundsOf,
+  stringsIn,
   textOf,
   toolCallsOf,
   type ToolResultMessage,
@@ -10,7 +12,7 @@ import type { Effect } from "../calls/effects.js";
 import { MOST_CHARACTERS, withinLimits } from "../calls/limits.js";
 import { effectsOf } from "../calls/recognize.js";
 import type { Settings } from "../config.js";
-import { ends, stringsIn } from "../text.js";
+import { ends } from "../text.js";
 import { namesIn } from "./names.js";
 
 /** A message, with the results of its calls. */
@@ -85,11 +87,8 @@ function readRound(message: AgentMessage, results: ToolResultMessage[], settings
   return round;
 }
 
-export function roundsOf(messages: readonly AgentMessage[], settings: Settings): Round[] {
-  const groups: [AgentMessage, ...ToolResultMessage[]][] = [];
-  for (const message of messages) {
-    if (message.role === "toolResult") groups.at(-1)?.push(message);
-    else if (!message.synthetic) groups.push([message]);
-  }
-  return groups.map(([message, ...results]) => readRound(message, results, settings));
+export function readRounds(messages: readonly AgentMessage[], settings: Settings): Round[] {
+  return roundsOf(messages.filter(({ synthetic }) => !synthetic)).flatMap(([message, ...results]) =>
+    message.role === "toolResult" ? [] : readRound(message, results as ToolResultMessage[], settings),
+  );
 }

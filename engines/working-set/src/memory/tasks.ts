@@ -1,11 +1,12 @@
 import {
   type AgentMessage,
   passagesOf,
+  stringsIn,
   textOf,
   type ToolCallBlock,
   toolCallsOf,
 } from "@ctxengine/plugin-sdk";
-import { brief, stringsIn } from "../text.js";
+import { brief } from "../text.js";
 
 /** A command or a subagent that was started in the background: its id, and the call that started it. */
 export type Task = readonly [id: string, call: string];

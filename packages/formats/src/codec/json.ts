@@ -1,11 +1,10 @@
 import { hash } from "node:crypto";
+import { isRecord } from "@ctxengine/plugin-sdk";
 
 /** A provider's message, or a part of one. */
 export type Wire = Record<string, unknown>;
 
-export function isRecord(value: unknown): value is Wire {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+export { isRecord };
 
 export function recordOf(value: unknown): Wire {
   return isRecord(value) ? value : {};
