@@ -2,109 +2,12 @@ import type { Message } from "../contract/messages.js";
 import { textOf } from "../helpers/content.js";
 import { passagesOf } from "../helpers/speakers.js";
 import { endsTurn } from "../helpers/turns.js";
-import {
-  ACKNOWLEDGEMENT,
-  ASKS_A_FAVOUR,
-  GENERAL,
-  NAMES_SOMETHING,
-  NARRATION,
-  ORDER,
-  PLEASANTRY,
-  POINTS_AHEAD,
-  POINTS_BACK,
-  PREFERENCE,
-  QUESTION,
-  RULE,
-  WISH,
-} from "./wording.js";
-import { bodyOf, LINE_BREAK } from "./transcript.js";
+import { findIdentifiers } from "./identifiers.js";
+import * as phrases from "./phrases.js";
+import { clipMiddle, LINE_BREAK, splitSentences } from "./text.js";
+import { bodyOf } from "./transcript.js";
 
-const SENTENCE_END =
-  /[.!?…؟।](?=\s)(?<!\b(?:e\.g|i\.e|vs|Mrs?|Ms|Dr|St)\.|^\s{0,8}\d{1,2}\.)|[。！？](?![」』”）])|[\n\v\f\r\u0085\u2028\u2029]/gm;
-
-/** The head and the tail of a text that is longer than `length` characters. */
-export function ends(text: string, length: number, gap: string): string {
-  if (text.length <= length) return text;
-  return (text.slice(0, length * 0.7) + gap + text.slice(-length * 0.3)).toWellFormed();
-}
-
-/** Where each sentence or line ends, with the white space after it. */
-export function sentenceEnds(text: string): number[] {
-  const ends: number[] = [];
-  for (let end = 0; end < text.length; ends.push(end)) {
-    SENTENCE_END.lastIndex = end;
-    end = SENTENCE_END.test(text) ? SENTENCE_END.lastIndex : text.length;
-    while (/\s/.test(text[end] ?? "")) end++;
-  }
-  return ends;
-}
-
-function sentencesOf(text: string): string[] {
-  return sentenceEnds(text).flatMap((end, index, all) => text.slice(all[index - 1], end).trim() || []);
-}
-
-/** Sentences or identifiers that differ only in their numbers have one shape. */
-export function shapeOf(text: string): string {
-  return text.replace(/[a-f]{0,7}\d[\da-f]*/gi, "0");
-}
-
-export type InstructionKind = "rule" | "preference";
-
-function isQuestion(sentence: string): boolean {
-  return QUESTION.test(sentence) && !ASKS_A_FAVOUR.test(sentence);
-}
-
-function isDirective(sentence: string): boolean {
-  return ORDER.test(sentence) || WISH.test(sentence);
-}
-
-/** Whether a sentence of the user's reads like something that should hold in later turns. */
-function instructionKind(sentence: string): InstructionKind | undefined {
-  if (RULE.test(sentence) && RULE.test(sentence.replace(NARRATION, ""))) return "rule";
-  if (isQuestion(sentence)) return undefined;
-  return PREFERENCE.test(sentence) || (GENERAL.test(sentence) && isDirective(sentence))
-    ? "preference"
-    : undefined;
-}
-
-const LONGEST_IDENTIFIER = 300;
-/** Latin and Cyrillic letters with the signs of paths and URLs. Other scripts end an identifier. */
-const PART = String.raw`[\w\u00c0-\u024f\u0400-\u04ff@~./\\:#?=&%+$-]`;
-/** Something that a plain word lacks. Looking for this first lets prose go by quickly. */
-const HINT = String.raw`[\d_@/\\]|[.-][\w-]|[a-z][A-Z]|E[A-Z]{5}`;
-const CANDIDATE = new RegExp(String.raw`\x60([^\x60\s]{2,80})\x60|(?:${HINT})${PART}*(?<=(${PART}+))`, "g");
-const IDENTIFIER_FORMS = [
-  /^#\d+$|^\+?\d[\d-]{3,}$|^\d+(?:\.\d+){2,}/, // ticket, long number, version or IP address
-  /\w:\/\/./, // URL
-  /^(?:~|\.{1,2}|\w:)?[/\\][\w.]|\w[/\\][^/\\]+[/\\]\w/, // path
-  /\w\w[.@][a-zA-Z]\w/, // file, host, address or member
-  /^(?=.*\d)(?!\d+(?:\.\d+)?-?[a-z]{1,7}$)(?=.*[a-zA-Z]).{4,}/, // letters with digits, but not "250ms"
-  /\w_\w|[a-z]{2}[A-Z][a-z]/, // snake_case or camelCase
-  /^E[A-Z]{5,}$|^[A-Z]{2,}-[A-Z]{2,}|^\w+(?:-\w+){2,}$|^--[a-z]/, // error code, key, slug or flag
-];
-const IDENTIFIER = new RegExp(IDENTIFIER_FORMS.map(({ source }) => source).join("|"));
-
-/** A value in compact JSON. */
-const JSON_STRING = /(?<=":)"(?:[^"\\\n]|\\.)*/g;
-
-/** The paths, URLs, ids, error codes and code names in a text, each once, in order. */
-export function findIdentifiers(text: string): string[] {
-  const found = new Set<string>();
-  // In JSON, such as a call's arguments, an escape would join two names. A Windows path has its own doubled.
-  const plain = text.replace(JSON_STRING, (json) =>
-    json.replace(/\\(.)/g, (_, sign) => (sign === "\\" || sign === "/" ? sign : " ")),
-  );
-  // `matchAll` copies the pattern, which takes longer than searching a sentence.
-  for (let match; (match = CANDIDATE.exec(plain));) {
-    const [, quoted, run = ""] = match;
-    if (quoted) found.add(quoted);
-    else if (run.length >= 3 && run.length <= LONGEST_IDENTIFIER) {
-      const word = run.replace(/^[:?=&]+|[.:?=&\\-]+$/g, "");
-      if (IDENTIFIER.test(word)) found.add(word);
-    }
-  }
-  return [...found];
-}
+type InstructionKind = "rule" | "preference";
 
 /** Something in a message that a summary should not lose or reword. */
 export interface Detail {
@@ -116,58 +19,80 @@ export interface Detail {
   text: string;
 }
 
-const READ_CHARACTERS = { user: 50_000, other: 4_000 };
-const LONGEST_SENTENCE = 600;
+/** Of a longer message, only the start and the end are searched. */
+const MAX_SEARCHED_CHARACTERS = { user: 50_000, other: 4_000 };
+const MAX_SENTENCE_LENGTH = 600;
+/** After a longer request, an acknowledgement does not say which sentence it is for. */
+const MAX_ACKNOWLEDGED_SENTENCES = 3;
+const REPLY_OPENING_LENGTH = 200;
 const FENCED_CODE = /^ {0,3}```[^]*?^ {0,3}```/gm;
 const LIST_ITEM = /^\s*(?:[-*•・]|\d{1,2}[.)])/;
 
-function plainKind(sentence: string): Detail["kind"] {
+function isQuestion(sentence: string): boolean {
+  return phrases.QUESTION.test(sentence) && !phrases.POLITE_REQUEST.test(sentence);
+}
+
+function isDirective(sentence: string): boolean {
+  return phrases.IMPERATIVE.test(sentence) || phrases.WISH.test(sentence);
+}
+
+/** Whether a sentence of the user's reads like something that should hold in later turns. */
+function instructionKind(sentence: string): InstructionKind | undefined {
+  const { RULE, NARRATION, PREFERENCE, GENERALIZATION } = phrases;
+  if (RULE.test(sentence) && RULE.test(sentence.replace(NARRATION, ""))) return "rule";
+  if (isQuestion(sentence)) return undefined;
+  return PREFERENCE.test(sentence) || (GENERALIZATION.test(sentence) && isDirective(sentence))
+    ? "preference"
+    : undefined;
+}
+
+/** The kind of a sentence that is no instruction, or nothing if it is not worth keeping. */
+function otherKind(sentence: string): Detail["kind"] | undefined {
+  if (isQuestion(sentence) || phrases.PLEASANTRY.test(sentence)) return undefined;
+  if (phrases.NAMES_SOMETHING.test(sentence)) return "preference";
   if (findIdentifiers(sentence).length > 0) return "fact";
-  return isDirective(sentence) || GENERAL.test(sentence) ? "directive" : "statement";
+  return isDirective(sentence) || phrases.GENERALIZATION.test(sentence) ? "directive" : "statement";
 }
 
-function detailsOfLine(line: string, listKind: InstructionKind | undefined): Detail[] {
-  const sentences = sentencesOf(line).map((sentence) => ends(sentence, LONGEST_SENTENCE, " … "));
+/** For an item of a list, `headingKind` is the kind of the line that introduces the list. */
+function classifyLine(line: string, headingKind: InstructionKind | undefined): Detail[] {
+  const sentences = splitSentences(line)
+    .map((sentence) => clipMiddle(sentence.trim(), MAX_SENTENCE_LENGTH, " … "))
+    .filter(Boolean);
   const kinds = sentences.map(instructionKind);
-  const leans = (index: number, pointer: RegExp): boolean =>
-    kinds[index] === "rule" && pointer.test(sentences[index]!);
-  return sentences.flatMap((text, index): Detail[] => {
-    const isLeanedOn = leans(index + 1, POINTS_BACK) || leans(index - 1, POINTS_AHEAD);
-    const kind = isLeanedOn || listKind === "rule" ? "rule" : (kinds[index] ?? listKind);
-    if (kind) return [{ kind, text }];
-    if (isQuestion(text) || PLEASANTRY.test(text)) return [];
-    return [{ kind: NAMES_SOMETHING.test(text) ? "preference" : plainKind(text), text }];
+  const isRuleThat = (refers: RegExp, index: number): boolean =>
+    kinds[index] === "rule" && refers.test(sentences[index]!);
+  const details: Detail[] = [];
+  sentences.forEach((text, index) => {
+    const isPartOfRule =
+      headingKind === "rule" ||
+      isRuleThat(phrases.REFERS_BACK, index + 1) ||
+      (index > 0 && isRuleThat(phrases.REFERS_AHEAD, index - 1));
+    const kind = isPartOfRule ? "rule" : (kinds[index] ?? headingKind ?? otherKind(text));
+    if (kind) details.push({ kind, text });
   });
+  return details;
 }
 
-function detailsOfRequest(text: string): Detail[] {
-  let heading: InstructionKind | undefined;
-  const lines = text.replace(FENCED_CODE, "").split(LINE_BREAK);
-  return lines.flatMap((line) => {
-    // A quoted line holds someone else's words.
-    if (/^\s*(?:>|$)/.test(line)) return [];
-    if (LIST_ITEM.test(line)) return detailsOfLine(line, heading);
-    heading = /[:：]$/.test(line.trimEnd()) ? instructionKind(line) : undefined;
-    return detailsOfLine(line, undefined);
-  });
-}
-
-/** In a longer request, an acknowledgement does not say which sentence it is for. */
-const MOST_ACKNOWLEDGED = 3;
-const REPLY_OPENING = 200;
-
-/** Whether a reply takes the request before it for something to keep to, as "Noted" does. */
+/** Whether a reply accepts the request before it as a standing instruction, as "Noted" does. */
 export function acknowledges(reply: Message | undefined): boolean {
-  return endsTurn(reply) && ACKNOWLEDGEMENT.test(textOf(reply!).slice(0, REPLY_OPENING));
+  return endsTurn(reply) && phrases.ACKNOWLEDGEMENT.test(textOf(reply!).slice(0, REPLY_OPENING_LENGTH));
 }
 
-/** The user's sentences, by how much each reads like a standing instruction. */
-export function sentenceDetails(text: string, isAcknowledged: boolean): Detail[] {
-  const sentences = detailsOfRequest(ends(text, READ_CHARACTERS.user, "\n"));
-  if (!isAcknowledged || sentences.length > MOST_ACKNOWLEDGED) return sentences;
-  return sentences.map((sentence) =>
-    sentence.kind === "rule" ? sentence : { ...sentence, kind: "preference" },
-  );
+/** Classifies the user's sentences by how much each reads like a standing instruction. */
+export function classifySentences(text: string, isAcknowledged: boolean): Detail[] {
+  const prose = clipMiddle(text, MAX_SEARCHED_CHARACTERS.user, "\n").replace(FENCED_CODE, "");
+  const details: Detail[] = [];
+  let headingKind: InstructionKind | undefined;
+  for (const line of prose.split(LINE_BREAK)) {
+    // A quoted line holds someone else's words.
+    if (/^\s*(?:>|$)/.test(line)) continue;
+    const isItem = LIST_ITEM.test(line);
+    if (!isItem) headingKind = /[:：]$/.test(line.trimEnd()) ? instructionKind(line) : undefined;
+    for (const detail of classifyLine(line, isItem ? headingKind : undefined)) details.push(detail);
+  }
+  if (!isAcknowledged || details.length > MAX_ACKNOWLEDGED_SENTENCES) return details;
+  return details.map((detail) => (detail.kind === "rule" ? detail : { ...detail, kind: "preference" }));
 }
 
 /**
@@ -176,12 +101,13 @@ export function sentenceDetails(text: string, isAcknowledged: boolean): Detail[]
  */
 export function findDetails(message: Message, next?: Message): Detail[] {
   const said = passagesOf(message).flatMap(({ speaker, text }) => (speaker === "user" ? text : []));
-  const most = READ_CHARACTERS[said.length > 0 ? "user" : "other"];
+  const searched = clipMiddle(
+    bodyOf(message),
+    MAX_SEARCHED_CHARACTERS[said.length > 0 ? "user" : "other"],
+    "\n",
+  );
   return [
-    ...sentenceDetails(said.join("\n"), said.length > 0 && acknowledges(next)),
-    ...findIdentifiers(ends(bodyOf(message), most, "\n")).map((text): Detail => ({
-      kind: "identifier",
-      text,
-    })),
+    ...classifySentences(said.join("\n"), said.length > 0 && acknowledges(next)),
+    ...findIdentifiers(searched).map((text): Detail => ({ kind: "identifier", text })),
   ];
 }

@@ -2,7 +2,7 @@ import { reasonOf } from "../helpers/values.js";
 import { within } from "../helpers/timing.js";
 import type { Llm, LlmCompleteParams, LlmCompleteResult } from "../contract/runtime.js";
 import { clipText } from "../helpers/clip.js";
-import { defuse } from "./transcript.js";
+import { escapeLabels } from "./transcript.js";
 
 export interface ModelSummaryInput {
   llm: Llm;
@@ -36,7 +36,7 @@ const TASKS = {
   summaries: "Merge the summaries above, which run from oldest to newest, into one",
 };
 
-const CUT_OFF = /^(?:length|max_(?:output_)?tokens|error|aborted|content[_-]filter|refusal)$/i;
+const INCOMPLETE = /^(?:length|max_(?:output_)?tokens|error|aborted|content[_-]filter|refusal)$/i;
 const REASONING = /^\s*<think(?:ing)?>[^]*?(?:<\/think(?:ing)?>|$)/;
 const ERROR_OR_REFUSAL =
   /^(?:\w{0,30}error(?::| \d{3}\b)|\{\s*"(?:type":\s*")?error"|<!doctype|<html|(?:I(?:['’]m| am) )?sorry\b|I (?:can['’]t|cannot|am unable to) (?:help|assist|comply|summari[sz]e))/i;
@@ -58,9 +58,9 @@ function requestFor(input: ModelSummaryInput): LlmCompleteParams {
   };
 }
 
-function check(answer: Partial<LlmCompleteResult> | undefined, input: ModelSummaryInput): ModelSummary {
+function checkAnswer(answer: Partial<LlmCompleteResult> | undefined, input: ModelSummaryInput): ModelSummary {
   if (typeof answer?.text !== "string") return { failure: "the summarizer's answer has no text" };
-  if (CUT_OFF.test(answer.stopReason ?? "")) {
+  if (INCOMPLETE.test(answer.stopReason ?? "")) {
     return { failure: `the summarizer's answer was cut off (${answer.stopReason})` };
   }
   const text = answer.text.replace(REASONING, "").trim();
@@ -69,7 +69,7 @@ function check(answer: Partial<LlmCompleteResult> | undefined, input: ModelSumma
   if ([...RULES, TASKS[input.kind], `<${input.kind}>`].some((part) => text.includes(part))) {
     return { failure: "the summarizer repeated its own prompt" };
   }
-  const summary = defuse(text).toWellFormed();
+  const summary = escapeLabels(text).toWellFormed();
   if (clipText(summary, input.maxTokens, input.countText) !== summary) {
     return { failure: `the summarizer's answer is longer than ${input.maxTokens} tokens` };
   }
@@ -80,7 +80,7 @@ function check(answer: Partial<LlmCompleteResult> | undefined, input: ModelSumma
 export async function summarizeWithModel(input: ModelSummaryInput): Promise<ModelSummary> {
   const { llm, signal, timeoutMs = DEFAULT_TIMEOUT_MS } = input;
   try {
-    return check(
+    return checkAnswer(
       await within(timeoutMs, signal, (own) => llm.complete({ ...requestFor(input), signal: own })),
       input,
     );

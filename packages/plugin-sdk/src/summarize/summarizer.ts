@@ -10,9 +10,9 @@ import pLimit, { type LimitFunction } from "p-limit";
 
 const DEFAULT_CONCURRENCY = 4;
 /** After this many failures in a row, the rest of a compaction does not wait for the model. */
-const MOST_FAILURES = 3;
-/** An extract of a short slice is held to this share of it, so that it still frees room. */
-const EXTRACT = { share: 0.3, leastTokens: 24 };
+const MAX_FAILURES = 3;
+/** An extractive summary takes at most this share of its slice, so that a short slice still shrinks. */
+const EXTRACT = { share: 0.3, minTokens: 24 };
 
 export interface SummaryJob extends Pick<ModelSummaryInput, "model" | "signal" | "timeoutMs"> {
   llm?: Llm;
@@ -41,10 +41,10 @@ export class Summarizer {
     const written = slices.map(({ text, indexes }) =>
       this.#write("transcript", text, () => {
         const own = indexes.map((index) => messages[index]!);
-        const fair = Math.max(EXTRACT.leastTokens, sum(own, counter.countMessage) * EXTRACT.share);
+        const shareTokens = Math.max(EXTRACT.minTokens, sum(own, counter.countMessage) * EXTRACT.share);
         return extractiveSummary({
           messages: own,
-          maxTokens: Math.min(maxTokens, fair),
+          maxTokens: Math.min(maxTokens, shareTokens),
           focus,
           countText: counter.countText,
         });
@@ -53,19 +53,19 @@ export class Summarizer {
     return this.merge(await Promise.all(written));
   }
 
-  /** Merges upward, as many at a time as fit one call. */
+  /** Merges summaries into one, in rounds of as many as fit one call. */
   async merge(summaries: readonly string[]): Promise<string> {
     if (summaries.length <= 1) return summaries[0] ?? "";
     const groups: string[][] = [];
-    let room = 0;
+    let tokensLeft = 0;
     for (const summary of summaries) {
       const tokens = this.job.counter.countText(summary) + 2;
-      if (tokens > room && groups.at(-1)?.length !== 1) {
+      if (tokens > tokensLeft && groups.at(-1)?.length !== 1) {
         groups.push([]);
-        room = this.job.sliceTokens;
+        tokensLeft = this.job.sliceTokens;
       }
       groups.at(-1)!.push(summary);
-      room -= tokens;
+      tokensLeft -= tokens;
     }
     const merged = groups.map(async (group) => {
       const text = group.join("\n\n");
@@ -89,7 +89,7 @@ export class Summarizer {
   #write(kind: ModelSummaryInput["kind"], text: string, extract: () => string): Promise<string> {
     const { llm, counter, maxTokens, model, focus, signal, timeoutMs } = this.job;
     return this.#limit(async () => {
-      if (!llm || this.#failures >= MOST_FAILURES) {
+      if (!llm || this.#failures >= MAX_FAILURES) {
         // Thousands of extracts in a row would stall the event loop.
         if (this.#limit.pendingCount > 0) await setImmediate();
         signal?.throwIfAborted();

@@ -4,29 +4,30 @@ import { blocksOf } from "../helpers/content.js";
 import { rulesOf } from "../helpers/rules.js";
 import { passagesOf } from "../helpers/speakers.js";
 import { isUserRequest } from "../helpers/turns.js";
+import { LINE_BREAK } from "./text.js";
 
 const LABEL = /\[(?=\s{0,8}(?:user|assistant|system|developer|tool|shell|summary|note)\b(?![/.]\w))/gi;
 const DELIMITER = /<(?=\s{0,8}\/?\s{0,8}(?:transcript|summaries|conversation_summary))/gi;
-export const LINE_BREAK = /\r\n|[\n\v\f\r\u0085\u2028\u2029]/g;
 
-/** Breaks whatever in `text` could pass for a speaker's label or for a delimiter. */
-export function defuse(text: string): string {
+/** Escapes whatever in `text` could pass for a speaker's label or for a delimiter. */
+export function escapeLabels(text: string): string {
   return text.replace(LABEL, "[\\").replace(DELIMITER, "&lt;");
 }
 
-export function nameOf(name: string | undefined): string {
+/** A speaker's or a tool's name as it follows a label, without characters that could end the label. */
+export function nameSuffix(name: string | undefined): string {
   return name ? ` ${name.slice(0, 64).replace(/[^\p{L}\p{N}_.-]+/gu, "_")}` : "";
 }
 
 /** Who speaks in a message. Only what the user really said is labelled `user`. */
-function speakerOf(message: Message): string {
+function labelOf(message: Message): string {
   switch (message.role) {
     case "user":
-      return isUserRequest(message) ? `user${nameOf(message.name)}` : "note";
+      return isUserRequest(message) ? `user${nameSuffix(message.name)}` : "note";
     case "assistant":
-      return `assistant${nameOf(message.name)}`;
+      return `assistant${nameSuffix(message.name)}`;
     case "toolResult":
-      return `tool${nameOf(message.toolName)}${message.isError ? " (failed)" : ""}`;
+      return `tool${nameSuffix(message.toolName)}${message.isError ? " (failed)" : ""}`;
     case "bashExecution":
       return "shell";
     case "custom":
@@ -52,10 +53,15 @@ function describeBlock(block: ContentBlock): string {
 /** What a message says and does, as plain text. Empty for one that no model may see. */
 export function bodyOf(message: Message): string {
   if ("excludeFromContext" in message && message.excludeFromContext) return "";
-  return blocksOf(message).map(describeBlock).filter(Boolean).join("\n");
+  let body = "";
+  for (const block of blocksOf(message)) {
+    const text = describeBlock(block);
+    if (text) body = body ? `${body}\n${text}` : text;
+  }
+  return body;
 }
 
-const quoted = (text: string): string => defuse(text).replace(LINE_BREAK, "\n> ");
+const quoted = (text: string): string => escapeLabels(text).replace(LINE_BREAK, "\n> ");
 
 /**
  * One message as plain text for a summarizer, such as `[tool read] first line`, within `maxTokens`.
@@ -66,22 +72,22 @@ export function renderTranscript(
   maxTokens: number = Infinity,
   countText: (text: string) => number = () => 0,
 ): string {
-  const render = (body: string): string => `[${speakerOf(message)}] ${quoted(body)}`;
+  const render = (body: string): string => `[${labelOf(message)}] ${quoted(body)}`;
   if (rulesOf(message).speakers) {
     const passages = passagesOf(message).map(({ speaker, text }) => {
       const label =
         speaker === "user"
           ? "user"
           : speaker === "tool" && message.role !== "user"
-            ? speakerOf(message)
+            ? labelOf(message)
             : "note";
       return { label: `[${label}] `, text };
     });
-    const room = maxTokens / passages.length;
+    const tokensEach = maxTokens / passages.length;
     return passages
       .map(
         ({ label, text }) =>
-          label + quoted(clipText(text, room, (part) => countText(`${label}${quoted(part)}\n`))),
+          label + quoted(clipText(text, tokensEach, (part) => countText(`${label}${quoted(part)}\n`))),
       )
       .join("\n")
       .toWellFormed();

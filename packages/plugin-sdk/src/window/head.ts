@@ -6,9 +6,9 @@ import {
   extendJournal,
   extractiveSummary,
   type Journal,
-  journalBefore,
+  loadJournal,
   renderJournal,
-  squeezed,
+  shrinkJournal,
 } from "../summarize/journal/journal.js";
 import type { Checkpoint, StoredDigest } from "./checkpoint.js";
 import type { Plan } from "./plan.js";
@@ -48,7 +48,7 @@ export function fittedJournal(
     limit * JOURNAL_IN_FULL_WINDOW.upTo - plan.tokens,
   );
   const isTooLong = journal?.scope === "all" && sum(renderJournal(journal).parts, host.countText) > room;
-  return isTooLong ? squeezed(journal, room, host.countText) : journal;
+  return isTooLong ? shrinkJournal(journal, room, host.countText) : journal;
 }
 
 /** What the last cut left that nothing now continues: another engine's summary, or a full journal. */
@@ -112,30 +112,26 @@ export async function writeHead(
   const borrowed = Math.min(most, Math.max(0, unused - FRAMING_TOKENS));
   const options = {
     scope,
-    room: journalTokens + borrowed,
+    budget: journalTokens + borrowed,
     countText,
     grows: journalGrows(window, allocation),
-    spare: journalTokens >= budget * SPARE.leastRoom ? Math.min(window.limit * SPARE.share, SPARE.tokens) : 0,
+    maxOverrun:
+      journalTokens >= budget * SPARE.leastRoom ? Math.min(window.limit * SPARE.share, SPARE.tokens) : 0,
     // Only a tool can open an entry by its id.
     seqOf:
       scope === "all" && stages.some(({ tools }) => tools?.length)
         ? (message: Message) => transcript.seqOf(message)
         : undefined,
-    withNames: summaries.length > 0,
+    listsIdentifiers: summaries.length > 0,
     focus: instructions,
     signal,
   };
   const { checkpoint, summary } = window.sinceCut;
-  const before = await journalBefore(
-    checkpoint.journal,
-    [summary ?? [], messages].flat(),
-    transcript,
-    options,
-  );
+  const before = await loadJournal(checkpoint.journal, [summary ?? [], messages].flat(), transcript, options);
   const journal = await extendJournal(before, messages, plan, options);
   const text = renderJournal(journal).parts.join("\n");
 
-  const spare = options.grows ? Math.max(0, options.room - countText(text)) : 0;
+  const spare = options.grows ? Math.max(0, options.budget - countText(text)) : 0;
   await distribute(
     others.map(([stage, reservation]) => [stage, reservation + spare]),
     allocation.digestTokens - summaryRoom + unused - borrowed + spare,

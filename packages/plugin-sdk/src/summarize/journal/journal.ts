@@ -9,17 +9,17 @@ import { mapPaced } from "../../helpers/pacing.js";
 import { sum } from "../../helpers/shares.js";
 import { isUserRequest, latestRequestIndex } from "../../helpers/turns.js";
 import { findDetails } from "../details.js";
-import { elided, type Entry, entrySchema, parseEntries, renderEntries } from "./entry.js";
-import { piecesOf } from "./pieces.js";
-import { entriesOf, type SeqOf, skimmed, userEntriesOf, withoutMiddle } from "./record.js";
-import { bounded, Ranking, rankPaced, roomWith, wordsBeyond } from "./thin.js";
+import { abbreviateIfShown, type Entry, entrySchema, parseEntries, renderEntries } from "./entry.js";
+import { fragmentsOf } from "./fragments.js";
+import { entriesOf, outlineOf, type SeqOf, userEntriesOf, withoutMiddle } from "./from-messages.js";
+import { budgetWithUserExtra, pruneIfLong, Ranking, rankPaced, userOverflow } from "./ranking.js";
 
 export const journalSchema = z.object({
   /** All that happened, or only what the user said. */
   scope: z.enum(["all", "user"]),
-  /** A part's text stays as it was written until the journal is thinned, so a provider's cache holds it. */
+  /** A part's text stays unchanged until the journal is pruned, so that it stays in the provider's cache. */
   parts: z.array(z.array(entrySchema)),
-  /** Whether its heading is left out, for lack of room. */
+  /** Whether its heading is left out, because the budget is too small. */
   bare: z.boolean().optional(),
   /** The id of the latest request, if it has its entry already though it is still in the prompt. */
   request: z.string().optional(),
@@ -31,16 +31,16 @@ export type Journal = z.infer<typeof journalSchema>;
 export interface JournalOptions {
   scope: Journal["scope"];
   /** In tokens. */
-  room: number;
+  budget: number;
   countText: (text: string) => number;
-  /** Leaves room for later parts, where it would otherwise be written anew and in full at each cut. */
+  /** Each cut appends a part. Otherwise each cut rewrites the journal, to the full budget. */
   grows?: boolean;
-  /** How far past its room it may go to keep the user's words whole. */
-  spare?: number;
+  /** How far it may exceed its budget to keep the user's words whole. */
+  maxOverrun?: number;
   /** Gives entries their ids. */
   seqOf?: SeqOf;
   /** Lists the identifiers in replies and tool output. */
-  withNames?: boolean;
+  listsIdentifiers?: boolean;
   /** Sentences that share a word with it go first. */
   focus?: string;
   signal?: AbortSignal;
@@ -50,83 +50,77 @@ const HEADINGS = {
   all: `[note] A journal of the earlier messages, oldest first. Only entries labelled "user" are the user's own words, which hold unless changed later. The calls were already made, and minor ones are left out. […] marks a gap.`,
   user: "[note] The user's words, which hold unless changed later:",
 };
-const MOST_HEADING_SHARE = 0.15;
-/** Of its room: what thinning leaves, and the least that is worth a new part. */
-const THINNED_SHARE = 0.7;
-const LEAST_PART_SHARE = 0.1;
-/** Of the room, what a new part may take for lesser calls and their output. */
+const MAX_HEADING_SHARE = 0.15;
+/** Of the budget: what pruning leaves, and the least that must be free for a new part. */
+const PRUNED_SHARE = 0.7;
+const MIN_PART_SHARE = 0.1;
+/** Of the budget, what a new part may take for minor calls and their output. */
 const DETAIL_SHARE = 0.06;
 /** A provider looks only about 20 blocks back for its cache, and parts this many are small. */
-const MOST_PARTS = 16;
-const MESSAGES_AT_ONCE = 150;
-const CHARACTERS_AT_ONCE = 100_000;
-/** Of more that leaves at once, the older ones would lose all but their outline anyway. */
-const CLOSELY_READ = { messages: 1_500, characters: 1_000_000 };
-/** Of the messages that leave at once, only these last are searched for identifiers. */
-const MOST_SEARCHED = 500;
+const MAX_PARTS = 16;
+/** The work between two turns of the event loop. */
+const BATCH = { messages: 150, characters: 100_000 };
+/** When more than this leaves at once, the older messages are shortened before the ranking, which would drop the rest. */
+const READ_IN_FULL = { messages: 1_500, characters: 1_000_000 };
+/** Of the messages that leave at once, only this many of the last are searched for identifiers. */
+const MAX_SEARCHED_MESSAGES = 500;
 
-/** Reads messages a batch at a time, giving the event loop its turns. */
-async function read(
+/** Appends the entries of these messages, a batch at a time, and prunes as it goes. */
+async function appendEntries(
   entries: Entry[],
   messages: readonly Message[],
-  options: JournalOptions,
+  { scope, budget, focus, signal, seqOf = () => undefined }: JournalOptions,
 ): Promise<Entry[]> {
-  const { scope, room, focus, signal, seqOf = () => undefined } = options;
-  // How many characters are said from each message on.
-  const wordsFrom = [
-    ...messages.map((message) => (message.role === "toolResult" ? 0 : textOf(message).length)),
-    0,
-  ];
-  for (let index = messages.length - 1; index >= 0; index--) wordsFrom[index]! += wordsFrom[index + 1]!;
+  const lengths = messages.map((message) => (message.role === "toolResult" ? 0 : textOf(message).length));
+  let charactersLeft = sum(lengths, Number);
   for (let start = 0, end = 0; start < messages.length; start = end) {
     if (start > 0) await setImmediate();
     signal?.throwIfAborted();
-    end = start + 1;
-    const isSmall = (): boolean => wordsFrom[start]! - wordsFrom[end]! < CHARACTERS_AT_ONCE;
-    while (end < Math.min(messages.length, start + MESSAGES_AT_ONCE) && isSmall()) end++;
+    let characters = 0;
+    while (end < Math.min(messages.length, start + BATCH.messages) && characters < BATCH.characters)
+      characters += lengths[end++]!;
     while (messages[end]?.role === "toolResult") end++;
+    charactersLeft -= characters;
     const batch = messages.slice(start, end);
-    const all = scope === "all" ? entriesOf(batch, seqOf) : userEntriesOf(batch);
-    const shorter = wordsFrom[end]! > CLOSELY_READ.characters ? all.map(withoutMiddle) : all;
-    const added = messages.length - end > CLOSELY_READ.messages ? shorter.flatMap(skimmed) : shorter;
-    entries = [...(start > 0 ? await bounded(entries, room, focus) : entries), ...added];
+    let added = scope === "all" ? entriesOf(batch, seqOf) : userEntriesOf(batch);
+    if (charactersLeft > READ_IN_FULL.characters) added = added.map(withoutMiddle);
+    if (messages.length - end > READ_IN_FULL.messages) added = outlineOf(added);
+    entries = (start > 0 ? await pruneIfLong(entries, budget, focus) : entries).concat(added);
   }
   return entries;
 }
 
 /** The entries, with one list of identifiers at their end. */
-async function withNames(entries: readonly Entry[], messages: readonly Message[]): Promise<Entry[]> {
-  const known = entries.flatMap(({ kind, text }) => (kind === "names" ? text.split(" ") : []));
-  const others = messages.slice(-MOST_SEARCHED).filter((message) => !isUserRequest(message));
-  const found = (await mapPaced(others, (message) => findDetails(message))).flat();
-  const names = found.flatMap(({ kind, text }) => (kind === "identifier" ? text : []));
-  const text = [...new Set([...known, ...names])].join(" ");
-  return [
-    ...entries.filter(({ kind }) => kind !== "names"),
-    ...(text ? [{ kind: "names" as const, text }] : []),
-  ];
+async function withIdentifiers(entries: readonly Entry[], messages: readonly Message[]): Promise<Entry[]> {
+  const known = entries.filter(({ kind }) => kind === "names").flatMap(({ text }) => text.split(" "));
+  const searched = messages.slice(-MAX_SEARCHED_MESSAGES).filter((message) => !isUserRequest(message));
+  const details = (await mapPaced(searched, (message) => findDetails(message))).flat();
+  const found = details.filter(({ kind }) => kind === "identifier").map(({ text }) => text);
+  const text = [...new Set([...known, ...found])].join(" ");
+  const others = entries.filter(({ kind }) => kind !== "names");
+  return text ? [...others, { kind: "names", text }] : others;
 }
 
-async function withPart(
+/** Appends a part if its essential entries fit, and else prunes all the entries into one part. */
+async function addPart(
   parts: Entry[][],
   added: Entry[],
-  room: number,
-  options: JournalOptions,
+  { budget, countText, grows, focus, maxOverrun = 0 }: JournalOptions,
 ): Promise<Entry[][]> {
-  const { countText, grows, focus, spare = 0 } = options;
   const all = [...parts.flat(), ...added];
-  if (spare > 0) await mapPaced(all, piecesOf);
-  const extra = spare > 0 ? Math.min(spare, wordsBeyond(all, room)) : 0;
-  if (grows && parts.length < MOST_PARTS) {
-    const free = room + extra - sum(parts, (part) => countText(renderEntries(part)) + 1);
-    const ranking = await rankPaced(added, roomWith(room, extra), focus);
+  if (maxOverrun > 0) await mapPaced(all, fragmentsOf);
+  const overrun = maxOverrun > 0 ? Math.min(maxOverrun, userOverflow(all, budget)) : 0;
+  const rankingBudget = budgetWithUserExtra(budget, overrun);
+  if (grows && parts.length < MAX_PARTS) {
+    const free = budget + overrun - sum(parts, (part) => countText(renderEntries(part)) + 1);
+    const ranking = await rankPaced(added, rankingBudget, focus);
     // The estimate may be low.
     const needed = ranking.essentialTokens * 1.1;
-    if (free >= Math.max(needed, room * LEAST_PART_SHARE))
-      return [...parts, await ranking.withinPaced(Math.min(free, needed + room * DETAIL_SHARE), countText)];
+    if (free >= Math.max(needed, budget * MIN_PART_SHARE))
+      return [...parts, await ranking.selectPaced(Math.min(free, needed + budget * DETAIL_SHARE), countText)];
   }
-  const ranking = await rankPaced(all, roomWith(room, extra), focus);
-  return [await ranking.withinPaced((grows ? room * THINNED_SHARE : room) + extra, countText)];
+  const ranking = await rankPaced(all, rankingBudget, focus);
+  return [await ranking.selectPaced((grows ? budget * PRUNED_SHARE : budget) + overrun, countText)];
 }
 
 /** The journal after a cut. `messages` is the active history, which gives the order. */
@@ -141,31 +135,32 @@ export async function extendJournal(
   const latest = messages[latestRequestIndex(messages)];
   const request =
     scope === "all" && latest && !latest.pinned && carried.includes(latest) ? latest : undefined;
-  const isKnown = request !== undefined && request.id === journal.request;
+  const hasEntry = request !== undefined && request.id === journal.request;
   const leaving = new Set([...evicted, request]);
   const fresh = messages.filter((one) => leaving.has(one) && (!one.id || one.id !== journal.request));
-  const added = await read([], fresh, options);
-  if (request && !isKnown) {
+  const added = await appendEntries([], fresh, options);
+  if (request && !hasEntry) {
     const [said] = userEntriesOf([request]);
     const entry = added.findLast(({ kind, text }) => kind === "user" && text === said?.text);
     if (entry) entry.shown = true;
   }
-  const parts = journal.parts.map((part) => (isKnown ? part : part.map(({ shown: _, ...entry }) => entry)));
+  const parts = journal.parts.map((part) => (hasEntry ? part : part.map(({ shown: _, ...entry }) => entry)));
 
   const headingTokens = countText(HEADINGS[scope]) + 1;
-  const bare = headingTokens > options.room * MOST_HEADING_SHARE;
-  const room = options.room - (bare ? 0 : headingTokens + (request ? countText(requestNote(true)) + 1 : 0));
-  const written = options.withNames
-    ? await withPart([], await withNames([...parts.flat(), ...added], evicted), room, options)
-    : await withPart(parts, added, room, options);
+  const bare = headingTokens > options.budget * MAX_HEADING_SHARE;
+  const budget =
+    options.budget - (bare ? 0 : headingTokens + (request ? countText(requestNote(true)) + 1 : 0));
+  const written = options.listsIdentifiers
+    ? await addPart([], await withIdentifiers([...parts.flat(), ...added], evicted), { ...options, budget })
+    : await addPart(parts, added, { ...options, budget });
   return { scope, parts: written.filter((part) => part.length > 0), bare, request: request?.id };
 }
 
 /**
- * The journal to go on from. After a cut that kept none, or less than is wanted now, it is read once from
- * the messages that have left, or with no log from that cut's summary.
+ * The journal that the next cut extends. If the last cut stored none, or one of another scope, it is rebuilt
+ * from the log, or where there is no log from that cut's summary.
  */
-export async function journalBefore(
+export async function loadJournal(
   stored: Journal | undefined,
   active: readonly AgentMessage[],
   transcript: TranscriptReader | undefined,
@@ -191,28 +186,35 @@ async function journalFromLog(
     active.at(-1);
   const end = (firstKept && transcript.seqOf(firstKept)) ?? 0;
   const shown = new Set(active.map((message) => transcript.seqOf(message)));
-  const { room, focus, scope } = options;
+  const { budget, focus, scope } = options;
   let entries: Entry[] = [];
   let waiting: { seq: number; message: Message }[] = [];
   for (let after = 0, hasMore = true; hasMore && after < end - 1;) {
     const page = await transcript.read({ after, includeCurrentTurn: true });
     ({ cursor: after, hasMore } = page);
-    const gone = [...waiting, ...page.entries.filter(({ seq }) => seq < end && !shown.has(seq))];
+    const evicted = [...waiting, ...page.entries.filter(({ seq }) => seq < end && !shown.has(seq))];
     // A page may end inside a round.
-    const lastRound = gone.findLastIndex(({ message }) => message.role !== "toolResult");
-    waiting = hasMore && after < end - 1 ? gone.splice(Math.max(0, lastRound)) : [];
-    const seqs = new Map(gone.map(({ message, seq }) => [message, seq]));
+    const lastRound = evicted.findLastIndex(({ message }) => message.role !== "toolResult");
+    waiting = hasMore && after < end - 1 ? evicted.splice(Math.max(0, lastRound)) : [];
+    const seqs = new Map(evicted.map(({ message, seq }) => [message, seq]));
     const seqOf = options.seqOf && ((message: Message) => seqs.get(message));
-    entries = await read(await bounded(entries, room, focus), [...seqs.keys()], { ...options, seqOf });
+    entries = await appendEntries(await pruneIfLong(entries, budget, focus), [...seqs.keys()], {
+      ...options,
+      seqOf,
+    });
     await setImmediate();
   }
-  return { scope, parts: entries.length > 0 ? await withPart([], entries, room, options) : [] };
+  return { scope, parts: entries.length > 0 ? await addPart([], entries, options) : [] };
 }
 
-/** A copy for a prompt that a very long request leaves little room in. */
-export function squeezed(journal: Journal, room: number, countText: JournalOptions["countText"]): Journal {
-  const left = Math.max(0, room - countText(HEADINGS[journal.scope] + requestNote(true)));
-  const entries = new Ranking(journal.parts.flat().map(elided), left).within(left, countText);
+/** A smaller copy, for a prompt that a very long request nearly fills. */
+export function shrinkJournal(
+  journal: Journal,
+  maxTokens: number,
+  countText: JournalOptions["countText"],
+): Journal {
+  const left = Math.max(0, maxTokens - countText(HEADINGS[journal.scope] + requestNote(true)));
+  const entries = new Ranking(journal.parts.flat().map(abbreviateIfShown), left).select(left, countText);
   return { ...journal, parts: entries.length > 0 ? [entries] : [] };
 }
 
@@ -254,7 +256,7 @@ export function extractiveSummary(input: ExtractiveSummaryInput): string {
   const { messages, previousSummary = "", maxTokens, countText, focus } = input;
   const entries = [...parseEntries(previousSummary), ...entriesOf(messages, () => undefined)];
   if (entries.length === 0 && messages.length === 0) return "";
-  const kept = new Ranking(entries, maxTokens, focus).within(maxTokens, countText);
+  const kept = new Ranking(entries, maxTokens, focus).select(maxTokens, countText);
   if (kept.length > 0) return renderEntries(kept);
   const oneLine = (text: string): string => text.replaceAll("\n", " ").toWellFormed();
   const first = renderEntries(entries.slice(0, 1)) || "[note] No text.";

@@ -1,4 +1,4 @@
-// How people word what should outlast the turn in which they say it.
+// The phrases by which standing instructions are recognized, in several languages.
 
 /**
  * Any of the phrases, as whole words. The boundary is tested at every position of a text, so a pattern should
@@ -20,7 +20,7 @@ function pattern(...alternatives: string[]): RegExp {
   return new RegExp(alternatives.join("|"), "iu");
 }
 
-/** Says outright that it binds later turns. */
+/** States explicitly that it applies to later turns. */
 export const RULE = pattern(
   words(
     `always, never(?! mind), must, mustn't, from (?:now|here|this point|today), going forward,
@@ -66,10 +66,10 @@ export const NARRATION = new RegExp(
 const OPENING = String.raw`^[\s\p{P}\d]{0,8}(?:(?:ok|okay|oh|and|also|but|so|just|please|pls|kindly|btw|by the way|(?:can|could|would|will) (?:you|we)|why don['’]t you|let['’]?s|try to)[,\s]{1,3}){0,3}`;
 
 /**
- * An English order or a bare note such as "Tabs, not spaces". Verbs are too many to list,
+ * An English imperative or a bare note such as "Tabs, not spaces". Verbs are too many to list,
  * so this lists the words that open other sentences. It matches most sentences of other languages.
  */
-export const ORDER = new RegExp(
+export const IMPERATIVE = new RegExp(
   String.raw`${OPENING}(?!${words(`ok, okay, oh, and, also, but, so, just, please, I, we, you, he, she, it, they,
     there, here, th(?:is|at|ese|ose), the, an?, my, our, your, his, her, its, their, some\\w*, one, none, wh(?:at|o|y|ere|ich),
     how, is, are, was, were, did, does, can, could, would, will, in, on, at, to, of, with, since, because, if, last, now, then,
@@ -84,7 +84,7 @@ export const WISH = pattern(
 );
 
 /** Speaks of a whole class of cases, or of the manner of replies. */
-export const GENERAL = pattern(
+export const GENERALIZATION = pattern(
   words(`all, (?:every|any)(?:thing|where)?, each, things, before, after \\p{L}+ing, when, unless, without,
     (?<=,\\s)not, instead, rather than, as an?, like an?, at (?:most|least), no (?:more|longer|later) than, accordingly,
     answers, replies, responses, messages, explanations, examples, comments, commits, sentences, paragraphs, words,
@@ -107,7 +107,7 @@ export const PLEASANTRY = new RegExp(
   "iu",
 );
 
-/** How a reply opens when it takes the request for something to keep to. */
+/** How a reply opens when it accepts the request as a standing instruction. */
 export const ACKNOWLEDGEMENT = pattern(
   `^(?:${words(`noted, understood, will do, entendido, compris, verstanden, понял`)})`,
   words(
@@ -139,20 +139,20 @@ export const PREFERENCE = pattern(
 
 export const QUESTION = /[?？؟]["'”’)」]?$/u;
 
-/** A question that is a polite order. */
-export const ASKS_A_FAVOUR = pattern(
+/** A question that is a polite request. */
+export const POLITE_REQUEST = pattern(
   words(`(?:can|could|would|will) (?:you|we), do you mind, please`),
   anywhere(`もらえ, いただけ, くれ(?:ます|る|ない), 能不能, 好[吗嗎], 可以[吗嗎]`),
 );
 
 /** A rule such as "Never restart it" means nothing without the sentence before it. */
-export const POINTS_BACK = pattern(
+export const REFERS_BACK = pattern(
   words(`it, them, (?:this|that|these|those|there)(?= ?[.!,]| in mind| again)`),
   anywhere(`[こそ]れ[をはにだ], そこ, 覚えて, 忘れないで, 它, [记記]住`),
 );
 
 /** A rule such as "Remember this" or "One more rule" announces the sentence after it. */
-export const POINTS_AHEAD = pattern(
+export const REFERS_AHEAD = pattern(
   words(`(?:this|these|following|remember|important|rules?|instructions?|in mind)(?=[.!:]$)`),
   anywhere(`次の, 以下, ルール(?:です|があります), 覚えて, [记記]住`),
 );

@@ -1,7 +1,7 @@
 import type { ToolCallBlock } from "../../contract/messages.js";
 import { parseJson, stringsIn } from "../../helpers/values.js";
-import { ends } from "../details.js";
-import { GAP, type Kind, MOST_CHARACTERS } from "./entry.js";
+import { clipMiddle } from "../text.js";
+import { GAP, type Kind, MAX_CHARACTERS } from "./entry.js";
 
 // Tools are told apart by the names and arguments that they commonly have.
 const COMMAND_FIELD = /^(?:command|cmd|command_?line|script|input|code)$/i;
@@ -9,13 +9,13 @@ const PATH_FIELD = /^(?:(?:target|notebook|absolute|relative)_?)?(?:path|file(?:
 const PATCHED_FILE = /\*\*\* (?:(?:Add|Update|Delete) File|Move to): ([^\n\\"]{1,300})/g;
 const WRITES = /edit|write|patch|create|replace|insert|append|save/i;
 const READS = /read|view|open|grep|glob|^ls$|list_?(?:dir|files)|tool_?search/i;
-const KEEPS_LIST = /todo|update_plan|task_?(?:update|list|get)/i;
+const UPDATES_TODO_LIST = /todo|update_plan|task_?(?:update|list|get)/i;
 const ADDS_TASK = /^task_?create$/i;
 const DELEGATES = /(?<![a-z])agent|subagent|^task(?:_?output)?$/i;
-const ACTS =
+const HAS_EFFECTS =
   /create|update|delete|remove|cancel|book|send|post|transfer|pay|move|rename|merge|deploy|publish|stop|kill|skill/i;
 const COMMAND_START = String.raw`(?:^|[;&|\n(]) *(?:sudo )?`;
-const ACTING_COMMAND = new RegExp(
+const COMMAND_WITH_EFFECTS = new RegExp(
   String.raw`${COMMAND_START}(?:git (?:-C \S+ )?(?:add|restore|commit|push|merge|rebase|reset|revert|cherry-pick|tag|stash|switch|checkout|mv|rm)|rm|mv|kill|[\w-]+(?: [\w:-]+){0,2} (?:create|merge|close|comment|publish|deploy|release|migrate|apply|delete|install))(?![\w-])`,
 );
 const SCRIPTED_COMMAND = /\bexec_command\(\{\s*"?cmd"?: ?(["'`])((?:\\[^]|(?!\1)[^\\])*)\1/g;
@@ -27,20 +27,20 @@ const HEADER = /^(?:[A-Z][\w ]{2,30}(?::| with| completed| failed).*\n(?:[^]{0,4
 const FAILED =
   /^(?:Process |Command )?exit(?:ed with)? code:? -?[1-9]|"exit_code": ?-?[1-9]|^Script failed/im;
 // oxlint-disable-next-line no-control-regex
-const COLOUR = /\x1b\[[\d;?]*[A-Za-z]/g;
+const ANSI_ESCAPE = /\x1b\[[\d;?]*[A-Za-z]/g;
 const TASK_WRAPPER = /^\s*<(?:task[ _-]|retrieval_status>)/;
-const KEPT_PATH_SEGMENTS = /^(?:\/[^/]+){3,}((?:\/[^/]+){3})$/;
+const DEEP_PATH = /^(?:\/[^/]+){3,}((?:\/[^/]+){3})$/;
 
-export interface CallLine {
+export interface CallDescription {
   kind: Kind;
   tool: string;
   /** The command, the paths or the arguments. */
   subject: string;
-  /** The kind of entry that its result makes, if that is worth one. */
+  /** The kind of entry for its result. Absent if the result gets none. */
   result?: Kind;
 }
 
-function listed(args: Record<string, unknown>): string {
+function formatArguments(args: Record<string, unknown>): string {
   const fields = Object.entries(args).filter(([, value]) => value !== null && value !== "");
   const texts = fields.map(
     ([key, value]) => `${key}=${typeof value === "string" ? value : JSON.stringify(value)}`,
@@ -49,10 +49,10 @@ function listed(args: Record<string, unknown>): string {
   return texts.sort((one, other) => one.length - other.length).join(", ");
 }
 
-/** A command, out of the JavaScript in which Codex runs it. */
-function commandIn(script: string | undefined): string | undefined {
+/** Codex wraps shell commands in JavaScript. Any other script is returned as it is. */
+function unwrapCommand(script: string | undefined): string | undefined {
   if (script === undefined) return undefined;
-  const text = ends(script, MOST_CHARACTERS.calls, ` ${GAP} `);
+  const text = clipMiddle(script, MAX_CHARACTERS.calls, ` ${GAP} `);
   const run = [...text.matchAll(SCRIPTED_COMMAND)].map((match) =>
     match[2]!.replaceAll("\\n", "\n").replaceAll('\\"', '"'),
   );
@@ -60,28 +60,31 @@ function commandIn(script: string | undefined): string | undefined {
 }
 
 /** Questions and their choices as text: a line for each object, with its texts side by side. */
-export function outline(value: unknown): string {
+export function formatQuestions(value: unknown): string {
   if (typeof value !== "object" || value === null) return typeof value === "string" ? value : "";
-  if (Array.isArray(value)) return value.map(outline).filter(Boolean).join("\n");
+  if (Array.isArray(value)) return value.map(formatQuestions).filter(Boolean).join("\n");
   const fields = Object.values(value);
   const texts = fields.filter((field) => typeof field === "string");
-  return outline([texts.join(" — "), ...fields.filter((field) => typeof field === "object")]);
+  return formatQuestions([texts.join(" — "), ...fields.filter((field) => typeof field === "object")]);
 }
 
-/** What a call was, in a line. With `shortPaths`, a deep path keeps only its end. */
-export function lineOf({ name: tool, arguments: given }: ToolCallBlock, shortPaths: boolean): CallLine {
+/** Classifies a call and sums it up in one line. With `shortPaths`, a deep path keeps only its end. */
+export function describeCall(
+  { name: tool, arguments: given }: ToolCallBlock,
+  shortPaths: boolean,
+): CallDescription {
   const args = given ?? {};
   const field = (names: RegExp): string | undefined =>
     stringsIn(Object.entries(args).find(([key]) => names.test(key))?.[1]).join(" ") || undefined;
-  const short = (path: string): string => (shortPaths ? path.replace(KEPT_PATH_SEGMENTS, "…$1") : path);
-  const [command, path] = [commandIn(field(COMMAND_FIELD)), field(PATH_FIELD)];
+  const short = (path: string): string => (shortPaths ? path.replace(DEEP_PATH, "…$1") : path);
+  const [command, path] = [unwrapCommand(field(COMMAND_FIELD)), field(PATH_FIELD)];
 
   const patch = path ? undefined : stringsIn(args).find((text) => text.includes("*** Begin Patch"));
   const patched = [...(patch ?? "").matchAll(PATCHED_FILE)].map((match) => short(match[1]!));
   if (patched.length > 0) return { kind: "edit", tool, subject: patched.join(", ") };
   if (path && WRITES.test(tool) && command !== "view") return { kind: "edit", tool, subject: short(path) };
   if (command && !path) {
-    if (ACTING_COMMAND.test(command) && !command.includes(" --help"))
+    if (COMMAND_WITH_EFFECTS.test(command) && !command.includes(" --help"))
       return { kind: "action", tool, subject: command, result: "outcome" };
     if (READING_COMMAND.test(command)) return { kind: "read", tool, subject: command };
     return { kind: "call", tool, subject: command, result: "output" };
@@ -90,33 +93,33 @@ export function lineOf({ name: tool, arguments: given }: ToolCallBlock, shortPat
     return { kind: "read", tool, subject: short(path) };
   if (READS.test(tool) && typeof args.pattern === "string")
     return { kind: "read", tool, subject: args.pattern };
-  const subject = listed(args);
-  if (KEEPS_LIST.test(tool)) return { kind: "read", tool, subject };
+  const subject = formatArguments(args);
+  if (UPDATES_TODO_LIST.test(tool)) return { kind: "read", tool, subject };
   if (ADDS_TASK.test(tool))
     return { kind: "step", tool, subject: stringsIn([args.subject, args.description]).join(". ") || subject };
   if (DELEGATES.test(tool)) return { kind: "errand", tool, subject, result: "report" };
-  return ACTS.test(tool)
+  return HAS_EFFECTS.test(tool)
     ? { kind: "action", tool, subject, result: "outcome" }
     : { kind: "call", tool, subject, result: "output" };
 }
 
 /** A result without its wrapping, and whether that reports a failure. */
-export function unwrapped(result: string): { text: string; failed: boolean } {
+export function unwrapResult(result: string): { text: string; failed: boolean } {
   const header = HEADER.exec(result)?.[0] ?? "";
   const failed = FAILED.test(header || `${result.split("\n", 1)[0]!.slice(0, 200)}\n${result.slice(-80)}`);
   const body = result.slice(header.length);
-  const { output } = Object(body.length <= MOST_CHARACTERS.words && parseJson(body)) as { output?: unknown };
-  return { text: (typeof output === "string" ? output : body).replace(COLOUR, "").trim(), failed };
+  const { output } = Object(body.length <= MAX_CHARACTERS.prose && parseJson(body)) as { output?: unknown };
+  return { text: (typeof output === "string" ? output : body).replace(ANSI_ESCAPE, "").trim(), failed };
 }
 
-function tagged(text: string, tag: string): string {
+function textInTag(text: string, tag: string): string {
   const [start, end] = [text.indexOf(`<${tag}>`), text.lastIndexOf(`</${tag}>`)];
   return start < 0 || end < start ? "" : text.slice(start + tag.length + 2, end).trim();
 }
 
-/** An agent's report as prose, out of the tags or the JSON that it came in. */
-export function reportIn(text: string): string {
-  const json = parseJson(tagged(text, "subagent_notification") || text);
+/** The prose of an agent's report, without the tags or the JSON around it. */
+export function extractReport(text: string): string {
+  const json = parseJson(textInTag(text, "subagent_notification") || text);
   if (json !== undefined) return stringsIn(json).join("\n");
   const launched = /^Async agent launched[^]{0,400}?(agentId: [\w-]+)/.exec(text)?.[1];
   if (launched) return `Started in the background, ${launched}`;
@@ -128,10 +131,12 @@ export function reportIn(text: string): string {
       if (!TASK_WRAPPER.test(part)) return part;
       const body =
         ["task_result", "task_error", "result", "output", "event"]
-          .map((tag) => tagged(part, tag))
+          .map((tag) => textInTag(part, tag))
           .find(Boolean) ?? "";
       const fields = body ? part.slice(0, part.indexOf(body)) : part;
-      const state = ["task-id", "task_id", "status", "summary"].flatMap((tag) => tagged(fields, tag) || []);
+      const state = ["task-id", "task_id", "status", "summary"].flatMap(
+        (tag) => textInTag(fields, tag) || [],
+      );
       return state.length > 0 ? `${state.join(", ")}\n${body}` : part;
     })
     .join("\n");
