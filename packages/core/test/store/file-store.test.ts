@@ -134,7 +134,9 @@ describe("files", () => {
       const [{ state }, key] = [logs[below(2)], `k${below(10)}`];
       expect(await state.get(key)).toEqual(expected.get(key));
       if (below(8) > 0) continue;
-      const keys = [...expected.keys()].filter((each) => expected.get(each) !== undefined).sort();
+      const keys = [...expected.keys()]
+        .filter((each) => expected.get(each) !== undefined)
+        .sort((a, b) => a.localeCompare(b));
       expect(await state.list()).toEqual(keys.map((each) => ({ key: each, value: expected.get(each) })));
     }
   });

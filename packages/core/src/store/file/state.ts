@@ -182,7 +182,7 @@ export class StateFile {
     const { start, end } = file.extent;
     const index = this.#indexFor(file.extent);
     const appended: Row[] = [];
-    for await (const row of this.#rowsBackward(file, index.to, end)) appended.push(row);
+    for await (const row of this.#rowsBackward(file, Math.max(index.to, start), end)) appended.push(row);
     for (const row of appended.reverse()) index.set(row);
     index.to = end;
     if (onlyKey !== undefined && index.has(onlyKey)) return index;
