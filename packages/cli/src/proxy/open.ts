@@ -11,14 +11,14 @@ const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: "open", win3
 async function inspectorUrl(settings: ProxySettings, usesLiveRun: boolean): Promise<string> {
   const runs = usesLiveRun ? (await listRuns()).filter(({ client }) => client) : [];
   const run = runs.find(({ folder }) => folder === process.cwd()) ?? runs[0];
-  if (run) return ask(run.socket, (channel) => channel.call("inspect", run.id));
+  if (run) return ask(run.socket, (proxy) => proxy.inspect(run.id));
   if (settings.store === false)
     throw new Error("No agent is running, and your settings keep no conversations on disk.");
   const id = randomId();
   // Looking must delete nothing, whatever the run that stored a conversation was told to keep.
   const viewing = { ...settings, keepDays: Number.MAX_SAFE_INTEGER };
   const { channel } = await startRun({ id, token: randomId(), folder: process.cwd(), settings: viewing });
-  return channel.call("inspect", id).finally(() => channel.close());
+  return channel.proxy.inspect(id).finally(() => channel.socket.destroy());
 }
 
 /** Other users can read a browser's arguments, so it is given a private file that leads to the address. */

@@ -1,7 +1,8 @@
-import { EventEmitter, once } from "node:events";
+import { once } from "node:events";
 import { connect, type Socket } from "node:net";
 import { createInterface } from "node:readline";
 import type { Totals } from "@ctxengine/proxy";
+import { type BirpcReturn, createBirpc } from "birpc";
 import { describeError } from "../../output/errors.js";
 import type { ClaudeHandover } from "../clients/client.js";
 import type { ProxySettings } from "../settings.js";
@@ -31,8 +32,8 @@ export interface RunStatus {
   warnings: string[];
 }
 
-/** What the background proxy answers on its socket, as lines of JSON. */
-export interface Methods {
+/** What a command can call on the background proxy. */
+export interface ProxyMethods {
   /** Gives the inspector's address. The run lasts at least as long as the connection. */
   start(request: RunRequest): Promise<string>;
   route(runId: string, address: string): Promise<string>;
@@ -43,73 +44,40 @@ export interface Methods {
   inspect(runId: string): Promise<string>;
 }
 
-/** What the proxy says unasked, to the connection that started a run. */
-export type Notice = { warning: string } | { upstream: string; port: number };
-type Reply = { id: number; result?: unknown; error?: string };
-
-export function send(socket: Socket, message: object): void {
-  if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);
+/** What the proxy calls on the command that started a run. */
+export interface RunListener {
+  warn(text: string): void;
+  /** So that a proxy which is started after a crash can take the same port. */
+  listening(upstream: string, port: number): void;
 }
 
-function onMessage<Message>(socket: Socket, handle: (message: Message) => unknown): void {
+/** Remote calls in both directions, as lines of JSON. A call fails once the socket has closed. */
+export function rpcOver<Remote extends object>(socket: Socket, local: object): BirpcReturn<Remote, object> {
+  const failPendingCalls = (): unknown =>
+    rpc.$rejectPendingCalls(({ reject }) => reject(new Error("The proxy has ended.")));
   // An error is followed by "close", which is what both sides act on.
-  createInterface(socket.on("error", () => {}))
-    .on("error", () => {})
-    .on("line", (line) => {
-      void (async () => handle(JSON.parse(line) as Message))().catch(() => socket.destroy());
-    });
-}
-
-export function serve(socket: Socket, methods: Methods): void {
-  onMessage<{ id: number; method: keyof Methods; args: unknown[] }>(socket, async ({ id, method, args }) => {
-    try {
-      send(socket, { id, result: await Reflect.apply(methods[method], methods, args) });
-    } catch (error) {
-      send(socket, { id, error: describeError(error) });
-    }
+  const lines = createInterface(socket.on("error", () => {})).on("error", () => {});
+  const rpc = createBirpc<Remote, object>(local, {
+    timeout: -1,
+    post: (line: string) => (socket.writable ? socket.write(`${line}\n`) : failPendingCalls()),
+    on: (receive) => lines.on("line", (line) => Promise.resolve(receive(line)).catch(() => socket.destroy())),
+    serialize: (message) =>
+      JSON.stringify(message, (_, value) =>
+        value instanceof Error ? { $error: describeError(value) } : value,
+      ),
+    deserialize: (line) => JSON.parse(line, (_, value) => (value?.$error ? new Error(value.$error) : value)),
   });
+  socket.once("close", failPendingCalls);
+  return rpc;
 }
 
-export class Channel extends EventEmitter<{ notice: [Notice]; close: [] }> {
-  private readonly waiting = new Map<number, (reply: Reply) => void>();
-  private calls = 0;
+export interface Channel {
+  proxy: BirpcReturn<ProxyMethods, object>;
+  socket: Socket;
+}
 
-  static async open(path: string): Promise<Channel> {
-    const socket = connect(path);
-    await once(socket, "connect");
-    return new Channel(socket);
-  }
-
-  private constructor(private readonly socket: Socket) {
-    super();
-    onMessage<Reply | Notice>(socket, (message) =>
-      "id" in message ? this.waiting.get(message.id)?.(message) : this.emit("notice", message),
-    );
-    socket.once("close", () => {
-      for (const [id, settle] of this.waiting) settle({ id, error: "The proxy has ended." });
-      this.emit("close");
-    });
-  }
-
-  get isClosed(): boolean {
-    return this.socket.destroyed;
-  }
-
-  async call<Name extends keyof Methods>(
-    method: Name,
-    ...args: Parameters<Methods[Name]>
-  ): Promise<Awaited<ReturnType<Methods[Name]>>> {
-    if (this.isClosed) throw new Error("The proxy has ended.");
-    const id = ++this.calls;
-    send(this.socket, { id, method, args });
-    const { result, error } = await new Promise<Reply>((resolve) => this.waiting.set(id, resolve));
-    this.waiting.delete(id);
-    if (error !== undefined) throw new Error(error);
-    return result as Awaited<ReturnType<Methods[Name]>>;
-  }
-
-  close(): void {
-    this.removeAllListeners();
-    this.socket.destroy();
-  }
+export async function openChannel(path: string, listener?: RunListener): Promise<Channel> {
+  const socket = connect(path);
+  await once(socket, "connect");
+  return { proxy: rpcOver<ProxyMethods>(socket, listener ?? {}), socket };
 }

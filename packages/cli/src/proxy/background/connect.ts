@@ -6,7 +6,7 @@ import { BUILT_IN_ENGINES } from "../../host/load-engine.js";
 import { entryPath, type Env } from "../clients/client.js";
 import { NETWORK_VARIABLE } from "../network.js";
 import type { ProxySettings } from "../settings.js";
-import { Channel, type RunRequest } from "./channel.js";
+import { type Channel, openChannel, type RunListener, type RunRequest } from "./channel.js";
 import { socketFor } from "./sockets.js";
 
 /** All that a shared proxy gets of the environment, besides the network's variables. No key is among them. */
@@ -52,6 +52,7 @@ async function startProcess(socket: string, env: Env, cwd: string): Promise<void
 export async function startRun(
   request: RunRequest,
   clientEnv: Env = process.env,
+  listener?: RunListener,
 ): Promise<{ channel: Channel; inspectorUrl: string }> {
   const isOwn = needsOwnProcess(request.settings);
   const env = {
@@ -63,17 +64,17 @@ export async function startRun(
   for (let attempt = 1; ; attempt++) {
     let channel: Channel | undefined;
     try {
-      channel = await Channel.open(socket).catch(async (error: NodeJS.ErrnoException) => {
+      channel = await openChannel(socket, listener).catch(async (error: NodeJS.ErrnoException) => {
         if (error.code === "ECONNREFUSED") rmSync(socket, { force: true });
         await startProcess(socket, env, isOwn ? process.cwd() : "/");
-        return Channel.open(socket);
+        return openChannel(socket, listener);
       });
-      return { channel, inspectorUrl: await channel.call("start", request) };
+      return { channel, inspectorUrl: await channel.proxy.start(request) };
     } catch (error) {
-      // A proxy may be leaving just as we come. Any other failure is about the run's own settings.
-      const wasLeaving = channel?.isClosed ?? true;
-      channel?.close();
-      if (!wasLeaving || attempt === ATTEMPTS) throw error;
+      // An idle proxy may exit just as we connect. Any other failure is about the run's own settings.
+      const hasExited = channel?.socket.destroyed ?? true;
+      channel?.socket.destroy();
+      if (!hasExited || attempt === ATTEMPTS) throw error;
     }
   }
 }

@@ -1,7 +1,7 @@
 import type { Proxy } from "@ctxengine/proxy";
 import { addressIn } from "../clients/claude-settings.js";
 import { proxyFor } from "../start.js";
-import type { Notice, RunRequest, RunStatus } from "./channel.js";
+import type { RunListener, RunRequest, RunStatus } from "./channel.js";
 import { isStillUsed, retireSettings } from "./lifetime.js";
 
 const MOST_WARNINGS = 20;
@@ -14,7 +14,7 @@ const IN_USE_MS = 30 * 60_000;
 export class HostedRun {
   private readonly startedAt = Date.now();
   private readonly warnings = new Set<string>();
-  private readonly listeners = new Map<string, Promise<string>>();
+  private readonly servers = new Map<string, Promise<string>>();
   private state: RunStatus["state"] = "running";
   private keepUntil = 0;
   private requestsSeen = 0;
@@ -23,7 +23,7 @@ export class HostedRun {
 
   constructor(
     private readonly request: RunRequest,
-    private readonly notify: (notice: Notice) => void,
+    private readonly listener: RunListener,
   ) {}
 
   /** Gives the inspector's address. */
@@ -32,7 +32,7 @@ export class HostedRun {
     const warn = (warning: string): void => {
       if (this.warnings.has(warning) || this.warnings.size >= MOST_WARNINGS) return;
       this.warnings.add(warning);
-      this.notify({ warning });
+      this.listener.warn(warning);
     };
     this.proxy = await proxyFor(settings, { warn, folder, onInspect: () => this.inspect() });
     try {
@@ -46,18 +46,18 @@ export class HostedRun {
   }
 
   private listenFor(upstream: string): Promise<string> {
-    if (!this.listeners.has(upstream)) {
+    if (!this.servers.has(upstream)) {
       const { token, ports } = this.request;
       const refusal = (): string | undefined => this.changeOfProvider();
       const listening = this.proxy
         .listen({ upstream, token, port: ports?.[upstream], refusal })
         .then(({ url }) => {
-          this.notify({ upstream, port: Number(new URL(url).port) });
+          this.listener.listening(upstream, Number(new URL(url).port));
           return url;
         });
-      this.listeners.set(upstream, listening);
+      this.servers.set(upstream, listening);
     }
-    return this.listeners.get(upstream)!;
+    return this.servers.get(upstream)!;
   }
 
   /** Claude Code reloads its settings as it runs, so another provider's key could come to the old one's route. */
@@ -72,7 +72,7 @@ export class HostedRun {
     const { settings, token } = this.request;
     const given = URL.parse(address);
     if (!given || !/^https?:$/.test(given.protocol) || address.includes("{")) {
-      this.notify({ warning: "Not covered: a provider whose address is no plain URL." });
+      this.listener.warn("Not covered: a provider whose address is no plain URL.");
       return address;
     }
     const path = given.pathname.replace(/\/$/, "");

@@ -1,9 +1,9 @@
-// The process that `run` and `open` start on demand. It serves all their runs, and leaves when none is left.
+// The process that `run` and `open` start on demand. It serves all their runs, and exits when none is left.
 import { once } from "node:events";
 import { createServer, type Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { keepHeapSmall } from "../small-heap.js";
-import { type Methods, send, serve } from "./channel.js";
+import { type ProxyMethods, rpcOver, type RunListener } from "./channel.js";
 import { HostedRun } from "./hosted-run.js";
 
 const SWEEP_MS = 3_000;
@@ -18,11 +18,14 @@ function runOf(id: string): HostedRun {
   return run;
 }
 
-function methodsFor(socket: Socket): Methods {
+function serve(socket: Socket): void {
   const hungUp = new Promise((resolve) => socket.once("close", resolve));
-  return {
+  const methods: ProxyMethods = {
     async start(request) {
-      const run = new HostedRun(request, (notice) => send(socket, notice));
+      const run = new HostedRun(request, {
+        warn: command.warn.asEvent,
+        listening: command.listening.asEvent,
+      });
       starting++;
       const inspectorUrl = await run.start().finally(() => starting--);
       runs.set(request.id, run);
@@ -37,6 +40,7 @@ function methodsFor(socket: Socket): Methods {
     list: async () => Array.from(runs.values(), (run) => run.status()),
     inspect: async (id) => runOf(id).inspect(),
   };
+  const command = rpcOver<RunListener>(socket, methods);
 }
 
 async function closeRun(id: string): Promise<void> {
@@ -48,7 +52,7 @@ async function closeRun(id: string): Promise<void> {
 process.title = "ctxengine proxy";
 // One run's stray failure must not end the others.
 process.on("unhandledRejection", () => {});
-const server = createServer((socket) => serve(socket, methodsFor(socket)));
+const server = createServer(serve);
 await once(server.listen(process.argv[2]), "listening");
 process.disconnect?.();
 

@@ -3,8 +3,8 @@ import { lstatSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { USER_FOLDERS } from "../settings.js";
 
-/** Raise it when `Methods` changes, so that two installed versions leave each other's proxies alone. */
-const PROTOCOL = 1;
+/** Raise it when `ProxyMethods` changes, so that two installed versions leave each other's proxies alone. */
+const PROTOCOL = 2;
 
 function digest(value: unknown): string {
   return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);

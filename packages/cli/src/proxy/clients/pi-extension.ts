@@ -12,10 +12,7 @@ export default function routeThroughProxy(): void {
     if (!base || init?.method?.toUpperCase() !== "POST") return fetch(input, init);
     const run = await ownRun();
     if (!run) throw new Error("ctxengine: the proxy has ended.");
-    return fetch(
-      (await ask(run.socket, (channel) => channel.call("route", run.id, base))) + path + query,
-      init,
-    );
+    return fetch((await ask(run.socket, (proxy) => proxy.route(run.id, base))) + path + query, init);
   }
   globalThis.fetch = Object.assign(routedFetch, { ctxengine: true });
 }
