@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -9,4 +9,15 @@ const DATA_FOLDER =
 export function dataFile(relativePath: string): string | undefined {
   const path = join(DATA_FOLDER, relativePath);
   return existsSync(path) ? path : undefined;
+}
+
+export function requireData(relativePath: string): string {
+  const path = dataFile(relativePath);
+  if (!path)
+    throw new Error(`${relativePath} is missing. Set CTXENGINE_DATA as docs/evaluation.md describes.`);
+  return path;
+}
+
+export function readData(relativePath: string): string {
+  return readFileSync(requireData(relativePath), "utf8");
 }

@@ -116,38 +116,3 @@ export function billedText({ content }: PromptMessage): string {
   }
   return text;
 }
-
-export interface Reuse {
-  /** The share of all prompt tokens that lay in leading whole messages unchanged from the prompt before. */
-  reuse: number;
-  /** The mean prompt as a share of the budget. */
-  fill: number;
-}
-
-/** Scores the successive prompts of one conversation. `count` gives the tokens of a message. */
-export function measureReuse(
-  prompts: readonly { messages: readonly PromptMessage[] }[],
-  { budget, count }: { budget: number; count: (message: PromptMessage) => number },
-): Reuse {
-  let sent = 0;
-  let reused = 0;
-  let previous: readonly PromptMessage[] = [];
-  for (const { messages } of prompts) {
-    let unbroken = true;
-    for (const [index, message] of messages.entries()) {
-      const tokens = count(message);
-      unbroken &&= readsTheSame(message, previous[index]);
-      sent += tokens;
-      if (unbroken) reused += tokens;
-    }
-    previous = messages;
-  }
-  return { reuse: reused / sent, fill: sent / prompts.length / budget };
-}
-
-function readsTheSame(message: PromptMessage, other: PromptMessage | undefined): boolean {
-  if (message.role !== other?.role) return false;
-  const answers = (each: PromptMessage): unknown =>
-    each.role === "toolResult" ? each.toolCallId : undefined;
-  return answers(message) === answers(other) && billedText(message) === billedText(other);
-}

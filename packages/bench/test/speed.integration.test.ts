@@ -16,5 +16,5 @@ it("runs every part against the built host and the real peers", () => {
 it("refuses an unknown part, and names the parts", () => {
   const { status, stderr } = bench("truns");
   expect(status).toBe(2);
-  expect(stderr).toMatch(/"truns"[^]*turns, million/);
+  expect(stderr).toMatch(/'truns'[^]*turns, million/);
 });

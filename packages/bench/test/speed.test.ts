@@ -2,22 +2,23 @@ import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { withSection } from "../src/page.js";
 import { render } from "../src/speed/document.js";
-import { isMet, quantile, targetTable } from "../src/speed/figures.js";
+import { isMet, targetTable } from "../src/speed/figures.js";
+import { quantile } from "../src/statistics.js";
 import { longestStall } from "../src/speed/jobs/meters.js";
 import { PARTS } from "../src/speed/options.js";
 import { reopenTargets } from "../src/speed/parts/stores.js";
 import { turnTargets } from "../src/speed/parts/turns.js";
-import type { Standing } from "../src/speed/race.js";
+import type { TurnStats } from "../src/speed/time-turns.js";
 
 const sizes = { short: 1_000, medium: 10_000, long: 100_000, huge: 1_000_000 };
 
 it("holds each engine to its own targets for a turn", () => {
   const medians = { legacy: [0.4, 1], rag: [0.6, 5], pi: [0.5, 60], splitMessages: [2, 45] };
-  const standings = Object.entries(medians).flatMap(([contestant, [short, long]]) => [
+  const stats = Object.entries(medians).flatMap(([contestant, [short, long]]) => [
     { contestant, size: sizes.short, medianMs: short },
     { contestant, size: sizes.long, medianMs: long },
   ]);
-  const targets = turnTargets(standings as Standing[], { engines: ["legacy", "rag"], sizes });
+  const targets = turnTargets(stats as TurnStats[], { engines: ["legacy", "rag"], sizes });
   expect(targets.map((target) => `${target.engine}: ${target.what}: ${isMet(target)}`)).toEqual([
     "legacy: Turn at 1k, against pi: true",
     "rag: Turn at 1k, against pi: false",

@@ -1,8 +1,8 @@
-import type { PromptMessage } from "@ctxengine/plugin-sdk";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, it } from "vitest";
+import { costOf } from "../src/eval/cost.js";
 import { zipfSentences } from "../src/vocabulary.js";
-import { billedText, measureReuse, standardWorkload } from "../src/workload.js";
+import { billedText, standardWorkload } from "../src/workload.js";
 
 it("gives the same turns for a seed, and others for another", () => {
   expect(standardWorkload("en", 1).turn()).toEqual(standardWorkload("en", 1).turn());
@@ -25,11 +25,11 @@ it("has a vocabulary that grows three to six times in ten times the text", () =>
   expect(growth).toBeLessThan(6);
 });
 
-it("counts reuse up to the first changed message, by tokens", () => {
-  const prompt = (...texts: string[]) => ({
-    messages: texts.map((content): PromptMessage => ({ role: "user", content })),
-  });
-  const prompts = [prompt("aaa", "b"), prompt("aaa", "b", "cc"), prompt("aaa", "x", "cc")];
-  const count = (message: PromptMessage) => billedText(message).length;
-  expect(measureReuse(prompts, { budget: 8, count })).toEqual({ reuse: 7 / 16, fill: 16 / 3 / 8 });
+it("counts as reused the messages that a prompt shares with the one before", async () => {
+  const messages = ["user", "assistant", "user", "assistant"].map((role) => ({
+    role,
+    content: "Same length",
+  }));
+  // The prompts have one message and three, and share the first.
+  expect((await costOf({}, 8_000, messages)).reuse).toBe(25);
 });

@@ -1,7 +1,10 @@
-import { createO200kCounter, type Prompt } from "@ctxengine/core";
+import { sharedPrefixLength } from "@ctxengine/cli/measure";
+import { createO200kCounter, type HostOptions } from "@ctxengine/core";
 import type { Llm, Message } from "@ctxengine/plugin-sdk";
-import { measureReuse, standardWorkload } from "../workload.js";
-import { type Contender, replay } from "./run.js";
+import { sum } from "@ctxengine/plugin-sdk/internal";
+import { percentOf, totalOf } from "../statistics.js";
+import { standardWorkload } from "../workload.js";
+import { openSession, replay } from "./session.js";
 
 const STANDARD_TURNS = 300;
 export const STANDARD_BUDGET = 8_000;
@@ -25,11 +28,7 @@ export function standardConversation(): Message[] {
 }
 
 /** What it costs to hold a conversation. The summarizer is a stand-in that writes prose of a fitting length. */
-export async function costOf(
-  { name, options }: Contender,
-  budget: number,
-  messages: readonly Message[],
-): Promise<Cost> {
+export async function costOf(engine: HostOptions, budget: number, messages: Message[]): Promise<Cost> {
   const counter = createO200kCounter();
   const writer = standardWorkload("en", 1);
   let modelCalls = 0;
@@ -42,11 +41,19 @@ export async function costOf(
     },
   };
 
-  const prompts: Prompt[] = [];
-  await replay({ name, options: { ...options, llm } }, budget, messages, (prompt) => prompts.push(prompt));
-  const { reuse, fill } = measureReuse(prompts, {
-    budget,
-    count: (message) => counter.countMessage(message),
-  });
-  return { reuse: 100 * reuse, tokensSent: fill * budget, modelCalls, modelTokens };
+  const calls: { sent: number; reused: number }[] = [];
+  let previous: readonly Message[] = [];
+  const onPrompt = (prompt: { messages: Message[] }): void => {
+    const shared = prompt.messages.slice(0, sharedPrefixLength(previous, prompt.messages));
+    calls.push({
+      sent: sum(prompt.messages, counter.countMessage),
+      reused: sum(shared, counter.countMessage),
+    });
+    previous = prompt.messages;
+  };
+  await using session = await openSession({ ...engine, llm }, budget);
+  await replay(session, { messages }, onPrompt, { endsTurns: true });
+  await session.close();
+  const tokensSent = totalOf(calls, "sent") / calls.length;
+  return { reuse: percentOf(calls, "reused", "sent"), tokensSent, modelCalls, modelTokens };
 }

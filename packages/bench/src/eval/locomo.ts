@@ -1,5 +1,8 @@
+import type { HostOptions } from "@ctxengine/core";
 import type { Message } from "@ctxengine/plugin-sdk";
-import { type Contender, percent, probe, type Probe, readData } from "./run.js";
+import { readData } from "../data.js";
+import { mean } from "../statistics.js";
+import { probe, type Probe } from "./session.js";
 
 const LOCOMO_FILE = "locomo/locomo-dev.json";
 /** Category 5 asks about things that never happened. */
@@ -75,12 +78,11 @@ export function loadLocomo(labels: Labels = "fields"): Chat[] {
 
 /** The mean, over questions, of the share of their evidence turns in the prompt. */
 export async function evidenceRecall(
-  contender: Contender,
+  engine: HostOptions,
   budget: number,
   chats: readonly Chat[],
 ): Promise<number> {
   const shares: number[] = [];
-  for (const { messages, probes } of chats)
-    shares.push(...(await probe(contender, budget, messages, probes)));
-  return percent(shares);
+  for (const { messages, probes } of chats) shares.push(...(await probe(engine, budget, messages, probes)));
+  return 100 * mean(shares);
 }

@@ -1,15 +1,16 @@
-import { bill } from "../agents/bill.js";
-import { blind, support } from "../agents/blind.js";
-import { handover } from "../agents/handover.js";
-import { likelihood } from "../agents/likelihood.js";
+import type { HostOptions } from "@ctxengine/core";
 import { sizeName, table } from "../page.js";
 import type { LineChart } from "../plot.js";
-import { ENGINES, RAG, ragWithEmbedder } from "./contenders.js";
+import { bill } from "./bill.js";
+import { blind, support } from "./blind-steps.js";
 import { costOf, STANDARD_BUDGET, standardConversation } from "./cost.js";
+import { ENGINES, ragWithEmbedder } from "./engines.js";
+import { handover } from "./handover.js";
 import { identifierRecall } from "./identifiers.js";
+import { mapInOrder } from "./in-order.js";
+import { likelihood } from "./likelihood.js";
 import { evidenceRecall, type Labels, loadLocomo } from "./locomo.js";
 import { type Language, PHRASE_SETS, phraseRecall } from "./phrases.js";
-import type { Contender } from "./run.js";
 
 export interface Section {
   markdown: string;
@@ -24,27 +25,17 @@ const PHRASE_BUDGET = 1_500;
 const share = (percentage: number): string => percentage.toFixed(1);
 const recallHeads = (budgets: number[]): string[] => budgets.map((budget) => `Recall at ${sizeName(budget)}`);
 
-/** One at a time, since the local models and the counter's cache are shared. */
-async function each<Item, Result>(
-  items: readonly Item[],
-  work: (item: Item) => Promise<Result>,
-): Promise<Result[]> {
-  const results: Result[] = [];
-  for (const item of items) results.push(await work(item));
-  return results;
-}
-
-function recalls(contender: Contender, budgets: number[], labels?: Labels): Promise<number[]> {
+function recalls(engine: HostOptions, budgets: number[], labels?: Labels): Promise<number[]> {
   const chats = loadLocomo(labels);
-  return each(budgets, (budget) => evidenceRecall(contender, budget, chats));
+  return mapInOrder(budgets, (budget) => evidenceRecall(engine, budget, chats));
 }
 
 async function engines(): Promise<Section> {
   const conversation = standardConversation();
-  const results = await each(ENGINES, async (contender) => ({
-    name: contender.name,
-    recall: await recalls(contender, LOCOMO_BUDGETS),
-    cost: await costOf(contender, STANDARD_BUDGET, conversation),
+  const results = await mapInOrder(Object.entries(ENGINES), async ([name, engine]) => ({
+    name,
+    recall: await recalls(engine, LOCOMO_BUDGETS),
+    cost: await costOf(engine, STANDARD_BUDGET, conversation),
   }));
   const rows = results.map(({ name, recall, cost }) => [
     name,
@@ -70,28 +61,28 @@ async function engines(): Promise<Section> {
 }
 
 async function labels(): Promise<Section> {
-  const places = { fields: "In `name` and `timestamp`", text: "At the start of the text", none: "Nowhere" };
-  const rows = await each(Object.keys(places) as Labels[], async (place) => [
-    places[place],
-    ...(await recalls(RAG, MODEL_BUDGETS, place)).map(share),
+  const names = { fields: "In `name` and `timestamp`", text: "At the start of the text", none: "Nowhere" };
+  const rows = await mapInOrder(Object.keys(names) as Labels[], async (kind) => [
+    names[kind],
+    ...(await recalls(ENGINES.RAG, MODEL_BUDGETS, kind)).map(share),
   ]);
   return { markdown: table(["Speaker and date", ...recallHeads(MODEL_BUDGETS)], rows) };
 }
 
 async function models(): Promise<Section> {
   const hybrid = ragWithEmbedder(process.env.CTXENGINE_MODEL_ANSWERS);
-  const rows = [[hybrid.name, ...(await recalls(hybrid, MODEL_BUDGETS)).map(share)]];
+  const rows = [["RAG, embedder", ...(await recalls(hybrid, MODEL_BUDGETS)).map(share)]];
   return { markdown: table(["Engine", ...recallHeads(MODEL_BUDGETS)], rows) };
 }
 
 async function coding(): Promise<Section> {
-  const results = await each(ENGINES, (contender) =>
-    each(CODING_BUDGETS, (budget) => identifierRecall(contender, budget)),
+  const results = await mapInOrder(Object.values(ENGINES), (engine) =>
+    mapInOrder(CODING_BUDGETS, (budget) => identifierRecall(engine, budget)),
   );
   const heads = recallHeads(CODING_BUDGETS).map(
     (head, index) => `${head} (${results[0]![index]!.uses} uses)`,
   );
-  const rows = ENGINES.map(({ name }, index) => [
+  const rows = Object.keys(ENGINES).map((name, index) => [
     name,
     ...results[index]!.map(({ recall }) => share(recall)),
   ]);
@@ -102,9 +93,9 @@ async function phrases(): Promise<Section> {
   const cases = (Object.keys(PHRASE_SETS) as Language[]).flatMap((language) =>
     ([2, 6] as const).map((length) => ({ language, length })),
   );
-  const rows = await each(cases, async ({ language, length }) => {
-    const results = await each(ENGINES, (contender) =>
-      phraseRecall(contender, PHRASE_BUDGET, language, length),
+  const rows = await mapInOrder(cases, async ({ language, length }) => {
+    const results = await mapInOrder(Object.values(ENGINES), (engine) =>
+      phraseRecall(engine, PHRASE_BUDGET, language, length),
     );
     return [
       `${language}, ${length} characters`,
@@ -112,7 +103,7 @@ async function phrases(): Promise<Section> {
       ...results.map(({ recall }) => share(recall)),
     ];
   });
-  return { markdown: table(["Phrase", "Questions", ...ENGINES.map(({ name }) => name)], rows) };
+  return { markdown: table(["Phrase", "Questions", ...Object.keys(ENGINES)], rows) };
 }
 
 export const PARTS: Record<string, () => Promise<Section>> = {

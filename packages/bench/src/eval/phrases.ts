@@ -1,14 +1,16 @@
-import { readTranscript } from "@ctxengine/formats";
+import type { HostOptions } from "@ctxengine/core";
 import { type Message, textOf } from "@ctxengine/plugin-sdk";
-import { type Contender, percent, probe, type Probe, readData } from "./run.js";
+import { mean } from "../statistics.js";
+import { probe, type Probe } from "./session.js";
+import { conversationsIn } from "./transcripts.js";
 
 export const PHRASE_SETS = {
   Japanese: {
-    file: "transcripts/ja-realpersonachat-dev.json",
+    file: "ja-realpersonachat-dev.json",
     ask: (phrase: string): string => `前に${phrase}について何と言っていましたか？`,
   },
   Chinese: {
-    file: "transcripts/zh-kdconv-film-dev.json",
+    file: "zh-kdconv-film-dev.json",
     ask: (phrase: string): string => `之前关于${phrase}说过什么？`,
   },
 };
@@ -37,14 +39,12 @@ function phraseProbes(chat: readonly Message[], language: Language, length: Phra
 
 /** All of a language's dialogues are joined into one chat. */
 export async function phraseRecall(
-  contender: Contender,
+  engine: HostOptions,
   budget: number,
   language: Language,
   length: PhraseLength,
 ): Promise<{ recall: number; probes: number }> {
-  const chat = readTranscript(readData(PHRASE_SETS[language].file)).conversations.flatMap(
-    ({ messages }) => messages,
-  );
+  const chat = conversationsIn(PHRASE_SETS[language].file).flatMap(({ messages }) => messages);
   const probes = phraseProbes(chat, language, length);
-  return { recall: percent(await probe(contender, budget, chat, probes)), probes: probes.length };
+  return { recall: 100 * mean(await probe(engine, budget, chat, probes)), probes: probes.length };
 }

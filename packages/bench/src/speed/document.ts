@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { availableParallelism, cpus, loadavg, type } from "node:os";
+import { benchFile } from "../paths.js";
 import { PI_FOLDER } from "./contestants/pi-package.js";
 import { targetTable } from "./figures.js";
-import type { Findings } from "./parts/part.js";
-import { benchFile } from "../paths.js";
+import type { PartResult } from "./parts/part.js";
 
 function versionIn(folder: URL): string {
   return (JSON.parse(readFileSync(new URL("package.json", folder), "utf8")) as { version: string }).version;
@@ -23,7 +23,7 @@ export function describeMachine(): string {
 }
 
 export function render(
-  { table, details, targets }: Findings,
+  { table, details, targets }: PartResult,
   note: string,
 ): { published: string; printed: string } {
   const published = `${table}\n\n${note}`;

@@ -1,11 +1,6 @@
 import { figure, table } from "../page.js";
 
-/** By nearest rank. */
-export function quantile(values: readonly number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1]!;
-}
-
-/** Our cost over the cost that it is held against may be at most `limit`. */
+/** It is met if `ours` divided by `against` is at most `limit`. */
 export interface Target {
   what: string;
   engine: string;

@@ -8,7 +8,7 @@ import { describeMachine, describePeers, render } from "./document.js";
 import { isMet } from "./figures.js";
 import { PARTS, readOptions } from "./options.js";
 
-const { parts, settings, write } = readOptions(process.argv.slice(2));
+const { parts, settings, write } = readOptions();
 if (parts.some((name) => PARTS[name].needsPeers)) installPi();
 
 const scratch = mkdtempSync(join(tmpdir(), "ctxengine-bench-"));
@@ -19,14 +19,14 @@ for (const name of parts) {
   console.log(`## ${name}\n`);
   const start = performance.now();
   const { run, needsPeers } = PARTS[name];
-  const findings = await run({ ...settings, scratch: join(scratch, name) });
+  const result = await run({ ...settings, scratch: join(scratch, name) });
   const { published, printed } = render(
-    findings,
+    result,
     needsPeers ? `${describeMachine()} ${describePeers()}` : describeMachine(),
   );
   console.log(`${await tidy(printed)}\nIt took ${Math.round((performance.now() - start) / 1_000)} s.\n`);
-  if (findings.targets?.some((target) => !isMet(target))) process.exitCode = 1;
+  if (result.targets?.some((target) => !isMet(target))) process.exitCode = 1;
   if (!write) continue;
   await writeSection(docsFile("performance.md"), name, published);
-  if (findings.chart) await writeLineChart(docsFile("images/cost.svg"), findings.chart);
+  if (result.chart) await writeLineChart(docsFile("images/cost.svg"), result.chart);
 }

@@ -1,5 +1,5 @@
-import { parseArgs } from "node:util";
-import { ENGINES } from "./contestants/contestant.js";
+import { Argument, Command, Option } from "commander";
+import { type EngineName, ENGINES } from "./contestants/contestant.js";
 import { adapters } from "./parts/adapters.js";
 import { fleet } from "./parts/fleet.js";
 import { million } from "./parts/million.js";
@@ -42,64 +42,27 @@ const SMOKE: typeof FULL = {
   textBytes: 12_000,
 };
 
-const USAGE = `Usage: pnpm bench [part...] [options]
-
-Parts: ${PART_NAMES.join(", ")}. Default: all.
-
-  --engine ID  Only this one of ${ENGINES.join(", ")}. Implies --print.
-  --print      Leave docs/performance.md and its plot as they are.
-  --smoke      Tiny sizes, to see that it runs. Implies --print.
-
-The exit code is 1 if a target is missed.`;
-
-function refuse(problem: string): never {
-  console.error(`${problem}\n\n${USAGE}`);
-  process.exit(2);
-}
-
-function chosen<Name extends string>(
-  kind: string,
-  all: readonly Name[],
-  asked: string[] = [],
-): readonly Name[] {
-  const unknown = asked.find((name) => !all.includes(name as Name));
-  if (unknown !== undefined) refuse(`There is no ${kind} named "${unknown}".`);
-  return asked.length === 0 ? all : all.filter((name) => asked.includes(name));
-}
-
-const FLAGS = {
-  engine: { type: "string", multiple: true },
-  print: { type: "boolean" },
-  smoke: { type: "boolean" },
-  help: { type: "boolean", short: "h" },
-} as const;
-
-function parse(
-  args: string[],
-): ReturnType<typeof parseArgs<{ options: typeof FLAGS; allowPositionals: true }>> {
-  try {
-    return parseArgs({ args, options: FLAGS, allowPositionals: true });
-  } catch (error) {
-    refuse((error as Error).message);
-  }
-}
-
 /** Ends the process on `--help`, and on anything that would stop the run halfway. */
-export function readOptions(args: string[]): {
+export function readOptions(): {
   parts: readonly PartName[];
   settings: Omit<Settings, "scratch">;
   write: boolean;
 } {
-  const { values, positionals } = parse(args);
-  if (values.help) {
-    console.log(USAGE);
-    process.exit(0);
-  }
-  let parts = chosen("part", PART_NAMES, positionals);
-  const engines = chosen("engine", ENGINES, values.engine);
+  const command = new Command("pnpm bench")
+    .description("Measures speed and memory. The exit code is 1 if a target is missed.")
+    .addArgument(new Argument("[part...]", "default: all").choices(PART_NAMES))
+    .addOption(new Option("--engine <id>", "only this engine; implies --print").choices(ENGINES))
+    .option("--print", "leave docs/performance.md and its plot as they are")
+    .option("--smoke", "tiny sizes, to see that it runs; implies --print")
+    .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
+    .parse();
+  const values = command.opts<{ engine?: EngineName; print?: true; smoke?: true }>();
+  const positionals = command.args;
+  let parts = PART_NAMES.filter((name) => positionals.length === 0 || positionals.includes(name));
+  const engines = values.engine ? [values.engine] : ENGINES;
   if (parts.some(needsPostgres) && !hasPostgres()) {
     const problem = "The parts postgres and fleet need PostgreSQL's initdb and pg_ctl on the PATH.";
-    if (positionals.length > 0) refuse(problem);
+    if (positionals.length > 0) command.error(problem);
     console.warn(`${problem} They are left out.\n`);
     parts = parts.filter((name) => !needsPostgres(name));
   }

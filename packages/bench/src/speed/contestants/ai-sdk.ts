@@ -26,7 +26,7 @@ export const splitting: Contestant = {
       turn.map((each) => register(toModelMessage(each), each));
     return {
       fill: (turns) => void messages.push(...convert(turns)),
-      stage(turn) {
+      prepareTurn(turn) {
         const converted = convert(turn);
         return () => {
           messages.push(...converted);

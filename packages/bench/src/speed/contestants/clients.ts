@@ -5,9 +5,9 @@ import { answering, chat, REPLY } from "./answers.js";
 
 const MODEL = "bench-model";
 
-/** An app's way to its model. `call` goes through the adapter if it is given a session. */
+/** A provider's or a framework's client. `call` goes through the adapter if it is given a session. */
 export interface Client {
-  spell(messages: PromptMessage[]): unknown[];
+  convert(messages: PromptMessage[]): unknown[];
   call(list: never[], session?: Session): Promise<unknown>;
 }
 
@@ -17,7 +17,7 @@ export const CLIENTS = {
     const { generateText } = await import("ai");
     const model = (await import("@ai-sdk/openai")).createOpenAI(chat).chat(MODEL);
     return {
-      spell: (messages) => toAiSdk({ messages }),
+      convert: (messages) => toAiSdk({ messages }),
       call: async (messages, session) =>
         generateText({
           model: session ? (await import("@ctxengine/adapters/ai-sdk")).withContext(model, session) : model,
@@ -28,7 +28,7 @@ export const CLIENTS = {
   async OpenAI(): Promise<Client> {
     const plain = new (await import("openai")).OpenAI(chat);
     return {
-      spell: (messages) => toOpenAIChat({ messages }),
+      convert: (messages) => toOpenAIChat({ messages }),
       async call(messages, session) {
         const client = session
           ? (await import("@ctxengine/adapters/openai")).withContext(plain, session)
@@ -41,7 +41,7 @@ export const CLIENTS = {
     const reply = { role: "assistant", content: [{ type: "text", text: REPLY }], stop_reason: "end_turn" };
     const plain = new (await import("@anthropic-ai/sdk")).Anthropic(answering(reply));
     return {
-      spell: (messages) => toAnthropic({ messages }).messages,
+      convert: (messages) => toAnthropic({ messages }).messages,
       async call(messages, session) {
         const client = session
           ? (await import("@ctxengine/adapters/anthropic")).withContext(plain, session)

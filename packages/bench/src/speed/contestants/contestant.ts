@@ -9,7 +9,7 @@ export type ContestantName =
   EngineName | "pi" | "splitMessages" | "trimMessages" | "trimMessages, discarding" | "floor";
 
 /** Where a conversation is stored. */
-export type Place =
+export type StoreSpec =
   | { kind: "memory" }
   | { kind: "file"; dir: string }
   | { kind: "postgres"; connectionString: string; schema: string };
@@ -18,15 +18,18 @@ export type Place =
 export interface Conversation {
   /** Adds whole turns by the quickest way that leaves the library in its usual state. Not timed. */
   fill(messages: PromptMessage[]): unknown;
-  /** Converts a turn, untimed. The function that it returns is timed: it appends the turn and gives the prompt. */
-  stage(turn: PromptMessage[]): () => readonly unknown[] | Promise<readonly unknown[]>;
+  /**
+   * Converts a turn, which is not timed. The function that it returns is timed: it appends the turn and returns the
+   * prompt.
+   */
+  prepareTurn(turn: PromptMessage[]): () => readonly unknown[] | Promise<readonly unknown[]>;
   close?(): Promise<void>;
 }
 
 export interface Contestant {
-  start(place: Place, name: string): Conversation | Promise<Conversation>;
+  start(store: StoreSpec, name: string): Conversation | Promise<Conversation>;
   /** Opens a stored conversation and gives its first prompt. */
-  reopen?(place: Place, name: string, request: PromptMessage): Promise<readonly unknown[]>;
+  reopen?(store: StoreSpec, name: string, request: PromptMessage): Promise<readonly unknown[]>;
 }
 
 const summaries = standardWorkload("en", 7);

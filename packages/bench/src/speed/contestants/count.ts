@@ -5,7 +5,7 @@ import { billedText } from "../../workload.js";
 const FRAMING_TOKENS = 4;
 const counter = createO200kCounter();
 
-/** Peers that count are lent the host's own tokenizer, so that it gives the host no lead. */
+/** Peers that count tokens use the host's own tokenizer, so that the host gains nothing from its speed. */
 export function countMessage(message: PromptMessage): number {
   return counter.countText(billedText(message)) + FRAMING_TOKENS;
 }

@@ -16,7 +16,7 @@ import {
   type Contestant,
   type Conversation,
   type EngineName,
-  type Place,
+  type StoreSpec,
   writeSummary,
 } from "./contestant.js";
 
@@ -28,16 +28,16 @@ const PLUGINS = {
   "working-set": workingSet,
 };
 
-function storeAt(place: Place): ContextStore {
-  if (place.kind === "postgres") return postgresStore(place);
-  return place.kind === "file" ? fileStore(place.dir) : memoryStore();
+function openStore(store: StoreSpec): ContextStore {
+  if (store.kind === "postgres") return postgresStore(store);
+  return store.kind === "file" ? fileStore(store.dir) : memoryStore();
 }
 
 /** Strict, so that a fallback to legacy cannot earn another engine's time. */
-export function createHost(engine: EngineName, place: Place, options?: HostOptions): ContextHost {
+export function createHost(engine: EngineName, store: StoreSpec, options?: HostOptions): ContextHost {
   return createContextHost({
     engine: PLUGINS[engine],
-    store: storeAt(place),
+    store: openStore(store),
     tokenBudget: BUDGET,
     llm: { complete: async () => ({ text: writeSummary() }) },
     strict: true,
@@ -47,20 +47,20 @@ export function createHost(engine: EngineName, place: Place, options?: HostOptio
 
 export function hosted(engine: EngineName): Contestant {
   return {
-    async start(place, name) {
-      const host = createHost(engine, place);
+    async start(store, name) {
+      const host = createHost(engine, store);
       const session = await host.session(name);
-      const stage: Conversation["stage"] = (turn) => async () => {
+      const prepareTurn: Conversation["prepareTurn"] = (turn) => async () => {
         await session.append(turn);
         const { messages } = await session.assemble();
         await session.endTurn();
         await session.idle();
         return messages;
       };
-      return { fill: (turns) => stage(turns)(), stage, close: () => host.dispose() };
+      return { fill: (turns) => prepareTurn(turns)(), prepareTurn, close: () => host.dispose() };
     },
-    async reopen(place, name, request) {
-      const session = await createHost(engine, place).session(name);
+    async reopen(store, name, request) {
+      const session = await createHost(engine, store).session(name);
       const { messages } = await session.assemble({ pending: [request] });
       if (engine === "rag" && !messages.some(({ synthetic }) => synthetic?.kind === "recall")) {
         throw new Error("The first prompt recalled nothing, so the index was not searched.");

@@ -22,7 +22,7 @@ export const floor: Contestant = {
 
     return {
       fill,
-      stage: (turn) => () => {
+      prepareTurn: (turn) => () => {
         fill(turn);
         return newestThatFit();
       },

@@ -37,7 +37,7 @@ export function trimming({ discard }: { discard: boolean }): Contestant {
           messages.push(...converted);
           if (discard) messages = messages.slice(-KEPT_WHILE_FILLING);
         },
-        stage(turn) {
+        prepareTurn(turn) {
           const converted = convert(turn);
           return async () => {
             messages.push(...converted);

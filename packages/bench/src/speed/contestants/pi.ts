@@ -32,7 +32,7 @@ function converse(pi: PiCompactionModule, session: PiSession): Conversation {
     session.appendCompaction(writeSummary(), live[0]!.id, before);
   }
 
-  function stageAppend(turn: PromptMessage[]): () => void {
+  function prepareAppend(turn: PromptMessage[]): () => void {
     compactIfFull();
     const converted = turn.map((each) => ({
       id: "",
@@ -46,9 +46,9 @@ function converse(pi: PiCompactionModule, session: PiSession): Conversation {
   }
 
   return {
-    fill: (turns) => stageAppend(turns)(),
-    stage(turn) {
-      const append = stageAppend(turn);
+    fill: (turns) => prepareAppend(turns)(),
+    prepareTurn(turn) {
+      const append = prepareAppend(turn);
       return () => {
         append();
         const { messages } = session.buildSessionContext();
@@ -63,16 +63,16 @@ export async function loadPi(): Promise<Contestant> {
   const pi = await importPi();
   const { SessionManager } = pi;
   return {
-    start: (place, name) =>
+    start: (store, name) =>
       converse(
         pi,
-        place.kind === "file"
-          ? SessionManager.create(".", join(place.dir, name))
+        store.kind === "file"
+          ? SessionManager.create(".", join(store.dir, name))
           : SessionManager.inMemory("."),
       ),
-    async reopen(place, name) {
-      if (place.kind !== "file") throw new Error("pi stores sessions only in files.");
-      const folder = join(place.dir, name);
+    async reopen(store, name) {
+      if (store.kind !== "file") throw new Error("pi stores sessions only in files.");
+      const folder = join(store.dir, name);
       return SessionManager.open(join(folder, readdirSync(folder)[0]!)).buildSessionContext().messages;
     },
   };

@@ -1,18 +1,18 @@
 import pLimit from "p-limit";
 import { standardWorkload } from "../../workload.js";
-import type { EngineName, Place } from "../contestants/contestant.js";
+import type { EngineName, StoreSpec } from "../contestants/contestant.js";
 
 const AT_ONCE = 8;
 
 /** Serves one turn to every second of `count` sessions, from number `first` on. Gives each turn's milliseconds. */
 export async function serveHalf(
   engine: EngineName,
-  place: Place,
+  store: StoreSpec,
   count: number,
   first: number,
 ): Promise<number[]> {
   const { createHost } = await import("../contestants/engines.js");
-  const host = createHost(engine, place);
+  const host = createHost(engine, store);
   const workload = standardWorkload();
   const names = Array.from({ length: count / 2 }, (_, index) => `chat-${first + 2 * index}`);
   const times = await pLimit(AT_ONCE).map(names, async (name) => {

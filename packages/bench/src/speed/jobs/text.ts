@@ -30,7 +30,7 @@ function timed(count: () => number): { tokens: number; ms: number } {
   return { tokens: count(), ms: performance.now() - start };
 }
 
-export async function priceText(kind: keyof typeof TEXTS, bytes: number): Promise<TextCost> {
+export async function timeTokenizer(kind: keyof typeof TEXTS, bytes: number): Promise<TextCost> {
   const { createO200kCounter } = await import("@ctxengine/core");
   const { countTokens } = await import("gpt-tokenizer/encoding/o200k_base");
   const { createHost } = await import("../contestants/engines.js");

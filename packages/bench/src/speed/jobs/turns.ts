@@ -2,7 +2,7 @@ import { setImmediate as nextTick } from "node:timers/promises";
 import { type PromptMessage, textOf } from "@ctxengine/plugin-sdk";
 import { zipfSentences } from "../../vocabulary.js";
 import { standardWorkload, type Workload } from "../../workload.js";
-import type { Contestant, ContestantName, Conversation, Place } from "../contestants/contestant.js";
+import type { Contestant, ContestantName, Conversation, StoreSpec } from "../contestants/contestant.js";
 import { loadContestant } from "../contestants/load.js";
 import { longestStall } from "./meters.js";
 
@@ -12,12 +12,13 @@ const ROUND_MS = 200;
 /** A round's turns add about this many messages. */
 const ROUND_MESSAGES = 5 * TURNS_PER_ROUND;
 
-export interface Entry {
+/** One contestant at one size of history. */
+export interface TurnSetup {
   contestant: ContestantName;
-  place: Place;
+  store: StoreSpec;
   /** Messages in the history. */
   size: number;
-  /** Text with a growing vocabulary, in the place of ten patterns. */
+  /** Use text with a growing vocabulary instead of ten sentence patterns. */
   zipf?: boolean;
 }
 
@@ -26,7 +27,7 @@ export interface Round {
   stallMs: number;
 }
 
-function checkPrompt(prompt: readonly unknown[], turn: PromptMessage[], { contestant }: Entry): void {
+function checkPrompt(prompt: readonly unknown[], turn: PromptMessage[], { contestant }: TurnSetup): void {
   // A cut may fall inside a turn with a very large result.
   const hasHistory =
     prompt.length > turn.length || JSON.stringify(prompt[0]).includes("<conversation_summary>");
@@ -35,7 +36,7 @@ function checkPrompt(prompt: readonly unknown[], turn: PromptMessage[], { contes
 }
 
 /** Plays turns at one size of history. No text is played twice, and every contestant gets the same. */
-class Player {
+class TurnRunner {
   private readonly workload: Workload;
   private conversation: Conversation | undefined;
   private conversations = 0;
@@ -43,17 +44,17 @@ class Player {
 
   constructor(
     private readonly contestant: Contestant,
-    private readonly entry: Entry,
+    private readonly setup: TurnSetup,
   ) {
-    this.workload = standardWorkload("en", 42, entry.zipf ? zipfSentences() : undefined);
+    this.workload = standardWorkload("en", 42, setup.zipf ? zipfSentences() : undefined);
   }
 
   /** Starts anew once the history has outgrown its size by a tenth, so that "at 1k" stays true. */
   async prepare(): Promise<Conversation> {
-    const { place, size } = this.entry;
+    const { store, size } = this.setup;
     if (this.conversation && this.messages + ROUND_MESSAGES / 2 < size * 1.1) return this.conversation;
     await this.conversation?.close?.();
-    this.conversation = await this.contestant.start(place, `chat-${++this.conversations}`);
+    this.conversation = await this.contestant.start(store, `chat-${++this.conversations}`);
     const target = Math.max(size - ROUND_MESSAGES / 2, size / 2);
     for (this.messages = 0; this.messages < target; await nextTick()) {
       const turns: PromptMessage[] = [];
@@ -71,12 +72,12 @@ class Player {
       const deadline = performance.now() + ROUND_MS;
       while (turnMs.length < TURNS_PER_ROUND && performance.now() < deadline) {
         const turn = this.nextTurn();
-        const play = conversation.stage(turn);
+        const play = conversation.prepareTurn(turn);
         await nextTick();
         const start = performance.now();
         const prompt = await play();
         turnMs.push(performance.now() - start);
-        checkPrompt(prompt, turn, this.entry);
+        checkPrompt(prompt, turn, this.setup);
         await nextTick();
       }
     });
@@ -84,7 +85,7 @@ class Player {
   }
 
   /** Returns the name under which the conversation is stored. */
-  async finish(): Promise<string> {
+  async finishTurns(): Promise<string> {
     await this.conversation?.close?.();
     return `chat-${this.conversations}`;
   }
@@ -96,12 +97,12 @@ class Player {
   }
 }
 
-let player: Player;
+let runner: TurnRunner;
 
-export async function enter(entry: Entry): Promise<void> {
-  player = new Player(await loadContestant(entry.contestant), entry);
-  await player.prepare();
+export async function prepareTurns(setup: TurnSetup): Promise<void> {
+  runner = new TurnRunner(await loadContestant(setup.contestant), setup);
+  await runner.prepare();
 }
 
-export const playRound = (): Promise<Round> => player.round();
-export const finish = (): Promise<string> => player.finish();
+export const runRound = (): Promise<Round> => runner.round();
+export const finishTurns = (): Promise<string> => runner.finishTurns();

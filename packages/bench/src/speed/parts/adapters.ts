@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { figure, sizeName, table } from "../../page.js";
 import type { ClientName } from "../contestants/clients.js";
 import type { Target } from "../figures.js";
-import type { Route } from "../jobs/adapters.js";
-import { inNewProcess } from "../worker.js";
+import { inNewProcess } from "../job-process.js";
+import type { AdapterSetup } from "../jobs/adapters.js";
 import type { Part } from "./part.js";
 
 const CLIENTS: ClientName[] = ["AI SDK", "OpenAI", "Anthropic"];
@@ -19,7 +19,7 @@ export const adapters: Part = async ({ engines, sizes, reopenings, scratch }) =>
   const size = sizes.medium;
   const engine = engines[0]!;
   const others = engines.slice(1).filter((other) => other === "summarizing");
-  const routes: Omit<Route, "size" | "rounds">[] = [
+  const setups: Omit<AdapterSetup, "size" | "rounds">[] = [
     ...CLIENTS.map((client) => ({ client, engine, window: 20 * size })),
     { client: "OpenAI", engine, window: 20 * size, dir: join(scratch, "store") },
     ...others.map((other) => ({ client: "OpenAI" as const, engine: other, window: 20 * size })),
@@ -27,13 +27,13 @@ export const adapters: Part = async ({ engines, sizes, reopenings, scratch }) =>
   ];
   const targets: Target[] = [];
   const [cpuRows, stallRows]: (string | number)[][][] = [[], []];
-  for (const [index, route] of routes.entries()) {
-    const costs = await inNewProcess("callThrough", { ...route, size, rounds });
+  for (const [index, setup] of setups.entries()) {
+    const costs = await inNewProcess("callThrough", { ...setup, size, rounds });
     const { cpu: against, stall } = costs.unwrapped;
     const names = [
-      route.dir ? `${route.client}, file store` : route.client,
-      route.engine,
-      sizeName(route.window),
+      setup.dir ? `${setup.client}, file store` : setup.client,
+      setup.engine,
+      sizeName(setup.window),
     ];
     const cpu = SITUATIONS.map(
       ([name]) => `${figure(costs[name].cpu)} (${figure(costs[name].cpu / against)}×)`,
@@ -44,7 +44,7 @@ export const adapters: Part = async ({ engines, sizes, reopenings, scratch }) =>
     if (index >= CLIENTS.length) continue;
     for (const [name, what, limit] of SITUATIONS)
       targets.push({
-        what: `${route.client}: ${what.toLowerCase()}`,
+        what: `${setup.client}: ${what.toLowerCase()}`,
         engine,
         ours: costs[name].cpu,
         against,
@@ -52,7 +52,7 @@ export const adapters: Part = async ({ engines, sizes, reopenings, scratch }) =>
         limit,
       });
     targets.push({
-      what: `${route.client}: longest stall`,
+      what: `${setup.client}: longest stall`,
       engine,
       ours: longest,
       against: stall,

@@ -1,21 +1,21 @@
 import { sizeName, table } from "../../page.js";
 import type { ContestantName } from "../contestants/contestant.js";
-import { race, standingOf } from "../race.js";
+import { timeTurns, statsOf } from "../time-turns.js";
 import type { Part } from "./part.js";
 import { spreadTable } from "./spread.js";
 
 /** A turn in a session of a million messages with a growing vocabulary, on the memory store. */
 export const million: Part = async ({ engines, sizes: { short, huge }, rounds }) => {
-  const entries = [
+  const setups = [
     // RAG is the slowest to fill, so it comes early and the others fill beside it.
     ...[...engines.toReversed(), "splitMessages" as const].map((contestant) => ({ contestant, size: huge })),
     ...engines.map((contestant) => ({ contestant, size: short })),
   ];
-  const standings = await race(
-    entries.map((entry) => ({ ...entry, place: { kind: "memory" }, zipf: true })),
+  const stats = await timeTurns(
+    setups.map((setup) => ({ ...setup, store: { kind: "memory" }, zipf: true })),
     rounds / 2,
   );
-  const median = (name: ContestantName, size: number): number => standingOf(standings, name, size).medianMs;
+  const median = (name: ContestantName, size: number): number => statsOf(stats, name, size).medianMs;
   return {
     targets: engines.map((engine) => ({
       what: `Turn at ${sizeName(huge)}, against its own at ${sizeName(short)}`,
@@ -32,6 +32,6 @@ export const million: Part = async ({ engines, sizes: { short, huge }, rounds })
         ["splitMessages", "not run", median("splitMessages", huge)],
       ],
     ),
-    details: spreadTable(standings.filter(({ size }) => size === huge)),
+    details: spreadTable(stats.filter(({ size }) => size === huge)),
   };
 };

@@ -14,7 +14,7 @@ export interface Settings {
   scratch: string;
 }
 
-export interface Findings {
+export interface PartResult {
   /** The one Markdown table that goes into the docs. */
   table: string;
   /** These two are only printed. */
@@ -23,4 +23,4 @@ export interface Findings {
   chart?: LineChart;
 }
 
-export type Part = (settings: Settings) => Promise<Findings>;
+export type Part = (settings: Settings) => Promise<PartResult>;

@@ -1,13 +1,13 @@
 import { sizeName, table } from "../../page.js";
-import type { Standing } from "../race.js";
+import type { TurnStats } from "../time-turns.js";
 
 /** With fewer turns, the 99th percentile is only the slowest one. */
 const TURNS_FOR_P99 = 100;
 
-export function spreadTable(standings: Standing[]): string {
+export function spreadTable(stats: TurnStats[]): string {
   return table(
     ["Turn, ms", "History", "Median", "Mean", "p99", "Longest stall", "Turns timed"],
-    standings.map(({ contestant, size, medianMs, meanMs, p99Ms, stallMs, turns }) => {
+    stats.map(({ contestant, size, medianMs, meanMs, p99Ms, stallMs, turns }) => {
       return [
         contestant,
         sizeName(size),

@@ -1,6 +1,6 @@
 import { table } from "../../page.js";
-import { quantile } from "../figures.js";
-import { inNewProcess } from "../worker.js";
+import { quantile } from "../../statistics.js";
+import { inNewProcess } from "../job-process.js";
 import type { Part } from "./part.js";
 
 /** A process's first call through the AI SDK, with its imports. */

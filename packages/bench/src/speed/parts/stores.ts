@@ -1,46 +1,44 @@
 import { join } from "node:path";
-import type { ContestantName, Place } from "../contestants/contestant.js";
 import { sizeName, table } from "../../page.js";
-import { quantile, type Target } from "../figures.js";
+import { medianOf } from "../../statistics.js";
+import type { ContestantName, StoreSpec } from "../contestants/contestant.js";
+import type { Target } from "../figures.js";
+import { inNewProcess } from "../job-process.js";
 import type { Reopening } from "../jobs/reopen.js";
 import { withPostgres } from "../postgres.js";
-import { race, type Standing } from "../race.js";
-import { inNewProcess } from "../worker.js";
-import type { Findings, Part, Settings } from "./part.js";
+import { timeTurns, type TurnStats } from "../time-turns.js";
+import type { PartResult, Part, Settings } from "./part.js";
 import { spreadTable } from "./spread.js";
 
 type Reopened = Reopening & { contestant: ContestantName };
 
-async function reopenEach(stored: Standing[], times: number): Promise<Reopened[]> {
+async function reopenEach(stored: TurnStats[], times: number): Promise<Reopened[]> {
   const runs = stored.map((): Reopening[] => []);
   for (let time = 0; time < times; time++) {
-    for (const [index, { contestant, place, conversation }] of stored.entries()) {
-      runs[index]!.push(await inNewProcess("reopen", contestant, place, conversation));
+    for (const [index, { contestant, store, conversation }] of stored.entries()) {
+      runs[index]!.push(await inNewProcess("reopen", contestant, store, conversation));
     }
   }
-  return stored.map(({ contestant }, index) => {
-    const median = (field: keyof Reopening): number =>
-      quantile(
-        runs[index]!.map((run) => run[field]),
-        0.5,
-      );
-    return { contestant, ms: median("ms"), megabytes: median("megabytes") };
-  });
+  return stored.map(({ contestant }, index) => ({
+    contestant,
+    ms: medianOf(runs[index]!, "ms"),
+    megabytes: medianOf(runs[index]!, "megabytes"),
+  }));
 }
 
 /** Turns on a durable store, and then the first prompt of a new process on what they left. */
 async function measureStore(
   contestants: readonly ContestantName[],
-  placeFor: (name: string) => Place,
+  storeFor: (name: string) => StoreSpec,
   { sizes, rounds, reopenings }: Settings,
-): Promise<Findings & { reopened: Reopened[] }> {
-  const entries = contestants.map((contestant) => ({
+): Promise<PartResult & { reopened: Reopened[] }> {
+  const setups = contestants.map((contestant) => ({
     contestant,
     size: sizes.long,
-    place: placeFor(contestant),
+    store: storeFor(contestant),
   }));
-  const standings = await race(entries, rounds / 3);
-  const reopened = await reopenEach(standings, reopenings);
+  const stats = await timeTurns(setups, rounds / 3);
+  const reopened = await reopenEach(stats, reopenings);
   const header = [
     `${sizeName(sizes.long)} messages`,
     "Median turn, ms",
@@ -49,11 +47,11 @@ async function measureStore(
   ];
   const rows = reopened.map(({ contestant, ms, megabytes }, index) => [
     contestant,
-    standings[index]!.medianMs,
+    stats[index]!.medianMs,
     ms,
     megabytes,
   ]);
-  return { table: table(header, rows), details: spreadTable(standings), reopened };
+  return { table: table(header, rows), details: spreadTable(stats), reopened };
 }
 
 export function reopenTargets(reopened: Reopened[], size: number): Target[] {
@@ -73,9 +71,9 @@ export function reopenTargets(reopened: Reopened[], size: number): Target[] {
 }
 
 export const file: Part = async (settings) => {
-  const placeFor = (name: string): Place => ({ kind: "file", dir: join(settings.scratch, name) });
-  const { reopened, ...findings } = await measureStore([...settings.engines, "pi"], placeFor, settings);
-  return { ...findings, targets: reopenTargets(reopened, settings.sizes.long) };
+  const storeFor = (name: string): StoreSpec => ({ kind: "file", dir: join(settings.scratch, name) });
+  const { reopened, ...result } = await measureStore([...settings.engines, "pi"], storeFor, settings);
+  return { ...result, targets: reopenTargets(reopened, settings.sizes.long) };
 };
 
 export const postgres: Part = (settings) =>

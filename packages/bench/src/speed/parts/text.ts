@@ -1,13 +1,13 @@
 import { figure, table } from "../../page.js";
+import { inNewProcess } from "../job-process.js";
 import { TEXTS } from "../jobs/text.js";
-import { inNewProcess } from "../worker.js";
 import type { Part } from "./part.js";
 
 /** Text that is hard for a tokenizer. */
 export const text: Part = async ({ textBytes }) => {
   const rows: (string | number)[][] = [];
   for (const kind of Object.keys(TEXTS) as (keyof typeof TEXTS)[]) {
-    const { countMs, libraryMs, stallMs } = await inNewProcess("priceText", kind, textBytes);
+    const { countMs, libraryMs, stallMs } = await inNewProcess("timeTokenizer", kind, textBytes);
     rows.push([kind, countMs, libraryMs, countMs / libraryMs, stallMs]);
   }
   const header = [

@@ -1,14 +1,14 @@
-import type { ContestantName, EngineName } from "../contestants/contestant.js";
 import { sizeName, table } from "../../page.js";
-import { type Target } from "../figures.js";
-import { race, type Standing, standingOf } from "../race.js";
+import type { ContestantName, EngineName } from "../contestants/contestant.js";
+import type { Target } from "../figures.js";
+import { timeTurns, type TurnStats, statsOf } from "../time-turns.js";
 import type { Part, Settings } from "./part.js";
 import { spreadTable } from "./spread.js";
 
 const PEERS = ["pi", "splitMessages", "trimMessages", "trimMessages, discarding", "floor"] as const;
 
 export function turnTargets(
-  standings: Standing[],
+  stats: TurnStats[],
   { engines, sizes }: Pick<Settings, "engines" | "sizes">,
 ): Target[] {
   const { short, long } = sizes;
@@ -21,8 +21,8 @@ export function turnTargets(
   ): Target => ({
     what: `Turn at ${sizeName(size)}, against ${other === engine ? `its own at ${sizeName(otherSize)}` : other}`,
     engine,
-    ours: standingOf(standings, engine, size).medianMs,
-    against: standingOf(standings, other, otherSize).medianMs,
+    ours: statsOf(stats, engine, size).medianMs,
+    against: statsOf(stats, other, otherSize).medianMs,
     unit: "ms",
     limit,
   });
@@ -40,17 +40,17 @@ export const turns: Part = async (settings) => {
   const { short, medium, long } = settings.sizes;
   const sizes = [short, medium, long];
   const contestants = [...settings.engines, ...PEERS];
-  const entries = sizes
+  const setups = sizes
     .flatMap((size) =>
-      contestants.map((contestant) => ({ contestant, size, place: { kind: "memory" } as const })),
+      contestants.map((contestant) => ({ contestant, size, store: { kind: "memory" } as const })),
     )
     // It is quadratic: one such turn takes minutes.
     .filter(({ contestant, size }) => contestant !== "trimMessages" || size < long);
-  const standings = await race(entries, settings.rounds);
+  const stats = await timeTurns(setups, settings.rounds);
 
   const series = contestants.map((name) => ({
     name,
-    points: standings
+    points: stats
       .filter(({ contestant }) => contestant === name)
       .map(({ size, medianMs }): [number, number] => [size, medianMs]),
   }));
@@ -59,9 +59,9 @@ export const turns: Part = async (settings) => {
     ...sizes.map((_, index) => points[index]?.[1] ?? "not run"),
   ]);
   return {
-    targets: turnTargets(standings, settings),
+    targets: turnTargets(stats, settings),
     table: table(["Median turn, ms", ...sizes.map(sizeName)], medians),
-    details: spreadTable(standings.filter(({ size }) => size !== medium)),
+    details: spreadTable(stats.filter(({ size }) => size !== medium)),
     chart: {
       title: "The cost of a turn against the length of the history",
       x: { label: "Messages in the history", logBase: 10, min: short, max: long },

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import {
   createSharedCounter,
   BlindStepMeter,
+  type BlindSteps,
   identify,
   loggedCalls,
   paidForInput,
@@ -13,12 +14,12 @@ import {
 import workingSet from "@ctxengine/engine-working-set";
 import { readTranscript, type RecordedConversation } from "@ctxengine/formats";
 import type { Message } from "@ctxengine/plugin-sdk";
-import { sum } from "@ctxengine/plugin-sdk/internal";
-import { dataFile } from "../data.js";
-import { readData } from "../eval/run.js";
+import { readData, requireData } from "../data.js";
 import { table } from "../page.js";
+import { percentOf, totalOf } from "../statistics.js";
 import { cliffPrompts } from "./cliff.js";
-import { evidenceIn } from "./handover.js";
+import { type Evidence, evidenceIn } from "./handover.js";
+import { mapInOrder } from "./in-order.js";
 
 /** By the start of a file's name. `cliffThreshold` is what CliffCompaction's README advises for the window. */
 const GROUPS = [
@@ -35,43 +36,40 @@ interface Log {
   file: string;
   format: string;
   group: (typeof GROUPS)[number];
-  /** No number of the rule was chosen on it. */
+  /** No parameter of `--budget auto` was tuned on it. */
   isHeldOut: boolean;
   conversation: RecordedConversation;
 }
 
-interface Result {
+interface Result extends BlindSteps, Evidence {
   log: Log;
   paid: number;
   dollars: number;
-  steps: number;
-  blindSteps: number;
-  held: number;
-  questions: number;
 }
 
+/** Makes the prompt before each reply of a log. `fixedTokens` is the size of the system prompt and the tools. */
 type Contender = (
   log: Log,
   fixedTokens: number,
-  take: (prompt: Message[], place: number) => void,
+  onPrompt: (prompt: Message[], replyIndex: number) => void,
 ) => Promise<void> | void;
 
-const ours: Contender = async ({ conversation, format }, _, take) => {
+const ours: Contender = async ({ conversation, format }, _, onPrompt) => {
   await replayEngine([identify(conversation)], {
     engine: workingSet,
     budget: "auto",
     format,
     setup: { plugins: [] },
     counter,
-    onCall: ({ prompt, historyLength }) => take(prompt.messages, historyLength),
+    onCall: ({ prompt, historyLength }) => onPrompt(prompt.messages, historyLength),
   });
 };
 
 const cliff =
   (thresholdOf: (log: Log, fixedTokens: number) => number): Contender =>
-  (log, fixedTokens, take) => {
+  (log, fixedTokens, onPrompt) => {
     for (const made of cliffPrompts(log.conversation.messages, thresholdOf(log, fixedTokens), fixedTokens))
-      take(...made);
+      onPrompt(...made);
   };
 
 const CONTENDERS: Record<string, Contender> = {
@@ -81,9 +79,7 @@ const CONTENDERS: Record<string, Contender> = {
 };
 
 function readLogs(): Log[] {
-  const folder = dataFile("sessions");
-  if (!folder) throw new Error("CTXENGINE_DATA has no folder sessions.");
-  return readdirSync(folder)
+  return readdirSync(requireData("sessions"))
     .sort()
     .map((file, index) => {
       const { format, conversations } = readTranscript(readData(`sessions/${file}`));
@@ -92,7 +88,7 @@ function readLogs(): Log[] {
     });
 }
 
-/** The same calls, had the maker's newest model billed them. It bills all that it does not read as a write. */
+/** The same calls at the prices of the provider's newest model, which bills all uncached input as a cache write. */
 function atNewestPrices(log: Log): Log {
   const messages = log.conversation.messages.map((message) => {
     if (message.role !== "assistant") return message;
@@ -112,13 +108,13 @@ async function measure(log: Log, contender: Contender): Promise<Result> {
   const compaction = messages.findIndex(({ afterCompaction }) => afterCompaction);
   let dollars = 0;
   let handedOver: Message[] = [];
-  await contender(log, calls[0]!.tokens, (prompt, place) => {
+  await contender(log, calls[0]!.tokens, (prompt, replyIndex) => {
     dollars += provider.charge(
       prompt,
-      place,
-      meter.add({ systemPrompt, messages: prompt }, place).length > 0,
+      replyIndex,
+      meter.add({ systemPrompt, messages: prompt }, replyIndex).length > 0,
     );
-    if (place < compaction) handedOver = prompt;
+    if (replyIndex < compaction) handedOver = prompt;
   });
   const paid = paidForInput(calls);
   return {
@@ -130,37 +126,21 @@ async function measure(log: Log, contender: Contender): Promise<Result> {
   };
 }
 
-function shareOf(
-  results: Result[],
-  part: (result: Result) => number,
-  whole: (result: Result) => number,
-): number {
-  return (100 * sum(results, part)) / sum(results, whole);
+function describeEvidence(found: Evidence[]): string {
+  return `${totalOf(found, "held")} of ${totalOf(found, "questions")}`;
 }
 
 function rowOf(name: string, results: Result[]): string[] {
-  const billOf = (some: Result[]): number =>
-    shareOf(
-      some,
-      ({ dollars }) => dollars,
-      ({ paid }) => paid,
-    );
   const cells = GROUPS.map((group) => {
     const own = results.filter(({ log }) => log.group === group);
-    const blind = shareOf(
-      own,
-      ({ blindSteps }) => blindSteps,
-      ({ steps }) => steps,
-    );
-    return `${billOf(own).toFixed(0)}, ${blind.toFixed(1)}`;
+    return `${percentOf(own, "dollars", "paid").toFixed(0)}, ${percentOf(own, "blindSteps", "steps").toFixed(1)}`;
   });
-  const worst = Math.max(...results.map((result) => billOf([result])));
-  const evidence = `${sum(results, ({ held }) => held)} of ${sum(results, ({ questions }) => questions)}`;
-  return [name, ...cells, worst.toFixed(0), evidence];
+  const worst = Math.max(...results.map((result) => percentOf([result], "dollars", "paid")));
+  return [name, ...cells, worst.toFixed(0), describeEvidence(results)];
 }
 
 /** Claude Code's own first summary of each session. */
-function clientsRow(logs: Log[]): string[] {
+function agentAloneRow(logs: Log[]): string[] {
   const found = logs.map((log) => {
     const line = readData(`sessions/${log.file}`)
       .split("\n")
@@ -170,8 +150,7 @@ function clientsRow(logs: Log[]): string[] {
       basename(log.file, ".jsonl"),
     );
   });
-  const evidence = `${sum(found, ({ held }) => held)} of ${sum(found, ({ questions }) => questions)}`;
-  return ["The agent alone", ...GROUPS.map(() => "100"), "100", evidence];
+  return ["The agent alone", ...GROUPS.map(() => "100"), "100", describeEvidence(found)];
 }
 
 export async function bill(): Promise<{ markdown: string }> {
@@ -181,18 +160,12 @@ export async function bill(): Promise<{ markdown: string }> {
     ["At the prices paid", logs],
     ["At the newest prices", logs.map(atNewestPrices)],
   ] as const) {
-    const rows = [clientsRow(logs)];
+    const rows = [agentAloneRow(logs)];
     for (const [name, contender] of Object.entries(CONTENDERS)) {
-      const results: Result[] = [];
-      for (const log of priced) results.push(await measure(log, contender));
+      const results = await mapInOrder(priced, (log) => measure(log, contender));
+      const heldOut = results.filter(({ log }) => log.isHeldOut);
       rows.push(rowOf(name, results));
-      if (contender === ours)
-        rows.push(
-          rowOf(
-            "… on the held-out sessions",
-            results.filter(({ log }) => log.isHeldOut),
-          ),
-        );
+      if (contender === ours) rows.push(rowOf("… on the held-out sessions", heldOut));
     }
     tables.push(table([title, ...GROUPS.map(({ name }) => name), "Dearest session", "Hand-over"], rows));
   }

@@ -1,12 +1,12 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import type * as jobs from "./jobs/index.js";
 import { benchFile } from "../paths.js";
+import type * as jobs from "./jobs/index.js";
 
 type Jobs = typeof jobs;
 
 /** A process of its own, so that no contestant pays for another's heap. It inherits flags such as `--cpu-prof`. */
-export class Worker {
+export class JobProcess {
   private readonly child = fork(benchFile("dist/speed-worker.js"), {
     execArgv: [...process.execArgv, "--expose-gc", "--max-old-space-size=6144"],
   });
@@ -32,7 +32,7 @@ export async function inNewProcess<Job extends keyof Jobs>(
   job: Job,
   ...args: Parameters<Jobs[Job]>
 ): Promise<Awaited<ReturnType<Jobs[Job]>>> {
-  const worker = new Worker();
+  const worker = new JobProcess();
   try {
     return await worker.run(job, ...args);
   } finally {

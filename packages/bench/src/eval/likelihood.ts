@@ -1,15 +1,16 @@
-import { execFileSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
 import { referencesAt } from "@ctxengine/cli/measure";
 import { type Message, textOf, toolCallsOf } from "@ctxengine/plugin-sdk";
 import { z } from "zod";
 import { table } from "../page.js";
-import { benchFile } from "../paths.js";
-import { conversationsIn, ENGINES, HELD_OUT, promptsOf, TUNING } from "./sessions.js";
+import { runPython } from "../paths.js";
+import { mean } from "../statistics.js";
+import { AGENT_ENGINES } from "./engines.js";
+import { openSession, replay } from "./session.js";
+import { conversationsIn, HELD_OUT, TUNING } from "./transcripts.js";
 
 /** A small model's window has to hold the prompt in its own, finer tokens. */
 const BUDGET = 2_500;
-const STEPS_A_SESSION = 2;
+const STEPS_PER_SESSION = 2;
 const MODEL = process.env.CTXENGINE_LIKELIHOOD_MODEL ?? "HuggingFaceTB/SmolLM2-135M-Instruct";
 const COMPARED = ["working-set", "plain window"] as const;
 
@@ -21,39 +22,29 @@ function callsIn(message: Message): string {
     .join("");
 }
 
-const shown = (message: Message): string => `\n[${message.role}]\n${textOf(message)}\n${callsIn(message)}`;
-
-function bitsOf(pairs: [context: string, target: string][]): number[] {
-  const script = fileURLToPath(benchFile("likelihood.py"));
-  const output = execFileSync(process.env.CTXENGINE_PYTHON ?? "python3", [script, MODEL], {
-    input: JSON.stringify(pairs),
-    stdio: ["pipe", "pipe", "inherit"],
-  });
-  return z.array(z.number()).parse(JSON.parse(String(output)));
-}
+const asText = (message: Message): string => `\n[${message.role}]\n${textOf(message)}\n${callsIn(message)}`;
 
 /** For evenly spaced steps, the bits a token that the recorded calls take after each engine's prompt. */
 async function stepsOf(name: string): Promise<number[][]> {
   const { messages } = conversationsIn(`${name}.jsonl`)[0]!;
   const steps = [...messages.keys()].filter((index) => referencesAt(messages, index).length > 0);
   const sample = Array.from(
-    { length: STEPS_A_SESSION },
-    (_, nth) => steps[Math.floor(((nth + 1) * steps.length) / (STEPS_A_SESSION + 1))]!,
+    { length: STEPS_PER_SESSION },
+    (_, nth) => steps[Math.floor(((nth + 1) * steps.length) / (STEPS_PER_SESSION + 1))]!,
   );
-  const pairs: [string, string][] = [];
+  const pairs: [context: string, target: string][] = [];
   for (const engine of COMPARED) {
-    for await (const [prompt, place] of promptsOf({ messages }, ENGINES[engine], BUDGET)) {
-      if (!sample.includes(place)) continue;
-      const reply = messages[place]!;
-      const said: Message = { role: "assistant", content: textOf(reply) };
-      pairs.push([[...prompt.messages, said].map(shown).join(""), callsIn(reply)]);
-    }
+    await using session = await openSession(AGENT_ENGINES[engine], BUDGET);
+    await replay(session, { messages }, (prompt, replyIndex) => {
+      if (!sample.includes(replyIndex)) return;
+      const reply = messages[replyIndex]!;
+      const withoutCalls: Message = { role: "assistant", content: textOf(reply) };
+      pairs.push([[...prompt.messages, withoutCalls].map(asText).join(""), callsIn(reply)]);
+    });
   }
-  const bits = bitsOf(pairs);
+  const bits = z.array(z.number()).parse(runPython("likelihood.py", [MODEL], pairs));
   return sample.map((_, nth) => [bits[nth]!, bits[nth + sample.length]!]);
 }
-
-const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 function rowOf(title: string, steps: number[][]): (string | number)[] {
   const gains = steps.map(([ours, theirs]) => theirs! - ours!);
