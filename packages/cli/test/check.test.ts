@@ -50,7 +50,7 @@ it("fails a plugin file with the smallest conversation", async () => {
 });
 
 it("refuses bad options and a missing plugin", async () => {
-  await expect(check("legacy", "--runs", "0")).rejects.toThrow("above zero");
+  await expect(check("legacy", "--runs", "0")).rejects.toThrow("a whole number from 1 ");
   await expect(check("legacy", "--engine-config", "{")).rejects.toThrow("Expected JSON");
   await expect(check("./nowhere.js")).rejects.toThrow("nowhere.js");
 });
