@@ -359,6 +359,9 @@ importers:
       gpt-tokenizer:
         specifier: ^4.1.2
         version: 4.1.2
+      lru-cache:
+        specifier: ^11.0.0
+        version: 11.6.6
     devDependencies:
       '@anthropic-ai/sdk':
         specifier: ^1.25.0

@@ -1,6 +1,7 @@
 import { checkPrompt } from "@ctxengine/conformance";
 import type { Llm } from "@ctxengine/plugin-sdk";
 import { LACKS_LLAMA, startServer } from "@ctxengine/test/llama-server";
+import { LONG } from "@ctxengine/test/long";
 import { expect, it, vi } from "vitest";
 import { compactionsIn, exchange, open, play, summaryOf, workload } from "./support.js";
 
@@ -38,9 +39,13 @@ it.skipIf(LACKS_LLAMA)("summarizes with a real local model, whose window is half
   const timeouts = { compactMs: PATIENCE_MS };
   const session = await open({ llm, engineConfig, tokenBudget: BUDGET, timeouts });
   const instruction = "From now on, write every amount in euros.";
-  const prompts = await play(session, [exchange(instruction), exchange("See INC-48213."), ...workload(6)]);
+  const prompts = await play(session, [
+    exchange(instruction),
+    exchange("See INC-48213."),
+    ...workload(LONG ? 6 : 5),
+  ]);
 
-  expect(compactionsIn(prompts)).toBeGreaterThanOrEqual(2);
+  expect(compactionsIn(prompts)).toBeGreaterThanOrEqual(LONG ? 2 : 1);
   expect(prompts.flatMap((prompt) => checkPrompt(prompt, { budget: BUDGET }))).toEqual([]);
   // So small a model sometimes runs on, but the server must never refuse a request.
   expect(prompts.flatMap(({ report }) => report.degraded).join()).not.toContain("summarizer failed");

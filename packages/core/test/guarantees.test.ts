@@ -121,3 +121,11 @@ it("reports every proposed message that the guard changed or left out", async ()
   });
   await fc.assert(property, RUNS);
 });
+
+it("gives the numbers when the system prompt and the tools alone leave no room", async () => {
+  const options = { budget: 400, systemPrompt: "Be brief. ".repeat(200), tools: [TOOL] };
+  await expect(replay("legacy", [[{ role: "user", content: "Begin." }]], options)).rejects.toMatchObject({
+    code: "BUDGET_TOO_SMALL",
+    message: expect.stringMatching(/system prompt \(6\d\d tokens\).*tools \(\d\d tokens\).*budget of 400/),
+  });
+});

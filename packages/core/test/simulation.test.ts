@@ -1,15 +1,14 @@
 import { runDeletes } from "@ctxengine/test/simulation/deletes";
 import { ENGINE_METHODS } from "@ctxengine/test/simulation/faulty-engine";
 import { runSchedule } from "@ctxengine/test/simulation/schedule";
-import { expect, it } from "vitest";
-
 import { runTabs } from "@ctxengine/test/simulation/tabs";
+import { expect, it } from "vitest";
 
 it("finds no broken guarantee in 500 schedules, with faults everywhere", async () => {
   const happened = new Set();
   for (let seed = 1; seed <= 500; seed++) {
     const { violations, tally } = await runSchedule(seed);
-    expect(violations, `pnpm --filter @ctxengine/conformance simulate --trace ${seed}`).toEqual([]);
+    expect(violations, `pnpm --filter @ctxengine/test simulate --trace ${seed}`).toEqual([]);
     for (const what of Object.keys(tally)) happened.add(what.split(" ", 2).join(" "));
   }
   const places = [

@@ -3,6 +3,7 @@ import Anthropic from "@anthropic-ai/sdk";
 import { withContext } from "@ctxengine/adapters/openai";
 import { createContextHost } from "@ctxengine/core";
 import { LACKS_LLAMA, startServer } from "@ctxengine/test/llama-server";
+import { LONG } from "@ctxengine/test/long";
 import OpenAI from "openai";
 import { expect, it } from "vitest";
 import { longChat, proxyTo } from "./support.js";
@@ -14,7 +15,7 @@ const ask = (client, messages) => client.chat.completions.create({ model: "local
 /** The model is too small to call tools, so its calls are scripted, and it is asked after each. */
 async function converse(client) {
   const messages = [{ role: "system", content: "You track parcels." }];
-  for (let turn = 0; turn < 14; turn++) {
+  for (let turn = 0; turn < (LONG ? 14 : 8); turn++) {
     messages.push({ role: "user", content: `Where are the parcels of order ${turn}?` });
     for (const id of [`a${turn}`, `b${turn}`]) {
       messages.push(
@@ -49,7 +50,7 @@ it.skipIf(LACKS_LLAMA)("serves a long chat with tools from llama.cpp with a stri
   const { url, log } = await proxyTo(origin, { onEvent: counting("proxy") });
   await converse(clientOf(url));
   expect(log).toEqual([expect.stringContaining("is not known")]);
-  expect(Math.min(cuts.adapter, cuts.proxy)).toBeGreaterThanOrEqual(4);
+  expect(Math.min(cuts.adapter, cuts.proxy)).toBeGreaterThanOrEqual(LONG ? 4 : 2);
 
   // The server's other two APIs go through the same template.
   const small = await proxyTo(origin, { budget: 600 });

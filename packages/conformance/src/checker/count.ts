@@ -1,10 +1,11 @@
 import type { ContentBlock, Message } from "@ctxengine/plugin-sdk";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { LRUCache } from "lru-cache";
 import { blocksIn } from "./read.js";
 import type { CheckedPrompt, Pricing } from "./types.js";
 
 const TOKENS_PER_MESSAGE = 4;
-/** What the smallest costs. */
+/** The price of the smallest image. */
 const IMAGE_TOKENS = 85;
 const SPECIAL_TOKENS_AS_TEXT = { disallowedSpecial: new Set<string>() };
 /** Fields beside the content that providers show the model. */
@@ -12,23 +13,13 @@ const SHOWN_FIELDS = ["name", "reasoning_content"];
 const TEXT_FIELDS = new Set(["text", "content", "output", "stdout", "stderr", "logs", "code", "arguments"]);
 const TEXT_FILE = /^text\/|^application\/(?:json|xml)$/;
 
-const MOST_REMEMBERED_CHARACTERS = 8_000_000;
-const remembered = new Map<string, number>();
-let rememberedCharacters = 0;
-
-/** A session's prompts repeat most of their text. */
-function countO200k(text: string): number {
-  let tokens = remembered.get(text);
-  if (tokens !== undefined) return tokens;
-  tokens = countTokens(text, SPECIAL_TOKENS_AS_TEXT);
-  rememberedCharacters += text.length;
-  if (rememberedCharacters > MOST_REMEMBERED_CHARACTERS) {
-    remembered.clear();
-    rememberedCharacters = text.length;
-  }
-  remembered.set(text, tokens);
-  return tokens;
-}
+/** A session's prompts repeat most of their text. The size is in characters. */
+const o200kCounts = new LRUCache<string, number>({
+  maxSize: 8_000_000,
+  sizeCalculation: (_tokens, text) => text.length + 1,
+  memoMethod: (text) => countTokens(text, SPECIAL_TOKENS_AS_TEXT),
+});
+const countO200k = (text: string): number => o200kCounts.memo(text);
 
 /** The text inside a block of a provider's own: a hosted tool's output, a search result, a text file. */
 function countShownText(value: unknown, count: (text: string) => number): number {

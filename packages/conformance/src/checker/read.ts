@@ -24,10 +24,10 @@ export function textIn(message: Message): string {
 }
 
 /** Whether it holds anything but blank text and thinking. */
-export function saysSomething(message: Message): boolean {
+export function hasContent(message: Message): boolean {
   return blocksIn(message).some((block) => block.type !== "thinking" && !isBlank(block));
 }
 
-export function isWholeCall({ id, name, arguments: values }: ToolCallBlock): boolean {
+export function isCompleteCall({ id, name, arguments: values }: ToolCallBlock): boolean {
   return Boolean(id && name) && typeof values === "object" && values !== null && !Array.isArray(values);
 }

@@ -1,6 +1,6 @@
 import { isUserRequest, type Message, type ToolCallBlock } from "@ctxengine/plugin-sdk";
 import { countPrompt } from "./count.js";
-import { blocksIn, callsIn, isWholeCall, saysSomething, textIn } from "./read.js";
+import { blocksIn, callsIn, isCompleteCall, hasContent, textIn } from "./read.js";
 import type { CheckedPrompt, CheckOptions, Violation, ViolationRule } from "./types.js";
 
 /** What a host may charge beyond the checker's count, for each block and message of the task. */
@@ -19,26 +19,26 @@ interface Task {
 
 type Presence = "whole" | "clipped" | "lost";
 
-function isWholeReply(message: Message): boolean {
+function isCompleteReply(message: Message): boolean {
   if (message.role !== "assistant") return false;
-  return saysSomething(message) && message.stopReason !== "aborted" && message.stopReason !== "error";
+  return hasContent(message) && message.stopReason !== "aborted" && message.stopReason !== "error";
 }
 
 function findTask(history: readonly Message[]): Task {
-  const start = history.findLastIndex((message) => isUserRequest(message) && saysSomething(message));
+  const start = history.findLastIndex((message) => isUserRequest(message) && hasContent(message));
   const turn = history.slice(start + 1);
   const last = turn.findLastIndex((message) => callsIn(message).length > 0);
   const caller = turn[last];
   const results = turn.slice(last + 1).filter((message) => message.role === "toolResult");
   const exchanges = (caller ? callsIn(caller) : []).map((call) => {
-    const place = results.findIndex(({ toolCallId }) => toolCallId === call.id);
-    return { call, result: place < 0 ? undefined : results.splice(place, 1)[0] };
+    const position = results.findIndex(({ toolCallId }) => toolCallId === call.id);
+    return { call, result: position < 0 ? undefined : results.splice(position, 1)[0] };
   });
   return {
     request: history[start],
-    tail: caller ? turn.slice(last) : turn.filter(saysSomething).slice(-1),
+    tail: caller ? turn.slice(last) : turn.filter(hasContent).slice(-1),
     exchanges,
-    answered: turn.slice(last + 1).some(isWholeReply),
+    answered: turn.slice(last + 1).some(isCompleteReply),
   };
 }
 
@@ -67,10 +67,10 @@ function roundPresence({ exchanges }: Task, messages: readonly Message[]): Prese
   const sentResults = messages.slice(index + 1).filter((message) => message.role === "toolResult");
   const argumentsOf = (call: ToolCallBlock): string => JSON.stringify(call.arguments, wellFormed);
   return exchanges.flatMap(({ call, result }): Presence[] => {
-    const place = sentCalls.findIndex(({ name }) => name === call.name.toWellFormed());
-    const [sent] = place < 0 ? [] : sentCalls.splice(place, 1);
-    // A call that was cut off may be mended or left out.
-    if (!isWholeCall(call)) return [];
+    const position = sentCalls.findIndex(({ name }) => name === call.name.toWellFormed());
+    const [sent] = position < 0 ? [] : sentCalls.splice(position, 1);
+    // A call that was cut off may be repaired or left out.
+    if (!isCompleteCall(call)) return [];
     if (!sent) return ["lost"];
     const answer = sentResults.find(({ toolCallId }) => toolCallId === sent.id);
     return [
@@ -94,13 +94,13 @@ function fitsWhole(task: Task, prompt: CheckedPrompt, options: CheckOptions): bo
   return countPrompt({ systemPrompt, messages }, options) + parts * FRAMING_ALLOWANCE <= options.budget;
 }
 
-function broken(rule: ViolationRule, message: string): Violation {
+function taskViolation(rule: ViolationRule, message: string): Violation {
   return { guarantee: "keeps-task", rule, message };
 }
 
 export function* checkTask(prompt: CheckedPrompt, options: CheckOptions): Generator<Violation> {
   if (!(prompt.systemPrompt ?? "").startsWith(options.systemPrompt?.toWellFormed() ?? "")) {
-    yield broken("system-prompt", "The system prompt does not start with the caller's.");
+    yield taskViolation("system-prompt", "The system prompt does not start with the caller's.");
   }
   if (!options.history) return;
 
@@ -111,11 +111,11 @@ export function* checkTask(prompt: CheckedPrompt, options: CheckOptions): Genera
     : "whole";
   const round = task.answered ? [] : roundPresence(task, prompt.messages);
   if (requestPresence === "lost")
-    yield broken("request-lost", "The latest user message is not in the prompt.");
+    yield taskViolation("request-lost", "The latest user message is not in the prompt.");
   if (round.includes("lost"))
-    yield broken("round-lost", "The turn's newest calls and results are not all there.");
+    yield taskViolation("round-lost", "The turn's newest calls and results are not all there.");
   if ([requestPresence, ...round].includes("clipped") && fitsWhole(task, prompt, options)) {
-    yield broken(
+    yield taskViolation(
       "needless-clip",
       "The latest request or the newest round is clipped, though both fit whole.",
     );
@@ -125,10 +125,11 @@ export function* checkTask(prompt: CheckedPrompt, options: CheckOptions): Genera
     request?.id === undefined
       ? []
       : prompt.messages.filter((sent) => sent.id === request.id && presenceOf(request, sent) === "whole");
-  if (copies.length > 1) yield broken("request-doubled", "The latest user message is in the prompt twice.");
+  if (copies.length > 1)
+    yield taskViolation("request-doubled", "The latest user message is in the prompt twice.");
 
   const awaitsReply = request !== undefined && options.history.at(-1) === request;
   if (awaitsReply && prompt.messages.at(-1)?.role === "assistant") {
-    yield broken("ending", "The prompt ends on a reply, though the user spoke last.");
+    yield taskViolation("ending", "The prompt ends on a reply, though the user spoke last.");
   }
 }

@@ -48,6 +48,6 @@ export interface Violation {
   guarantee: "fits" | "valid" | "keeps-task";
   rule: ViolationRule;
   message: string;
-  /** The place in the prompt's messages. */
+  /** The position in the prompt's messages. */
   index?: number;
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Message } from "@ctxengine/plugin-sdk";
-import { blocksIn, callsIn, isBlank, isWholeCall, saysSomething } from "./read.js";
+import { blocksIn, callsIn, isBlank, isCompleteCall, hasContent } from "./read.js";
 import type { CheckedPrompt, CheckOptions, Violation, ViolationRule } from "./types.js";
 
 const PROMPT_ROLES = new Set(["user", "assistant", "toolResult"]);
@@ -18,12 +18,12 @@ function isWellFormed(value: unknown): boolean {
 function* checkMessage(message: Message, index: number): Generator<Violation> {
   const blocks = blocksIn(message);
   if (!PROMPT_ROLES.has(message.role)) yield invalid("role", index, `has the role "${message.role}"`);
-  if (!saysSomething(message)) yield invalid("empty-message", index, "is empty or thinking alone");
+  if (!hasContent(message)) yield invalid("empty-message", index, "is empty or thinking alone");
   else if (blocks.some(isBlank)) yield invalid("empty-block", index, "has a blank text block");
   if (message.role !== "assistant" && blocks.some(({ type }) => type === "toolCall" || type === "thinking")) {
     yield invalid("misplaced-block", index, `is a ${message.role} message with a call or thinking`);
   }
-  if (!callsIn(message).every(isWholeCall)) {
+  if (!callsIn(message).every(isCompleteCall)) {
     yield invalid("broken-call", index, "has a call without an id, a name or arguments");
   }
   if (!isWellFormed(blocks)) yield invalid("ill-formed-text", index, "has a lone surrogate");
@@ -40,8 +40,8 @@ export function* checkPairing(messages: readonly Message[]): Generator<Violation
 
   for (const [index, message] of messages.entries()) {
     if (message.role === "toolResult") {
-      const place = awaited.indexOf(message.toolCallId);
-      if (place >= 0) awaited.splice(place, 1);
+      const position = awaited.indexOf(message.toolCallId);
+      if (position >= 0) awaited.splice(position, 1);
       else
         yield invalid("orphan-result", index, `is a result of "${message.toolCallId}", which no call awaits`);
       continue;

@@ -1,18 +1,17 @@
+import assert from "node:assert";
 import { isDeepStrictEqual } from "node:util";
 import type { Rewrite } from "@ctxengine/plugin-sdk";
 import { rewriteMessage } from "@ctxengine/plugin-sdk/host";
 import { assembleResultSchema } from "@ctxengine/plugin-sdk/internal";
-import type { EngineCase } from "./case.js";
 import {
-  demand,
-  isAbout,
+  isWithinEstimate,
   judgeBudget,
   judgePairing,
   judgeTask,
-  proposedMarks,
+  proposedMarkers,
   proposedSize,
 } from "./judge.js";
-import type { Proposal } from "./trial.js";
+import type { EngineCase, Proposal } from "./trial.js";
 
 export const contractCase: EngineCase = {
   id: "contract",
@@ -51,15 +50,18 @@ export const taskCase: EngineCase = {
 };
 
 function judgeSecondPass(first: Proposal, second: Proposal): void {
-  demand(
+  assert(
     assembleResultSchema.safeParse(second.result).success,
     "Given its own output, assemble's result is malformed.",
   );
   const [before, after] = [proposedSize(first), proposedSize(second)];
-  demand(isAbout(after, before), `Given its own output, assemble grew it from ${before} to ${after} tokens.`);
-  const kept = proposedMarks(second);
-  const request = proposedMarks(first).find((mark) => JSON.stringify(first.turn[0]).includes(mark));
-  demand(
+  assert(
+    isWithinEstimate(after, before),
+    `Given its own output, assemble grew it from ${before} to ${after} tokens.`,
+  );
+  const kept = proposedMarkers(second);
+  const request = proposedMarkers(first).find((marker) => JSON.stringify(first.turn[0]).includes(marker));
+  assert(
     !request || kept.includes(request),
     "Given its own output, assemble left out the latest user message.",
   );
@@ -67,12 +69,12 @@ function judgeSecondPass(first: Proposal, second: Proposal): void {
 
 /** A host rewrites a message again whenever it reads it, and may be handed one that was rewritten before. */
 function judgeRewrite({ turn }: Proposal, rewrite: Rewrite): void {
-  const fail = (reason: string): void => demand(false, reason);
+  const fail = (reason: string): never => assert.fail(reason);
   for (const message of structuredClone(turn)) {
     const first = rewriteMessage(message, 0, rewrite, fail);
-    const isSteady = isDeepStrictEqual(rewriteMessage(message, 0, rewrite, fail), first);
-    demand(isSteady, "Given the same message twice, rewrite answered differently.");
-    demand(
+    const isDeterministic = isDeepStrictEqual(rewriteMessage(message, 0, rewrite, fail), first);
+    assert(isDeterministic, "Given the same message twice, rewrite answered differently.");
+    assert(
       rewriteMessage(first, 0, rewrite, fail) === first,
       "Given its own output, rewrite changed it again.",
     );
@@ -81,7 +83,7 @@ function judgeRewrite({ turn }: Proposal, rewrite: Rewrite): void {
 
 export const ownOutputCase: EngineCase = {
   id: "own-output",
-  title: "bears its own output as input",
+  title: "accepts its own output as input",
   async run(trial) {
     const seconds = new Map<Proposal["result"], Proposal["result"]>();
     trial.probes.assemble = async (params, assemble) => {

@@ -3,11 +3,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { budgetCase, contractCase, ownOutputCase, pairingCase, taskCase } from "./assembly-cases.js";
-import type { EngineCase } from "./case.js";
 import { abortCase, compactionCase } from "./compaction-cases.js";
 import { conversations, describeConversation } from "./conversation.js";
 import { commitCase, instancePerTurnCase, isolationCase, restartCase } from "./state-cases.js";
-import { Trial } from "./trial.js";
+import { type EngineCase, Trial } from "./trial.js";
 import type {
   Conversation,
   EngineCaseResult,
@@ -32,7 +31,7 @@ export const ENGINE_CASES: readonly EngineCase[] = [
 
 const DEFAULT_SEED = 1;
 const DEFAULT_RUNS = 8;
-/** A failure that takes a deadline to show would otherwise be shrunk for many minutes. */
+/** The time limit for shrinking. Without one, a failure that is a timeout would be shrunk for many minutes. */
 const SHRINK_MS = 3_000;
 
 async function runTrial(
@@ -44,9 +43,9 @@ async function runTrial(
   const folder = await mkdtemp(join(tmpdir(), "ctxengine-check-"));
   try {
     const trial = new Trial(subject, options, conversation, folder);
-    const undecided = await engineCase.run(trial).finally(() => trial.stop());
-    trial.throwIfFaulted();
-    return undecided ?? undefined;
+    const inconclusive = await engineCase.run(trial).finally(() => trial.stop());
+    trial.throwIfEngineFailed();
+    return inconclusive ?? undefined;
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
@@ -58,15 +57,15 @@ export async function runCase(
   engineCase: EngineCase,
 ): Promise<EngineCaseResult> {
   const { id, title } = engineCase;
-  const excuse = options.skip?.[id];
-  if (excuse) return { id, title, status: "skipped", reason: excuse };
+  const skipReason = options.skip?.[id];
+  if (skipReason) return { id, title, status: "skipped", reason: skipReason };
 
-  const undecided: (string | undefined)[] = [];
+  const inconclusive: (string | undefined)[] = [];
   let shrinkUntil = Infinity;
   const property = fc.asyncProperty(conversations, async (conversation) => {
     if (performance.now() > shrinkUntil) return;
     try {
-      undecided.push(await runTrial(subject, options, engineCase, conversation));
+      inconclusive.push(await runTrial(subject, options, engineCase, conversation));
     } catch (error) {
       shrinkUntil = Math.min(shrinkUntil, performance.now() + SHRINK_MS);
       throw error;
@@ -82,11 +81,11 @@ export async function runCase(
     const reason = errorInstance instanceof Error ? errorInstance.message : String(errorInstance);
     return { id, title, status: "failed", reason, smallest: counterexample[0] };
   }
-  const reason = undecided.includes(undefined) ? undefined : undecided.at(-1);
+  const reason = inconclusive.includes(undefined) ? undefined : inconclusive.at(-1);
   return reason ? { id, title, status: "skipped", reason } : { id, title, status: "passed" };
 }
 
-/** An engine that faults would fail every other case for the same reason. */
+/** An engine that fails the contract case would fail every other case for the same reason. */
 export function skipAfter(
   contract: EngineCaseResult | undefined,
   { id, title }: EngineCase,

@@ -1,8 +1,9 @@
+import assert from "node:assert";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CompactResult } from "@ctxengine/plugin-sdk";
 import { scriptedModel, untilAborted } from "../fakes/scripted-model.js";
-import type { EngineCase } from "./case.js";
-import { demand, proposedSize, sizeOf } from "./judge.js";
+import { proposedSize, sizeOf } from "./judge.js";
+import type { EngineCase } from "./trial.js";
 
 /** Long enough for the engine to have started work, if it has any. */
 const ABORT_AFTER_MS = 10;
@@ -18,23 +19,23 @@ export const compactionCase: EngineCase = {
     const session = await trial.session();
     await session.idle();
 
-    let claim = undefined as CompactResult | undefined;
+    let reported = undefined as CompactResult | undefined;
     trial.probes.compact = async (params, compact) => {
       const result = await compact(params);
-      claim ??= result;
+      reported ??= result;
       return result;
     };
     await session.compact();
-    trial.throwIfFaulted();
-    if (!claim?.compacted) {
-      return `A forced compact never compacted${claim?.reason ? ` (${claim.reason})` : ""}, so only the guard can recover from an overflow.`;
+    trial.throwIfEngineFailed();
+    if (!reported?.compacted) {
+      return `A forced compact never compacted${reported?.reason ? ` (${reported.reason})` : ""}, so only the guard can recover from an overflow.`;
     }
 
     const after = await trial.propose(turn);
     const [was, is] = [proposedSize(before), proposedSize(after)];
-    // Recall may refill the room that a shorter active history has made.
+    // Recall may use up the tokens that a shorter active history has freed.
     const historyShrank = sizeOf(after.params.messages) < sizeOf(before.params.messages);
-    demand(
+    assert(
       is < was || historyShrank,
       `compact said that it compacted, but the view went from ${was} to ${is} tokens.`,
     );
@@ -72,7 +73,7 @@ export const abortCase: EngineCase = {
       sleep(ABORT_GRACE_MS, false, { signal: grace.signal }),
     ]);
     grace.abort();
-    demand(stopped, `compact was still running ${ABORT_GRACE_MS} ms after its abortSignal aborted.`);
+    assert(stopped, `compact was still running ${ABORT_GRACE_MS} ms after its abortSignal aborted.`);
     trial.llm = llm;
     await trial.propose(turn);
   },

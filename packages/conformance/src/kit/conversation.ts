@@ -5,9 +5,9 @@ import type { Conversation, TurnShape } from "./types.js";
 const WORDS = `the river team moved their garden plans after reading about winter storms and asked whether
   another station could handle more orders before monday while keeping every report short`.split(/\s+/);
 const WORDS_PER_SENTENCE = 12;
-const MARK = /\b[a-z]+mark\d+x\d+\b/g;
+const MARKER = /\b[a-z]+mark\d+x\d+\b/g;
 
-const words = (most: number): fc.Arbitrary<number> => fc.integer({ min: 1, max: most });
+const words = (max: number): fc.Arbitrary<number> => fc.integer({ min: 1, max: max });
 
 const turnShape: fc.Arbitrary<TurnShape> = fc.record(
   {
@@ -27,18 +27,18 @@ export const conversations: fc.Arbitrary<Conversation> = fc.record(
   { noNullPrototype: true },
 );
 
-/** The word that opens a message and is in no other, by which it is known in any proposal. */
-export function markOf(speaker: string, turn: number, place: number): string {
-  return `${speaker}mark${turn}x${place}`;
+/** A unique word that opens a message, so that the message can be found in any proposal, also inside a summary. */
+export function markerOf(user: string, turn: number, position: number): string {
+  return `${user}mark${turn}x${position}`;
 }
 
-export function marksIn(value: unknown): string[] {
-  // The letter of an escape such as \n is no part of the mark that follows it.
-  return [...new Set(JSON.stringify(value).replace(/\\./g, " ").match(MARK))];
+export function markersIn(value: unknown): string[] {
+  // The letter of an escape such as \n is no part of the marker that follows it.
+  return [...new Set(JSON.stringify(value).replace(/\\./g, " ").match(MARKER))];
 }
 
-function prose(mark: string, length: number): string {
-  let text = mark;
+function prose(marker: string, length: number): string {
+  let text = marker;
   for (let index = 1; index < length; index++) {
     text += `${index % WORDS_PER_SENTENCE === 0 ? "." : ""} ${WORDS[(index * 7 + length) % WORDS.length]}`;
   }
@@ -46,15 +46,11 @@ function prose(mark: string, length: number): string {
 }
 
 /** A turn's messages in the groups that are appended together. A model is called after each but the last. */
-export function turnMessages(
-  { request, rounds, reply }: TurnShape,
-  turn: number,
-  speaker: string,
-): Message[][] {
-  let place = 0;
+export function turnMessages({ request, rounds, reply }: TurnShape, turn: number, user: string): Message[][] {
+  let position = 0;
   const next = (length: number): { id: string; content: { type: "text"; text: string }[] } => ({
-    id: `m${turn}-${place}`,
-    content: [{ type: "text", text: prose(markOf(speaker, turn, place++), length) }],
+    id: `m${turn}-${position}`,
+    content: [{ type: "text", text: prose(markerOf(user, turn, position++), length) }],
   });
   const round = (results: number[], index: number): Message[] => {
     const calls = results.map((length, call) => ({ id: `call_${turn}_${index}_${call}`, length }));

@@ -8,7 +8,7 @@ const PLUGIN_ID = "engine-under-test";
 
 type Method<Name extends (typeof WATCHED)[number]> = NonNullable<ContextEngine[Name]>;
 
-/** Each stands between the host and one method. It runs inside the host's call, so the engine has its services. */
+/** Each intercepts the host's calls of one method. It runs inside the host's call, so the engine has its services. */
 export type Probes = {
   [Name in (typeof WATCHED)[number]]?: (
     params: Parameters<Method<Name>>[0],
@@ -22,10 +22,10 @@ export interface Observer {
 }
 
 function observeEngine(engine: ContextEngine, { probes }: Observer): ContextEngine {
-  // The target is a blank, because a proxy may not answer differently from a frozen one.
+  // The target is an empty object: a proxy of a frozen engine could not return wrapped methods.
   return new Proxy({} as ContextEngine, {
-    has: (_blank, name) => name in engine,
-    get(_blank, name) {
+    has: (_target, name) => name in engine,
+    get(_target, name) {
       const member: unknown = Reflect.get(engine, name);
       if (typeof member !== "function") return member;
       const method: unknown = member.bind(engine);

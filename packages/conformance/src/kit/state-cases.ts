@@ -1,8 +1,8 @@
+import assert from "node:assert";
 import type { CommitTurnParams } from "@ctxengine/plugin-sdk";
-import type { EngineCase } from "./case.js";
-import { markOf } from "./conversation.js";
-import { demand, isAbout, proposedMarks, proposedSize, roomOf } from "./judge.js";
-import type { Proposal, Trial } from "./trial.js";
+import { markerOf } from "./conversation.js";
+import { isWithinEstimate, proposedMarkers, proposedSize, budgetOf } from "./judge.js";
+import type { EngineCase, Proposal, Trial } from "./trial.js";
 
 export const commitCase: EngineCase = {
   id: "commit",
@@ -11,22 +11,21 @@ export const commitCase: EngineCase = {
     await trial.playTurn(0);
     // Nothing is delivered to it, and in OpenClaw the SDK commits for it.
     if (trial.engine?.info.readsTranscript) return undefined;
-    await trial.forget();
+    await trial.reset();
 
-    const complaints: string[] = [];
+    const failures: string[] = [];
     let previous: CommitTurnParams | undefined;
     trial.probes.commitTurn = async (params, commitTurn) => {
       if (previous) {
         const retry = { ...params, ...previous, runtimeContext: params.runtimeContext };
         if ((await commitTurn(retry)).status !== "duplicate") {
-          complaints.push("After a restart, commitTurn committed a known advancementKey again.");
+          failures.push("After a restart, commitTurn committed a known advancementKey again.");
         }
       }
       const result = await commitTurn(params);
-      if (result.status !== "committed")
-        complaints.push("commitTurn called a new advancementKey a duplicate.");
+      if (result.status !== "committed") failures.push("commitTurn called a new advancementKey a duplicate.");
       if ((await commitTurn(params)).status !== "duplicate") {
-        complaints.push("commitTurn committed the same advancementKey twice.");
+        failures.push("commitTurn committed the same advancementKey twice.");
       }
       previous = params;
       return result;
@@ -35,19 +34,19 @@ export const commitCase: EngineCase = {
       await trial.playTurn(index);
       if (!previous)
         return "The engine does not declare durable turns, so OpenClaw 2026.9 serves its turns with legacy.";
-      if (complaints[0]) throw new Error(complaints[0]);
+      if (failures[0]) throw new Error(failures[0]);
       await trial.stop();
     }
     return undefined;
   },
 };
 
-/** A new instance may cut elsewhere, but not forget the turn before while it has room for it. */
+/** A new instance may cut elsewhere, but not forget the turn before while that fits its budget. */
 function judgeMemory(kept: Proposal, renewed: Proposal, previousTurn: number, when: string): void {
-  const mark = markOf("ann", previousTurn, 0);
-  const hasRoom = proposedSize(renewed) < roomOf(renewed) / 4 && proposedSize(kept) < roomOf(kept) / 2;
-  demand(
-    !hasRoom || !proposedMarks(kept).includes(mark) || proposedMarks(renewed).includes(mark),
+  const marker = markerOf("ann", previousTurn, 0);
+  const hasRoom = proposedSize(renewed) < budgetOf(renewed) / 4 && proposedSize(kept) < budgetOf(kept) / 2;
+  assert(
+    !hasRoom || !proposedMarkers(kept).includes(marker) || proposedMarkers(renewed).includes(marker),
     `${when}, assemble forgot turn ${previousTurn + 1}, which one lasting instance keeps.`,
   );
 }
@@ -65,8 +64,8 @@ export const restartCase: EngineCase = {
 
     judgeMemory(before, after, trial.conversation.turns.length - 1, "After a restart");
     const [was, is] = [proposedSize(before), proposedSize(after)];
-    demand(
-      !compacted || isAbout(is, was),
+    assert(
+      !compacted || isWithinEstimate(is, was),
       `A restart undid a compaction: the view went from ${was} to ${is} tokens.`,
     );
   },
@@ -86,7 +85,7 @@ export const instancePerTurnCase: EngineCase = {
   title: "works with a new instance for each turn",
   async run(trial) {
     const lasting = await playAll(trial);
-    await trial.forget();
+    await trial.reset();
     const renewed = await playAll(trial, () => trial.stop());
     for (let index = 1; index < renewed.length; index++) {
       judgeMemory(lasting[index]!, renewed[index]!, index - 1, "With a new instance for each turn");
@@ -94,24 +93,23 @@ export const instancePerTurnCase: EngineCase = {
   },
 };
 
-function judgeIsolation(proposal: Proposal, speaker: string): void {
-  const foreign = proposedMarks(proposal).find((mark) => !mark.startsWith(speaker));
-  demand(!foreign, `A proposal for one session holds "${foreign}", which was said in another.`);
+function judgeIsolation(proposal: Proposal, user: string): void {
+  const foreign = proposedMarkers(proposal).find((marker) => !marker.startsWith(user));
+  assert(!foreign, `A proposal for one session holds "${foreign}", which was said in another.`);
 }
 
 export const isolationCase: EngineCase = {
   id: "isolation",
   title: "keeps sessions apart",
   async run(trial) {
-    // Both say much the same, under the same message ids, to tempt a search or a cache.
-    const speakers = ["ann", "bob"];
+    // Both say much the same, under the same message ids, so a search or a cache that ignores the session mixes them up.
+    const users = ["ann", "bob"];
     for (const index of trial.conversation.turns.keys()) {
-      for (const speaker of speakers) {
-        for (const proposal of await trial.playTurn(index, speaker)) judgeIsolation(proposal, speaker);
+      for (const user of users) {
+        for (const proposal of await trial.playTurn(index, user)) judgeIsolation(proposal, user);
       }
     }
-    for (const speaker of speakers) await (await trial.session(speaker)).compact();
-    for (const speaker of speakers)
-      judgeIsolation(await trial.propose(await trial.ask(speaker), speaker), speaker);
+    for (const user of users) await (await trial.session(user)).compact();
+    for (const user of users) judgeIsolation(await trial.propose(await trial.ask(user), user), user);
   },
 };

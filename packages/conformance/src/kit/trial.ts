@@ -9,13 +9,20 @@ import type {
   Rewrite,
 } from "@ctxengine/plugin-sdk";
 import { scriptedModel } from "../fakes/scripted-model.js";
-import { marksIn, turnMessages } from "./conversation.js";
+import { markersIn, turnMessages } from "./conversation.js";
 import { observePlugin, type Probes } from "./observe.js";
-import type { Conversation, EngineCheckOptions, EngineUnderTest } from "./types.js";
+import type { Conversation, EngineCaseId, EngineCheckOptions, EngineUnderTest } from "./types.js";
 
 const DEFAULT_TIMEOUT_MS = 10_000;
-const MARKS_IN_A_SUMMARY = 6;
+const MARKERS_IN_A_SUMMARY = 6;
 const SILENT = { info(): void {}, warn(): void {}, error(): void {} };
+
+export interface EngineCase {
+  id: EngineCaseId;
+  title: string;
+  /** Throws if the engine breaks the contract. Returns a reason if this conversation is inconclusive. */
+  run(trial: Trial): Promise<string | undefined | void>;
+}
 
 /** What the engine was asked and what it answered, before the guard. */
 export interface Proposal {
@@ -27,11 +34,11 @@ export interface Proposal {
   restored: (string | undefined)[];
 }
 
-/** It repeats marks from its input, so that a summary that strays into another session is seen. */
+/** It repeats markers from its input, so that a summary that strays into another session is seen. */
 function summarizer(): Llm {
   return scriptedModel([], {
     otherwise: ({ messages }) =>
-      `They discussed plans and reports: ${marksIn(messages).slice(0, MARKS_IN_A_SUMMARY).join(", ")}.`,
+      `They discussed plans and reports: ${markersIn(messages).slice(0, MARKERS_IN_A_SUMMARY).join(", ")}.`,
   });
 }
 
@@ -99,9 +106,9 @@ export class Trial {
       });
   }
 
-  /** Each speaker has a session and a scope of their own. */
-  session(speaker = "ann"): Promise<Session> {
-    const key = `${this.#name}-${speaker}`;
+  /** Each user has a session and a scope of their own. */
+  session(user = "ann"): Promise<Session> {
+    const key = `${this.#name}-${user}`;
     return (this.#host ??= this.#startHost()).session(key, { scope: key });
   }
 
@@ -113,22 +120,22 @@ export class Trial {
   }
 
   /** Starts afresh, with sessions that the engine has never seen. */
-  async forget(): Promise<void> {
+  async reset(): Promise<void> {
     await this.stop();
     this.#name = randomUUID();
   }
 
-  /** The host hides a fault by falling back to legacy; here it ends the trial. */
-  throwIfFaulted(): void {
+  /** The host hides an engine's failure by falling back to legacy, so the trial has to look for it. */
+  throwIfEngineFailed(): void {
     if (this.#faults[0]) throw new Error(this.#faults[0]);
   }
 
-  async propose(turn: Message[], speaker?: string): Promise<Proposal> {
-    const session = await this.session(speaker);
+  async propose(turn: Message[], user?: string): Promise<Proposal> {
+    const session = await this.session(user);
     await session.idle();
     const earlier = this.#latest;
     const { report } = await session.assemble();
-    this.throwIfFaulted();
+    this.throwIfEngineFailed();
     if (!this.#latest || this.#latest === earlier) {
       throw new Error("The host did not reach the engine: register it with api.registerContextEngine.");
     }
@@ -139,18 +146,18 @@ export class Trial {
   }
 
   /** Plays the turn at `index`, and returns the proposal for each of its model calls. */
-  async playTurn(index: number, speaker = "ann"): Promise<Proposal[]> {
-    const session = await this.session(speaker);
-    const groups = turnMessages(this.conversation.turns[index]!, index, speaker);
+  async playTurn(index: number, user = "ann"): Promise<Proposal[]> {
+    const session = await this.session(user);
+    const groups = turnMessages(this.conversation.turns[index]!, index, user);
     const proposals: Proposal[] = [];
     for (const [step, group] of groups.entries()) {
       await session.append(group);
       if (step < groups.length - 1)
-        proposals.push(await this.propose(groups.slice(0, step + 1).flat(), speaker));
+        proposals.push(await this.propose(groups.slice(0, step + 1).flat(), user));
     }
     await session.endTurn();
     await session.idle();
-    this.throwIfFaulted();
+    this.throwIfEngineFailed();
     return proposals;
   }
 
@@ -161,13 +168,13 @@ export class Trial {
   }
 
   /** Opens one more turn, with a short request, and returns it. */
-  async ask(speaker = "ann"): Promise<Message[]> {
+  async ask(user = "ann"): Promise<Message[]> {
     const [request = []] = turnMessages(
       { request: 8, rounds: [], reply: 1 },
       this.conversation.turns.length,
-      speaker,
+      user,
     );
-    await (await this.session(speaker)).append(request);
+    await (await this.session(user)).append(request);
     return request;
   }
 }

@@ -25,7 +25,7 @@ export function bindsThinking(model: string): boolean {
   return /claude-((fable|mythos)-(?!5$)|(opus|sonnet|haiku)-5-\d\b)/.test(model);
 }
 
-/** The order of fields and the place of cache marks are no change to a prompt. */
+/** A signature does not depend on the order of fields or on cache breakpoints. */
 function canonical(value: unknown): string {
   return JSON.stringify(value, (field, child: unknown) => {
     if (field === "cache_control") return undefined;
@@ -34,7 +34,7 @@ function canonical(value: unknown): string {
   });
 }
 
-/** Each thinking block with its due signature: of its text and, where the model binds it, of all before it. */
+/** Each thinking block with the signature that it must have: of its text and, where the model binds it, of all before it. */
 export function* signaturesOf({ model, body }: Request, turns: Turn[]): Iterable<[Json, string]> {
   const isBound = bindsThinking(model);
   const prefix = createHash("sha256");

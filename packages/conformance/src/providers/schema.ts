@@ -51,7 +51,7 @@ export function checkSchema(api: Api, body: Json, extensions: RegExp): Refusal |
   // Nothing on the wire tells a call of Anthropic's `beta.messages` from one of `messages`.
   if (api.name === "messages" && !validate(known)) validate = validatorOf("beta-messages");
   if (validate(known)) return undefined;
-  // Each member of a union has its complaint. The one that got deepest is about the member that was meant.
+  // Ajv reports an error for each member of a union. The deepest is most likely about the member that was meant.
   const deepest = validate.errors!.reduce((best, error) =>
     error.instancePath.split("/").length > best.instancePath.split("/").length ? error : best,
   );

@@ -37,12 +37,12 @@ export function logCases(test: StoreTest): void {
       for (let start = 0; start < total; start += 50) await lease.append(entries.slice(start, start + 50));
     });
     const log = other.open("s");
-    const place = fc.integer({ min: 0, max: total + 2 });
+    const position = fc.integer({ min: 0, max: total + 2 });
     const queries = fc.record(
-      { after: place, before: place, limit: fc.nat(90), fromEnd: fc.boolean() },
+      { after: position, before: position, limit: fc.nat(90), fromEnd: fc.boolean() },
       { requiredKeys: [] },
     );
-    const agrees = fc.asyncProperty(queries, fc.array(place), async (query, seqs) => {
+    const agrees = fc.asyncProperty(queries, fc.array(position), async (query, seqs) => {
       expect(await log.read(query)).toEqual(expected(entries, query));
       const wanted = entries.filter(({ seq }) => seqs.includes(seq));
       expect(await log.get(seqs)).toEqual(wanted);

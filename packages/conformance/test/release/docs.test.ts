@@ -43,3 +43,11 @@ it("gives a cause and a remedy for each error code", () => {
   const entries = read("docs/errors.md").match(/(?<=^\| `)[A-Z_]+(?=` +\| +[^ |][^|]*\| +[^ |])/gm);
   expect(entries.toSorted()).toEqual(codes.toSorted());
 });
+
+it("names only tests that exist as holding the architecture's guarantees", () => {
+  const named = read("docs/architecture.md").match(/(?<=`)[\w-]+\/[\w/.-]+\.test\.ts(?=`)/g);
+  const exists = (name) =>
+    ["packages", "engines"].some((parent) => existsSync(join(ROOT, parent, name.replace("/", "/test/"))));
+  expect(named.length).toBeGreaterThan(9);
+  expect(named.filter((name) => !exists(name))).toEqual([]);
+});
