@@ -23,17 +23,17 @@ interface Shown {
 
 const variants = new WeakMap<Entry, MessageForms>();
 
+function isUnchanged(logged: Message, given: Message): boolean {
+  if (logged.role === "toolResult" && given.role === "toolResult" && logged.toolCallId !== given.toolCallId)
+    return false;
+  return logged.pinned === given.pinned && isDeepStrictEqual(blocksOf(logged), blocksOf(given));
+}
+
 /** The logged message, unless the host has changed it since: pruned an image, say, or renamed a call. */
 function currentForms(state: LogState, { entry, original }: Shown): MessageForms {
-  const form = (message: Message): unknown[] => [
-    blocksOf(message),
-    message.pinned,
-    message.role === "toolResult" && message.toolCallId,
-  ];
-  const known = [entry, variants.get(entry)].find(
-    (forms) => forms && isDeepStrictEqual(form(forms.source), form(original)),
-  );
-  if (known) return known;
+  if (isUnchanged(entry.source, original)) return entry;
+  const known = variants.get(entry);
+  if (known && isUnchanged(known.source, original)) return known;
   const variant = state.formsOf(
     copyOf(original),
     entry.message.id,

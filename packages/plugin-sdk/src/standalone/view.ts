@@ -74,7 +74,7 @@ export function toHostResult(
   );
   const parts = withoutResultsForFailedReplies(guarded?.parts ?? []);
 
-  const hostIds = new Set([...originals.values()].map(({ id }) => id));
+  let hostIds: Set<string | undefined> | undefined;
   const hostMessageOf = (part: Part): Message | undefined => originals.get(cache.sources.get(part)!);
   // OpenClaw prints a user message's time into its text, so one without a time takes its neighbour's.
   let timestamp = parts.find(hostMessageOf)?.message.timestamp ?? 0;
@@ -82,6 +82,7 @@ export function toHostResult(
     timestamp = part.message.timestamp || timestamp;
     const original = hostMessageOf(part);
     if (original) return original;
+    hostIds ??= new Set([...originals.values()].map(({ id }) => id));
     const { id, ...rest } = part.message;
     return copyOf({ ...rest, ...(hostIds.has(id) && { id }), timestamp } as Message);
   });
