@@ -80,7 +80,7 @@ export { commitOnce, DURABLE_TURNS } from "./helpers/durable-turns.js";
 export { mapText } from "./helpers/map-text.js";
 export { mapPaced } from "./helpers/pacing.js";
 export { within } from "./helpers/timing.js";
-export { isRecord, parseJson as parseJsonObject, reasonOf, stringsIn } from "./helpers/values.js";
+export { isRecord, parseJsonObject, reasonOf, stringsIn } from "./helpers/values.js";
 export { hostServices } from "./runtime/call-context.js";
 export { defineEnginePlugin, type EnginePlugin } from "./plugin/define-plugin.js";
 export { delegateCompactionToRuntime } from "./runtime/delegate.js";

@@ -37,7 +37,7 @@ export { readUsage, type TokenUsage } from "./helpers/usage.js";
 export { unsigned } from "./helpers/signed-urls.js";
 export { mapPaced } from "./helpers/pacing.js";
 export { fittedTokens } from "./guard/fit.js";
-export { guard, type Guarded } from "./guard/guard.js";
+export { guard } from "./guard/guard.js";
 export { isSignedThinking, type Part } from "./guard/part.js";
 export { PartCache, type Prepared } from "./guard/part-cache.js";
 export { type Preamble, systemTokensOf } from "./guard/preamble.js";

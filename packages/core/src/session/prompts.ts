@@ -75,7 +75,8 @@ export class Prompts {
         preamble,
         budget: maxPromptTokens,
         bindsThinking: spec.bindsThinking !== false || environment.budgets.boundModels.has(budget.model),
-        wasRefused: overflowed,
+        // After a refusal, a file no longer gets the benefit of the doubt.
+        discountsFiles: !overflowed,
         withhold: (valid, repairs) => this.attachmentsFor(budget).withhold(valid, budget, repairs),
       },
       environment.parts,

@@ -40,8 +40,8 @@ export interface GuardInput {
   clipTokens?: number;
   /** Whether signed thinking holds only after the prefix that produced it. */
   bindsThinking: boolean;
-  /** The provider has refused a larger prompt, so our price for a file no longer gets the benefit of the doubt. */
-  wasRefused?: boolean;
+  /** Sends a request's files though they seem not to fit. Only for a host that retries if the provider refuses. */
+  discountsFiles?: boolean;
   /** Replaces the attachments that the provider will not take by notes. */
   withhold?: (parts: Part[], repairs: Repair[]) => Part[];
 }
@@ -110,7 +110,7 @@ function repair(
   valid = pairCalls(restoreNeeded(valid, task, repairs), repairs);
   valid = input.withhold?.(valid, repairs) ?? valid;
   const { request } = task;
-  if (request && request.attachments.length > 0 && !input.wasRefused)
+  if (request && request.attachments.length > 0 && input.discountsFiles)
     valid = valid.map((part) => (part.origin === request.origin ? withFilesDiscounted(part, room) : part));
   // A prompt ends on a reply only if the caller's history does.
   const last = input.history.at(-1);

@@ -14,10 +14,10 @@ export class Queue {
 }
 
 /** Node fires a longer timer at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export function startTimer(fire: () => void, ms: number): NodeJS.Timeout {
-  return setTimeout(fire, Math.min(ms, LONGEST_TIMER_MS));
+  return setTimeout(fire, Math.min(ms, MAX_TIMER_MS));
 }
 
 /** Stops waiting for `work` when the signal aborts. The work itself goes on. */

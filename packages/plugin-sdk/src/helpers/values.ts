@@ -27,7 +27,7 @@ export function reasonOf(error: unknown): string {
 }
 
 /** The object or array that the text is, if it is one. */
-export function parseJson(text: string): unknown {
+export function parseJsonObject(text: string): unknown {
   if (!/^\s*[[{]/.test(text)) return undefined;
   try {
     return JSON.parse(text);

@@ -1,5 +1,5 @@
 import type { ToolCallBlock } from "../../contract/messages.js";
-import { parseJson, stringsIn } from "../../helpers/values.js";
+import { parseJsonObject, stringsIn } from "../../helpers/values.js";
 import { clipMiddle } from "../text.js";
 import { GAP, type Kind, MAX_CHARACTERS } from "./entry.js";
 
@@ -108,7 +108,9 @@ export function unwrapResult(result: string): { text: string; failed: boolean } 
   const header = HEADER.exec(result)?.[0] ?? "";
   const failed = FAILED.test(header || `${result.split("\n", 1)[0]!.slice(0, 200)}\n${result.slice(-80)}`);
   const body = result.slice(header.length);
-  const { output } = Object(body.length <= MAX_CHARACTERS.prose && parseJson(body)) as { output?: unknown };
+  const { output } = Object(body.length <= MAX_CHARACTERS.prose && parseJsonObject(body)) as {
+    output?: unknown;
+  };
   return { text: (typeof output === "string" ? output : body).replace(ANSI_ESCAPE, "").trim(), failed };
 }
 
@@ -119,7 +121,7 @@ function textInTag(text: string, tag: string): string {
 
 /** The prose of an agent's report, without the tags or the JSON around it. */
 export function extractReport(text: string): string {
-  const json = parseJson(textInTag(text, "subagent_notification") || text);
+  const json = parseJsonObject(textInTag(text, "subagent_notification") || text);
   if (json !== undefined) return stringsIn(json).join("\n");
   const launched = /^Async agent launched[^]{0,400}?(agentId: [\w-]+)/.exec(text)?.[1];
   if (launched) return `Started in the background, ${launched}`;
