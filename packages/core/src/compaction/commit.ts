@@ -22,33 +22,33 @@ export function draftCompaction(
   const { items, checkpoint } = active;
   const views = items.map((item) => item.view);
   // A cut never goes back before the last one.
-  const floor = active.indexFrom(checkpoint?.firstKeptSeq ?? 0);
-  const wanted = views.findIndex((view) => view.id === result.firstKeptEntryId);
-  const cut = wanted < 0 ? floor : Math.max(floor, clampCut(views, wanted));
-  const first = items[cut];
+  const lastCutIndex = active.indexFrom(checkpoint?.firstKeptSeq ?? 0);
+  const askedIndex = views.findIndex((view) => view.id === result.firstKeptEntryId);
+  const cutIndex = askedIndex < 0 ? lastCutIndex : Math.max(lastCutIndex, clampCut(views, askedIndex));
+  const first = items[cutIndex];
   if (!first) return [];
 
   const { sessionId = writer.sessionId } = result;
   const sessionFile = result.sessionFile === writer.sessionFile ? undefined : result.sessionFile;
-  const moves = sessionId !== writer.sessionId || sessionFile !== undefined;
-  const brings = result.summary !== undefined || result.details !== undefined;
-  const cuts = result.firstKeptEntryId !== undefined && (cut > floor || brings);
-  if (!cuts && !moves) return [];
-  const { summary, details } = cuts ? result : (checkpoint ?? {});
+  const changesSession = sessionId !== writer.sessionId || sessionFile !== undefined;
+  const hasSummary = result.summary !== undefined || result.details !== undefined;
+  const compacts = result.firstKeptEntryId !== undefined && (cutIndex > lastCutIndex || hasSummary);
+  if (!compacts && !changesSession) return [];
+  const { summary, details } = compacts ? result : (checkpoint ?? {});
 
-  const stays = new Set(carriedOver(views, cut));
+  const stays = new Set(carriedOver(views, cutIndex));
   const carried = items.filter(
-    (item, index) => index < cut && (!cuts || stays.has(item.view) || item.id === requestId),
+    (item, index) => index < cutIndex && (!compacts || stays.has(item.view) || item.id === requestId),
   );
   const carriedSeqs = new Set(carried.flatMap(({ seq, rewriteSeq = seq }) => [seq, rewriteSeq]));
-  const pins = items.flatMap(({ id, seq, view }, index): [string, number[]][] =>
-    view.pinned && (index >= cut || carriedSeqs.has(seq))
-      ? [[id, pairedIndexes(views, index).map((member) => items[member]!.seq)]]
-      : [],
-  );
+  const pins: [string, number[]][] = [];
+  items.forEach(({ id, seq, view }, index) => {
+    if (view.pinned && (index >= cutIndex || carriedSeqs.has(seq)))
+      pins.push([id, pairedIndexes(views, index).map((member) => items[member]!.seq)]);
+  });
   const countKept = (): number =>
     parts.counter.countText(summary ?? "") +
-    sum([...carried, ...items.slice(cut)], ({ view }) => parts.tokensOf(view));
+    sum([...carried, ...items.slice(cutIndex)], ({ view }) => parts.tokensOf(view));
 
   const draft = {
     type: "compaction" as const,
@@ -60,7 +60,7 @@ export function draftCompaction(
     tokensBefore: result.tokensBefore,
     tokensAfter: result.tokensAfter ?? countKept(),
     sessionId,
-    sessionFile: moves ? sessionFile : checkpoint?.sessionFile,
+    sessionFile: changesSession ? sessionFile : checkpoint?.sessionFile,
     rotates: sessionId !== writer.sessionId || undefined,
     carriedSeqs: [...carriedSeqs].sort((a, b) => a - b),
     pins,

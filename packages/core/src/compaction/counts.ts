@@ -2,7 +2,7 @@ import { type AgentMessage, blocksOf, type Message, type TokenCounter } from "@c
 import { fittedTokens, isMedia, mapPaced, sum } from "@ctxengine/plugin-sdk/internal";
 
 /** Counting stops this far back from the end, or at the budget if that is further. */
-const LEAST_COUNTED_TOKENS = 250_000;
+const MIN_COUNTED_TOKENS = 250_000;
 
 function charactersIn(message: Message): number {
   return sum(
@@ -11,7 +11,7 @@ function charactersIn(message: Message): number {
   );
 }
 
-/** A counter that prices text too far back to reach a prompt by its length, at the rate of the rest. */
+/** A counter that is exact for the newest messages. Text too old to reach a prompt is estimated from its length. */
 export async function counterFor(
   messages: readonly AgentMessage[],
   budget: number,
@@ -22,7 +22,7 @@ export async function counterFor(
   await mapPaced(messages.toReversed(), (message) => {
     const isText =
       !message.pinned && message.role !== "compactionSummary" && !blocksOf(message).some(isMedia);
-    if (isText && counted.tokens > Math.max(budget, LEAST_COUNTED_TOKENS)) {
+    if (isText && counted.tokens > Math.max(budget, MIN_COUNTED_TOKENS)) {
       counts.set(
         message,
         Math.ceil((charactersIn(message) * counted.tokens) / Math.max(1, counted.characters)),
@@ -31,7 +31,7 @@ export async function counterFor(
     }
     const tokens = countMessage(message);
     counts.set(message, tokens);
-    // A message that a prompt would clip leaves room for those before it.
+    // A prompt would clip this message, and so may still reach those before it.
     if (!isText || fittedTokens(tokens, budget) < tokens) return;
     counted.tokens += tokens;
     counted.characters += charactersIn(message);

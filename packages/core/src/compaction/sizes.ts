@@ -1,8 +1,8 @@
-/** Native compaction. Each size is cut down to a share of a small budget. */
+/** Native compaction. Each size is capped at a share of a small budget. */
 export interface CompactionSettings {
   /** False turns off automatic compaction; the guard still makes prompts fit. */
   auto?: boolean;
-  /** Compact when less room than this is left. Default: 20,000, or a quarter of the budget if that is less. */
+  /** Compact when fewer tokens than this are free. Default: 20,000, or a quarter of the budget if that is less. */
   reserveTokens?: number;
   /** The tail that stays word for word. Default: 20,000, or 30% of the budget if that is less. */
   keepRecentTokens?: number;
@@ -23,17 +23,18 @@ export interface Sizes {
   summaryTokens: number;
 }
 
+/** The setting, or else the default capped at `defaultShare` of the budget. Never more than `maxShare` of it. */
 function scaled(
   budget: number,
-  wanted: number | undefined,
-  usual: number,
-  usualShare: number,
-  mostShare: number,
+  setting: number | undefined,
+  defaultTokens: number,
+  defaultShare: number,
+  maxShare: number,
 ): number {
-  return Math.floor(Math.min(wanted ?? Math.min(usual, budget * usualShare), budget * mostShare));
+  return Math.floor(Math.min(setting ?? Math.min(defaultTokens, budget * defaultShare), budget * maxShare));
 }
 
-/** The settings, cut down so that a compaction always ends well under its trigger. */
+/** The settings, capped so that a compaction always ends well under its trigger. */
 export function sizesFor(budget: number, settings: CompactionSettings): Sizes {
   const trigger = budget - scaled(budget, settings.reserveTokens, 20_000, 0.25, 0.5);
   return {

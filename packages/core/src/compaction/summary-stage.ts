@@ -1,5 +1,6 @@
 import {
   type AgentMessage,
+  blocksOf,
   extractiveSummary,
   type Llm,
   sliceUp,
@@ -7,7 +8,7 @@ import {
   Summarizer,
   type TokenCounter,
 } from "@ctxengine/plugin-sdk";
-import { mapPaced, type Slice, sum } from "@ctxengine/plugin-sdk/internal";
+import { type Slice, sum } from "@ctxengine/plugin-sdk/internal";
 import { sizeOf } from "../frozen.js";
 import { countByDefault } from "../tokens/counter.js";
 import type { CompactionSettings, Sizes } from "./sizes.js";
@@ -16,11 +17,11 @@ import { runCompactionPlanningWorker } from "./worker/run.js";
 /** What a summarizer's request costs besides its text, and what instructions may add to that. */
 const REQUEST_TOKENS = 150;
 const INSTRUCTION_TOKENS = 160;
-const SMALLEST_SLICE_TOKENS = 48;
+const MIN_SLICE_TOKENS = 48;
 /** The user's own words have this share of a summary, so that no model can lose them. */
-const USERS_SHARE = 1 / 3;
+const USER_SHARE = 1 / 3;
 /** A journal keeps at most this share of what it replaces. */
-const JOURNAL = { share: 0.35, leastTokens: 24 };
+const JOURNAL = { share: 0.35, minTokens: 24 };
 /**
  * A new worker costs about as much CPU as slicing 8 MB here. Less than that is sliced in
  * this thread, which yields between messages, unless a single message would stall it.
@@ -36,7 +37,7 @@ export interface NativeEnvironment {
   onDegraded?(reason: string): void;
 }
 
-export interface SummaryOrder {
+export interface SummaryRequest {
   budget: number;
   sizes: Sizes;
   focus: string | undefined;
@@ -49,7 +50,7 @@ async function slicesOf(
   slicing: { sliceTokens: number; budget: number; signal: AbortSignal },
   counter: TokenCounter,
 ): Promise<Slice[]> {
-  const sizes = await mapPaced(messages, sizeOf);
+  const sizes = messages.map((message) => sizeOf(blocksOf(message)));
   const isLong =
     sum(sizes, Number) > WORKER_BYTES.transcript || sizes.some((size) => size > WORKER_BYTES.message);
   // A worker cannot be handed a host's own function for counting.
@@ -59,31 +60,31 @@ async function slicesOf(
 }
 
 /** The stage of native compaction: one summary by the model beside the user's words, or else a journal. */
-export function summaryStage(order: SummaryOrder, environment: NativeEnvironment): Stage {
-  const { budget, sizes, focus, replaced } = order;
+export function summaryStage(request: SummaryRequest, environment: NativeEnvironment): Stage {
+  const { budget, sizes, focus, replaced } = request;
   const { counter, settings, llm } = environment;
   const { model, concurrency, summarizerWindow = environment.modelBudget } = settings;
-  // A call holds its text and its answer, and the text of a merge is two answers.
+  // The window must hold a merge of two summaries: two answers as its input, and one as its output.
   const window = summarizerWindow - REQUEST_TOKENS - (focus ? INSTRUCTION_TOKENS : 0);
   const answerTokens = Math.min(sizes.summaryTokens, Math.floor(window / 3) - 2);
   const sliceTokens = window - answerTokens;
-  const asksModel = llm !== undefined && sliceTokens >= SMALLEST_SLICE_TOKENS;
+  const asksModel = llm !== undefined && sliceTokens >= MIN_SLICE_TOKENS;
 
   return {
     // The id of a summary that no engine's stage wrote.
     id: "",
     summarizes: true,
-    // The host's model gives up by itself, by `compactMs`.
+    // The host's `llm` has its own deadline, `compactMs`.
     timeoutMs: Infinity,
 
     reserve(_budget, { digest }) {
       // With all of the budget as headroom, the driver cuts whenever it is asked to.
-      const claim = { tail: sizes.keepTokens, headroom: budget };
-      const most = replaced.summary + replaced.messages * (asksModel ? 1 : JOURNAL.share);
-      const room = Math.min(sizes.summaryTokens, Math.max(most, JOURNAL.leastTokens));
-      if (asksModel) return { ...claim, digest: room * (1 - USERS_SHARE), requests: room * USERS_SHARE };
-      const earlier = digest ? room * USERS_SHARE : 0;
-      return { ...claim, digest: earlier, journal: Math.max(1, room - earlier) };
+      const base = { tail: sizes.keepTokens, headroom: budget };
+      const worthwhile = replaced.summary + replaced.messages * (asksModel ? 1 : JOURNAL.share);
+      const tokens = Math.min(sizes.summaryTokens, Math.max(worthwhile, JOURNAL.minTokens));
+      if (asksModel) return { ...base, digest: tokens * (1 - USER_SHARE), requests: tokens * USER_SHARE };
+      const earlier = digest ? tokens * USER_SHARE : 0;
+      return { ...base, digest: earlier, journal: Math.max(1, tokens - earlier) };
     },
 
     async onCut(evicted, previous, room, { host, inherited, signal }) {

@@ -10,6 +10,8 @@ interface Item extends Source {
   id: string;
   timestamp: number;
   view: AgentMessage;
+  /** About the bytes of `message`. */
+  size: number;
   /** The caller's own object that `message` was last compared with. */
   listed?: Message;
   /** The turns as they stood before it, for a rewind. */
@@ -171,11 +173,12 @@ export class ActiveHistory {
       promptHash,
       turnFirstSeq,
       lastTurnSeq,
+      size: sizeOf(message),
       message: deepFreeze(message),
     } as Omit<Item, "view"> as Item;
     item.view = this.view(item, timestamp, this.pins.has(id));
     this.byId.set(id, item);
-    this.size += sizeOf(message);
+    this.size += item.size;
     return item;
   }
 
@@ -184,7 +187,8 @@ export class ActiveHistory {
     const old = this.byId.get(id);
     if (!old) return;
     const item = { ...old, ...change };
-    this.size += sizeOf(item.message) - sizeOf(old.message);
+    item.size = sizeOf(item.message);
+    this.size += item.size - old.size;
     item.view = this.view(item, item.timestamp, this.pins.has(id));
     this.items[this.items.lastIndexOf(old)] = item;
     this.byId.set(id, item);
@@ -211,7 +215,7 @@ export class ActiveHistory {
     this.items = this.items.filter((item) => {
       if (stays(item)) return true;
       this.byId.delete(item.id);
-      this.size -= sizeOf(item.message);
+      this.size -= item.size;
       return false;
     });
   }

@@ -16,11 +16,13 @@ function isLong(value: unknown): boolean {
 
 /** The texts of a message that are too long to count at once, as its price reads them. */
 export function longTextsOf(message: Message): string[] {
-  return blocksOf(message).flatMap((block) => {
-    if (block.type === "text") return isLong(block.text) ? block.text : [];
-    const hasLongArgument = block.type === "toolCall" && Object.values(block.arguments ?? {}).some(isLong);
-    return hasLongArgument ? JSON.stringify(block.arguments) : [];
-  });
+  const texts: string[] = [];
+  for (const block of blocksOf(message)) {
+    if (block.type === "text" && isLong(block.text)) texts.push(block.text);
+    if (block.type === "toolCall" && Object.values(block.arguments ?? {}).some(isLong))
+      texts.push(JSON.stringify(block.arguments));
+  }
+  return texts;
 }
 
 function stepsOf(text: string): string[] {

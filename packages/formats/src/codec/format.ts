@@ -38,8 +38,11 @@ export interface Codec<Ours, Written = Wire> {
 
 export type BlockCodec = Codec<ContentBlock, Wire | undefined>;
 
+const NO_FIELDS: NativeFields = Object.freeze({});
+
 function storedNative(ours: Message | ContentBlock): Wire | undefined {
-  return "native" in ours && isRecord(ours.native) ? ours.native : undefined;
+  const { native } = ours as { native?: unknown };
+  return isRecord(native) ? native : undefined;
 }
 
 export function thinkingIn(message: Message): number {
@@ -51,7 +54,7 @@ export class Format {
   constructor(private readonly name: string) {}
 
   nativeOf(ours: Message | ContentBlock): NativeFields {
-    return this.owns(ours) ? (storedNative(ours) as NativeFields) : {};
+    return this.owns(ours) ? (storedNative(ours) as NativeFields) : NO_FIELDS;
   }
 
   owns(ours: Message | ContentBlock): boolean {

@@ -10,16 +10,26 @@ const readBlocks = new Map<string, z.ZodType>([
   ["toolCall", toolCallBlock],
 ]);
 
-const block = z.looseObject({ type: z.string() }).check((context) => {
-  const issues = readBlocks.get(context.value.type)?.safeParse(context.value).error?.issues ?? [];
-  for (const { path, message } of issues) {
-    context.issues.push({ code: "custom", input: context.value, path, message, continue: true });
-  }
-});
+function isContent(value: unknown): boolean {
+  return (
+    typeof value === "string" ||
+    (Array.isArray(value) && value.every((block) => typeof block?.type === "string"))
+  );
+}
 
-const content = z.union([z.string(), z.array(block)], {
-  error: "expected a string or an array of blocks that each have a type",
-});
+// A union would build an error for the branch that fails, for every message of an import.
+const content = z
+  .custom<string | { type: string }[]>(
+    isContent,
+    "expected a string or an array of blocks that each have a type",
+  )
+  .check(({ value, issues }) => {
+    if (typeof value === "string") return;
+    value.forEach((block, index) => {
+      for (const { path, message } of readBlocks.get(block.type)?.safeParse(block).error?.issues ?? [])
+        issues.push({ code: "custom", input: block, path: [index, ...path], message, continue: true });
+    });
+  });
 
 const envelope = z.object({ id: z.string().min(1).optional(), pinned: z.boolean().optional() });
 

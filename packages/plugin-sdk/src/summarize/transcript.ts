@@ -11,7 +11,9 @@ const DELIMITER = /<(?=\s{0,8}\/?\s{0,8}(?:transcript|summaries|conversation_sum
 
 /** Escapes whatever in `text` could pass for a speaker's label or for a delimiter. */
 export function escapeLabels(text: string): string {
-  return text.replace(LABEL, "[\\").replace(DELIMITER, "&lt;");
+  // `includes` is many times quicker than a pattern, and all of a long import passes through here.
+  const escaped = text.includes("[") ? text.replace(LABEL, "[\\") : text;
+  return text.includes("<") ? escaped.replace(DELIMITER, "&lt;") : escaped;
 }
 
 /** A speaker's or a tool's name as it follows a label, without characters that could end the label. */

@@ -22,7 +22,7 @@ export interface Planning {
   fallbackReason?: string;
 }
 
-const SMALLEST_SLICE_TOKENS = 8;
+const MIN_SLICE_TOKENS = 8;
 const BATCH_BYTES = 200_000;
 
 /** Copying a long transcript at once would stall this thread too, and a post for each message is slow. */
@@ -55,11 +55,11 @@ async function sliceInWorker(
   }
 }
 
-/** Slices a transcript for summaries that can be written side by side: in a worker thread, or else in this one. */
+/** Slices a transcript for summaries that can be written in parallel: in a worker thread, or else in this one. */
 export async function runCompactionPlanningWorker(params: PlanningParams): Promise<Planning> {
   const { messages, sliceTokens, budget = Infinity, signal } = params;
-  if (!Array.isArray(messages as unknown) || !(sliceTokens >= SMALLEST_SLICE_TOKENS)) {
-    const expected = `expected messages, and sliceTokens of ${SMALLEST_SLICE_TOKENS} or more`;
+  if (!Array.isArray(messages as unknown) || !(sliceTokens >= MIN_SLICE_TOKENS)) {
+    const expected = `expected messages, and sliceTokens of ${MIN_SLICE_TOKENS} or more`;
     throw new ContextError("CONFIG_INVALID", `runCompactionPlanningWorker: ${expected}.`);
   }
   signal?.throwIfAborted();
