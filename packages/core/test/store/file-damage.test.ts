@@ -183,6 +183,19 @@ describe("the index of ids", () => {
     expect(readFileSync(path("ids.index"), "utf8").startsWith(intact)).toBe(true);
   });
 
+  it("is the same whether one writer appended the entries, or two in turns", async () => {
+    const [whole, shared] = [scratchStore(), scratchStore()];
+    await append(whole.open(), messages(1, 800));
+    const writers = [shared.open(), shared.open()];
+    for (let first = 1; first < 800; first += 50)
+      await append(writers[Math.floor(first / 150) % 2], messages(first, first + 49));
+    expect(readFileSync(shared.path("ids.index"), "utf8")).toBe(
+      readFileSync(whole.path("ids.index"), "utf8"),
+    );
+    const ids = messages(1, 800).map(({ id }) => id);
+    expect(await shared.open().find(ids)).toHaveLength(800);
+  });
+
   it("is not believed once the log has taken another course", async () => {
     const { open, path } = scratchStore();
     await append(open(), messages(1, 250));

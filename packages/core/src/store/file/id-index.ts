@@ -25,6 +25,8 @@ export class IdIndex {
   readonly #log: LogFiles;
   readonly #recordFile: RecordFile;
   #loaded: { table: HashTable; lineage: object } | undefined;
+  /** The hashes of the entries after `after`, which this writer appended. They spare reading those back. */
+  #appended: { after: number; hashes: number[]; lineage: object } | undefined;
 
   constructor(folder: string, log: LogFiles) {
     this.#log = log;
@@ -48,11 +50,21 @@ export class IdIndex {
 
   /** Call it with entries that were just appended. */
   async noteAppended(entries: readonly LogEntry[], fence: Fence): Promise<void> {
-    const before = this.#log.head - entries.length;
-    if (this.#loaded?.table.size === before) for (const { id } of entries) this.#loaded.table.add(crc32(id));
-    const blocks = Math.floor(this.#log.head / BLOCK);
+    const { head, lineage } = this.#log;
+    const before = head - entries.length;
+    const hashes = entries.map(({ id }) => crc32(id));
+    if (this.#loaded?.table.size === before) for (const hash of hashes) this.#loaded.table.add(hash);
+    const last = this.#appended;
+    const continues = last?.lineage === lineage && last.after + last.hashes.length === before;
+    this.#appended = continues
+      ? { ...last, hashes: last.hashes.concat(hashes) }
+      : { after: before, hashes, lineage };
+
+    const blocks = Math.floor(head / BLOCK);
+    if (blocks === Math.floor(before / BLOCK)) return;
     // The append stands even if this fails; the next block catches up.
-    if (blocks > Math.floor(before / BLOCK)) await this.#save(blocks, fence).catch(() => {});
+    await this.#save(blocks, fence).catch(() => {});
+    this.#appended = { after: blocks * BLOCK, hashes: hashes.slice(blocks * BLOCK - before), lineage };
   }
 
   async #save(blocks: number, fence: Fence): Promise<void> {
@@ -100,13 +112,14 @@ export class IdIndex {
   /** Up to a block of hashes. A lost entry's `seq` stands in for its id. */
   async #hashesAfter(after: number): Promise<Buffer> {
     const count = Math.min(BLOCK, this.#log.head - after);
-    const entries = await this.#log.read({ after, before: after + count + 1 });
+    const own = this.#appended?.lineage === this.#log.lineage ? this.#appended : undefined;
+    const seqs = Array.from({ length: count }, (_, index) => after + 1 + index);
+    const knownHash = (seq: number): number | undefined => own?.hashes[seq - 1 - own.after];
+    const entries = await this.#log.get(seqs.filter((seq) => knownHash(seq) === undefined));
     const ids = new Map(entries.map(({ seq, id }) => [seq, id]));
     const hashes = Buffer.alloc(count * HASH_BYTES);
-    for (let index = 0; index < count; index++) {
-      const seq = after + 1 + index;
-      hashes.writeUInt32LE(crc32(ids.get(seq) ?? String(seq)), index * HASH_BYTES);
-    }
+    for (const [index, seq] of seqs.entries())
+      hashes.writeUInt32LE(knownHash(seq) ?? crc32(ids.get(seq) ?? String(seq)), index * HASH_BYTES);
     return hashes;
   }
 }
