@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import { buffer } from "node:stream/consumers";
 import {
   accountOf,
@@ -85,24 +84,23 @@ export class Fitter {
     upstream: Upstream,
     open: OpenSession,
   ): Promise<Answer> {
-    const timeout = new AbortController();
-    const timer = setTimeout(
-      () => timeout.abort(new FitTimeout(`It was not fitted within ${this.timeoutMs} ms.`)),
-      this.timeoutMs,
-    );
-    function send(forwarded: Forwarded): ReturnType<Upstream["send"]> {
-      clearTimeout(timer);
-      return upstream.send(forwarded);
-    }
-    const fitting = this.exchange(
-      { ...request, signal: AbortSignal.any([request.signal, timeout.signal]) },
-      body,
-      api,
-      { send, url: upstream.url },
-      open,
-    );
-    const timedOut = once(timeout.signal, "abort").then(() => Promise.reject(timeout.signal.reason));
-    return Promise.race([fitting, timedOut]).finally(() => clearTimeout(timer));
+    // `AbortSignal.any` refers to its signals weakly, which would keep each request's bodies until a major GC.
+    const stop = new AbortController();
+    request.signal.throwIfAborted();
+    request.signal.addEventListener("abort", () => stop.abort(request.signal.reason));
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => {
+        stop.abort(new FitTimeout(`It was not fitted within ${this.timeoutMs} ms.`));
+        reject(stop.signal.reason);
+      }, this.timeoutMs);
+      function send(forwarded: Forwarded): ReturnType<Upstream["send"]> {
+        clearTimeout(timer);
+        return upstream.send(forwarded);
+      }
+      this.exchange({ ...request, signal: stop.signal }, body, api, { send, url: upstream.url }, open)
+        .finally(() => clearTimeout(timer))
+        .then(resolve, reject);
+    });
   }
 
   private async exchange(
@@ -164,12 +162,12 @@ export class Fitter {
       const chunks = await exchange(api, api.resume?.(rest) ?? rest, {
         session,
         signal,
-        adapt: (call) => ({
-          ...call,
+        describe: () => ({
+          ...read,
           client,
           keepFree: tokensForAnswers(session.id),
           isImmutable: true,
-          tools: [...call.tools, ...tools],
+          tools: [...read.tools, ...tools],
           account: accountOf(request.headers, { baseURL: String(upstream.url) }),
           trustsList: true,
           onUsage(usage) {

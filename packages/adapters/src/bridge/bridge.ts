@@ -22,7 +22,7 @@ import { ListReader, type ListShape } from "./list-reader.js";
 import { stopReasonOf } from "./llm.js";
 import { listCacheOf, sessionCacheOf } from "./session-cache.js";
 import { NewInput } from "./new-input.js";
-import { ifReadable, openStream, type Progress, type StreamReader } from "./stream.js";
+import { BufferedStream, ifReadable, type Progress, type StreamReader } from "./stream.js";
 import { isStoreFault } from "./store-fault.js";
 import { withoutNeedlessRepairs } from "./tolerated.js";
 import { WholeHistory } from "./whole-history.js";
@@ -152,10 +152,10 @@ export class Bridge {
     let failed: { error: unknown; events: AsyncIterable<Event> } | undefined;
     try {
       const { value: opened, prompt } = await this.ask(async (outgoing) => {
-        const value = await openStream(await send(outgoing), reader);
+        const value = await new BufferedStream(await send(outgoing), reader).open();
         const { failure, started, stopReason } = value.progress;
-        const content = this.replyOf(value.progress).flatMap(blocksOf);
-        if (!failure) return { value, ...(!started && { stopReason, content }) };
+        if (!failure && started) return { value };
+        if (!failure) return { value, stopReason, content: this.replyOf(value.progress).flatMap(blocksOf) };
         failed = { error: failure, events: await value.drain() };
         throw failure;
       });

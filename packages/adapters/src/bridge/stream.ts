@@ -32,66 +32,72 @@ interface Listeners {
   onEnd: (wasAnswered: boolean) => Promise<void>;
 }
 
-export interface OpenedStream<Event> {
-  progress: Progress;
+/**
+ * A stream whose first events are held back. It is a class because V8 keeps a generator that is made for each call,
+ * and with it the whole request, until a major GC.
+ */
+export class BufferedStream<Event> {
+  readonly progress: Progress = {};
+  private readonly note: (event: Event) => void;
+  private readonly iterator: AsyncIterator<Event>;
+  private readonly buffered: Event[] = [];
+  private pending: Promise<boolean> | undefined;
+
+  constructor(source: AsyncIterable<Event>, reader: StreamReader<Event>) {
+    this.note = reader(this.progress);
+    this.iterator = source[Symbol.asyncIterator]();
+  }
+
+  /** Reads up to the first output or error, or for `BUFFER_MS` from the first event. */
+  async open(): Promise<this> {
+    const { progress } = this;
+    let keepsReading = await this.pull();
+    let timer: NodeJS.Timeout | undefined;
+    const timedOut = new Promise<false>((resolve) => (timer = setTimeout(resolve, BUFFER_MS, false)));
+    try {
+      while (keepsReading && !progress.started && !progress.failure && !progress.reply)
+        keepsReading = await Promise.race([this.pull(), timedOut]);
+    } finally {
+      clearTimeout(timer);
+    }
+    return this;
+  }
+
   /** Every event, from the first. */
-  relay(listeners: Listeners): AsyncIterable<Event>;
+  async *relay({ onReply, onEnd }: Listeners): AsyncGenerator<Event> {
+    const { progress, buffered } = this;
+    let recorded = false;
+    try {
+      while (buffered.length > 0 || (await this.pull())) {
+        if (progress.reply && !progress.failure && !recorded) {
+          recorded = true;
+          await onReply(progress.reply);
+        }
+        yield buffered.shift()!;
+      }
+    } finally {
+      await this.iterator.return?.();
+      await onEnd(recorded);
+    }
+  }
+
   /** Reads a stream that failed to its end, and returns its events. */
-  drain(): Promise<AsyncIterable<Event>>;
-}
+  async drain(): Promise<AsyncIterable<Event>> {
+    while (await this.pull());
+    return ReadableStream.from(this.buffered);
+  }
 
-/** Reads up to the first output or error, or for `BUFFER_MS` from the first event, and holds back what it has read. */
-export async function openStream<Event>(
-  source: AsyncIterable<Event>,
-  reader: StreamReader<Event>,
-): Promise<OpenedStream<Event>> {
-  const progress: Progress = {};
-  const note = reader(progress);
-  const iterator = source[Symbol.asyncIterator]();
-  const buffered: Event[] = [];
-  let pending: Promise<boolean> | undefined;
+  /** A read may outlast `BUFFER_MS`, and is then the relay's first. */
+  private pull(): Promise<boolean> {
+    return (this.pending ??= this.read());
+  }
 
-  async function read(): Promise<boolean> {
-    const next = await iterator.next();
-    pending = undefined;
+  private async read(): Promise<boolean> {
+    const next = await this.iterator.next();
+    this.pending = undefined;
     if (next.done) return false;
-    ifReadable(() => note(next.value));
-    buffered.push(next.value);
+    ifReadable(() => this.note(next.value));
+    this.buffered.push(next.value);
     return true;
   }
-  // A read may outlast `BUFFER_MS`, and is then the relay's first.
-  const pull = (): Promise<boolean> => (pending ??= read());
-
-  let keepsReading = await pull();
-  let timer: NodeJS.Timeout | undefined;
-  const timedOut = new Promise<false>((resolve) => (timer = setTimeout(resolve, BUFFER_MS, false)));
-  try {
-    while (keepsReading && !progress.started && !progress.failure && !progress.reply)
-      keepsReading = await Promise.race([pull(), timedOut]);
-  } finally {
-    clearTimeout(timer);
-  }
-
-  return {
-    progress,
-    async *relay({ onReply, onEnd }) {
-      let recorded = false;
-      try {
-        while (buffered.length > 0 || (await pull())) {
-          if (progress.reply && !progress.failure && !recorded) {
-            recorded = true;
-            await onReply(progress.reply);
-          }
-          yield buffered.shift()!;
-        }
-      } finally {
-        await iterator.return?.();
-        await onEnd(recorded);
-      }
-    },
-    async drain() {
-      while (await pull());
-      return ReadableStream.from(buffered);
-    },
-  };
 }

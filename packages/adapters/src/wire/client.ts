@@ -92,7 +92,7 @@ export function routedClient<Client extends object>(
         session,
         send,
         signal: request.signal ?? undefined,
-        adapt: (call) => ({ ...call, account: accountOf(client) }),
+        describe: () => ({ ...api.callOf(body), account: accountOf(client) }),
       });
       return chunks === received.chunks ? sent : { ...sent, response: withBody(sent.response, chunks) };
     } catch (error) {

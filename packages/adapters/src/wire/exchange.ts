@@ -34,8 +34,8 @@ export interface Exchange<Body> {
   /** Posts a body, and throws for a refusal. A request that needs no change is handed back as the same object. */
   send(body: Body, fitting?: Fitting<Body>): Promise<Received>;
   signal?: AbortSignal;
-  /** Changes how the request is read. */
-  adapt?(call: ModelCall): ModelCall;
+  /** What the API's record reads in the body, with what only the caller knows. */
+  describe(): ModelCall;
 }
 
 export function jsonOf(text: string): object | undefined {
@@ -58,7 +58,7 @@ function eventsReader(api: Api<unknown>): StreamReader<Uint8Array> {
   };
 }
 
-/** An empty first chunk starts `openStream`'s timer as soon as the headers arrive. */
+/** An empty first chunk starts `BufferedStream`'s timer as soon as the headers arrive. */
 async function* afterEmptyChunk(chunks: Chunks): AsyncGenerator<Uint8Array> {
   yield Buffer.alloc(0);
   yield* chunks;
@@ -92,8 +92,7 @@ export async function exchange<Body>(api: Api<Body>, body: Body, options: Exchan
     );
     return (await options.send(body)).chunks;
   }
-  const read = { ...api.callOf(body), signal };
-  const call = options.adapt?.(read) ?? read;
+  const call = { ...options.describe(), signal };
   let contentType: Received["contentType"];
   async function send(outgoing: Outgoing): Promise<Chunks> {
     const cap = outputCap(call.maxOutputTokens, outgoing);

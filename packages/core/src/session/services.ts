@@ -73,17 +73,20 @@ async function getMessages(writer: LogWriter, seqs: readonly number[]): Promise<
   return entries.flatMap((entry) => (entry.type === "message" ? [loggedMessage(writer, entry)] : []));
 }
 
-/** The log as one call may read it. `turnFirstSeq` is the start of the turn that the call is about. */
-function transcriptReader(writer: LogWriter, call: EngineCall, turnFirstSeq?: number): TranscriptReader {
-  let furthest = 0;
-  return {
-    get head() {
-      return writer.active.head.seq;
-    },
-    get abandoned() {
-      return writer.active.abandoned;
-    },
-    async read({ after = 0, limit = DEFAULT_PAGE, includeCurrentTurn = false } = {}) {
+/**
+ * The log as one call may read it. `turnFirstSeq` is the start of the turn that the call is about.
+ * V8 would keep an object literal with getters, and with it the whole call, until a major GC.
+ */
+class CallTranscript implements TranscriptReader {
+  readonly #writer: LogWriter;
+  readonly read: TranscriptReader["read"];
+  readonly get: TranscriptReader["get"];
+  readonly seqOf: TranscriptReader["seqOf"];
+
+  constructor(writer: LogWriter, call: EngineCall, turnFirstSeq?: number) {
+    let furthest = 0;
+    this.#writer = writer;
+    this.read = async ({ after = 0, limit = DEFAULT_PAGE, includeCurrentTurn = false } = {}) => {
       if (!(Number.isSafeInteger(after) && after >= 0 && limit >= 1)) {
         throw new RangeError("transcript.read: `after` is a cursor, and `limit` is at least 1.");
       }
@@ -96,10 +99,18 @@ function transcriptReader(writer: LogWriter, call: EngineCall, turnFirstSeq?: nu
       if (page.hasMore && page.cursor > furthest) call.noteProgress();
       furthest = Math.max(furthest, page.cursor);
       return page;
-    },
-    get: (seqs) => call.awaitStore(() => getMessages(writer, seqs)),
-    seqOf: (message) => writer.active.seqOf(message),
-  };
+    };
+    this.get = (seqs) => call.awaitStore(() => getMessages(writer, seqs));
+    this.seqOf = (message) => writer.active.seqOf(message);
+  }
+
+  get head(): number {
+    return this.#writer.active.head.seq;
+  }
+
+  get abandoned(): TranscriptReader["abandoned"] {
+    return this.#writer.active.abandoned;
+  }
 }
 
 const DEFAULT_MEMORY_HITS = 5;
@@ -147,7 +158,7 @@ export class Services implements HostServices {
   }
 
   get transcript(): TranscriptReader {
-    return (this.#transcript ??= transcriptReader(this.#state.writer, this.#call, this.#turnFirstSeq));
+    return (this.#transcript ??= new CallTranscript(this.#state.writer, this.#call, this.#turnFirstSeq));
   }
 
   get llm(): Llm | undefined {

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import type { TokenCounter } from "@ctxengine/plugin-sdk";
 import { type Counter, createTokenCounter } from "@ctxengine/plugin-sdk/internal";
 import { LRUCache } from "lru-cache";
@@ -12,16 +13,19 @@ const REMEMBERED_CHARACTERS = 4_000_000;
 const ENTRY_OVERHEAD = 64;
 /** A shorter text is counted again in about the time that remembering it takes. */
 const WORTH_REMEMBERING = 512;
+/** A longer text is known by its hash, or the drafts of summaries would fill the cache and stay in memory. */
+const LONGEST_KEY = 16_000;
 
 /** System prompts, tools and an engine's copies of messages come again on every call. */
 function remembering(count: (text: string) => number): (text: string) => number {
   const counts = new LRUCache<string, number>({
     maxSize: REMEMBERED_CHARACTERS,
-    sizeCalculation: (_tokens, text) => text.length + ENTRY_OVERHEAD,
+    sizeCalculation: (_tokens, key) => key.length + ENTRY_OVERHEAD,
   });
   return (text) => {
-    let tokens = counts.get(text);
-    if (tokens === undefined) counts.set(text, (tokens = count(text)));
+    const key = text.length > LONGEST_KEY ? `${text.length} ${hash("sha1", text)}` : text;
+    let tokens = counts.get(key);
+    if (tokens === undefined) counts.set(key, (tokens = count(text)));
     return tokens;
   };
 }

@@ -63,6 +63,10 @@ export function writeCheckpoint(
   const digests = checkpoint.digests.map(({ text }) => text);
   const texts = journal.scope === "all" ? [parts.join("\n"), ...digests, closing] : [...digests, ...parts];
   const stableLines = inBlocks ? parts.map((part) => part.split("\n").length) : undefined;
-  const details: unknown = JSON.parse(JSON.stringify({ format: FORMAT, ...checkpoint, stableLines }));
+  // This drops undefined fields. The digests, which can be far larger than the rest, have been through JSON already.
+  const plain: object = JSON.parse(
+    JSON.stringify({ format: FORMAT, ...checkpoint, digests: [], stableLines }),
+  );
+  const details = { ...plain, digests: checkpoint.digests };
   return { summary: texts.filter(Boolean).join("\n\n"), details };
 }
