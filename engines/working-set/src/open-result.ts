@@ -11,15 +11,15 @@ import {
   toolCallsOf,
 } from "@ctxengine/plugin-sdk";
 import { z } from "zod";
-import { brief } from "./text.js";
+import { oneLine } from "./text.js";
 
 export const OPEN_RESULT = "open_result";
 const PAGE_CHARACTERS = 12_000;
-/** The log is searched from its end, this many places at a time. */
+/** The log is searched from its end, this many entries at a time. */
 const STRIDE = 200;
 /** Longer arguments, such as a written file, are given in full before their result. */
 const BRIEF_CHARACTERS = 200;
-const MOST_LISTED = 8;
+const MAX_LISTED = 8;
 /** What a client answers to a second read of a file, in the belief that the prompt still holds the first. */
 const UNCHANGED = /^.{0,300}\b(?:unchanged|not (?:been )?(?:changed|modified)) since\b/i;
 
@@ -47,7 +47,7 @@ export function saysUnchanged(result: string): boolean {
 
 function callItem(call: ToolCallBlock, { seq, message }: LoggedMessage): Item {
   const args = JSON.stringify(call.arguments ?? {});
-  const source = `the result of ${brief(`${call.name} ${args}`, BRIEF_CHARACTERS)}`;
+  const source = `the result of ${oneLine(`${call.name} ${args}`, BRIEF_CHARACTERS)}`;
   const fields = Object.entries(call.arguments ?? {}).map(
     ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}\n`,
   );
@@ -55,7 +55,7 @@ function callItem(call: ToolCallBlock, { seq, message }: LoggedMessage): Item {
   return { seq, source, text: given + textOf(message), call };
 }
 
-/** The log up to a place, the newest first. */
+/** The log up to the `seq` `last`, the newest first. */
 async function* itemsUpTo(last: number, signal: AbortSignal | undefined): AsyncGenerator<Item> {
   const { transcript } = hostServices();
   const results = new Map<string, LoggedMessage>();
@@ -99,14 +99,14 @@ async function find(sought: string, wanted: number, signal: AbortSignal | undefi
       continue;
     }
     const found = call ? results : messages;
-    if (found.length >= wanted + MOST_LISTED) continue;
+    if (found.length >= wanted + MAX_LISTED) continue;
     const lower = text.toLowerCase();
     if (words.every((word) => lower.includes(word))) found.push(item);
   }
   return [...calls, ...messages, ...results];
 }
 
-function placeOf(sought: string, text: string): number {
+function offsetOf(sought: string, text: string): number {
   const lower = text.toLowerCase();
   const [longest = ""] = sought
     .toLowerCase()
@@ -122,19 +122,19 @@ export const openResult: EngineTool = defineTool(
   schema,
   async ({ call: sought, older, offset, length }, signal) => {
     const items = await find(sought.trim() || sought, older + 1, signal);
-    const [item, ...others] = items.slice(older, older + 1 + MOST_LISTED);
+    const [item, ...others] = items.slice(older, older + 1 + MAX_LISTED);
     if (!item)
       return `${items.length} earlier calls or messages match ${JSON.stringify(sought)}. Try fewer words, or a shorter part of the path or command.`;
     const { seq, source, text, call } = item;
     const isByWords = !JSON.stringify(call?.arguments ?? "").includes(sought) && !sought.startsWith("#");
-    const place = isByWords ? placeOf(sought, text) : 0;
+    const place = isByWords ? offsetOf(sought, text) : 0;
     const start = offset ?? (place < length ? 0 : place - Math.floor(length / 4));
     const end = Math.min(text.length, start + length);
     const more = end < text.length ? ` Go on with offset ${end}.` : "";
     const description = `#${seq}, ${source.replaceAll("<", "&lt;")}. From character ${start} up to character ${end} of ${text.length}.${more}`;
     const listed = others.map((other) => {
-      const from = Math.max(0, placeOf(sought, other.text) - BRIEF_CHARACTERS / 2);
-      return `#${other.seq}, ${other.source}: ${brief(other.text.slice(from).toWellFormed(), 2 * BRIEF_CHARACTERS)}`;
+      const from = Math.max(0, offsetOf(sought, other.text) - BRIEF_CHARACTERS / 2);
+      return `#${other.seq}, ${other.source}: ${oneLine(other.text.slice(from).toWellFormed(), 2 * BRIEF_CHARACTERS)}`;
     });
     return [
       markAsData("earlier_result", description, text.slice(start, end).toWellFormed()),

@@ -10,17 +10,17 @@ import {
 } from "@ctxengine/plugin-sdk";
 import type { Settings } from "./config.js";
 import { contentsOf } from "./digest/passages.js";
-import { Visible } from "./digest/visible.js";
+import { PromptContents } from "./digest/prompt-contents.js";
 import { writeDigest, writeNote } from "./digest/write.js";
 import type { Source } from "./files/files.js";
 import { piecesOf } from "./files/pieces.js";
-import { Follower } from "./follower.js";
+import { ViewTracker } from "./view-tracker.js";
 import type { Memory } from "./memory/memory.js";
 import { readRounds, wordsOf } from "./memory/rounds.js";
 import { fromState, type State, toState } from "./memory/state.js";
 import { tasksAfter } from "./memory/tasks.js";
 import { OPEN_RESULT, openResult, saysUnchanged } from "./open-result.js";
-import { claimFor, digestRoom, tokensOf } from "./rooms.js";
+import { reservationFor, maxDigestTokens, tokensOf } from "./budget.js";
 
 export const ID = "working-set";
 
@@ -31,11 +31,11 @@ const ROUNDS_BETWEEN_TRIMS = 200;
 /** An import takes seconds on a busy machine, and a cut that is given up would lose the plan. */
 const TIMEOUT_MS = 60_000;
 const HOW_TO_OPEN = `[note] To get back anything that left, call ${OPEN_RESULT} with an entry's id, such as "#12", or with a path, a command or words from it.`;
-const LEAST_BUDGET_FOR_HINTS = 4_000;
+const MIN_BUDGET_FOR_HINTS = 4_000;
 
 /** What one hook leaves for the next, to save time. */
 interface Cache {
-  follower?: Follower;
+  tracker?: ViewTracker;
   /** The last one that a digest or a note was written from. */
   memory?: Memory;
 }
@@ -117,35 +117,36 @@ export function createStage(settings: Settings): Stage<State> {
     id: ID,
     tools: [openResult],
     timeoutMs: TIMEOUT_MS,
-    reserve: claimFor,
+    reserve: reservationFor,
     async onCut(evicted, previous, offered, { kept, budget, host, journal, signal }) {
       const before = await remember(fromState(previous?.state), evicted, settings, { signal, host });
       const state = toState(before, budget);
       // The tail's edits count too, or the digest would show lines that they replaced.
       const memory = await remember(before, kept, settings, { signal, host });
-      Object.assign(cacheOf(host), { memory, follower: undefined });
+      Object.assign(cacheOf(host), { memory, tracker: undefined });
       await mapPaced(sourcesOf(memory), contentsOf);
-      const visible = new Visible();
+      const visible = new PromptContents();
       visible.addMessages(kept);
       visible.addNames(journal);
-      const hint = budget < LEAST_BUDGET_FOR_HINTS ? "" : `${HOW_TO_OPEN}\n\n`;
+      const hint = budget < MIN_BUDGET_FOR_HINTS ? "" : `${HOW_TO_OPEN}\n\n`;
       const taken = tokensOf(kept, host) + host.countText(journal);
-      const room = Math.min(offered, digestRoom(budget, taken)) - host.countText(hint);
+      const room = Math.min(offered, maxDigestTokens(budget, taken)) - host.countText(hint);
       const text = await withPauses(writeDigest(memory, { room, visible, count: host.countText }));
       return { text: (hint + withoutUserLabels(text)).trim(), state };
     },
     afterRound(view, offered, { digest, host, budget }) {
       if (!digest?.state) return undefined;
       const cache = cacheOf(host);
-      if (!cache.follower?.leadsTo(digest, view))
-        cache.follower = new Follower(digest, settings, cache.memory);
-      const { memory, visible } = cache.follower;
+      if (!cache.tracker?.isPrefixOf(digest, view))
+        cache.tracker = new ViewTracker(digest, settings, cache.memory);
+      const { memory, visible } = cache.tracker;
       cache.memory = memory;
-      const round = cache.follower.advance(view);
+      const round = cache.tracker.advance(view);
       // A note must not be what brings on the next cut.
       const room = Math.min(offered, (budget - tokensOf(view, host)) / 2);
       const note =
-        round && writeNote(memory, round, { room, visible: new Visible(visible), count: host.countText });
+        round &&
+        writeNote(memory, round, { room, visible: new PromptContents(visible), count: host.countText });
       return [pointerAfter(view), withoutUserLabels(note ?? "")].filter(Boolean).join("\n\n");
     },
   };

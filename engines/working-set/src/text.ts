@@ -4,7 +4,7 @@ export function linesOf(text: string): string[] {
 }
 
 /** One line of at most `most` characters. */
-export function brief(text: string, most: number): string {
+export function oneLine(text: string, most: number): string {
   const line = text
     .slice(0, most * 4)
     .replace(/\s+/g, " ")
@@ -13,7 +13,7 @@ export function brief(text: string, most: number): string {
 }
 
 /** Whether a line says enough to be told from others, unlike a brace or an `else`. */
-export function isTelling(line: string): boolean {
+export function isDistinctive(line: string): boolean {
   return line.trim().length >= 10;
 }
 
@@ -33,6 +33,6 @@ export function bareLine(line: string): string {
   return line.replace(/^\s*(?:[^\s:]{1,300}[:-])?\d+[→\t:|-]|^\+/, "").trim();
 }
 
-export function ends(text: string, most: number, gap: string): string {
+export function headAndTail(text: string, most: number, gap: string): string {
   return text.length <= most ? text : (text.slice(0, most / 2) + gap + text.slice(-most / 2)).toWellFormed();
 }

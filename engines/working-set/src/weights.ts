@@ -9,7 +9,7 @@ export const WEIGHTS = {
   afterCut: 0.475,
   /** Of the digest, and at most so many tokens. */
   names: 0.3,
-  mostNameTokens: 3500,
+  maxNameTokens: 3500,
   /** Of a note's room, after a round that has itself shown a file. */
   noteAfterRead: 0.3,
   /** The replies after which a use counts half. */

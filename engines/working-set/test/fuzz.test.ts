@@ -7,7 +7,7 @@ import { round } from "./support.js";
 /** The long run uses large inputs, and also compares each one's CPU time with that of ordinary text of its size. */
 const LONG = process.env.CTXENGINE_LONG === "1";
 const CHARACTERS = LONG ? 400_000 : 8_000;
-const MOST_TIMES_DEARER = 10;
+const MAX_TIMES_DEARER = 10;
 
 /** What the parsers look for. `#` becomes a number that counts up. */
 const PIECES = [
@@ -76,7 +76,7 @@ it(
     await fc.assert(
       fc.asyncProperty(fc.nat(CALLS.length - 1), texts, async (call, pieces) => {
         const cpu = await cpuOfCutting(CALLS[call](`x${repeated(pieces)}x`));
-        if (LONG) expect(cpu / usual).toBeLessThan(MOST_TIMES_DEARER);
+        if (LONG) expect(cpu / usual).toBeLessThan(MAX_TIMES_DEARER);
       }),
       { seed: 5, numRuns: LONG ? 1_000 : 100, endOnFailure: true },
     );

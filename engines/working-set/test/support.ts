@@ -1,5 +1,5 @@
 import { configSchema } from "../src/config.js";
-import { Visible } from "../src/digest/visible.js";
+import { PromptContents } from "../src/digest/prompt-contents.js";
 import { writeDigest } from "../src/digest/write.js";
 import { readRounds } from "../src/memory/rounds.js";
 import { fromState, toState } from "../src/memory/state.js";
@@ -37,7 +37,7 @@ export function cut(evicted, { previous, kept = [], config, room = 50_000 } = {}
   memory.take(readRounds(evicted, settings));
   const state = toState(memory, 100_000);
   memory.take(readRounds(kept, settings));
-  const visible = new Visible();
+  const visible = new PromptContents();
   visible.addMessages(kept);
   const steps = writeDigest(memory, { room, visible, count: (text) => Math.ceil(text.length / 4) });
   let step;

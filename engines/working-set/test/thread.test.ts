@@ -214,7 +214,7 @@ it("shows a long open request once, and has it whole in its place when the next 
   expect(later).toContain(`] ${request}\n[call`);
 });
 
-it("lets the journal outgrow its room for a long brief, and says that an answered request was answered", async () => {
+it("lets the journal outgrow its room for a long oneLine, and says that an answered request was answered", async () => {
   const brief = Array.from({ length: 190 }, () => "The page shows the total in the last row.").join(" ");
   const talk = Array.from({ length: 12 }, (_, n) => [
     user(`And step ${n}?`),

@@ -95,7 +95,7 @@ describe("what may write a known file", () => {
   });
 
   it("keeps the lines where it appends", () => {
-    const appended = round("write_file", { path: PATH, content: "MOST_KILOS = 30\n", mode: "a" }, "ok");
+    const appended = round("write_file", { path: PATH, content: "MAX_KILOS = 30\n", mode: "a" }, "ok");
     expect(linesShown([...read, ...appended], PATH)).toEqual(FILE);
   });
 });

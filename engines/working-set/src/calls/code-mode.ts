@@ -2,7 +2,7 @@ import { isRecord } from "@ctxengine/plugin-sdk";
 import { type AnyNode, type CallExpression, parse } from "acorn";
 
 const UNKNOWN = Symbol("unknown");
-const MOST_STEPS = 20_000;
+const MAX_STEPS = 20_000;
 /** Methods that leave their object as it is. */
 const PURE = /^(?:slice|trim\w*|split|filter|includes|startsWith|endsWith|toString)$/;
 
@@ -45,7 +45,7 @@ class Tracer {
   constructor(private readonly source: string) {}
 
   valueOf(node: AnyNode | null | undefined): unknown {
-    if (++this.#steps > MOST_STEPS) throw new RangeError("The script is too long to follow.");
+    if (++this.#steps > MAX_STEPS) throw new RangeError("The script is too long to follow.");
     switch (node?.type) {
       case undefined:
         return undefined;

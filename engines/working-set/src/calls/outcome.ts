@@ -1,6 +1,6 @@
 import { isRecord, parseJsonObject } from "@ctxengine/plugin-sdk";
-import { ends } from "../text.js";
-import { MOST_CHARACTERS } from "./limits.js";
+import { headAndTail } from "../text.js";
+import { MAX_CHARACTERS } from "./limits.js";
 import { GAP, unwrap, type Unwrapped } from "./wrappers.js";
 
 /** A tool's result without its wrapping. */
@@ -26,7 +26,7 @@ const HEDGED =
 const QUOTED_CODE = /^(?: *\d+(?:\t|→| ?\||:)|[+-]|\t| {2}).*|```[^]*/gm;
 
 const cleaned = (result: string): string =>
-  ends(result, MOST_CHARACTERS, `\n${GAP}\n`).replaceAll("\r\n", "\n").replace(REMINDER, "\n");
+  headAndTail(result, MAX_CHARACTERS, `\n${GAP}\n`).replaceAll("\r\n", "\n").replace(REMINDER, "\n");
 const bodyOf = (value: Record<string, unknown>): string | undefined =>
   BODY_KEYS.map((key) => value[key]).find((field) => typeof field === "string");
 

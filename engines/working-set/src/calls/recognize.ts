@@ -1,7 +1,7 @@
 import { stringsIn } from "@ctxengine/plugin-sdk";
 import type { ToolShape } from "../config.js";
 import { resolvePath } from "../files/paths.js";
-import { brief } from "../text.js";
+import { oneLine } from "../text.js";
 import { Arguments } from "./arguments.js";
 import { batchOf } from "./batches.js";
 import type { Call, FileChange, Effect, Replacement } from "./effects.js";
@@ -19,7 +19,7 @@ const NOT_CONTENT =
 const CHANGES =
   /\b(?:edit|write|replace|insert|append|prepend|patch|update|modify|undo|create|apply|format|fix|save|put)\b/;
 const ADDS = /\b(?:insert|append|prepend|edit|replace|patch|modify)\b/;
-const LOOKS = /\b(?:list|ls|glob|grep|search|find|get|read|view|show|stat|check|tests?|lint)\b/;
+const READ_ONLY = /\b(?:list|ls|glob|grep|search|find|get|read|view|show|stat|check|tests?|lint)\b/;
 /** Tools that can change files which their arguments do not name. */
 const RUNS =
   /\b(?:run|exec|execute|eval|i?python|repl|interpreter|format|fix|undo|rename|refactor|checkout|reset|restore|revert|stash|rebase|git (?:merge|pull))\b/;
@@ -100,7 +100,7 @@ function changesTo(path: string, verbs: string, args: Arguments): FileChange[] {
       !args.raw.append &&
       (/\b(?:create|write)\b/.test(verbs)
         ? !/\bappend\b/.test(verbs)
-        : !ADDS.test(verbs) && !LOOKS.test(verbs)));
+        : !ADDS.test(verbs) && !READ_ONLY.test(verbs)));
   if (text !== undefined && isWhole) return [{ kind: "write", path, text }];
   if (/\b(?:delete|remove|rm|unlink)\b/.test(verbs) && from === undefined) return [{ kind: "delete", path }];
   if (!CHANGES.test(verbs) && text === undefined && args.string("new") === undefined) return [];
@@ -131,7 +131,7 @@ function readsOf(path: string, verbs: string, args: Arguments, text: string): Ef
 }
 
 /** A refused change changes nothing. */
-function judged(changes: FileChange[], outcome: ToolOutput | undefined): Effect[] {
+function unlessRefused(changes: FileChange[], outcome: ToolOutput | undefined): Effect[] {
   const verdict = outcome ? verdictOf(outcome) : "unsure";
   if (verdict === "refused") return [];
   return verdict === "done" ? changes : changes.map((change) => ({ ...change, unsure: true }));
@@ -143,7 +143,7 @@ export function effectsOf(call: Call, shape?: ToolShape): Effect[] {
   if (!batch) return withinLimits(effectsOfOne(call, shape));
   const effects = batch.calls.flatMap((each) => effectsOfOne(each));
   const label = labelOf(call);
-  if (batch.hasOthers) effects.push({ kind: "doubt", by: brief(label, 80) });
+  if (batch.hasOthers) effects.push({ kind: "doubt", by: oneLine(label, 80) });
   if (!batch.isResultDivided && call.result)
     effects.push({ kind: "output", label, text: outcomeOf(call.result.text, false).text });
   return withinLimits(effects);
@@ -178,7 +178,7 @@ function effectsOfOne(call: Call, shape?: ToolShape): Effect[] {
     !holdsText && (CHANGES.test(verbs) || Object.keys(args.raw).some((key) => /patch|diff|input/i.test(key)));
   const patched = mayPatch ? stringsIn(args.raw).flatMap(patchChanges) : [];
   if (patched.length > 0)
-    return judged(
+    return unlessRefused(
       patched.map((change) => resolved(change, directory)),
       outcome,
     );
@@ -189,7 +189,7 @@ function effectsOfOne(call: Call, shape?: ToolShape): Effect[] {
       ? args.list().flatMap((item) => itemChanges(item, verbs))
       : changesTo(named!, verbs, args);
   if (changes.length > 0) {
-    const made = judged(
+    const made = unlessRefused(
       changes.map((change) => resolved(change, directory)),
       outcome,
     );
@@ -214,9 +214,9 @@ function effectsOfOne(call: Call, shape?: ToolShape): Effect[] {
   const output: Effect = { kind: "output", label, text: outcome.text };
   if (/\b(?:agent|subagent)\b|^task$/.test(verbs))
     return [{ kind: "doubt", by: `another agent (${call.name})` }, output];
-  if (isSearch || LOOKS.test(verbs) || READS.test(verbs)) return [output];
-  if (RUNS.test(verbs)) return [{ kind: "doubt", by: brief(label, 80) }, output];
-  return only === undefined ? [output] : [{ kind: "doubt", by: brief(label, 80), paths: [only] }, output];
+  if (isSearch || READ_ONLY.test(verbs) || READS.test(verbs)) return [output];
+  if (RUNS.test(verbs)) return [{ kind: "doubt", by: oneLine(label, 80) }, output];
+  return only === undefined ? [output] : [{ kind: "doubt", by: oneLine(label, 80), paths: [only] }, output];
 }
 
 /** One of a list of changes that each name their file. */

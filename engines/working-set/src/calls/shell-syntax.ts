@@ -1,4 +1,4 @@
-import { MOST_CHARACTERS, MOST_PROGRAMS } from "./limits.js";
+import { MAX_CHARACTERS, MAX_PROGRAMS } from "./limits.js";
 
 /** One program with its arguments. */
 export interface Program {
@@ -30,7 +30,7 @@ function unquote(word: string): string {
 
 /** It expands nothing, and takes a loop's or a subshell's programs as they come. Too long a script gives nothing. */
 export function parseScript(script: string): Script | undefined {
-  if (script.length > MOST_CHARACTERS) return undefined;
+  if (script.length > MAX_CHARACTERS) return undefined;
   let depth = 0;
   let isStraight = true;
   const blank = (): Program => ({ words: [], writes: [], inSubshell: depth > 0 });
@@ -62,7 +62,7 @@ export function parseScript(script: string): Script | undefined {
     const program = pipelines.at(-1)!.at(-1)!;
     if (word !== undefined) {
       const value = unquote(word);
-      if (program.words.length === 0 && ++programs > MOST_PROGRAMS) return undefined;
+      if (program.words.length === 0 && ++programs > MAX_PROGRAMS) return undefined;
       if (program.words.length === 0 && /^(?:for|while|if|popd)$/.test(word)) isStraight = false;
       if (redirect === undefined) program.words.push(value);
       else if (/^<<-?$/.test(redirect)) awaited.push({ program, end: value, quoted: value !== word });

@@ -1,5 +1,5 @@
 import { baseName, isLiteralPath, resolvePath } from "../files/paths.js";
-import { brief } from "../text.js";
+import { oneLine } from "../text.js";
 import type { FileChange, Doubt, Effect } from "./effects.js";
 import { type ToolOutput, verdictOf } from "./outcome.js";
 import { patchChanges } from "./patch.js";
@@ -9,11 +9,11 @@ import { invocationOf, parseScript, type Pipeline, type Program } from "./shell-
 const words = (list: string): Set<string> => new Set(list.split(" "));
 const CHANGES_DIRECTORY = /^(?:cd|pushd|popd)$/;
 const SILENT = words("cd pushd popd export set mkdir touch chmod sleep true rm mv cp done fi for }");
-const LOOKS = words(
+const READ_ONLY = words(
   "cat nl head tail sed awk grep egrep rg ag find fd ls tree wc sort uniq cut tr echo printf pwd which diff cmp stat file du jq " +
     "test [ date ps lsof kill pkill basename dirname realpath xxd od column tee",
 );
-const GIT_LOOKS = words(
+const GIT_READ_ONLY = words(
   "status diff log show add commit push fetch branch tag remote blame grep ls-files rev-parse rev-list config describe shortlog " +
     "ls-remote ls-tree cat-file merge-base for-each-ref show-ref reflog",
 );
@@ -21,31 +21,31 @@ const GIT_LOOKS = words(
 const CHECKS =
   /^(?:(?:go|cargo|dotnet|swift|mix|mvn|gradlew?) (?:test|build|vet|check|list|doc|version|env)|(?:npm|pnpm|yarn|bun)(?: run)? test|python3? -m (?:pytest|unittest)|pytest|vitest|jest|rspec|tsc|mypy|gh (?!pr checkout))/;
 const REWRITES = /^(?:-i.*|-[a-zA-Z]*i|--in-place.*|inplace|--write|--fix|-u|--update.*|-delete|-exec)$/;
-/** The ways in which a program that mostly looks writes a file itself. */
-const LOOKER_WRITES =
+/** How a program that is mostly read-only is told to write a file. */
+const WRITING_FLAGS =
   /^(?:sort (?:.* )?(?:-[a-z]*o|--output)|(?:uniq|xxd) (?:.* )?[^-\s]\S*\.\w+ [^-]|awk .*(?:> *"|system\()|fd (?:.* )?(?:-[xX]|--exec))/s;
 const COMMAND_CHARACTERS = 40;
 /** Patterns that can backtrack see no more of a command than this. */
 const LONGEST_LINE = 1_000;
 
 const isFile = (path: string): boolean => /\.[a-z]\w*$/i.test(path);
-const nameOf = (program: Program): string => brief(program.words.join(" "), COMMAND_CHARACTERS);
+const nameOf = (program: Program): string => oneLine(program.words.join(" "), COMMAND_CHARACTERS);
 
 function isHarmless(program: Program): boolean {
   const { name, args, operands } = invocationOf(program);
   if (name === "git") {
     const [verb = "", action] = operands.slice(args[0] === "-C" ? 1 : 0);
-    return GIT_LOOKS.has(verb) || (/^(?:worktree|stash)$/.test(verb) && action === "list");
+    return GIT_READ_ONLY.has(verb) || (/^(?:worktree|stash)$/.test(verb) && action === "list");
   }
-  const mayRewrite = /^(?:sed|awk|find)$/.test(name) || !LOOKS.has(name);
+  const mayRewrite = /^(?:sed|awk|find)$/.test(name) || !READ_ONLY.has(name);
   if (mayRewrite && args.some((arg) => REWRITES.test(arg))) return false;
   const line = [name, ...args].join(" ").slice(0, LONGEST_LINE);
   return (
-    name === "" || SILENT.has(name) || (LOOKS.has(name) && !LOOKER_WRITES.test(line)) || CHECKS.test(line)
+    name === "" || SILENT.has(name) || (READ_ONLY.has(name) && !WRITING_FLAGS.test(line)) || CHECKS.test(line)
   );
 }
 
-/** The plain stretches of what a `sed` or `perl` substitution looks for. */
+/** The literal parts of what a `sed` or `perl` substitution looks for. */
 function substituted(args: string[]): string[] {
   return args.flatMap((arg) => {
     const pattern = /^s([/|#@,])((?:\\.|(?!\1)[^\\])+)\1/.exec(arg.slice(0, LONGEST_LINE))?.[2] ?? "";
@@ -152,7 +152,7 @@ export interface Shell {
 /** What a script read and changed. With no outcome, it is not known whether it ran. */
 export function shellEffects(script: string, shell: Shell, outcome: ToolOutput | undefined): Effect[] {
   const parsed = parseScript(script);
-  if (!parsed) return [{ kind: "doubt", by: brief(script, COMMAND_CHARACTERS) }];
+  if (!parsed) return [{ kind: "doubt", by: oneLine(script, COMMAND_CHARACTERS) }];
   const { pipelines, isStraight } = parsed;
   const changes: (FileChange | Doubt)[] = [];
   const printers: Printer[] = [];
@@ -198,7 +198,7 @@ export function shellEffects(script: string, shell: Shell, outcome: ToolOutput |
   if (reads.length === 0) effects.push({ kind: "output", label: `$ ${command}`, text: outcome.text });
   const onlyLooks = pipelines.flat().every((program) => {
     const { name } = invocationOf(program);
-    return LOOKS.has(name) || SILENT.has(name);
+    return READ_ONLY.has(name) || SILENT.has(name);
   });
   if (!onlyLooks)
     effects.push({ kind: "ran", command, edits, error: outcome.failed ? outcome.text : undefined });

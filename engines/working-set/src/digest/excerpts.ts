@@ -1,18 +1,18 @@
 import type { Source } from "../files/files.js";
-import { EXACT, follows, isUnplaced, type Line, type Lines, stretchesOf } from "../files/lines.js";
+import { EXACT, follows, hasUnknownNumber, type Line, type Lines, contiguousRuns } from "../files/lines.js";
 import { fenced } from "../text.js";
-import type { Count } from "./page.js";
+import type { CountText } from "./context.js";
 import type { Passage } from "./passages.js";
-import type { Visible } from "./visible.js";
+import type { PromptContents } from "./prompt-contents.js";
 
 const MARK_TOKENS = 4;
 const MARK_CHARACTERS = 30;
 /** A shorter line is seldom worth room of its own. */
 const LONG_LINE = 20;
-/** After a shorter gap, the place is not given again. */
+/** After a shorter gap, the line number is not given again. */
 const LONG_GAP = 40;
 /** So many passages in a row that do not fit mean that the room is full. */
-const MOST_MISFITS = 20;
+const MAX_MISSES = 20;
 
 function textOf(lines: Lines): string {
   return lines.map(({ text }) => text).join("\n");
@@ -37,7 +37,7 @@ function withoutSmallGaps(all: Lines, chosen: ReadonlySet<Line>): Lines {
 }
 
 function gapBefore(line: Line, before: Line | undefined): string {
-  if (isUnplaced(line)) return "[… place unknown]";
+  if (hasUnknownNumber(line)) return "[… place unknown]";
   if (before && line.no - before.no < LONG_GAP) return "…";
   return `[… ${line.frame === EXACT ? "" : "near "}line ${line.no}]`;
 }
@@ -48,22 +48,22 @@ export class Excerpts {
   readonly #headingTokens = new Map<Source, number>();
 
   constructor(
-    private readonly visible: Visible,
-    private readonly count: Count,
+    private readonly visible: PromptContents,
+    private readonly count: CountText,
   ) {}
 
-  /** Gives the room that is left. To `fill` it, passages of little news are taken too. */
+  /** Returns the tokens that are left. With `fill`, fragments and passages of short lines are taken too. */
   choose(passages: readonly Passage[], room: number, fill = false): number {
     const shortest = fill ? 1 : LONG_LINE;
     const isNew = (line: string): boolean => line.length >= shortest && !this.visible.has(line);
     const ranked: { passage: Passage; rank: number }[] = [];
     for (const passage of passages) {
       const { piece, trimmed } = passage.content;
-      const news = piece.isFragment && !fill ? 0 : trimmed.filter(isNew).length;
-      if (news > 0)
-        ranked.push({ passage, rank: (passage.worth * news) / (piece.characters + MARK_CHARACTERS) });
+      const newLines = piece.isFragment && !fill ? 0 : trimmed.filter(isNew).length;
+      if (newLines > 0)
+        ranked.push({ passage, rank: (passage.worth * newLines) / (piece.characters + MARK_CHARACTERS) });
     }
-    let [left, misfits] = [room, 0];
+    let [left, misses] = [room, 0];
     for (const { passage } of ranked.sort((a, b) => b.rank - a.rank)) {
       const { source, content } = passage;
       const { lines } = content.piece;
@@ -74,10 +74,10 @@ export class Excerpts {
       // A line or two are not worth the heading of another source.
       if (!fill && heading > cost / 2) continue;
       if (cost > left) {
-        if (++misfits > MOST_MISFITS) break;
+        if (++misses > MAX_MISSES) break;
         continue;
       }
-      [left, misfits] = [left - cost, 0];
+      [left, misses] = [left - cost, 0];
       if (!this.#chosen.has(source)) this.#chosen.set(source, new Set());
       for (const line of lines) this.#chosen.get(source)!.add(line);
       if (heading) this.visible.add(source.name);
@@ -92,17 +92,17 @@ export class Excerpts {
     return this.#headingTokens.get(source)!;
   }
 
-  /** The worthiest source comes last, nearest to the conversation; or else the newest does. */
+  /** The most useful source comes last, nearest to the conversation. By `time`, the newest does. */
   show(sources: ReadonlyMap<string, Source>, order: "worth" | "time" = "worth"): string {
     const shown = [...this.#chosen].filter(([source]) => sources.get(source.name) === source).reverse();
     const names = [...sources.keys()];
     if (order === "time") shown.sort(([a], [b]) => names.indexOf(a.name) - names.indexOf(b.name));
     const blocks = shown.map(([source, chosen]) => {
       const lines = withoutSmallGaps(source.lines, chosen);
-      const stretches = stretchesOf(lines).map(
-        (stretch, index, all) => `${gapBefore(stretch[0]!, all[index - 1]?.at(-1))}\n${textOf(stretch)}`,
+      const runs = contiguousRuns(lines).map(
+        (run, index, all) => `${gapBefore(run[0]!, all[index - 1]?.at(-1))}\n${textOf(run)}`,
       );
-      return `${headingOf(source, lines)}\n${fenced(stretches.join("\n"))}`;
+      return `${headingOf(source, lines)}\n${fenced(runs.join("\n"))}`;
     });
     return blocks.join("\n");
   }

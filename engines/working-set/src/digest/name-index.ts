@@ -1,7 +1,7 @@
 import { COLD, heatAt } from "../memory/heat.js";
 import type { Memory } from "../memory/memory.js";
 import { WEIGHTS } from "../weights.js";
-import type { Page } from "./page.js";
+import type { WriteContext } from "./context.js";
 import type { Passage } from "./passages.js";
 
 const ELSEWHERE = "Elsewhere";
@@ -11,7 +11,7 @@ export function nameIndex(
   names: Iterable<string>,
   inFiles: readonly Passage[],
   memory: Memory,
-  { room, visible, count }: Page,
+  { room, visible, count }: WriteContext,
 ): string {
   const { now, used, seen, files } = memory;
   const homes = new Map<string, Passage["source"]>();
@@ -35,7 +35,7 @@ export function nameIndex(
   let left = room;
   for (const { name } of ranked) {
     if (visible.has(name)) continue;
-    const home = homes.has(name) ? memory.spelling(homes.get(name)!.name) : ELSEWHERE;
+    const home = homes.has(name) ? memory.displayPath(homes.get(name)!.name) : ELSEWHERE;
     left -= count(` ${name}`) + (groups.has(home) ? 0 : count(`${home}:\n`));
     if (left < 0) break;
     if (!groups.has(home)) {

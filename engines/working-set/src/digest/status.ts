@@ -3,9 +3,9 @@ import type { Step } from "../calls/effects.js";
 import { heatAt } from "../memory/heat.js";
 import type { Memory } from "../memory/memory.js";
 import { fenced, section } from "../text.js";
-import type { Count, Page } from "./page.js";
+import type { CountText, WriteContext } from "./context.js";
 
-function listed(items: string[], room: number, count: Count): string {
+function listed(items: string[], room: number, count: CountText): string {
   let left = room;
   const shown = items.filter((item) => (left -= count(item) + 1) >= 0);
   const more = items.length - shown.length;
@@ -17,7 +17,10 @@ const lineOf = ({ id, status, text }: Step): string =>
   `${status ? `- [${status}] ` : ""}${id ? `#${id} ` : ""}${text}`;
 
 /** Where the work stands. Each part may take a third of the room, and the files changed twice that: few are full at once. */
-export function statusOf({ plan, files, failure, tasks, now }: Memory, { room, count }: Page): string[] {
+export function statusOf(
+  { plan, files, failure, tasks, now }: Memory,
+  { room, count }: WriteContext,
+): string[] {
   const each = room / 3;
   const fits = count(plan.map(lineOf).join("\n")) + plan.length <= each;
   const steps = fits ? plan : [...plan.filter((step) => !isDone(step)), ...plan.filter(isDone)];

@@ -6,7 +6,7 @@ import { section } from "../text.js";
 import { WEIGHTS } from "../weights.js";
 import { Excerpts } from "./excerpts.js";
 import { nameIndex } from "./name-index.js";
-import type { Page } from "./page.js";
+import type { WriteContext } from "./context.js";
 import { passagesOf } from "./passages.js";
 import { statusOf } from "./status.js";
 
@@ -15,15 +15,15 @@ const HEADING_TOKENS = 50;
 const STATUS_SHARE = 0.25;
 const NOTE_NAMES_SHARE = 0.25;
 /** With less room, a note would be little but its headings. */
-const LEAST_NOTE_TOKENS = 40;
+const MIN_NOTE_TOKENS = 40;
 
 const joined = (sections: string[]): string => sections.filter(Boolean).join("\n\n");
 
 /** The text for the head of the prompt. It yields between its slow steps, so that other work can run. */
-export function* writeDigest(memory: Memory, page: Page): Generator<void, string> {
-  const { room, visible, count } = page;
+export function* writeDigest(memory: Memory, context: WriteContext): Generator<void, string> {
+  const { room, visible, count } = context;
   const { files, results, used, seen } = memory;
-  const status = joined(statusOf(memory, { ...page, room: room * STATUS_SHARE }));
+  const status = joined(statusOf(memory, { ...context, room: room * STATUS_SHARE }));
   visible.add(status);
   const left = room - count(status) - HEADING_TOKENS;
   const inFiles = [...files.byPath.values()].flatMap((file) => passagesOf(file, memory));
@@ -36,12 +36,12 @@ export function* writeDigest(memory: Memory, page: Page): Generator<void, string
       section("Earlier results, oldest first, which may be out of date", excerpts.show(results, "time")),
       section(FILES, excerpts.show(files.byPath)),
     ]);
-  excerpts.choose(passages, left - Math.min(left * WEIGHTS.names, WEIGHTS.mostNameTokens));
+  excerpts.choose(passages, left - Math.min(left * WEIGHTS.names, WEIGHTS.maxNameTokens));
   const free = left - count(shown());
   yield;
-  const paths = [...files.byPath.keys()].map((path) => memory.spelling(path));
+  const paths = [...files.byPath.keys()].map((path) => memory.displayPath(path));
   const names = nameIndex([...used.keys(), ...seen.keys(), ...paths], inFiles, memory, {
-    ...page,
+    ...context,
     room: free,
   });
   yield;
@@ -50,10 +50,10 @@ export function* writeDigest(memory: Memory, page: Page): Generator<void, string
 }
 
 /** What the prompt lacks of the files that this round turned to. */
-export function writeNote(memory: Memory, { effects, used }: Round, page: Page): string {
+export function writeNote(memory: Memory, { effects, used }: Round, context: WriteContext): string {
   const room =
-    page.room * (effects.some(({ kind }) => kind === "read") ? WEIGHTS.noteAfterRead : 1) - HEADING_TOKENS;
-  if (room < LEAST_NOTE_TOKENS) return "";
+    context.room * (effects.some(({ kind }) => kind === "read") ? WEIGHTS.noteAfterRead : 1) - HEADING_TOKENS;
+  if (room < MIN_NOTE_TOKENS) return "";
   const paths = new Set([
     ...effects.flatMap((effect) => ("path" in effect && effect.path) || []),
     ...[...used].filter(isPath),
@@ -61,8 +61,8 @@ export function writeNote(memory: Memory, { effects, used }: Round, page: Page):
   const passages = [...memory.files.byPath.values()]
     .filter(({ name }) => [...paths].some((path) => mayBeSame(path, name)))
     .flatMap((file) => passagesOf(file, memory));
-  const excerpts = new Excerpts(page.visible, page.count);
+  const excerpts = new Excerpts(context.visible, context.count);
   const left = excerpts.choose(passages, room * (1 - NOTE_NAMES_SHARE));
-  const names = nameIndex([], passages, memory, { ...page, room: left + room * NOTE_NAMES_SHARE });
+  const names = nameIndex([], passages, memory, { ...context, room: left + room * NOTE_NAMES_SHARE });
   return joined([section("Names in these files", names), section(FILES, excerpts.show(memory.files.byPath))]);
 }

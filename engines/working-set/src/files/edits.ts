@@ -1,13 +1,13 @@
 import type { Hunk, Replacement } from "../calls/effects.js";
-import { isTelling, linesOf } from "../text.js";
+import { isDistinctive, linesOf } from "../text.js";
 import {
   EXACT,
   follows,
   type Line,
   type Lines,
-  loosened,
+  withApproximateNumbers,
   numbered,
-  stretchesOf,
+  contiguousRuns,
   withUnplaced,
 } from "./lines.js";
 
@@ -31,12 +31,12 @@ const fitsLine: Fits = (text, part) => text.trim() === part.trim();
 
 function matchesOf(lines: Lines, parts: string[], fits: Fits): Match[] {
   const matches: Match[] = [];
-  for (const stretch of stretchesOf(lines)) {
-    for (let start = 1 - parts.length; start < stretch.length; start++) {
-      const [from, to] = [Math.max(start, 0), Math.min(start + parts.length, stretch.length)];
+  for (const run of contiguousRuns(lines)) {
+    for (let start = 1 - parts.length; start < run.length; start++) {
+      const [from, to] = [Math.max(start, 0), Math.min(start + parts.length, run.length)];
       let at = from;
-      while (at < to && fits(stretch[at]!.text, parts[at - start]!, at - start, parts.length)) at++;
-      if (at === to) matches.push({ lines: stretch.slice(from, to), whole: to - from === parts.length });
+      while (at < to && fits(run[at]!.text, parts[at - start]!, at - start, parts.length)) at++;
+      if (at === to) matches.push({ lines: run.slice(from, to), whole: to - from === parts.length });
     }
   }
   return matches;
@@ -57,18 +57,18 @@ function spliced(lines: Lines, old: Lines, texts: string[]): Lines {
     ...numbered(texts, first.no, first.frame, first),
     ...lines.slice(start + old.length).map((line) => (growth ? { ...line, no: line.no + growth } : line)),
   ];
-  return growth !== 0 && first.frame !== EXACT ? loosened(all) : all;
+  return growth !== 0 && first.frame !== EXACT ? withApproximateNumbers(all) : all;
 }
 
 /** For an edit that cannot be placed: forgets every line that it may have touched. */
-function forgetting(lines: Lines, before: string[], after: string[]): Lines {
+function withoutAffectedLines(lines: Lines, before: string[], after: string[]): Lines {
   const parts = before.map(squeezed);
   const stays = new Set(after.map(squeezed));
-  const removed = new Set(parts.filter((part) => isTelling(part) && !stays.has(part)));
+  const removed = new Set(parts.filter((part) => isDistinctive(part) && !stays.has(part)));
   const plain = new Map(lines.map(({ text }) => [text, squeezed(text)]));
   const matches = matchesOf(lines, parts, (text, ...rest) => fitsText(plain.get(text)!, ...rest));
   const left = without(lines, matches).filter(({ text }) => !removed.has(plain.get(text)!));
-  return before.length === after.length ? left : loosened(left);
+  return before.length === after.length ? left : withApproximateNumbers(left);
 }
 
 /** `unsure`: it may not have taken place, so neither the old text nor the new is known. */
@@ -98,13 +98,13 @@ export function withReplacement(lines: Lines, edit: Replacement, unsure = false)
       growth += texts.length - 1;
       return texts.map((text, index) => ({ ...line, text, no: no + index }));
     });
-    return after.length === 1 ? all : loosened(all);
+    return after.length === 1 ? all : withApproximateNumbers(all);
   }
   if (whole.length === 1 && !edit.all) {
     return spliced(without(lines, matches, whole[0]!.lines), whole[0]!.lines, rewritten(whole[0]!));
   }
   // The new text's first and last lines may be only parts of lines.
-  return withUnplaced(forgetting(lines, before, after), unsure ? [] : after.slice(1, -1));
+  return withUnplaced(withoutAffectedLines(lines, before, after), unsure ? [] : after.slice(1, -1));
 }
 
 function firstBelow(lines: Lines, anchor: string, matches: Match[]): Match | undefined {
@@ -117,7 +117,7 @@ function firstBelow(lines: Lines, anchor: string, matches: Match[]): Match | und
 }
 
 export function withHunk(lines: Lines, { before, after, anchor }: Hunk, unsure = false): Lines {
-  if (before.length === 0) return withUnplaced(loosened(lines), unsure ? [] : after);
+  if (before.length === 0) return withUnplaced(withApproximateNumbers(lines), unsure ? [] : after);
   const matches = unsure ? [] : matchesOf(lines, before, fitsLine);
   const whole = matches.filter((match) => match.whole);
   const anchored = anchor === undefined ? undefined : firstBelow(lines, anchor, whole);
@@ -126,7 +126,7 @@ export function withHunk(lines: Lines, { before, after, anchor }: Hunk, unsure =
   // A patch takes the first place that fits, and a bare brace fits in many that were never read.
   const isSure =
     whole.length === 1 &&
-    (before.some(isTelling) || (first!.frame === EXACT && lines[first!.no - 1] === first));
+    (before.some(isDistinctive) || (first!.frame === EXACT && lines[first!.no - 1] === first));
   if (isSure) return spliced(without(lines, matches, whole[0]!.lines), whole[0]!.lines, after);
-  return withUnplaced(forgetting(lines, before, after), unsure ? [] : after);
+  return withUnplaced(withoutAffectedLines(lines, before, after), unsure ? [] : after);
 }

@@ -1,8 +1,17 @@
 import type { FileChange, Doubt, Read } from "../calls/effects.js";
-import { attentionTo, COLD, type Heat, warmed } from "../memory/heat.js";
-import { isTelling, linesOf } from "../text.js";
+import { weightPerLine, COLD, type Heat, warmed } from "../memory/heat.js";
+import { isDistinctive, linesOf } from "../text.js";
 import { withHunk, withReplacement } from "./edits.js";
-import { contradicts, doubted, EXACT, type Line, type Lines, loosened, numbered, withRead } from "./lines.js";
+import {
+  contradicts,
+  doubted,
+  EXACT,
+  type Line,
+  type Lines,
+  withApproximateNumbers,
+  numbered,
+  withRead,
+} from "./lines.js";
 import { isAbsolute, mayBeSame, mayCover, resolvePath } from "./paths.js";
 import { WEIGHTS } from "../weights.js";
 
@@ -63,12 +72,12 @@ export class Files {
     if (contradicts(file.lines, read))
       file = {
         ...file,
-        lines: loosened(doubted(file.lines)),
+        lines: withApproximateNumbers(doubted(file.lines)),
         doubt: file.doubt ?? "something outside this conversation",
       };
     const shown = new Set(read.lines.map(({ text }) => text));
     const numbers = new Set(read.lines.map(({ no }) => no));
-    const weight = read.incidental ? WEIGHTS.glimpse : attentionTo(read.lines.length);
+    const weight = read.incidental ? WEIGHTS.glimpse : weightPerLine(read.lines.length);
     const isShown = (line: Line): boolean =>
       read.unplaced ? shown.has(line.text) : line.frame === EXACT && numbers.has(line.no);
     const lines = withRead(file.lines, read).map((line) =>
@@ -134,7 +143,7 @@ export class Files {
   /** An edit under a new spelling is of the one known file that the spelling and the old text both fit. */
   #target(change: FileChange): Source {
     const file = this.#at(change.path);
-    const old = textsOf(change, "before").filter(isTelling);
+    const old = textsOf(change, "before").filter(isDistinctive);
     if (file.lines.length > 0 || old.length === 0) return file;
     const twins = [...this.byPath.values()].filter(
       ({ name }) => name.includes("/") && mayBeSame(name, file.name),
@@ -150,7 +159,7 @@ export class Files {
   #warmedAround(lines: Lines, change: FileChange, now: number): Lines {
     const written = new Set(
       textsOf(change, "after")
-        .filter(isTelling)
+        .filter(isDistinctive)
         .map((text) => text.trim()),
     );
     const counts = new Map<string, number>();

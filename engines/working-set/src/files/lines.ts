@@ -1,25 +1,25 @@
 import type { Read } from "../calls/effects.js";
 import { COLD, type Heat } from "../memory/heat.js";
-import { isTelling } from "../text.js";
+import { isDistinctive } from "../text.js";
 
 /** A line that is known to be in a file. Lists of them are in file order, and are never changed in place. */
 export interface Line {
   readonly text: string;
   readonly no: number;
-  /** `EXACT`, or the id of lines whose numbers are right only in relation to each other. */
+  /** `EXACT` if `no` is its true line number. Otherwise the id of a group whose numbers are right relative to each other. */
   readonly frame: number;
   readonly heat: Heat;
-  /** Something that may have changed it ran after it was seen. */
+  /** It may be stale: something that could have changed it ran after it was seen. */
   readonly doubted?: boolean;
 }
 
 export type Lines = readonly Line[];
 
 export const EXACT = 0;
-/** Lines whose place is unknown are numbered from here, so that they come last. */
+/** Lines whose position is unknown are numbered from here, so that they come last. */
 const UNPLACED = 1e8;
 
-export function isUnplaced({ no }: Line): boolean {
+export function hasUnknownNumber({ no }: Line): boolean {
   return no > UNPLACED / 2;
 }
 
@@ -42,13 +42,13 @@ export function areEqual(lines: Lines, others: Lines): boolean {
 }
 
 /** The runs of lines that have no gap. */
-export function stretchesOf(lines: Lines): Line[][] {
-  const stretches: Line[][] = [];
+export function contiguousRuns(lines: Lines): Line[][] {
+  const runs: Line[][] = [];
   lines.forEach((line, index) => {
-    if (index > 0 && follows(line, lines[index - 1])) stretches.at(-1)!.push(line);
-    else stretches.push([line]);
+    if (index > 0 && follows(line, lines[index - 1])) runs.at(-1)!.push(line);
+    else runs.push([line]);
   });
-  return stretches;
+  return runs;
 }
 
 function newFrame(lines: Lines): number {
@@ -64,8 +64,8 @@ export function numbered(
   return texts.map((text, index) => ({ text, no: no + index, frame, heat, doubted }));
 }
 
-/** After lines came or went in an unknown place, no number is sure. */
-export function loosened(lines: Lines): Lines {
+/** After lines were added or removed at an unknown position, no number is exact. */
+export function withApproximateNumbers(lines: Lines): Lines {
   const frame = newFrame(lines);
   return lines.map((line) => (line.frame === EXACT ? { ...line, frame } : line));
 }
@@ -95,12 +95,12 @@ export function withRead(lines: Lines, read: Read): Lines {
     const known = new Set(lines.filter((line) => !line.doubted).map(({ text }) => text));
     if (texts.every((text) => known.has(text))) return lines;
   }
-  const shown = new Set(texts.filter(isTelling));
+  const shown = new Set(texts.filter(isDistinctive));
   const numbers = new Set(read.unplaced ? [] : read.lines.map(({ no }) => no));
   const last = read.toEnd && !read.unplaced ? (read.lines.at(-1)?.no ?? Infinity) : Infinity;
   const isWhole = numbers.size === last;
   const kept = lines.filter((line) => {
-    if (isWhole || numbers.has(line.no) || (line.no > last && !isUnplaced(line))) return false;
+    if (isWhole || numbers.has(line.no) || (line.no > last && !hasUnknownNumber(line))) return false;
     return (line.frame === EXACT && !line.doubted) || !shown.has(line.text);
   });
   if (read.unplaced) return withUnplaced(kept, texts);

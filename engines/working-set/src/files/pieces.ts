@@ -1,4 +1,4 @@
-import { type Line, type Lines, stretchesOf } from "./lines.js";
+import { type Line, type Lines, contiguousRuns } from "./lines.js";
 
 /** Lines that are shown or left out together. */
 export interface Piece {
@@ -115,7 +115,7 @@ export function piecesOf(lines: Lines): Piece[] {
   let pieces = known.get(lines);
   if (!pieces) {
     known.set(lines, (pieces = []));
-    for (const stretch of stretchesOf(lines)) addStatements(pieces, stretch.map(rowOf), 0);
+    for (const run of contiguousRuns(lines)) addStatements(pieces, run.map(rowOf), 0);
   }
   return pieces;
 }

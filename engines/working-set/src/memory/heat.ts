@@ -1,6 +1,6 @@
 import { WEIGHTS } from "../weights.js";
 
-/** A count of uses that fades. Time is counted in the agent's replies. */
+/** How much something has been used lately: a count that decays. Time is counted in the agent's replies. */
 export type Heat = readonly [uses: number, at: number];
 
 export const COLD: Heat = [0, 0];
@@ -22,6 +22,6 @@ export function warmed(heat: Heat, now: number, weight: number): Heat {
 const CLOSE_READING = 30;
 
 /** What each of so many lines counts for when they are shown at once. */
-export function attentionTo(lines: number): number {
+export function weightPerLine(lines: number): number {
   return Math.min(1, Math.sqrt(CLOSE_READING / lines));
 }

@@ -2,8 +2,8 @@ import type { FileChange, Effect, Step } from "../calls/effects.js";
 import { Files, type Source, textsOf } from "../files/files.js";
 import { areEqual, EXACT, type Line, numbered } from "../files/lines.js";
 import { baseName } from "../files/paths.js";
-import { bareLine, brief, ends, isTelling, linesOf } from "../text.js";
-import { attentionTo, COLD, type Heat, warmed } from "./heat.js";
+import { bareLine, oneLine, headAndTail, isDistinctive, linesOf } from "../text.js";
+import { weightPerLine, COLD, type Heat, warmed } from "./heat.js";
 import type { Round } from "./rounds.js";
 import type { Task } from "./tasks.js";
 import { WEIGHTS } from "../weights.js";
@@ -16,20 +16,20 @@ export interface Failure {
 }
 
 const LABEL_CHARACTERS = 160;
-const MOST_STEPS = 60;
+const MAX_STEPS = 60;
 const STEP_CHARACTERS = 300;
 const LONGEST_TEXT = 4000;
-const MOST_RESULTS = 100;
+const MAX_RESULTS = 100;
 const RESULT_LINES = 2000;
 /** Of more replaced lines, only whole ones are looked for. */
-const MOST_PARTS = 30;
+const MAX_PARTS = 30;
 
 /** The same command has passed, or files were changed and the agent went on to commit them. */
-function isMendedBy(passed: string, { command, isOlder }: Failure): boolean {
+function isFixedBy(passed: string, { command, isOlder }: Failure): boolean {
   return passed.includes(command) || (Boolean(isOlder) && /\bgit commit\b/.test(passed));
 }
 
-/** All that the transcript has told so far. */
+/** What the transcript has shown so far of the agent's files, results, names and plan. */
 export class Memory {
   now = 0;
   files = new Files();
@@ -43,7 +43,7 @@ export class Memory {
   tasks: readonly Task[] = [];
 
   /** A file's path as the agent writes it. */
-  spelling(path: string): string {
+  displayPath(path: string): string {
     const relative = path.slice(this.files.root.length + 1);
     const isInside = this.files.root !== "" && path.startsWith(`${this.files.root}/`);
     return isInside && (this.used.has(relative) || this.seen.has(relative)) ? relative : path;
@@ -86,7 +86,7 @@ export class Memory {
       case "output":
         return this.#record(effect.label, effect.text);
       case "ran":
-        return this.#ran(brief(effect.command, LABEL_CHARACTERS * 2), effect.error);
+        return this.#ran(oneLine(effect.command, LABEL_CHARACTERS * 2), effect.error);
       case "plan":
         return this.#plan(effect.steps, effect.whole);
       default:
@@ -101,14 +101,14 @@ export class Memory {
     const after = new Set(known());
     this.#outdate(
       [change.path],
-      before.filter((text) => isTelling(text) && !after.has(text)),
+      before.filter((text) => isDistinctive(text) && !after.has(text)),
     );
     if (this.failure) this.failure = { ...this.failure, isOlder: true };
   }
 
   /** A result may quote a file, as a diff or a search does. It must not bring back what was replaced. */
   #outdate(paths: string[], replaced: string[]): void {
-    const [whole, parts] = [new Set(replaced.slice(0, -MOST_PARTS)), replaced.slice(-MOST_PARTS)];
+    const [whole, parts] = [new Set(replaced.slice(0, -MAX_PARTS)), replaced.slice(-MAX_PARTS)];
     const isOutdated = ({ text }: Line): boolean =>
       (whole.size > 0 && whole.has(bareLine(text))) || parts.some((part) => text.includes(part));
     const names = paths.map(baseName);
@@ -120,23 +120,23 @@ export class Memory {
   }
 
   #record(label: string, text: string): void {
-    const name = brief(label, LABEL_CHARACTERS);
+    const name = oneLine(label, LABEL_CHARACTERS);
     const texts = linesOf(text.trimEnd().replace(/^\n+/, ""))
       .slice(0, RESULT_LINES)
-      .map((line) => ends(line, LONGEST_TEXT, " […] "));
+      .map((line) => headAndTail(line, LONGEST_TEXT, " […] "));
     const heat = warmed(this.results.get(name)?.heat ?? COLD, this.now, WEIGHTS.near);
-    const each = warmed(COLD, this.now, attentionTo(texts.length));
+    const each = warmed(COLD, this.now, weightPerLine(texts.length));
     this.results.delete(name);
     this.results.set(name, { name, heat, lines: numbered(texts, 1, EXACT, { heat: each }) });
-    if (this.results.size > MOST_RESULTS) this.results.delete(this.results.keys().next().value!);
+    if (this.results.size > MAX_RESULTS) this.results.delete(this.results.keys().next().value!);
   }
 
   #ran(command: string, error: string | undefined): void {
     if (error === undefined) {
-      if (this.failure && isMendedBy(command, this.failure)) this.failure = undefined;
+      if (this.failure && isFixedBy(command, this.failure)) this.failure = undefined;
       return;
     }
-    this.failure = { command, error: ends(error.trim(), LONGEST_TEXT, "\n[…]\n") };
+    this.failure = { command, error: headAndTail(error.trim(), LONGEST_TEXT, "\n[…]\n") };
   }
 
   #plan(steps: Step[], whole: boolean): void {
@@ -146,13 +146,13 @@ export class Memory {
       const old = plan[index];
       const step = {
         id,
-        text: text === undefined ? old?.text : brief(text, STEP_CHARACTERS),
+        text: text === undefined ? old?.text : oneLine(text, STEP_CHARACTERS),
         status: status ?? old?.status ?? (whole ? undefined : "pending"),
       };
       if (old) plan[index] = step;
       else if (step.text) plan.push(step);
     }
     const live = plan.filter(({ status }) => status !== "deleted");
-    this.plan = whole ? live.slice(0, MOST_STEPS) : live.slice(-MOST_STEPS);
+    this.plan = whole ? live.slice(0, MAX_STEPS) : live.slice(-MAX_STEPS);
   }
 }

@@ -1,5 +1,5 @@
-import { MOST_CHARACTERS } from "../calls/limits.js";
-import { ends } from "../text.js";
+import { MAX_CHARACTERS } from "../calls/limits.js";
+import { headAndTail } from "../text.js";
 
 /** Letters are those of scripts that put spaces between words, so a name ends where Chinese text goes on. */
 const LETTER = String.raw`[\w\u00c0-\u052f$@~./\\-]`;
@@ -15,7 +15,7 @@ const ESCAPE = /\\+(?:[nrtbsdw]|u[\da-f]{4}|x[\da-f]{2})?/;
 const CODES = /\[[\d;]{1,20}m|%[2-7][\dA-F]/g;
 const LONGEST_PATH = 200;
 const LONGEST_IDENTIFIER = 80;
-const MOST_CACHED_WORDS = 10_000;
+const MAX_CACHED_WORDS = 10_000;
 
 export function isPath(name: string): boolean {
   return /[/\\]/.test(name);
@@ -58,7 +58,7 @@ const namesByWord = new Map<string, readonly string[]>();
 function cachedNamesIn(word: string): readonly string[] {
   let names = namesByWord.get(word);
   if (!names) {
-    if (namesByWord.size >= MOST_CACHED_WORDS) namesByWord.clear();
+    if (namesByWord.size >= MAX_CACHED_WORDS) namesByWord.clear();
     // A match is a slice, which would keep all of its text in memory.
     const copy = Buffer.from(word).toString();
     namesByWord.set(copy, (names = namesInWord(copy)));
@@ -69,7 +69,7 @@ function cachedNamesIn(word: string): readonly string[] {
 /** The paths and identifiers of a text: what cannot be guessed, unlike a plain word. */
 export function namesIn(text: string): Set<string> {
   const names = new Set<string>();
-  for (const word of ends(text, MOST_CHARACTERS, "\n").replace(CODES, " ").match(WORD) ?? [])
+  for (const word of headAndTail(text, MAX_CHARACTERS, "\n").replace(CODES, " ").match(WORD) ?? [])
     if (word.length <= LONGEST_PATH) for (const name of cachedNamesIn(word)) names.add(name);
   return names;
 }

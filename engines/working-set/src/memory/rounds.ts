@@ -9,10 +9,10 @@ import {
   type ToolResultMessage,
 } from "@ctxengine/plugin-sdk";
 import type { Effect } from "../calls/effects.js";
-import { MOST_CHARACTERS, withinLimits } from "../calls/limits.js";
+import { MAX_CHARACTERS, withinLimits } from "../calls/limits.js";
 import { effectsOf } from "../calls/recognize.js";
 import type { Settings } from "../config.js";
-import { ends } from "../text.js";
+import { headAndTail } from "../text.js";
 import { namesIn } from "./names.js";
 
 /** A message, with the results of its calls. */
@@ -37,7 +37,7 @@ const namesByMessage = new WeakMap<AgentMessage, ReadonlySet<string>>();
 /** A message is read for the note after it, at the cut, and for what a prompt holds; its names are found once. */
 export function namesOf(message: AgentMessage): ReadonlySet<string> {
   if (!namesByMessage.has(message))
-    namesByMessage.set(message, namesIn(ends(wordsOf(message), MOST_CHARACTERS, "\n")));
+    namesByMessage.set(message, namesIn(headAndTail(wordsOf(message), MAX_CHARACTERS, "\n")));
   return namesByMessage.get(message)!;
 }
 

@@ -11,8 +11,8 @@ const FIRST_FORMAT = "working-set/1";
 /** What is kept for each token of the budget. */
 const CHARACTERS_A_TOKEN = 10;
 const TOKENS_A_NAME = 10;
-const MOST_FILES = 300;
-const MOST_RESULTS = 60;
+const MAX_FILES = 300;
+const MAX_RESULTS = 60;
 
 /** A state holds tens of thousands of these, which a schema of their own would each copy and freeze. */
 const heat = z.custom<Heat>(
@@ -66,7 +66,7 @@ function restored({ runs, ...rest }: Stored): [string, Source] {
   return [rest.name, { ...rest, lines }];
 }
 
-/** The warmest part of the memory. Its size is bound by the budget, so that a turn's cost is. */
+/** The most used part of the memory, as JSON. Its size is bound by the budget, so that a turn's cost is. */
 export function toState(memory: Memory, budget: number): State {
   const { now, plan, failure, tasks } = memory;
   const warmest = <Item>(items: Iterable<Item>, heatOf: (item: Item) => Heat, most: number): Item[] =>
@@ -74,8 +74,8 @@ export function toState(memory: Memory, budget: number): State {
       .sort((a, b) => b.heat - a.heat)
       .slice(0, most)
       .map(({ item }) => item);
-  const files = warmest(memory.files.byPath.values(), (file) => file.heat, MOST_FILES);
-  const results = warmest(memory.results.values(), (result) => result.heat, MOST_RESULTS);
+  const files = warmest(memory.files.byPath.values(), (file) => file.heat, MAX_FILES);
+  const results = warmest(memory.results.values(), (result) => result.heat, MAX_RESULTS);
 
   const ranked = [...files, ...results].flatMap((each) =>
     piecesOf(each.lines).map((piece) => ({

@@ -6,7 +6,7 @@ import {
   type ToolCallBlock,
   toolCallsOf,
 } from "@ctxengine/plugin-sdk";
-import { brief } from "../text.js";
+import { oneLine } from "../text.js";
 
 /** A command or a subagent that was started in the background: its id, and the call that started it. */
 export type Task = readonly [id: string, call: string];
@@ -17,7 +17,7 @@ const ENDED =
   /\b(?:completed|exited|exit_code|killed|stopped|failed|terminated|shutdown|aborted|unknown process|not found)\b/i;
 /** Clients say such things first. What follows is the task's own output. */
 const HEAD_CHARACTERS = 500;
-const MOST_TASKS = 12;
+const MAX_TASKS = 12;
 
 /** The tasks that are not known to have ended after these messages. */
 export function tasksAfter(earlier: readonly Task[], messages: readonly AgentMessage[]): Task[] {
@@ -34,7 +34,7 @@ export function tasksAfter(earlier: readonly Task[], messages: readonly AgentMes
     for (const head of heads.map((text) => text.slice(0, HEAD_CHARACTERS))) {
       const started = call && STARTED.exec(head)?.[1];
       if (started && !tasks.has(started))
-        tasks.set(started, brief(`${call.name}: ${stringsIn(call.arguments).join(" ")}`, 120));
+        tasks.set(started, oneLine(`${call.name}: ${stringsIn(call.arguments).join(" ")}`, 120));
       if (started || tasks.size === 0 || !ENDED.test(head)) continue;
       const words = new Set(
         `${head} ${JSON.stringify(call?.arguments)?.slice(0, HEAD_CHARACTERS)}`.split(/[^\w-]+/),
@@ -42,5 +42,5 @@ export function tasksAfter(earlier: readonly Task[], messages: readonly AgentMes
       for (const id of tasks.keys()) if (words.has(id)) tasks.delete(id);
     }
   }
-  return [...tasks].slice(-MOST_TASKS);
+  return [...tasks].slice(-MAX_TASKS);
 }

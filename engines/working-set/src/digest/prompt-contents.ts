@@ -4,12 +4,12 @@ import { namesOf, wordsOf } from "../memory/rounds.js";
 import { bareLine } from "../text.js";
 
 /** The lines and names that a prompt already holds, and that need not be shown again. */
-export class Visible {
+export class PromptContents {
   readonly #pieces = new Set<string>();
   /** The names whose shorter spellings are there too. */
   readonly #expanded = new Set<string>();
 
-  constructor(private readonly earlier?: Visible) {}
+  constructor(private readonly earlier?: PromptContents) {}
 
   addMessages(messages: readonly AgentMessage[]): void {
     for (const message of messages) this.add(wordsOf(message), namesOf(message));

@@ -1,14 +1,14 @@
 import type { AgentMessage, Digest } from "@ctxengine/plugin-sdk";
 import type { Settings } from "./config.js";
-import { Visible } from "./digest/visible.js";
+import { PromptContents } from "./digest/prompt-contents.js";
 import type { Memory } from "./memory/memory.js";
 import { type Round, readRounds } from "./memory/rounds.js";
 import { fromState, type State } from "./memory/state.js";
 
-/** Follows a view as it grows between two cuts, so that each round is read once. */
-export class Follower {
+/** Keeps the memory up to date as a view grows between two cuts, so that each round is read once. */
+export class ViewTracker {
   readonly memory: Memory;
-  readonly visible = new Visible();
+  readonly visible = new PromptContents();
   #read: readonly AgentMessage[] = [];
 
   constructor(
@@ -21,14 +21,14 @@ export class Follower {
     this.visible.add(digest.text);
   }
 
-  leadsTo(digest: Digest<State>, view: readonly AgentMessage[]): boolean {
+  isPrefixOf(digest: Digest<State>, view: readonly AgentMessage[]): boolean {
     const isSame = (message: AgentMessage, index: number): boolean =>
       (message.id ?? message) === (view[index]!.id ?? view[index]);
     const isNewRound = view.length > this.#read.length && view[this.#read.length]!.role !== "toolResult";
     return digest.state === this.digest.state && isNewRound && this.#read.every(isSame);
   }
 
-  /** Gives the round that the view ends on. */
+  /** Reads the new messages, and returns the round that the view ends on. */
   advance(view: readonly AgentMessage[]): Round | undefined {
     const added = view.slice(this.#read.length);
     const rounds = readRounds(added, this.settings);
