@@ -1,8 +1,20 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 const root = fileURLToPath(new URL(".", import.meta.url));
 const tests = "{packages,engines}/*/test/**";
+
+const SLOW =
+  /(openclaw\/test\/\w+|agents|apps|local-model|llama|tarballs|git-install|speed)\.integration|(kit|simulation)\.test/;
+
+/** With no timings from an earlier run, vitest goes by file size, and a slow test would end up running alone. */
+class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const isSlow = ({ moduleId }: TestSpecification): number => Number(SLOW.test(moduleId));
+    return (await super.sort(files)).toSorted((one, other) => isSlow(other) - isSlow(one));
+  }
+}
 
 export default defineConfig({
   plugins: [
@@ -30,6 +42,7 @@ export default defineConfig({
     expect: { poll: { timeout: 30_000 } },
     // Set here, since `--maxWorkers` does not override a project's own.
     maxWorkers: 2,
+    sequence: { sequencer: SlowFirst },
     projects: [
       {
         extends: true,

@@ -1,14 +1,11 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { fileStore, memoryStore } from "@ctxengine/core";
-import { expect, it, onTestFinished } from "vitest";
+import { tempFolder } from "@ctxengine/test/files";
+import { expect, it } from "vitest";
 import { SEGMENT_SIZE } from "../src/corpus/segment.js";
 import { bury, ragHost, recall, recalledIn, reply, smallTalk, toolRound, user } from "./support.js";
 
 it("reopens a long session from its stored index, and recalls the same", async () => {
-  const folder = await mkdtemp(join(tmpdir(), "rag-"));
-  onTestFinished(() => rm(folder, { recursive: true }));
+  const folder = tempFolder();
   const open = async () => {
     const counted = [];
     const countTokens = (text) => (counted.push(text), Math.ceil(text.length / 4));

@@ -1,12 +1,10 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { withContext } from "@ctxengine/adapters/openai";
 import { fileStore, memoryStore } from "@ctxengine/core";
 import { textOf } from "@ctxengine/plugin-sdk";
+import { tempFolder } from "@ctxengine/test/files";
 import fc from "fast-check";
 import OpenAI from "openai-6";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it } from "vitest";
 import { setUp, textsOf } from "./fixtures.js";
 
 const ask = (word) => ({ role: "user", content: `Please say ${word}` });
@@ -146,8 +144,7 @@ it("reads a few stored entries a call, however long the history", async () => {
 });
 
 it("follows any run of edits from two hosts that share a store", async () => {
-  const folder = mkdtempSync(join(tmpdir(), "ctxengine-adapters-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = tempFolder();
   const hosts = [await chatting({ store: fileStore(folder) }), await chatting({ store: fileStore(folder) })];
   const step = fc.record({
     host: fc.nat(1),

@@ -1,11 +1,9 @@
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { fileStore } from "@ctxengine/core";
 import { DRIVERS, ENGINES } from "@ctxengine/test/drivers/all";
+import { tempFolder } from "@ctxengine/test/files";
 import { LONG } from "@ctxengine/test/long";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it } from "vitest";
 import { orderRecord, setUp, textsOf } from "./fixtures.js";
 
 const PIXEL =
@@ -32,8 +30,7 @@ describe.each(cases)("%s with %s", (_name, id, driver, stream) => {
   }
 
   it("goes on after a restart on the file store, and stores nothing twice", async () => {
-    const folder = mkdtempSync(join(tmpdir(), "ctxengine-adapters-"));
-    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const folder = tempFolder();
     const first = await start({ ...SMALL, store: fileStore(folder) });
     await lookUp(first.agent, "a", "b", "huge", "c", "d");
     await first.host.dispose();

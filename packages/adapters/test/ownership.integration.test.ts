@@ -1,11 +1,10 @@
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readdirSync } from "node:fs";
 import { contextCheckpointer, contextMiddleware } from "@ctxengine/adapters/langchain";
 import { createContextHost, fileStore } from "@ctxengine/core";
 import { postgresStore } from "@ctxengine/store-postgres";
 import { DRIVERS } from "@ctxengine/test/drivers/all";
 import { langChainModel } from "@ctxengine/test/drivers/frameworks";
+import { tempFolder } from "@ctxengine/test/files";
 import { newSchema, serverUrl, sql } from "@ctxengine/test/postgres";
 import { MemorySaver } from "@langchain/langgraph";
 import { createAgent, tool } from "langchain";
@@ -18,8 +17,7 @@ const connectionString = await serverUrl();
 /** Each gives a way to connect, and one to list all that is stored. */
 const STORES = {
   files() {
-    const folder = mkdtempSync(join(tmpdir(), "ctxengine-deletes-"));
-    onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+    const folder = tempFolder();
     const list = async () => readdirSync(folder, { recursive: true }).filter((name) => name.includes("/"));
     return { connect: () => fileStore(folder), list };
   },

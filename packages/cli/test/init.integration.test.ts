@@ -1,24 +1,15 @@
-import { execFile } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { LONG } from "@ctxengine/test/long";
 import { longMessage, QUESTION } from "@ctxengine/test/openclaw/conversation";
 import { OVERFLOW } from "@ctxengine/test/openclaw/mock";
 import { NEWER, startOpenClaw } from "@ctxengine/test/openclaw/openclaw";
+import { run } from "@ctxengine/test/workspace";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 
 const PACKAGES = join(import.meta.dirname, "../..");
 const root = mkdtempSync(join(tmpdir(), "ctxengine-init-"));
-
-async function run(cwd, command, ...args) {
-  const env = { ...process.env, NO_COLOR: "1" };
-  const { stdout } = await promisify(execFile)(command, args, { cwd, env }).catch((error) => {
-    throw new Error(`${error.message}\n${error.stdout}`);
-  });
-  return stdout;
-}
 
 beforeAll(async () => {
   for (const name of ["plugin-sdk", "legacy-engine", "core", "conformance"]) {

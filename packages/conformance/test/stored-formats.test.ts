@@ -1,8 +1,8 @@
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { fileStore, importSession, memoryStore } from "@ctxengine/core";
+import { tempFolder } from "@ctxengine/test/files";
 import {
   allMessages,
   ask,
@@ -12,11 +12,10 @@ import {
 } from "@ctxengine/test/stored-formats/expectations";
 import { FACT, PLUGINS, turnOf } from "@ctxengine/test/stored-formats/scenario";
 import { standaloneEngine } from "@ctxengine/test/stored-formats/standalone";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 
 function copyOf(folder) {
-  const copy = mkdtempSync(join(tmpdir(), "ctxengine-fixture-"));
-  onTestFinished(() => rmSync(copy, { recursive: true }));
+  const copy = tempFolder();
   cpSync(folder, copy, { recursive: true });
   return copy;
 }

@@ -1,6 +1,3 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import {
   createContextHost,
   exportSession,
@@ -11,6 +8,7 @@ import {
   readCallSummary,
 } from "@ctxengine/core";
 import { blocksOf } from "@ctxengine/plugin-sdk";
+import { tempFolder } from "@ctxengine/test/files";
 import { expect, it, onTestFinished } from "vitest";
 
 const systemPrompt = `Be brief. ${"The house rules are long. ".repeat(40)}`;
@@ -46,8 +44,7 @@ async function talk(session, turns, sent = []) {
 }
 
 it("gives back each prompt as it was sent, across cuts, clips and a restart with another budget", async () => {
-  const folder = mkdtempSync(join(tmpdir(), "ctxengine-calls-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = tempFolder();
   const sent = [];
   for (const tokenBudget of [3_000, 5_000]) {
     const { host, session } = await open(fileStore(folder), { tokenBudget });

@@ -1,8 +1,6 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { createO200kCounter, fileStore, memoryStore } from "@ctxengine/core";
 import { delegateCompactionToRuntime } from "@ctxengine/plugin-sdk";
+import { tempFolder } from "@ctxengine/test/files";
 import { onVirtualClock } from "@ctxengine/test/virtual-time";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { calls, chat, fail, gate, never, open, reply, result, spy, texts, user, words } from "./support.js";
@@ -57,8 +55,7 @@ describe("native compaction", () => {
   });
 
   it("rotates to a successor file, and reopens under the same id to the same prompt", async () => {
-    const folder = mkdtempSync(join(tmpdir(), "ctxengine-"));
-    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const folder = tempFolder();
     const { host, session } = await open({ store: fileStore(folder), tokenBudget: 2_000 });
     await session.append(chat(10));
     const first = await session.compact();

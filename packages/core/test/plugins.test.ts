@@ -1,5 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import {
   createContextHost,
@@ -9,13 +8,13 @@ import {
   removePlugin,
 } from "@ctxengine/core";
 import { defineEnginePlugin, hostServices } from "@ctxengine/plugin-sdk";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { tempFolder } from "@ctxengine/test/files";
+import { describe, expect, it } from "vitest";
 import { z } from "zod";
 import { exchange, fail, makeHost, open, spy, texts } from "./support.js";
 
 function folderWith(files) {
-  const folder = mkdtempSync(join(tmpdir(), "ctxengine-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = tempFolder();
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), text);

@@ -1,9 +1,9 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { createContextHost, fileStore, memoryStore, scopeOfSession } from "@ctxengine/core";
 import rag from "@ctxengine/engine-rag";
 import { textOf } from "@ctxengine/plugin-sdk";
+import { tempFolder } from "@ctxengine/test/files";
 import { expect, it, onTestFinished } from "vitest";
 
 const REMEMBERS = { engine: rag, config: { plugins: { slots: { memory: "rag" } } } };
@@ -49,8 +49,7 @@ it("stops serving a handle with no scope once the session has one", async () => 
 });
 
 it("lists a scope's sessions, and leaves no byte of it after a delete", async () => {
-  const folder = mkdtempSync(join(tmpdir(), "ctxengine-scopes-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = tempFolder();
   const deleted = [];
   const plugins = [{ id: "files", register: (api) => api.onDelete((what) => void deleted.push(what)) }];
   const host = hostWith({ ...REMEMBERS, plugins, store: fileStore(folder) });
@@ -112,8 +111,7 @@ it("reads the current branch while another host holds the session", async () => 
 });
 
 it.each(["memory", "file"])("pages through a scope's sessions in the %s store", async (kind) => {
-  const dir = mkdtempSync(join(tmpdir(), "scopes-"));
-  onTestFinished(() => rmSync(dir, { recursive: true }));
+  const dir = tempFolder();
   const store = kind === "file" ? fileStore(dir) : memoryStore();
   const host = hostWith({ store });
   for (const id of ["d", "b", "c", "a"])

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, readdirSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it, onTestFinished } from "vitest";
+import { tempFolder } from "@ctxengine/test/files";
+import { expect, it } from "vitest";
 
 const packages = join(import.meta.dirname, "../..");
 
@@ -45,8 +45,7 @@ const PROGRAM = `
   }));`;
 
 it("two installed copies share the registry, native compaction and errors", () => {
-  const root = mkdtempSync(join(tmpdir(), "ctxengine-copies-"));
-  onTestFinished(() => rmSync(root, { recursive: true }));
+  const root = tempFolder();
   install(join(root, "one"));
   install(join(root, "two"));
   writeFileSync(join(root, "main.mjs"), PROGRAM);

@@ -1,6 +1,3 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { checkEngine, checkPrompt, formatEngineReport } from "@ctxengine/conformance";
 import { scriptedModel } from "@ctxengine/conformance/testing";
 import { createContextHost, fileStore, memoryStore } from "@ctxengine/core";
@@ -8,6 +5,7 @@ import rag, { stage as recall } from "@ctxengine/engine-rag";
 import rollingWindow from "@ctxengine/engine-rolling-window";
 import summarizing, { stage as summaries } from "@ctxengine/engine-summarizing";
 import { hostServices, textOf, windowEngine } from "@ctxengine/plugin-sdk";
+import { tempFolder } from "@ctxengine/test/files";
 import { describe, expect, it, onTestFinished } from "vitest";
 
 const BUDGET = 2_000;
@@ -240,8 +238,7 @@ it("recalls nothing that was rewound, and carries none of it", async () => {
 });
 
 it("stores no row for a turn", async () => {
-  const folder = mkdtempSync(join(tmpdir(), "ctxengine-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = tempFolder();
   let rows;
   const probe = {
     id: "test",

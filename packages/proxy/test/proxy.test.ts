@@ -1,10 +1,10 @@
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { createContextHost, fileStore, memoryStore } from "@ctxengine/core";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { tempFolder } from "@ctxengine/test/files";
+import { describe, expect, it } from "vitest";
 import { longChat, proxyTo, recorder, send } from "./support.js";
 
 const CHAT = "/v1/chat/completions";
@@ -151,8 +151,7 @@ describe("a conversation", () => {
   });
 
   it("is its owner's alone, holds no key, and expires", async () => {
-    const folder = mkdtempSync(join(tmpdir(), "ctxengine-proxy-"));
-    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const folder = tempFolder();
     const upstream = await recorder();
     const first = await proxyTo(upstream.origin, { store: fileStore(folder) });
     await send(first.url, CHAT, chatBody(HELLO), { authorization: "Bearer sk-hidden" });

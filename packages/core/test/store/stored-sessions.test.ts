@@ -1,7 +1,6 @@
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readdirSync } from "node:fs";
 import { exportSession, fileStore, importSession, memoryStore } from "@ctxengine/core";
+import { tempFolder } from "@ctxengine/test/files";
 import { ask, reopen } from "@ctxengine/test/stored-formats/expectations";
 import {
   converse,
@@ -11,11 +10,10 @@ import {
   QUESTION,
   SCOPE,
 } from "@ctxengine/test/stored-formats/scenario";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it } from "vitest";
 
 it("a deletion takes the vectors, the notes in the scope and every file", async () => {
-  const dir = mkdtempSync(join(tmpdir(), "ctxengine-store-"));
-  onTestFinished(() => rmSync(dir, { recursive: true }));
+  const dir = tempFolder();
   const store = fileStore(dir);
   const host = hostFor("rag", store, { embedder: embedderNoting() });
   await converse(await host.session("chat", { scope: SCOPE }));

@@ -1,16 +1,15 @@
 import { spawn } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { fileStore } from "@ctxengine/core";
+import { tempFolder } from "@ctxengine/test/files";
 import { onTestFinished } from "vitest";
 
 export * from "@ctxengine/conformance/store-suite/support";
 
 export function scratchStore() {
-  const dir = mkdtempSync(join(tmpdir(), "ctxengine-store-"));
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
+  const dir = tempFolder();
   const damages = [];
   return {
     dir,
