@@ -5,6 +5,6 @@ export { paidForInput } from "./bill/spending.js";
 export { BlindStepMeter, type BlindSteps } from "./measure/blind-steps.js";
 export { sharedPrefixLength } from "./measure/prefix.js";
 export { namesIn, referencesAt, searchableText } from "./measure/references.js";
-export { identify } from "./replay/conversation.js";
+export { identify } from "./transcripts/identify.js";
 export { replayEngine } from "./replay/engine.js";
 export { createSharedCounter } from "./measure/calls.js";

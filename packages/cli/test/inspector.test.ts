@@ -8,7 +8,7 @@ import { statusHistoryOf, promptAt, statusesAt } from "../src/inspector/data.js"
 import { ReportBuilder } from "../src/inspector/report-builder.js";
 import { inspectStored } from "../src/inspector/stored.js";
 import { BUILT_IN_ENGINES, loadEngine } from "../src/host/load-engine.js";
-import { identify } from "../src/replay/conversation.js";
+import { identify } from "../src/transcripts/identify.js";
 import { replayEngine } from "../src/replay/engine.js";
 import { snapshot } from "./support/command.js";
 import { falseFates } from "./support/fates.js";

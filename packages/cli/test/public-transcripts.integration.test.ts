@@ -2,7 +2,7 @@ import { dataFile } from "@ctxengine/bench";
 import { LONG } from "@ctxengine/test/long";
 import { describe, it } from "vitest";
 import { BUILT_IN_ENGINES } from "../src/host/load-engine.js";
-import { identify } from "../src/replay/conversation.js";
+import { identify } from "../src/transcripts/identify.js";
 import { readTranscriptFile } from "../src/transcripts/file.js";
 import { expectSoundReplay } from "./support/sessions.js";
 

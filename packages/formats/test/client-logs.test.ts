@@ -197,6 +197,23 @@ describe.each(
   });
 });
 
+it("reads a time and a number of turns that are strings of digits", () => {
+  const timestamp = "1772359200000";
+  const message = (role, content) => ({
+    type: "response_item",
+    timestamp,
+    payload: { type: "message", role, content },
+  });
+  const { said, replies } = read([
+    message("user", "Sow"),
+    message("assistant", "Sown"),
+    message("user", "Typo"),
+    { type: "event_msg", payload: { type: "thread_rolled_back", num_turns: "1" } },
+  ]);
+  expect(said).toEqual(["user: Sow", "assistant: Sown"]);
+  expect(replies[0].timestamp).toBe(1_772_359_200_000);
+});
+
 it("reads Copilot CLI's events, without its subagents", () => {
   const event = (type, data) => ({ type, data, timestamp: "2026-03-01T10:00:00Z" });
   const toolRequests = ["a", "b"].map((toolCallId) => ({

@@ -55,7 +55,7 @@ type Contender = (
 ) => Promise<void> | void;
 
 const ours: Contender = async ({ conversation, format }, _, onPrompt) => {
-  await replayEngine([identify(conversation)], {
+  const { fallbacks } = await replayEngine([identify(conversation)], {
     engine: workingSet,
     budget: "auto",
     format,
@@ -63,6 +63,8 @@ const ours: Contender = async ({ conversation, format }, _, onPrompt) => {
     counter,
     onCall: ({ prompt, historyLength }) => onPrompt(prompt.messages, historyLength),
   });
+  if (fallbacks > 0)
+    throw new Error(`legacy made ${fallbacks} of the prompts, so they are not the working set's.`);
 };
 
 const cliff =

@@ -17,7 +17,7 @@ function Link({ row, go }: { row: Row; go: Go }): JSX.Element {
   );
 }
 
-/** The first place at which a prompt reads otherwise than the one before, and the recorded reason. */
+/** The first message that differs from the previous prompt's, and the recorded reason. */
 export function CacheBreak({ moment, go }: Props): JSX.Element | null {
   const { conversation, run, callIndex } = moment;
   const { was, now } = firstChangeRows(moment) ?? {};

@@ -9,8 +9,7 @@ import { type Message, type ToolCallBlock, toolCallsOf, type ToolDefinition } fr
 import { openStore } from "../host/open-store.js";
 import { engineOf, loadSetup, loggerTo } from "../host/setup.js";
 import { describeError } from "../output/errors.js";
-import { type ChatModel, connect } from "./model.js";
-import { type ChatOptions, outputTokensOf } from "./options.js";
+import { type ChatModel, connect, type ChatOptions, outputTokensOf } from "./model.js";
 import { READ_TOOL, readInside } from "./read-tool.js";
 import { noteOf, type Screen } from "./screen.js";
 

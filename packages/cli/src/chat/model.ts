@@ -11,7 +11,22 @@ import {
 import type { Llm, Message, ToolDefinition } from "@ctxengine/plugin-sdk";
 import type { OpenAI } from "openai";
 import { connectTo } from "../host/model-client.js";
-import { type ChatOptions, outputTokensOf } from "./options.js";
+import type { Endpoint } from "../host/model-flags.js";
+
+export interface ChatOptions extends Endpoint {
+  window: number;
+  maxOutput?: number;
+  engine?: string;
+  config?: string;
+  session: string;
+  store: string;
+  system?: string;
+  files?: string;
+}
+
+export function outputTokensOf({ maxOutput, window }: ChatOptions): number {
+  return maxOutput ?? Math.min(4_096, Math.ceil(window / 4));
+}
 
 export interface AskOptions {
   tools: readonly ToolDefinition[];
@@ -82,17 +97,11 @@ function anthropicModel(client: Anthropic, llm: Llm, options: ChatOptions): Chat
         },
         { signal },
       );
-      const {
-        role,
-        content,
-        usage,
-        stop_reason: reason,
-      } = await stream.on("text", (text) => onText(text)).finalMessage();
-      return {
-        reply: fromAnthropic([{ role, content }]).messages[0]!,
-        usage,
-        cutOff: reason === "max_tokens",
-      };
+      const { role, content, usage, stop_reason } = await stream
+        .on("text", (text) => onText(text))
+        .finalMessage();
+      const [reply] = fromAnthropic([{ role, content }]).messages;
+      return { reply: reply!, usage, cutOff: stop_reason === "max_tokens" };
     },
   };
 }

@@ -3,7 +3,7 @@ import type { Readable, Writable } from "node:stream";
 import { textOf } from "@ctxengine/plugin-sdk";
 import { describeError } from "../output/errors.js";
 import { Agent } from "./agent.js";
-import type { ChatOptions } from "./options.js";
+import type { ChatOptions } from "./model.js";
 import { gaugeOf, Screen } from "./screen.js";
 import { type Chat, runSlashCommand } from "./slash-commands.js";
 

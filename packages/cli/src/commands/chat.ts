@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { parseTokenCount } from "../arguments.js";
-import type { ChatOptions } from "../chat/options.js";
+import type { ChatOptions } from "../chat/model.js";
 import { addModelFlags } from "../host/model-flags.js";
 
 export function registerChat(program: Command): void {

@@ -4,9 +4,9 @@ import { BUILT_IN_ENGINES, engineIdOf } from "../host/load-engine.js";
 import { engineOf, loadPluginsOf, type Setup } from "../host/setup.js";
 import { createSharedCounter } from "../measure/calls.js";
 import { describeError } from "../output/errors.js";
-import { identify } from "../replay/conversation.js";
 import { replayEngine } from "../replay/engine.js";
 import { sampleTranscript } from "../replay/sample/index.js";
+import { identify } from "../transcripts/identify.js";
 import type { Finding } from "./finding.js";
 
 /** Each check depends on the one before it, so the first failure ends them. */

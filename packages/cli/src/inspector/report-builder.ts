@@ -1,11 +1,10 @@
 import { lookUpModel, type Prompt, type RecordedCall } from "@ctxengine/core";
 import type { Message, TokenCounter, ToolDefinition } from "@ctxengine/plugin-sdk";
 import { mapPaced } from "@ctxengine/plugin-sdk/internal";
-import { sharedPrefixLength } from "../measure/prefix.js";
-
 import { type MeasuredCall, NO_SCORE } from "../measure/calls.js";
+import { sharedPrefixLength } from "../measure/prefix.js";
 import { count, counted } from "../output/format.js";
-import type { IdentifiedConversation } from "../replay/conversation.js";
+import type { IdentifiedConversation } from "../transcripts/identify.js";
 import {
   toRanges,
   type Call,

@@ -1,16 +1,16 @@
 import { readFile } from "node:fs/promises";
 import { setImmediate } from "node:timers/promises";
 import { type ContextStore, type LogEntry, readCallSummary, type StoredMessage } from "@ctxengine/core";
-import type { Message } from "@ctxengine/plugin-sdk";
+import type { Message, TokenCounter } from "@ctxengine/plugin-sdk";
 import { engineIdOf } from "../host/load-engine.js";
 import { summaryModel, type ModelFlags } from "../host/model-flags.js";
 import { openStore } from "../host/open-store.js";
 import { loadSetup } from "../host/setup.js";
 import { engineFor, loadLog } from "../host/stored-session.js";
-
-import { CallMeter, createSharedCounter } from "../measure/calls.js";
+import { CallMeter, createSharedCounter, type ModelCall } from "../measure/calls.js";
 import { counted } from "../output/format.js";
 import { withProgress } from "../output/progress.js";
+import type { IdentifiedConversation } from "../transcripts/identify.js";
 import { titleOf } from "./conversations.js";
 import type { ConversationData, InspectorData } from "./data.js";
 import { reconstructCalls } from "./reconstruct.js";
@@ -77,6 +77,25 @@ async function inspect(
   return { title, notes: [...notes, ...damage], conversations: [conversation], awaitsMeasures };
 }
 
+/** Measures one engine's calls and builds the page's data, yielding to the event loop after each call. */
+async function buildData(
+  conversation: IdentifiedConversation,
+  calls: Iterable<ModelCall> | AsyncIterable<ModelCall>,
+  options: { counter: TokenCounter; readsText?: boolean; engine?: string; onCall?: () => void },
+): Promise<ConversationData> {
+  const { counter, readsText = true, engine, onCall } = options;
+  const builder = new ReportBuilder(conversation, counter, { findsQuotes: readsText });
+  await builder.readHistory();
+  const addCall = builder.startRun(engine);
+  const meter = new CallMeter(conversation, counter, readsText);
+  for await (const call of calls) {
+    addCall(meter.measure(call));
+    onCall?.();
+    await setImmediate();
+  }
+  return builder.toData();
+}
+
 async function fromRecord(
   store: ContextStore,
   id: string,
@@ -88,21 +107,16 @@ async function fromRecord(
   const o200k = createSharedCounter();
   const countMessage = (message: Message): number =>
     records[0]?.tokensOf.get(message) ?? o200k.countMessage(message);
-  const counter = { ...o200k, countMessage };
-  const builder = new ReportBuilder({ messages }, counter, { findsQuotes: !awaitsMeasures });
-  await builder.readHistory();
-  const addCall = builder.startRun();
-  const meter = new CallMeter({ messages }, counter, !awaitsMeasures);
-  let earlier: number | undefined;
-  for (const call of recordedCalls(records, entries)) {
-    earlier ??= messages.slice(0, call.historyLength).filter(({ role }) => role === "assistant").length;
-    addCall(meter.measure(call));
-    await setImmediate();
-  }
+  const conversation = await buildData({ messages }, recordedCalls(records, entries), {
+    counter: { ...o200k, countMessage },
+    readsText: !awaitsMeasures,
+  });
+  const beforeFirstCall = messages.slice(0, conversation.runs[0]!.calls[0]?.historyLength ?? 0);
+  const earlier = beforeFirstCall.filter(({ role }) => role === "assistant").length;
   const notes = ["Each call was recorded as it was made."];
   if (earlier)
     notes.push(`The conversation already had ${counted(earlier, "assistant message")} at the first.`);
-  return { notes, conversation: await builder.toData() };
+  return { notes, conversation };
 }
 
 async function fromLog(
@@ -118,28 +132,32 @@ async function fromLog(
   const compactions = entries.filter((entry) => entry.type === "compaction");
   const budget = flags.budget ?? compactions.findLast(({ madeFor }) => madeFor)?.madeFor?.tokens;
   const replies = messages.filter((message) => message.role === "assistant");
-  const conversation = { systemPrompt, messages, model: replies.findLast(({ model }) => model)?.model };
-  const counter = createSharedCounter();
-  const builder = new ReportBuilder(conversation, counter);
-  await builder.readHistory();
-  const addCall = builder.startRun(engineIdOf(engine));
-  const meter = new CallMeter(conversation, counter);
-  const options = { engine, setup, budget, systemPrompt, llm, mayBeResumed: id.startsWith("proxy/") };
-  await withProgress(engineIdOf(engine), replies.length + 1, async (step) => {
-    for await (const call of reconstructCalls(entries, options)) {
-      addCall(meter.measure(call));
-      step();
-    }
+  const model = replies.findLast((reply) => reply.model)?.model;
+  const calls = reconstructCalls(entries, {
+    engine,
+    setup,
+    budget,
+    systemPrompt,
+    llm,
+    mayBeResumed: id.startsWith("proxy/"),
   });
+  const engineId = engineIdOf(engine);
+  const conversation = await withProgress(engineId, replies.length + 1, (onCall) =>
+    buildData({ systemPrompt, messages, model }, calls, {
+      counter: createSharedCounter(),
+      engine: engineId,
+      onCall,
+    }),
+  );
 
   const notes = [
     `Reconstructed from the log, since no call was recorded: the messages, pins, branches and compactions (${compactions.length}) are the session's own.`,
-    `${engineIdOf(engine)} and the guard made the prompts again, ` +
+    `${engineId} and the guard made the prompts again, ` +
       (flags.budget
         ? "at the given budget."
         : `at the ${budget ? "last compaction's" : "default"} budget (set the real one with --budget).`),
     `The log has no ${systemPrompt === undefined ? "system prompt (inspect takes it with --system), " : ""}tools, pending messages or fallbacks.`,
     "The last call is the prompt that the session would send now.",
   ];
-  return { notes, conversation: await builder.toData() };
+  return { notes, conversation };
 }

@@ -5,7 +5,6 @@ import { createTokenCounter, MESSAGE_FRAMING_TOKENS, sum } from "@ctxengine/plug
 import { BlindStepMeter, type BlindSteps, type MessageList } from "./blind-steps.js";
 import { sharedPrefix, startsWith } from "./prefix.js";
 import type { Reference } from "./references.js";
-import { runningTotals } from "./sums.js";
 import { type WordsKept, WordsMeter } from "./words.js";
 
 /** One prompt, whether it was replayed from a transcript, reconstructed from a log, or recorded as it was sent. */
@@ -60,7 +59,8 @@ function weightedTokens(tokens: number, cached: number): number {
 export class CallMeter {
   private readonly blindSteps: BlindStepMeter;
   private readonly words: WordsMeter;
-  private readonly tokensBefore: number[];
+  /** For each index up to the last call's, the tokens of the history before it. */
+  private readonly tokensBefore = [0];
   private abandonedTokens = 0;
   private previous: MeasuredCall | undefined;
 
@@ -72,12 +72,13 @@ export class CallMeter {
   ) {
     this.blindSteps = new BlindStepMeter(conversation);
     this.words = new WordsMeter(conversation.messages);
-    this.tokensBefore = runningTotals(conversation.messages, counter.countMessage);
   }
 
   measure(call: ModelCall): MeasuredCall {
     const { prompt, historyLength, abandoned } = call;
     const { previous, tokensBefore } = this;
+    for (const message of this.conversation.messages.slice(tokensBefore.length - 1, historyLength))
+      tokensBefore.push(tokensBefore.at(-1)! + this.counter.countMessage(message));
     if (abandoned !== previous?.abandoned)
       this.abandonedTokens = sum(abandoned ?? [], (index) => tokensBefore[index + 1]! - tokensBefore[index]!);
     const rawTokens = this.fixedTokens(call) + tokensBefore[historyLength]! - this.abandonedTokens;

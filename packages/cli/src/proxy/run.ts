@@ -6,11 +6,10 @@ import { oneLine } from "../output/format.js";
 import { AttachedRun } from "./background/attached-run.js";
 import type { RunStatus } from "./background/channel.js";
 import { randomId } from "./background/connect.js";
-import type { Env } from "./clients/client.js";
+import { type Env, shellQuote } from "./clients/client.js";
 import { clientOf } from "./clients/index.js";
 import { bypassForLoopback } from "./network.js";
 import type { ProxySettings } from "./settings.js";
-import { shellQuote } from "./shell.js";
 import { describeTotals } from "./totals.js";
 
 function say(text: string): void {

@@ -6,7 +6,8 @@ import { paidForInput } from "../bill/spending.js";
 import { engineIdOf, type LoadedEngine } from "../host/load-engine.js";
 import { openHost, type Setup } from "../host/setup.js";
 import { CallMeter, type MeasuredCall } from "../measure/calls.js";
-import { replayConversation, type IdentifiedConversation } from "./conversation.js";
+import type { IdentifiedConversation } from "../transcripts/identify.js";
+import { replayConversation } from "./conversation.js";
 import { SimulatedClient } from "./simulated-client.js";
 import { Tally, type EngineTotals } from "./totals.js";
 

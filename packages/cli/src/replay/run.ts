@@ -12,7 +12,7 @@ import { openOutput } from "../output/file.js";
 import { count } from "../output/format.js";
 import { withProgress } from "../output/progress.js";
 import { readTranscriptFile, STANDARD_INPUT } from "../transcripts/file.js";
-import { identify } from "./conversation.js";
+import { identify } from "../transcripts/identify.js";
 import { replayEngine } from "./engine.js";
 import { sampleTranscript } from "./sample/index.js";
 import type { EngineTotals } from "./totals.js";

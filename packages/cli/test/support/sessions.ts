@@ -3,7 +3,7 @@ import { checkPrompt } from "@ctxengine/conformance";
 import { expect } from "vitest";
 import { ReportBuilder } from "../../src/inspector/report-builder.js";
 import { loadEngine } from "../../src/host/load-engine.js";
-import { identify } from "../../src/replay/conversation.js";
+import { identify } from "../../src/transcripts/identify.js";
 import { replayEngine } from "../../src/replay/engine.js";
 import { createSharedCounter } from "../../src/measure/calls.js";
 import { sampleTranscript } from "../../src/replay/sample/index.js";

@@ -32,7 +32,8 @@ export function activeBranch<Entry extends TreeEntry>(entries: readonly Entry[])
 
 /** Epoch milliseconds of an entry's time, as fields to spread into its message. */
 export function timeOf(timestamp: unknown): { timestamp?: number } {
-  const time = typeof timestamp === "string" ? Date.parse(timestamp) : timestamp;
+  const parse = (text: string): number => (/^\d{10,}$/.test(text) ? Number(text) : Date.parse(text));
+  const time = typeof timestamp === "string" ? parse(timestamp) : timestamp;
   return typeof time === "number" && Number.isFinite(time) ? { timestamp: time } : {};
 }
 

@@ -4,7 +4,6 @@ import { dirname, join } from "node:path";
 import spawn from "cross-spawn";
 import { bypassForLoopback, hidesLoopback, NETWORK_VARIABLE } from "../network.js";
 import { USER_FOLDERS } from "../settings.js";
-import { shellQuote } from "../shell.js";
 import {
   addressIn,
   type ClaudeSettings,
@@ -14,6 +13,7 @@ import {
   trustsProject,
 } from "./claude-settings.js";
 import {
+  shellQuote,
   ANTHROPIC,
   entryPath,
   type Env,

@@ -79,6 +79,10 @@ export function valuesOf(args: string[], ...names: string[]): string[] {
   });
 }
 
+export function shellQuote(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
 /** Empty for a file that cannot be read. */
 export function textOf(path: string): string {
   try {

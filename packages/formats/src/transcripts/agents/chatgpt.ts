@@ -52,7 +52,7 @@ function contentOf({ parts, text, result, content }: Wire): ContentBlock[] {
 function addMessage(builder: ConversationBuilder, message: Located, leftOut: LeftOut): void {
   const { id, author, content, recipient, metadata, create_time: seconds } = message.check(messageSchema);
   const { model_slug: model, user_context_message_data: profile } = recordOf(metadata);
-  builder.setTime(typeof seconds === "number" ? Math.round(seconds * 1000) : undefined).setModel(model);
+  builder.setTime(Math.round(Number(seconds ?? NaN) * 1000)).setModel(model);
   const blocks = contentOf(content);
 
   if (author.role === "system" || content.content_type.endsWith("_editable_context")) {

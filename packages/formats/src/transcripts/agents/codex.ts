@@ -75,7 +75,10 @@ function readCodex(records: Located[], leftOut: LeftOut): RecordedConversation[]
     if (isWrapped ? type === "response_item" : type !== undefined) readItem(payload, session, leftOut);
     else if (type === "compacted") readCompaction(payload, session, leftOut);
     else if (payload.fields.type === "thread_rolled_back")
-      leftOut.add("messages that were rolled back", rollBack(session.messages, payload.fields.num_turns));
+      leftOut.add(
+        "messages that were rolled back",
+        rollBack(session.messages, Number(payload.fields.num_turns)),
+      );
     else if (type === undefined || LINE_TYPES.has(type)) leftOut.add(NOT_SENT);
     else leftOut.unknown(type);
   }
@@ -137,8 +140,8 @@ function readCompaction(compaction: Located, session: ConversationBuilder, leftO
 }
 
 /** Takes the last turns off, and gives the number of their messages. */
-function rollBack(messages: Message[], turns: unknown): number {
-  if (typeof turns !== "number" || turns < 1) return 0;
+function rollBack(messages: Message[], turns: number): number {
+  if (!(turns >= 1)) return 0;
   const starts = messages.flatMap((message, index) => (startsTurn(message) ? [index] : []));
   return messages.splice(starts.slice(-turns)[0] ?? messages.length).length;
 }
