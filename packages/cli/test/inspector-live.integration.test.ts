@@ -142,7 +142,7 @@ it.skipIf(!CLIENTS && !CI).each(Object.keys(AGENTS))(
     );
 
     for (const [index, { text, body }] of received.entries()) {
-      const { systemPrompt, tools, made } = calls[index];
+      const { systemPrompt, tools, recorded } = calls[index];
       const sent = read(body);
       expect(systemPrompts[systemPrompt]).toBe(sent.systemPrompt);
       expect(toolLists[tools].map((tool) => tool.name)).toEqual(
@@ -151,7 +151,7 @@ it.skipIf(!CLIENTS && !CI).each(Object.keys(AGENTS))(
       expect(wordsIn(promptAt({ calls }, index).map((item) => items[item].message))).toEqual(
         wordsIn(sent.messages),
       );
-      expect(made).toMatchObject({ model: body.model, usage: { input: tokensOf(text) } });
+      expect(recorded).toMatchObject({ model: body.model, usage: { input: tokensOf(text) } });
     }
     expect(calls.flatMap(({ events }) => events.map(({ kind }) => kind))).toEqual(
       expect.arrayContaining(["compaction", "tool-step"]),
