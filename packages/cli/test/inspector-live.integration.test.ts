@@ -131,7 +131,7 @@ it.skipIf(!CLIENTS && !CI).each(Object.keys(AGENTS))(
     const list = await (await fetch(proxy.inspector)).text();
     for (const fact of ["Go through every &#60;module&#62;.", received[0].body.model, cwd])
       expect(list).toContain(fact);
-    const { items, systemPrompts, toolLists, verdicts, calls } = await vi.waitFor(
+    const { items, systemPrompts, toolLists, statuses, calls } = await vi.waitFor(
       async () => {
         const page = await (await fetch(proxy.inspector + /href="([^"]+)/.exec(list)[1])).text();
         const [shown] = JSON.parse(/"application\/json">(.*?)<\/script>/s.exec(page)[1]).conversations;
@@ -156,7 +156,7 @@ it.skipIf(!CLIENTS && !CI).each(Object.keys(AGENTS))(
     expect(calls.flatMap(({ events }) => events.map(({ kind }) => kind))).toEqual(
       expect.arrayContaining(["compaction", "tool-step"]),
     );
-    expect(verdicts.map(({ fate }) => fate)).toContain("recalled");
+    expect(statuses.map(({ fate }) => fate)).toContain("recalled");
     expect(calls[0].budget).toBeLessThan(25_000);
     expect(calls.at(-1).budget).toBeGreaterThan(30_000);
   },
