@@ -17,7 +17,6 @@ const SESSION_HEADERS = [
   "x-opencode-session-id",
   "x-session-id",
 ];
-const BILLING_HEADER = "x-anthropic-billing-header";
 /** A hash of the credentials that own a conversation with a session header. */
 const OWNER = "owner/1";
 /** How many of a conversation's last messages its next request may lack, as after a side call or an edit. */
@@ -27,7 +26,13 @@ const RECENT = { conversations: 256, bytes: 32 * 2 ** 20, perCaller: 4 };
 const WINDOW_OVERLAP = 3;
 
 /** Who sent a request, from its headers and route. */
-export type Caller = [credentials: unknown[], session: [id: unknown, agent: unknown], route: string];
+export interface Caller {
+  credentials: unknown[];
+  /** The client's own names for its session, and for a subagent in it. */
+  sessionId: string | undefined;
+  agentId: string | undefined;
+  route: string;
+}
 
 interface Recent {
   caller: string;
@@ -37,8 +42,19 @@ interface Recent {
 }
 
 export function callerOf(headers: IncomingHttpHeaders, route: string): Caller {
-  const session = SESSION_HEADERS.map((name) => headers[name]).find(Boolean);
-  return [CREDENTIALS.map((name) => headers[name]), [session, headers["x-claude-code-agent-id"]], route];
+  // Node joins a repeated header into one string, but for `set-cookie`.
+  const text = (name: string): string | undefined => headers[name] as string | undefined;
+  return {
+    credentials: CREDENTIALS.map(text),
+    sessionId: SESSION_HEADERS.map(text).find(Boolean),
+    agentId: text("x-claude-code-agent-id"),
+    route,
+  };
+}
+
+/** Stored conversations are named after this, so its form must not change. */
+function factsOf({ credentials, sessionId, agentId, route }: Caller): unknown[] {
+  return [credentials, [sessionId, agentId], route];
 }
 
 function digest(facts: unknown[]): string {
@@ -47,7 +63,7 @@ function digest(facts: unknown[]): string {
 
 /** A name that only this key can reach. The first message tells a conversation from title calls and subagents. */
 export function privateIdOf(caller: Caller, { shape, items }: ModelCall): string {
-  return SESSION_PREFIX + digest([...caller, openingOf(shape, items)]);
+  return SESSION_PREFIX + digest([...factsOf(caller), openingOf(shape, items)]);
 }
 
 /** Both lists are the same up to their first reply, so the name of one need not be worked out again for the other. */
@@ -110,12 +126,12 @@ export class Conversations {
       : (callersRecent.find(([, recent]) => isWindowOf(recent.items, items)) ?? []);
     const id = earlier?.id ?? (await this.findStored(caller, call, name));
     if (earlierName) this.recent.delete(earlierName);
-    this.recent.set(name, { caller: digest(caller), id, body, items });
+    this.recent.set(name, { caller: digest(factsOf(caller)), id, body, items });
     return this.host.session(id);
   }
 
   private recentOf(caller: Caller): [string, Recent][] {
-    const key = digest(caller);
+    const key = digest(factsOf(caller));
     return [...this.recent.entries()]
       .filter(([, recent]) => recent.caller === key)
       .slice(0, RECENT.perCaller);
@@ -125,15 +141,11 @@ export class Conversations {
    * A login's token changes while its session header stays. So a conversation with such a header is stored under a
    * name without the key, and passes to another key only with a request that carries it.
    */
-  private async findStored(
-    [credentials, named, route]: Caller,
-    call: ModelCall,
-    privateId: string,
-  ): Promise<string> {
-    if (!named[0] || (await this.hasHistory(privateId))) return privateId;
-    const id = privateIdOf([[], named, route], call);
+  private async findStored(caller: Caller, call: ModelCall, privateId: string): Promise<string> {
+    if (!caller.sessionId || (await this.hasHistory(privateId))) return privateId;
+    const id = privateIdOf({ ...caller, credentials: [] }, call);
     const session = await this.host.session(id);
-    const callerHash = digest([credentials, id]);
+    const callerHash = digest([caller.credentials, id]);
     return session.exclusive(async (tree) => {
       const owner = await tree.note(OWNER);
       if (owner === callerHash) return id;
@@ -150,14 +162,4 @@ export class Conversations {
   private async hasHistory(id: string): Promise<boolean> {
     return (await (await this.host.session(id)).history({ limit: 1 })).length > 0;
   }
-}
-
-/** Claude Code's first system block changes with each request, and is no part of what the model sees. */
-export function splitBilling(body: Json): { rest: Json; restore: (fitted: Json) => Json } {
-  const [first, ...system] = Array.isArray(body.system) ? body.system : [];
-  if (!String(first?.text).startsWith(BILLING_HEADER)) return { rest: body, restore: (fitted) => fitted };
-  return {
-    rest: { ...body, system },
-    restore: (fitted) => ({ ...fitted, system: [first, ...fitted.system] }),
-  };
 }

@@ -25,16 +25,16 @@ function folderIn({
 /** What the inspector's list says of a request's conversation. */
 export function labelOf(
   { headers, folder }: Pick<Forwarded, "headers" | "folder">,
-  [session, agent]: Caller[1],
+  { sessionId, agentId }: Caller,
   prompt: Parameters<typeof folderIn>[0],
   tools: readonly ToolDefinition[],
 ): CallLabel {
   const parent = headers["x-parent-session-id"] ?? headers["x-codex-parent-thread-id"];
-  const named = parent ?? session;
+  const named = parent ?? sessionId;
   // A reply's schema is counted as a tool, and is none.
   const hasTools = tools.some(({ name }) => name !== "response_format");
   // An agent's calls for a title or a summary offer no tools. Nor does a plain chat, which then has no main one.
-  const kind = (parent ?? agent) ? "subagent" : hasTools || !named ? "main" : "side call";
+  const kind = (parent ?? agentId) ? "subagent" : hasTools || !named ? "main" : "side call";
   return {
     client: clientOf(headers) ?? /^[^/ ]{1,40}/.exec(headers["user-agent"] ?? "")?.[0],
     folder: folder ?? folderIn(prompt),

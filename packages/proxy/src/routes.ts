@@ -11,10 +11,11 @@ const UNREAD_APIS = new Map([
   ["Gemini's API", /:(?:stream)?generateContent$/i],
   ["Ollama's own API", /\/api\/(?:chat|generate)$/],
 ]);
+const BILLING_HEADER = "x-anthropic-billing-header";
 
-/** A body as its API is read, and the way back to the form that the client sent. */
-interface Split {
-  rest: Json;
+/** A body as its API's record reads it, and the way back to the form that the client sent. */
+export interface NormalizedBody {
+  body: Json;
   restore: (fitted: Json) => Json;
 }
 
@@ -32,9 +33,20 @@ export function unreadApiOf(path: string): string | undefined {
   return [...UNREAD_APIS].find(([, pattern]) => pattern.test(routeOf(path)))?.[0];
 }
 
-/** Vertex names the model in the path, and refuses it in the body. */
-export function splitModel(path: string, { rest, restore }: Split): Split {
+/**
+ * Claude Code's first system block changes with each request, and is no part of what the model sees.
+ * Vertex names the model in the path, and refuses it in the body.
+ */
+export function normalizeBody(path: string, sent: Json): NormalizedBody {
+  const [billing, ...system] = Array.isArray(sent.system) ? sent.system : [];
+  const hasBilling = String(billing?.text).startsWith(BILLING_HEADER);
   const model = VERTEX_MESSAGES.exec(routeOf(path))?.[1];
-  if (!model) return { rest, restore };
-  return { rest: { ...rest, model }, restore: (fitted) => restore({ ...fitted, model: rest.model }) };
+  return {
+    body: { ...sent, ...(hasBilling && { system }), ...(model && { model }) },
+    restore: (fitted) => ({
+      ...fitted,
+      ...(hasBilling && { system: [billing, ...fitted.system] }),
+      ...(model && { model: sent.model }),
+    }),
+  };
 }

@@ -9,7 +9,7 @@ import { isLoopback, Rejection } from "./access.js";
 const HOP_BY_HOP = `connection keep-alive proxy-authenticate proxy-authorization proxy-connection te trailer
   transfer-encoding upgrade expect host`.split(/\s+/);
 /** A model may think for longer than any default. The client's own timeout holds. */
-const PATIENCE = { headersTimeout: 0, bodyTimeout: 0 };
+const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 
 export interface Forwarded {
   method: string;
@@ -52,7 +52,7 @@ export class Refusal extends Error {
 }
 
 /** An answer that breaks off is the upstream's failure, and no reason to send the request again. */
-export async function* unbroken(body: Readable, signal: AbortSignal): AsyncGenerator<Uint8Array> {
+export async function* withBreakAs502(body: Readable, signal: AbortSignal): AsyncGenerator<Uint8Array> {
   try {
     yield* body;
   } catch (error) {
@@ -72,9 +72,9 @@ function isInExemptRange(hostname: string, noProxy = ""): boolean {
 /** Leaves the machine as the client would have: through the HTTP proxy that the environment names, if any. */
 function agentFor({ hostname }: URL): Dispatcher {
   const variable = (name: string): string | undefined => process.env[name] || process.env[name.toUpperCase()];
-  if (isLoopback(hostname) || isInExemptRange(hostname, variable("no_proxy"))) return new Agent(PATIENCE);
+  if (isLoopback(hostname) || isInExemptRange(hostname, variable("no_proxy"))) return new Agent(NO_TIMEOUTS);
   return new EnvHttpProxyAgent({
-    ...PATIENCE,
+    ...NO_TIMEOUTS,
     httpProxy: variable("http_proxy") || variable("all_proxy")?.replace(/^socks5h:/, "socks5:"),
     // Most proxies open a tunnel to port 443 only.
     proxyTunnel: false,
