@@ -50,7 +50,10 @@ const definitions = new WeakMap<object, ToolDefinition>();
 
 function fieldsOf(message: BaseMessage): Item {
   const fields: Item = {};
-  for (const field of FIELDS) if (field in message) fields[field] = message[field as keyof BaseMessage];
+  for (const field of FIELDS) {
+    const value: unknown = message[field as keyof BaseMessage];
+    if (value !== undefined) fields[field] = value;
+  }
   return fields;
 }
 

@@ -17,38 +17,49 @@ export interface ListShape {
   incidental?: readonly string[];
 }
 
-/** What a list leaves for the session's next one, which mostly repeats it. */
+/** What the session's next list can reuse, since it mostly repeats this one. */
 export interface KnownList {
   shape: ListShape;
-  rounds: readonly Round[];
-  ids: readonly string[];
-  /** Only the rounds that were asked for. */
-  converted: ReadonlyMap<number, Conversation>;
+  rounds: readonly HashedRound[];
+  /** By index, only the rounds that were asked for. */
+  converted: ReadonlyMap<number, ConvertedRound>;
   bytes: number;
 }
 
-/** A reply and all that follows it up to the next. The first is what precedes any reply. */
-interface Round {
-  /** Made when it is first needed, since a caller may change its items in place. It shares their strings. */
-  copy?: readonly unknown[];
-  bytes?: number;
+// Here a round is a reply and all that follows it up to the next. Round 0 is what precedes the first reply.
+// A caller may change its items in place, so the next list is compared with copies, which share their strings.
+
+interface HashedRound {
+  id: string;
+  bytes: number;
+  copy: readonly unknown[] | undefined;
 }
 
+interface ConvertedRound {
+  conversation: Conversation;
+  copy: readonly unknown[];
+}
+
+/** Hashing yields to the event loop after this much. */
 const BYTES_AT_ONCE = 500_000;
-/** How many of the caller's items may be missing from a prompt in a row before the rest is no longer looked for. */
-const LONGEST_GAP = 64;
+/** `ownItems` skips at most this many items that a prompt left out in a row. */
+const MAX_GAP = 64;
 
 export function opensWithAssistant(item: Item): boolean {
   return item.role === "assistant";
 }
 
-/** Each call compares all of its list with the last one, and for plain data this is quicker than `dequal`. */
-function isSame(copy: unknown, value: unknown): boolean {
+/**
+ * Deep equality, but for the values of the items' `skipped` fields. Each call compares all of its list with the
+ * last one, and for plain data this is quicker than `dequal`.
+ */
+function isSame(copy: unknown, value: unknown, skipped?: readonly string[]): boolean {
   if (copy === value) return true;
   if (typeof copy !== "object" || typeof value !== "object" || copy === null || value === null) return false;
   if (Array.isArray(copy)) {
     if (!Array.isArray(value) || copy.length !== value.length) return false;
-    for (let index = 0; index < copy.length; index++) if (!isSame(copy[index], value[index])) return false;
+    for (let index = 0; index < copy.length; index++)
+      if (!isSame(copy[index], value[index], skipped)) return false;
     return true;
   }
   if (copy.constructor !== Object || value.constructor !== Object) return dequal(copy, value);
@@ -56,7 +67,8 @@ function isSame(copy: unknown, value: unknown): boolean {
   const fields = Object.keys(value);
   for (const field of fields) {
     const known = (copy as Item)[field];
-    if (!isSame(known, (value as Item)[field]) || (known === undefined && !(field in copy))) return false;
+    if (known === undefined && !(field in copy)) return false;
+    if (!skipped?.includes(field) && !isSame(known, (value as Item)[field])) return false;
   }
   return Object.keys(copy).length === fields.length;
 }
@@ -65,9 +77,10 @@ function isSame(copy: unknown, value: unknown): boolean {
 export class ListReader implements MessageList {
   readonly ids: string[] = [];
   private readonly items: readonly unknown[];
+  /** The index of each round's first item. */
   private readonly starts = [0];
-  private readonly rounds: Round[] = [];
-  private readonly converted = new Map<number, Conversation>();
+  private readonly rounds: HashedRound[] = [];
+  private readonly converted = new Map<number, ConvertedRound>();
   private readonly previous: KnownList | undefined;
 
   /** `isImmutable` says that nobody changes these items, and that none is nested too deeply. They are then not copied. */
@@ -78,6 +91,7 @@ export class ListReader implements MessageList {
     private readonly isImmutable = false,
   ) {
     this.items = items = [...items];
+    // The converter throws an error that names the item.
     if (items.some((item) => typeof item !== "object" || item === null)) shape.read(items);
     if (previous?.shape === shape) this.previous = previous;
     for (let index = 1; index < items.length; index++)
@@ -106,22 +120,22 @@ export class ListReader implements MessageList {
   /** Fills `ids`, and returns what the session's next list can use again. */
   async hash(): Promise<KnownList> {
     for (let next = 0; (next = this.hashFrom(next)) < this.starts.length;) await setImmediate();
-    const { shape, rounds, ids, converted } = this;
-    return { shape, rounds, ids, converted, bytes: sum(rounds, ({ bytes }) => bytes!) };
+    const { shape, rounds, converted } = this;
+    return { shape, rounds, converted, bytes: sum(rounds, ({ bytes }) => bytes) };
   }
 
-  /** The items of a prompt, with the caller's own object in the place of each that says the same. */
+  /** The items of a prompt, with each that equals one of the caller's replaced by that very object. */
   ownItems<Written>(written: readonly Written[]): Written[] {
     const indexes = [...this.converted.keys()].sort((a, b) => a - b);
-    const copies = indexes.flatMap((index) => this.copyOf(index));
+    const copies = indexes.flatMap((index) => this.converted.get(index)!.copy);
     const own = indexes.flatMap((index) => this.itemsOf(index)) as Written[];
     let end = copies.length;
     const matched = written.toReversed().map((item) => {
       const isAt = (index: number): boolean => isSame(copies[index], item);
-      for (let index = end - 1; index >= Math.max(0, end - LONGEST_GAP); index--)
+      for (let index = end - 1; index >= Math.max(0, end - MAX_GAP); index--)
         if (isAt(index)) return own[(end = index)]!;
       // What a cut carries over lies near the start.
-      for (let index = 0; index < Math.min(end - LONGEST_GAP, LONGEST_GAP); index++)
+      for (let index = 0; index < Math.min(end - MAX_GAP, MAX_GAP); index++)
         if (isAt(index)) return own[index]!;
       return item;
     });
@@ -130,21 +144,23 @@ export class ListReader implements MessageList {
 
   /** Hashes rounds for a few milliseconds, and returns the index of the next. */
   private hashFrom(index: number): number {
-    const { ids, previous, shape } = this;
+    const { ids, rounds, previous, shape } = this;
     for (let hashed = 0; index < this.starts.length && hashed < BYTES_AT_ONCE; index++) {
-      const round = this.roundAt(index);
-      const before = ids[index - 1];
-      if (round === previous?.rounds[index] && before === previous.ids[index - 1]) {
-        ids[index] = previous.ids[index]!;
-        continue;
+      const items = this.itemsOf(index);
+      const parentId = index > 0 ? ids[index - 1]! : "";
+      let round =
+        index === 0 || parentId === previous?.rounds[index - 1]?.id ? previous?.rounds[index] : undefined;
+      if (!round || !isSame(round.copy, items, shape.incidental)) {
+        // A host that is made for one request would have no use for a copy.
+        const copy = previous || this.isImmutable ? this.copyOf(items) : undefined;
+        // The opening is hashed by its messages, which leaves out the system text.
+        const content = index > 0 ? (copy ?? items) : this.round(0).map(canonicalForm);
+        const { id, bytes } = hashRound(parentId, content, shape.incidental);
+        round = { id, bytes, copy: copy ?? this.converted.get(index)?.copy };
+        hashed += bytes;
       }
-      // A host that is made for one request would have no use for a copy.
-      const items = previous || this.isImmutable ? this.copyOf(index) : this.itemsOf(index);
-      // The opening goes by its messages, which leaves out the system text.
-      const content = index > 0 ? items : this.round(0).map(canonicalForm);
-      const { id, bytes } = hashRound(before ?? "", content, shape.incidental);
-      ids[index] = id;
-      hashed += round.bytes = bytes;
+      rounds[index] = round;
+      ids[index] = round.id;
     }
     return index;
   }
@@ -153,35 +169,32 @@ export class ListReader implements MessageList {
     return this.items.slice(this.starts[index], this.starts[index + 1]);
   }
 
-  private roundAt(index: number): Round {
-    if (this.rounds[index]) return this.rounds[index];
-    const known = this.previous?.rounds[index];
-    return (this.rounds[index] = known?.copy && isSame(known.copy, this.itemsOf(index)) ? known : {});
-  }
-
-  private copyOf(index: number): readonly unknown[] {
-    const round = this.roundAt(index);
-    return (round.copy ??= this.isImmutable
-      ? this.itemsOf(index)
-      : this.itemsOf(index).map((item) => shallowEnough(item)));
+  private copyOf(items: readonly unknown[]): readonly unknown[] {
+    return this.isImmutable ? items : items.map((item) => shallowEnough(item));
   }
 
   private read(index: number): Conversation {
-    let read = this.converted.get(index);
-    if (!read) {
-      const isKnown = this.roundAt(index) === this.previous?.rounds[index];
-      read = (isKnown ? this.previous!.converted.get(index) : undefined) ?? this.convert(index);
-      this.converted.set(index, read);
+    let round = this.converted.get(index);
+    if (!round) {
+      const items = this.itemsOf(index);
+      round = this.previous?.converted.get(index);
+      if (!round || !isSame(round.copy, items)) round = this.convert(index, items);
+      this.converted.set(index, round);
     }
-    return read;
+    return round.conversation;
   }
 
-  private convert(index: number): Conversation {
+  private convert(index: number, items: readonly unknown[]): ConvertedRound {
+    const hashed = this.rounds[index];
+    // The copy of an earlier call may have other incidental fields.
+    const copy = (hashed !== this.previous?.rounds[index] && hashed?.copy) || this.copyOf(items);
+    if (hashed) hashed.copy ??= copy;
     try {
-      const read = this.shape.read(this.copyOf(index));
-      return { ...read, messages: withStandingContext(read.messages, index === 0) };
+      const conversation = this.shape.read(copy);
+      conversation.messages = withStandingContext(conversation.messages, index === 0);
+      return { conversation, copy };
     } catch (error) {
-      // Read whole, the list fails with the bad message's true place.
+      // Reading the whole list throws an error with the bad message's index in it.
       this.shape.read(this.items);
       throw error;
     }
