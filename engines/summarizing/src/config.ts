@@ -1,11 +1,11 @@
 import type { Claim } from "@ctxengine/plugin-sdk";
 import { z } from "zod";
 
-const share = (least: number, most: number, usual: number): z.ZodDefault<z.ZodNumber> =>
-  z.number().min(least).max(most).default(usual);
+const share = (min: number, max: number, byDefault: number): z.ZodDefault<z.ZodNumber> =>
+  z.number().min(min).max(max).default(byDefault);
 
 /** A compaction has to free at least this share of the budget, or the next would follow at once. */
-const LEAST_FREED_SHARE = 0.1;
+const MIN_FREED_SHARE = 0.1;
 
 export const configSchema = z
   .strictObject({
@@ -18,9 +18,9 @@ export const configSchema = z
     summaryShare: share(0.05, 0.4, 0.14).describe("The most that the summaries take together."),
     carryShare: share(0, 0.3, 0.08).describe("The most that carried instructions and identifiers take."),
   })
-  .refine((c) => c.keepShare + c.summaryShare + c.carryShare + LEAST_FREED_SHARE <= c.triggerShare + 1e-9, {
+  .refine((c) => c.keepShare + c.summaryShare + c.carryShare + MIN_FREED_SHARE <= c.triggerShare + 1e-9, {
     path: ["triggerShare"],
-    error: `must be at least ${LEAST_FREED_SHARE} above keepShare, summaryShare and carryShare together`,
+    error: `must be at least ${MIN_FREED_SHARE} above keepShare, summaryShare and carryShare together`,
   });
 
 export type Settings = z.output<typeof configSchema>;
@@ -29,47 +29,50 @@ export type SummarizingConfig = z.input<typeof configSchema>;
 /** What the shares come to, in tokens, for one budget. */
 export interface Sizes {
   /** How many summaries are in view at most, and the size of each. */
-  slots: number;
+  maxSummaries: number;
   summaryTokens: number;
   /** The text that one call of the summarizer may be given. */
   inputTokens: number;
 }
 
-const SLOTS = { least: 2, most: 8, usefulTokens: 250 };
+const SUMMARIES = { min: 2, max: 8, minUsefulTokens: 250 };
 /** A large budget is better spent on messages than on still longer summaries. */
-const MOST_SUMMARY_TOKENS = 1_500;
-const MOST_CARRY_TOKENS = 4_000;
+const MAX_SUMMARY_TOKENS = 1_500;
+const MAX_CARRY_TOKENS = 4_000;
 const INSTRUCTION_TOKENS = 300;
-const LEAST_INPUT_TOKENS = 200;
-/** Leaves room for a summarizer whose tokenizer counts higher than the host's. */
+const MIN_INPUT_TOKENS = 200;
+/** Leaves a margin for a summarizer whose tokenizer counts higher than the host's. */
 const WINDOW_USE = 0.85;
 
 /** What `[summary 1-40]` costs, with the lines around it. */
 const LABEL_TOKENS = 12;
 
-function slotsFor(tokens: number): number {
-  return Math.min(SLOTS.most, Math.max(SLOTS.least, Math.floor(tokens / SLOTS.usefulTokens)));
+function maxSummariesIn(tokens: number): number {
+  return Math.min(SUMMARIES.max, Math.max(SUMMARIES.min, Math.floor(tokens / SUMMARIES.minUsefulTokens)));
 }
 
 export function claimFor(budget: number, settings: Settings): Claim {
-  const tokens = Math.min(budget * settings.summaryShare, SLOTS.most * MOST_SUMMARY_TOKENS);
+  const tokens = Math.min(budget * settings.summaryShare, SUMMARIES.max * MAX_SUMMARY_TOKENS);
   return {
-    digest: tokens + slotsFor(tokens) * LABEL_TOKENS,
-    requests: Math.min(budget * settings.carryShare, MOST_CARRY_TOKENS),
+    digest: tokens + maxSummariesIn(tokens) * LABEL_TOKENS,
+    requests: Math.min(budget * settings.carryShare, MAX_CARRY_TOKENS),
     tail: budget * settings.keepShare,
     headroom: budget * (1 - settings.triggerShare),
   };
 }
 
-export function sizesFor(budget: number, room: number, settings: Settings): Sizes {
-  const slots = slotsFor(Math.min(room, budget * settings.summaryShare));
+export function sizesFor(budget: number, digestTokens: number, settings: Settings): Sizes {
+  const maxSummaries = maxSummariesIn(Math.min(digestTokens, budget * settings.summaryShare));
   const window = (settings.summarizerWindow ?? budget) * WINDOW_USE - INSTRUCTION_TOKENS;
   // Two summaries and their merger have to fit the summarizer's window.
-  const mergeable = Math.max(LEAST_INPUT_TOKENS / 2, window / 3);
-  const summaryTokens = Math.max(1, Math.floor(Math.min(room / slots - LABEL_TOKENS, mergeable)));
+  const mergeable = Math.max(MIN_INPUT_TOKENS / 2, window / 3);
+  const summaryTokens = Math.max(
+    1,
+    Math.floor(Math.min(digestTokens / maxSummaries - LABEL_TOKENS, mergeable)),
+  );
   return {
-    slots,
+    maxSummaries,
     summaryTokens,
-    inputTokens: Math.floor(Math.max(LEAST_INPUT_TOKENS, window - summaryTokens)),
+    inputTokens: Math.floor(Math.max(MIN_INPUT_TOKENS, window - summaryTokens)),
   };
 }

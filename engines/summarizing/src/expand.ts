@@ -1,12 +1,12 @@
 import { type HostServices, type LoggedMessage, markAsData, renderTranscript } from "@ctxengine/plugin-sdk";
 import { idOf, loadParts, renderSummary } from "./state.js";
 
-/** A search gives up its turn after this many messages, and says where to go on. */
-const MOST_SCANNED = 20_000;
-const MOST_CHARACTERS_PER_TOKEN = 8;
+/** A search stops after this many messages, and returns a cursor. */
+const MAX_SCANNED_MESSAGES = 20_000;
+const MAX_CHARACTERS_PER_TOKEN = 8;
 const PART_CHARACTERS = 240;
 
-/** A place in the log, and in the text of the message there. */
+/** A message in the log, and an offset in its text. */
 export interface Cursor {
   seq: number;
   offset: number;
@@ -29,9 +29,9 @@ async function* messagesIn(from: number, to: number, host: HostServices): AsyncG
   }
 }
 
-/** The longest start of `text` that was found to fit, never parting a surrogate pair. */
+/** The longest start of `text` that was found to fit, never splitting a surrogate pair. */
 function startOf(text: string, maxTokens: number, host: HostServices): string {
-  let start = text.slice(0, maxTokens * MOST_CHARACTERS_PER_TOKEN);
+  let start = text.slice(0, maxTokens * MAX_CHARACTERS_PER_TOKEN);
   for (let tokens = host.countText(start); tokens > maxTokens; tokens = host.countText(start)) {
     start = start.slice(0, Math.floor((start.length * maxTokens) / (tokens + 1)));
   }
@@ -42,21 +42,21 @@ async function readPage(request: Expansion, host: HostServices): Promise<{ lines
   const { from, to, cursor = { seq: from, offset: 0 }, maxTokens } = request;
   const query = request.query?.toLowerCase();
   const lines: string[] = [];
-  let room = maxTokens;
+  let tokensLeft = maxTokens;
   let scanned = 0;
   for await (const { seq, message } of messagesIn(Math.max(from, cursor.seq), to, host)) {
     request.signal?.throwIfAborted();
-    if (++scanned > MOST_SCANNED) return { lines, next: { seq, offset: 0 } };
+    if (++scanned > MAX_SCANNED_MESSAGES) return { lines, next: { seq, offset: 0 } };
     const whole = renderTranscript(message);
     if (!whole || (query && !whole.toLowerCase().includes(query))) continue;
 
     const offset = seq === cursor.seq ? cursor.offset : 0;
     const rest = whole.slice(offset);
-    const shown = startOf(rest, Math.max(0, room), host);
+    const shown = startOf(rest, Math.max(0, tokensLeft), host);
     if (shown !== rest && lines.length > 0) return { lines, next: { seq, offset } };
     lines.push(offset > 0 ? `> ${shown}` : shown);
     if (shown !== rest) return { lines, next: { seq, offset: offset + shown.length } };
-    room -= host.countText(shown) + 1;
+    tokensLeft -= host.countText(shown) + 1;
   }
   return { lines };
 }

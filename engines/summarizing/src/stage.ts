@@ -7,13 +7,13 @@ import {
   Summarizer,
 } from "@ctxengine/plugin-sdk";
 import { claimFor, type Settings, type Sizes, sizesFor } from "./config.js";
-import { groupForMerging, mergerOf } from "./layers.js";
-import { type Merger, renderSummary, saveParts, stateWith, summariesIn, type Summary } from "./state.js";
+import { groupForMerging, mergeOf } from "./merging.js";
+import { type Merge, renderSummary, saveParts, stateWith, summariesIn, type Summary } from "./state.js";
 import { lastBudget, tools } from "./tools.js";
 
 /** The budget moves a little with the system prompt, which is no reason to rewrite a summary. */
 const BUDGET_DRIFT = 1.2;
-/** Under a label, so that `expand_summary` can open what the journal covers. */
+/** The text of a summary with no model. It has a label, so that `expand_summary` can open what the journal covers. */
 const IN_JOURNAL = "See the journal above.";
 
 /** Summarizes what leaves, span by span. Each summary covers the log from where the one before it ends. */
@@ -46,16 +46,16 @@ async function mergeUpward(
   summaries: Summary[],
   summarizer: Summarizer,
   sizes: Sizes,
-  mergers: Merger[],
+  merges: Merge[],
 ): Promise<Summary[]> {
-  if (summaries.length <= sizes.slots) return summaries;
+  if (summaries.length <= sizes.maxSummaries) return summaries;
   const merged = groupForMerging(summaries, sizes).map(async (parts) => {
     if (parts.length === 1) return parts[0]!;
-    const merger = mergerOf(parts, await summarizer.merge(parts.map(({ text }) => text)));
-    mergers.push(merger);
-    return merger.whole;
+    const merge = mergeOf(parts, await summarizer.merge(parts.map(({ text }) => text)));
+    merges.push(merge);
+    return merge.whole;
   });
-  return mergeUpward(await Promise.all(merged), summarizer, sizes, mergers);
+  return mergeUpward(await Promise.all(merged), summarizer, sizes, merges);
 }
 
 /** Another engine's summary becomes the oldest layer. */
@@ -112,11 +112,11 @@ export function createStage(settings: Settings): Stage {
         return { text: render([...kept, rest]), state: stateWith(kept) };
       }
       const fresh = await summarizeEvicted(evicted, coveredTo, summarizer, sizes, context);
-      const mergers: Merger[] = [];
-      const merged = await mergeUpward([...kept, ...fresh], summarizer, sizes, mergers);
+      const merges: Merge[] = [];
+      const merged = await mergeUpward([...kept, ...fresh], summarizer, sizes, merges);
       const summaries = host.countText(render(merged)) > room ? fit(merged, 1) : merged;
       signal.throwIfAborted();
-      await saveParts(host.storage, mergers);
+      await saveParts(host.storage, merges);
       return { text: render(summaries), state: stateWith(summaries) };
     },
   };

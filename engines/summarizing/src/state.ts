@@ -4,7 +4,7 @@ import { z } from "zod";
 const FORMAT = "summarizing/1";
 
 const summarySchema = z.object({
-  /** The inclusive range of places in the log that it covers. */
+  /** The inclusive range of `seq`s in the log that it covers. */
   from: z.number(),
   to: z.number(),
   /** 0 for a summary of messages, and more for one of summaries. */
@@ -17,7 +17,7 @@ const partsSchema = z.object({ format: z.literal(FORMAT), parts: z.array(summary
 
 export type Summary = z.infer<typeof summarySchema>;
 
-export interface Merger {
+export interface Merge {
   whole: Summary;
   parts: Summary[];
 }
@@ -39,10 +39,10 @@ export function summariesIn(state: unknown): Summary[] | undefined {
   return stateSchema.safeParse(state).data?.summaries;
 }
 
-/** Each summary in view keeps the parts that it was merged from, for the agent to open. Older parts go. */
-export async function saveParts(storage: EngineStorage, mergers: Merger[]): Promise<void> {
+/** Each summary in view keeps the parts that it was merged from, for the agent to open. The parts of those parts are deleted. */
+export async function saveParts(storage: EngineStorage, merges: Merge[]): Promise<void> {
   const rows = new Map<string, unknown>();
-  for (const { whole, parts } of mergers) {
+  for (const { whole, parts } of merges) {
     for (const part of parts) if (part.level > 0) rows.set(`parts/${idOf(part)}`, undefined);
     rows.set(`parts/${idOf(whole)}`, { format: FORMAT, parts });
   }

@@ -2,7 +2,7 @@ import { defineTool, type EngineTool, type HostServices, hostServices } from "@c
 import { z } from "zod";
 import { expand } from "./expand.js";
 
-const PAGE = { share: 0.2, leastTokens: 100, mostTokens: 4_000 };
+const PAGE = { share: 0.2, minTokens: 100, maxTokens: 4_000 };
 const ASSUMED_BUDGET = 8_000;
 
 /** The budget of the session's last prompt, for the calls that come without one. */
@@ -32,7 +32,7 @@ const expandSummary = defineTool(
       throw new RangeError(`There is no summary ${id}.`);
     const [seq = from, offset = 0] = cursor?.split(":").map(Number) ?? [];
     const share = (lastBudget(host).tokens ?? ASSUMED_BUDGET) * PAGE.share;
-    const maxTokens = Math.floor(Math.min(PAGE.mostTokens, Math.max(PAGE.leastTokens, share)));
+    const maxTokens = Math.floor(Math.min(PAGE.maxTokens, Math.max(PAGE.minTokens, share)));
     return expand({ from, to, query, maxTokens, signal, ...(cursor && { cursor: { seq, offset } }) }, host);
   },
 );

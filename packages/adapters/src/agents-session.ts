@@ -6,7 +6,7 @@ import { endsTurn } from "@ctxengine/plugin-sdk/internal";
 import type { ListShape } from "./bridge/list-reader.js";
 import { sessionCacheOf } from "./bridge/session-cache.js";
 
-/** Names the last message that the SDK has stored, while the model's wrapper has recorded more. */
+/** The key of a note with the last message that the SDK has stored, while the wrapped model has stored later ones. */
 const UNCONFIRMED = "agents/unconfirmed/1";
 export const shape: ListShape = {
   // The agent's instructions are the system prompt. A system item is a message even where it comes first.

@@ -37,14 +37,14 @@ async function onEnd({ steps }: { steps?: readonly Step[] }): Promise<void> {
 
 const listener = { onEnd, onFinish: onEnd };
 
-/** A model never hears of a run's end, but the SDK's integrations do. */
+/** A model is not told when a run ends, but the SDK's telemetry integrations are. */
 export function listenForRunEnds(): void {
   const integrations: unknown[] = (globalThis.AI_SDK_TELEMETRY_INTEGRATIONS ??= []);
   if (!integrations.includes(listener)) integrations.push(listener);
 }
 
 /** A step's result with a tag by which the end of its run finds the session. */
-export function traceable<Result extends { providerMetadata?: object }>(
+export function withSessionTag<Result extends { providerMetadata?: object }>(
   result: Result,
   session: Session,
 ): Result {
@@ -53,10 +53,12 @@ export function traceable<Result extends { providerMetadata?: object }>(
   return { ...result, providerMetadata: { ...result.providerMetadata, ctxengine: { step } } };
 }
 
-export async function* traceableParts<Part extends { type: string }>(
+export async function* withSessionTagAtFinish<Part extends { type: string }>(
   parts: AsyncIterable<Part>,
   session: Session,
 ): AsyncGenerator<Part> {
   for await (const part of parts)
-    yield part.type === "finish" ? traceable(part as Part & { providerMetadata?: object }, session) : part;
+    yield part.type === "finish"
+      ? withSessionTag(part as Part & { providerMetadata?: object }, session)
+      : part;
 }

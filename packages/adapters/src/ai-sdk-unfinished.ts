@@ -16,7 +16,7 @@ interface Part {
 }
 
 const BROKEN_ENDINGS = ["interrupted", "error", "other", "unknown"];
-const GOES_ON = /-(?:start|delta)$|^(?:tool-call|tool-result|error)$/;
+const CONTINUES_REPLY = /-(?:start|delta)$|^(?:tool-call|tool-result|error)$/;
 
 function hasItemId(metadata: Metadata | undefined): boolean {
   return metadata !== undefined && Object.values(metadata).some((fields) => fields?.itemId);
@@ -32,7 +32,9 @@ function finishesReply({ type, finishReason = "" }: Part): boolean {
 }
 
 /** The event that closes a part waits for the next part or the stream's end, which tells whether it was the last. */
-export async function* markingParts<Event extends Part>(events: AsyncIterable<Event>): AsyncGenerator<Event> {
+export async function* markStreamedParts<Event extends Part>(
+  events: AsyncIterable<Event>,
+): AsyncGenerator<Event> {
   const texts = new Map<string | undefined, Metadata | undefined>();
   const held: Event[] = [];
   const release = (isLast: boolean): Event[] =>
@@ -44,7 +46,7 @@ export async function* markingParts<Event extends Part>(events: AsyncIterable<Ev
       const providerMetadata = event.providerMetadata ?? (type === "text-end" ? texts.get(id) : undefined);
       const hasId = !providerExecuted && hasItemId(providerMetadata);
       const closesPart = hasId && (type === "text-end" || type === "tool-call");
-      if (closesPart || type === "finish" || GOES_ON.test(type)) yield* release(finishesReply(event));
+      if (closesPart || type === "finish" || CONTINUES_REPLY.test(type)) yield* release(finishesReply(event));
       if (closesPart) held.push({ ...event, providerMetadata });
       else if (held.length > 0) held.push(event);
       else yield hasId && type === "text-start" ? marked(event) : event;
@@ -61,18 +63,18 @@ function isHosted({ type, providerExecuted }: Part): boolean {
 }
 
 /** A `custom` part is the provider's own bookkeeping. */
-function isSaid({ type, text }: Part): boolean {
+function isVisible({ type, text }: Part): boolean {
   return type !== "reasoning" && type !== "custom" && text !== "";
 }
 
 function isUnfinished(parts: Part[]): boolean {
-  if (!parts.some(isSaid)) return parts.some(({ type }) => type === "reasoning");
+  if (!parts.some(isVisible)) return parts.some(({ type }) => type === "reasoning");
   const last = parts.findLast((part) => isHosted(part) || hasItemId(part.providerOptions));
   return last?.type === "reasoning" || last?.providerOptions?.ctxengine?.isLastPart === false;
 }
 
-/** Reasoning and hosted tools go only by their ids, so they are left out. */
-function byValue(part: Part): Part[] {
+/** Reasoning and hosted tools can only be sent as ids, so they are left out. */
+function inlined(part: Part): Part[] {
   if (isHosted(part) || part.text === "") return [];
   if (!hasItemId(part.providerOptions)) return [part];
   if (part.type !== "text" && part.type !== "tool-call") return [];
@@ -84,15 +86,15 @@ function byValue(part: Part): Part[] {
 }
 
 /** The prompt with each unfinished reply as the text and calls that the user saw. */
-export function withUnfinishedAsShown<Message extends { role: string; content: unknown }>(
+export function withStoppedRepliesInlined<Message extends { role: string; content: unknown }>(
   prompt: Message[],
 ): Message[] {
   const shown = prompt.map((message, index) => {
     const { role, content } = message;
     const endsReply = role === "assistant" && prompt[index + 1]?.role !== role;
     if (!endsReply || !Array.isArray(content) || !isUnfinished(content)) return message;
-    const parts = content.flatMap(byValue);
-    return parts.some(isSaid) ? { ...message, content: parts } : undefined;
+    const parts = content.flatMap(inlined);
+    return parts.some(isVisible) ? { ...message, content: parts } : undefined;
   });
   return shown.filter((message) => message !== undefined);
 }

@@ -1,7 +1,7 @@
 import type { ModelResponse } from "./bridge/bridge.js";
 import { isObject } from "@ctxengine/plugin-sdk/internal";
 
-// `ai` 5, 6 and 7 call models by specifications v2, v3 and v4. Sessions are kept in v4's spelling
+// `ai` 5, 6 and 7 call models by specifications v2, v3 and v4. Sessions are kept in v4's format
 // whichever it is, so that they go on after an upgrade.
 
 type Fields = Record<string, unknown>;
@@ -22,21 +22,21 @@ function mapOutput(part: Fields, change: (item: Fields) => Fields): Fields {
   return { ...part, output: { ...output, value: output.value.map(change) } };
 }
 
-function taggedResultFile(item: Fields): Fields {
+function toV4ResultFile(item: Fields): Fields {
   const { type, data, ...rest } = item;
   if (!/^(media|(image|file)-data)$/.test(String(type))) return item;
   return { ...rest, type: "file", data: { type: "data", data } };
 }
 
-function tagged(part: Fields): Fields {
+function toV4Part(part: Fields): Fields {
   const { type, data } = part;
-  if (type !== "file") return mapOutput(part, taggedResultFile);
+  if (type !== "file") return mapOutput(part, toV4ResultFile);
   if (data instanceof URL) return { ...part, data: { type: "url", url: data } };
   const isBare = typeof data === "string" || data instanceof Uint8Array;
   return isBare ? { ...part, data: { type: "data", data } } : part;
 }
 
-function bareResultFile(item: Fields, specification: string): Fields {
+function fromV4ResultFile(item: Fields, specification: string): Fields {
   const { type, data: file, ...rest } = item;
   if (type !== "file" || !isObject(file)) return item;
   const kind = String(item.mediaType).startsWith("image") ? "image" : "file";
@@ -45,12 +45,12 @@ function bareResultFile(item: Fields, specification: string): Fields {
   return { ...rest, type: specification === "v2" ? "media" : `${kind}-data`, data };
 }
 
-/** A prompt of any specification in v4's spelling. */
+/** A prompt of any specification in v4's format. */
 export function toV4(prompt: readonly unknown[]): unknown[] {
-  return mapParts(prompt, tagged);
+  return mapParts(prompt, toV4Part);
 }
 
-/** A prompt in v4's spelling, for a model of an older specification. */
+/** A prompt in v4's format, for a model of an older specification. */
 export function fromV4<Item>(prompt: Item[], specification: string): Item[] {
   if (specification !== "v2" && specification !== "v3") return prompt;
   return mapParts(prompt, (part) => {
@@ -58,7 +58,7 @@ export function fromV4<Item>(prompt: Item[], specification: string): Item[] {
     if (type === "file" && isObject(data) && "type" in data) return { ...part, data: data.url ?? data.data };
     if (specification === "v2" && isObject(output) && output.type === "execution-denied")
       return { ...part, output: { type: "error-text", value: output.reason } };
-    return mapOutput(part, (item) => bareResultFile(item, specification));
+    return mapOutput(part, (item) => fromV4ResultFile(item, specification));
   });
 }
 
@@ -69,7 +69,11 @@ interface Finish {
 }
 
 /** In v2 the reason is a word, and Anthropic's and Bedrock's input leaves out what was cached. */
-export function endingOf({ usage, finishReason, providerMetadata }: Finish): Omit<ModelResponse, "reply"> {
+export function usageAndStopReasonOf({
+  usage,
+  finishReason,
+  providerMetadata,
+}: Finish): Omit<ModelResponse, "reply"> {
   if (typeof finishReason !== "string") return { usage, stopReason: finishReason.raw };
   const { inputTokens, outputTokens, reasoningTokens, cachedInputTokens } = usage as Record<string, number>;
   const { anthropic, bedrock } = providerMetadata ?? {};

@@ -11,9 +11,9 @@ import {
   type Tool,
   wrapLanguageModel,
 } from "ai";
-import { listenForRunEnds, traceable, traceableParts } from "./ai-sdk-runs.js";
-import { markingParts, withUnfinishedAsShown } from "./ai-sdk-unfinished.js";
-import { endingOf, fromV4, toV4 } from "./ai-sdk-versions.js";
+import { listenForRunEnds, withSessionTag, withSessionTagAtFinish } from "./ai-sdk-runs.js";
+import { markStreamedParts, withStoppedRepliesInlined } from "./ai-sdk-unfinished.js";
+import { usageAndStopReasonOf, fromV4, toV4 } from "./ai-sdk-versions.js";
 import { accountOf } from "./bridge/account.js";
 import { Bridge, type InputOptions, type ModelCall, type Outgoing, outputCap } from "./bridge/bridge.js";
 import { runEngineTool } from "./bridge/engine-tools.js";
@@ -26,7 +26,7 @@ export type { InputOptions };
 
 type CallOptions = Parameters<Model["doGenerate"]>[0];
 
-const OURS = "providerOptions.ctxengine";
+const OPTIONS_PATH = "providerOptions.ctxengine";
 const shape: ListShape = { read: (items) => fromAiSdk(toV4(items)), opensReply: opensWithAssistant };
 
 function isDeferred({ providerOptions = {} }: Pick<CallOptions, "providerOptions">): boolean {
@@ -103,11 +103,11 @@ export function withContext(
 
   if (options.input === "new") listenForRunEnds();
   async function sessionFor({ providerOptions }: CallOptions): Promise<Session> {
-    checkOptions(providerOptions?.ctxengine, ["sessionId", "scope"], OURS);
+    checkOptions(providerOptions?.ctxengine, ["sessionId", "scope"], OPTIONS_PATH);
     const { sessionId: id, scope } = providerOptions?.ctxengine ?? {};
     return sessionOf(
       source,
-      { id: [id, `${OURS}.sessionId`], scope: [scope, `${OURS}.scope`] },
+      { id: [id, `${OPTIONS_PATH}.sessionId`], scope: [scope, `${OPTIONS_PATH}.scope`] },
       options.input !== "new",
     );
   }
@@ -119,14 +119,17 @@ export function withContext(
   const wrapped = wrapLanguageModel({
     model: original,
     middleware: {
-      transformParams: async ({ params }) => ({ ...params, prompt: withUnfinishedAsShown(params.prompt) }),
+      transformParams: async ({ params }) => ({
+        ...params,
+        prompt: withStoppedRepliesInlined(params.prompt),
+      }),
       async wrapGenerate({ params, model }) {
         const session = await sessionFor(params);
         const result = await new Bridge(session, await callOf(params, model, options)).generate(
           (outgoing) => model.doGenerate(paramsFor(outgoing, params, model)),
-          (answer) => ({ reply: replyOf(answer.content), ...endingOf(answer) }),
+          (answer) => ({ reply: replyOf(answer.content), ...usageAndStopReasonOf(answer) }),
         );
-        return options.input === "new" ? traceable(result, session) : result;
+        return options.input === "new" ? withSessionTag(result, session) : result;
       },
       async wrapStream({ params, model }) {
         let result: Awaited<ReturnType<Model["doStream"]>> | undefined;
@@ -138,7 +141,7 @@ export function withContext(
         return {
           ...result,
           stream: ReadableStream.from(
-            options.input === "new" ? traceableParts(parts, session) : markingParts(parts),
+            options.input === "new" ? withSessionTagAtFinish(parts, session) : markStreamedParts(parts),
           ),
         };
       },
@@ -172,7 +175,7 @@ export function llmFrom(model: LanguageModel): Llm {
       const { system, turns } = splitCompletion(params);
       const { text, usage, finishReason } = await generateText({
         model: typeof model === "string" ? model : originalOf(model),
-        // The one spelling that versions 5, 6 and 7 all know.
+        // The one name for this option that versions 5, 6 and 7 all accept.
         system,
         messages: turns,
         maxOutputTokens: params.maxTokens,

@@ -4,7 +4,7 @@ import type { AnthropicWriteOptions } from "@ctxengine/formats";
 import type { Llm } from "@ctxengine/plugin-sdk";
 import { type EngineToolRunner, engineToolRunner } from "./bridge/engine-tools.js";
 import { originalOf, splitCompletion, stopReasonOf } from "./bridge/llm.js";
-import { checkOptions } from "./bridge/options.js";
+import { checkChoice, checkOptions } from "./bridge/options.js";
 import { routedClient } from "./wire/client.js";
 import { messagesApiWith } from "./wire/messages.js";
 
@@ -26,7 +26,12 @@ export function withContext<Client extends MessagesClient>(
   options: ContextOptions = {},
 ): Client {
   checkOptions(options, ["cache"], "withContext");
-  return routedClient(client, session, [messagesApiWith(options.cache)]);
+  const { cache } = options;
+  if (cache && typeof cache === "object") {
+    checkOptions(cache, ["ttl"], "withContext: cache");
+    checkChoice(cache.ttl, ["5m", "1h"], "withContext: cache.ttl");
+  } else checkChoice(cache, [true, false], "withContext: cache");
+  return routedClient(client, session, [messagesApiWith(cache)]);
 }
 
 export interface ContextTools extends EngineToolRunner {

@@ -10,14 +10,14 @@ type Config = Pick<RunnableConfig, "configurable" | "signal">;
 const SCOPE = "ctxengine_scope";
 const IS_WRAPPED = Symbol.for("ctxengine.langchain.checkpointer");
 
-/** By host, the checkpointers that already hear of its deletions. */
+/** By host, the checkpointers that are subscribed to its deletions. */
 const subscribed = new WeakMap<ContextHost, WeakSet<Checkpointer>>();
 
 /** The session that a run's config names. */
 export function sessionFor(
   source: Session | ContextHost,
   { configurable = {} }: Config,
-  mayStandBy = false,
+  allowsStandby = false,
 ): Promise<Session> {
   const ours = Object.entries(configurable).filter(([key]) => /^ctx.?engine/i.test(key));
   checkOptions(Object.fromEntries(ours), [SCOPE], "configurable");
@@ -28,7 +28,7 @@ export function sessionFor(
       id: ["session" in source ? configurable.thread_id : undefined, "configurable.thread_id"],
       scope: [configurable[SCOPE], `configurable.${SCOPE}`],
     },
-    mayStandBy,
+    allowsStandby,
   );
 }
 
@@ -51,7 +51,7 @@ function withScope<Given extends Config>(config: Given, { scope }: Session): Giv
 }
 
 /** A checkpoint names its own scope too, since it may outlive its session, as when that was only in memory. */
-function checked(tuple: Tuple, session: Session): Tuple {
+function withCheckedScope(tuple: Tuple, session: Session): Tuple {
   const { config, parentConfig, metadata = {} } = tuple;
   if (SCOPE in metadata && metadata[SCOPE] !== session.scope)
     throw new ContextError(
@@ -79,7 +79,7 @@ export function contextCheckpointer<Saver extends Checkpointer>(
     subscribed.set(source, savers.add(saver));
   }
 
-  /** Each run has a signal of its own, by which it is told from one that began after a delete. */
+  /** Each run has a signal of its own, which tells it apart from a run that began after a delete. */
   const runs = new WeakMap<AbortSignal, () => Promise<boolean>>();
   async function open(config: Config): Promise<Session> {
     const session = await sessionFor(source, config);
@@ -94,12 +94,12 @@ export function contextCheckpointer<Saver extends Checkpointer>(
     async getTuple(config) {
       const session = await open(config);
       const tuple = await saver.getTuple(config);
-      return tuple && checked(tuple, session);
+      return tuple && withCheckedScope(tuple, session);
     },
     get: async (config): ReturnType<Checkpointer["get"]> => (await guarded.getTuple(config))?.checkpoint,
     async *list(config, options) {
       const session = await open(config);
-      for await (const tuple of saver.list(config, options)) yield checked(tuple, session);
+      for await (const tuple of saver.list(config, options)) yield withCheckedScope(tuple, session);
     },
     async getDeltaChannelHistory(options): ReturnType<Checkpointer["getDeltaChannelHistory"]> {
       await guarded.getTuple(options.config);
@@ -117,7 +117,7 @@ export function contextCheckpointer<Saver extends Checkpointer>(
       await saver.putWrites(config, ...rest);
     },
     async deleteThread(id): Promise<void> {
-      // It is told no scope, so a host's scoped thread goes only with its session.
+      // This method gets no scope, so a scoped thread can only be deleted with its session.
       await guarded.getTuple({ configurable: { thread_id: id } });
       await saver.deleteThread(id);
     },

@@ -104,7 +104,7 @@ async function engineTools(session: Session): Promise<StructuredToolInterface[]>
 
 /**
  * Once any middleware wraps tool calls, LangChain ends the run at a tool's error, unless it is of this
- * class. Without us the model would be told of it, and so it still is, in LangChain's words.
+ * class. Without this middleware the model would get the error, so it still does, in LangChain's wording.
  */
 function asToolFailure(error: unknown, toolCall: ToolInvocationError["toolCall"]): unknown {
   const isInterrupt = error instanceof Error && "is_bubble_up" in error;

@@ -18,7 +18,7 @@ import { Bridge, type ModelCall, type Outgoing, outputCap } from "./bridge/bridg
 import { runEngineTool } from "./bridge/engine-tools.js";
 import { originalOf, rememberOriginal, splitCompletion, stopReasonOf } from "./bridge/llm.js";
 import { sessionCacheOf } from "./bridge/session-cache.js";
-import { checkOptions } from "./bridge/options.js";
+import { checkOptions, nameOf } from "./bridge/options.js";
 import type { StreamReader } from "./bridge/stream.js";
 import { hasOutput } from "./streams/chat.js";
 
@@ -119,18 +119,18 @@ function modelOf(given: Model | string): Model {
 export function withContext(given: Model | string, session: Session, options: { name?: string } = {}): Model {
   checkOptions(options, ["name"], "withContext");
   const model = modelOf(given);
-  // The SDK's Responses model keeps its name here. Its others hide it, so the first reply has to tell.
+  // The SDK's Responses model keeps its name here. Its other models hide it, so it is taken from the first reply.
   const stated =
-    options.name ??
+    nameOf(options.name, "withContext: name") ??
     (typeof given === "string" ? given : (Reflect.get(model, "_model") as string | undefined));
-  const nameNow = (): string | undefined => stated ?? sessionCacheOf(session).model;
-  function noteName(reply: { model?: unknown } | undefined): void {
+  const modelName = (): string | undefined => stated ?? sessionCacheOf(session).model;
+  function rememberName(reply: { model?: unknown } | undefined): void {
     if (typeof reply?.model === "string") sessionCacheOf(session).model = reply.model;
   }
   async function bridgeFor(request: ModelRequest): Promise<Bridge> {
     await markUnconfirmed(session);
     return new Bridge(session, {
-      ...callOf(request, nameNow(), session),
+      ...callOf(request, modelName(), session),
       account: accountOf(Reflect.get(model, "_client")),
     });
   }
@@ -140,9 +140,9 @@ export function withContext(given: Model | string, session: Session, options: { 
     async getResponse(request) {
       if (isOnServer(request, session)) return model.getResponse(request);
       return (await bridgeFor(request)).generate(
-        (outgoing) => model.getResponse(requestFor(outgoing, request, nameNow())),
+        (outgoing) => model.getResponse(requestFor(outgoing, request, modelName())),
         ({ output, usage, providerData }) => {
-          noteName(providerData);
+          rememberName(providerData);
           return { reply: output, usage, stopReason: providerData?.choices?.[0]?.finish_reason };
         },
       );
@@ -152,11 +152,11 @@ export function withContext(given: Model | string, session: Session, options: { 
       yield* await (
         await bridgeFor(request)
       ).stream(
-        (outgoing) => model.getStreamedResponse(requestFor(outgoing, request, nameNow())),
+        (outgoing) => model.getStreamedResponse(requestFor(outgoing, request, modelName())),
         (progress) => {
           const read = readAgentStream(progress);
           return (event) => {
-            if (event.type === "model") noteName(event.event);
+            if (event.type === "model") rememberName(event.event);
             read(event);
           };
         },

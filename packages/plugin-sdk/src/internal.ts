@@ -3,7 +3,7 @@ export { sum } from "./helpers/shares.js";
 export type { Slice } from "./summarize/slices.js";
 export { compactWithStage } from "./window/compact.js";
 export { abortable, Queue, startTimer, within } from "./helpers/timing.js";
-export { deepFreeze, isObject, reasonOf, stringsIn } from "./helpers/values.js";
+export { deepFreeze, isObject, problemWithOptions, reasonOf, stringsIn } from "./helpers/values.js";
 export { assembleAndCompact, holdsPrompt, mergeRequests } from "./hosting/compaction-requests.js";
 export { acceptedParams, type ParamsOf, type ResultOf, turnParams } from "./hosting/engine-calls.js";
 export { prefixed } from "./hosting/storage.js";

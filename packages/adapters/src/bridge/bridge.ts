@@ -24,7 +24,7 @@ import { listCacheOf, sessionCacheOf } from "./session-cache.js";
 import { NewInput } from "./new-input.js";
 import { BufferedStream, ifReadable, type Progress, type StreamReader } from "./stream.js";
 import { isStoreFault } from "./store-fault.js";
-import { withoutNeedlessRepairs } from "./tolerated.js";
+import { withoutNeedlessRepairs } from "./needless-repairs.js";
 import { WholeHistory } from "./whole-history.js";
 
 const HASHED_PROMPT_CHARACTERS = 2_000;
@@ -50,7 +50,7 @@ export interface ModelCall extends InputOptions {
   system?: Omit<Conversation, "messages">;
   tools: NonNullable<AssembleOptions["tools"]>;
   model?: string;
-  /** Whose limits hold for it, from `accountOf`. */
+  /** The account whose learned limits apply, from `accountOf`. */
   account?: string;
   target: Target;
   maxOutputTokens?: number | null;
@@ -61,7 +61,7 @@ export interface ModelCall extends InputOptions {
   leavesLastReply?: boolean;
   /** The framework has no way to pass on a lower output cap. */
   fixedOutputCap?: boolean;
-  /** The list is written anew even where it fits, as for cache marks of ours. */
+  /** The list is converted back even if it fits, as when the adapter adds cache breakpoints. */
   rewrites?: boolean;
   /** A list that fits goes as it came, even where the host would repair it. */
   trustsList?: boolean;
@@ -73,7 +73,7 @@ export interface ModelCall extends InputOptions {
 export interface Outgoing extends Conversation {
   /** The framework's own list and system text can go as they are. */
   isUnchanged: boolean;
-  /** Takes `messages` as written in the framework's format, and puts in the caller's own item for each that says the same. */
+  /** Takes `messages` in the framework's format, and replaces each unchanged one by the caller's own object. */
   ownItems<Written>(this: void, written: readonly Written[]): Written[];
   /** Adds to the record of this call, where the host keeps one. */
   note(this: void, note: CallNote): void;
@@ -133,14 +133,14 @@ export class Bridge {
     send: (outgoing: Outgoing) => PromiseLike<Reply>,
     outcomeOf: (reply: Reply) => ModelResponse,
   ): Promise<Reply> {
-    const { value, prompt } = await this.ask(async (outgoing) => {
+    const { value, prompt } = await this.callWithStandby(async (outgoing) => {
       const reply = await send(outgoing);
       const outcome = ifReadable(() => outcomeOf(reply)) ?? {};
       const messages = this.replyOf(outcome);
       outgoing.note({ outcome: "answered", usage: outcome.usage, stopReason: outcome.stopReason });
       return { value: { reply, messages }, ...this.factsOf(outcome, messages) };
     });
-    await this.record(value.messages, prompt);
+    await this.storeReply(value.messages, prompt);
     return value.reply;
   }
 
@@ -151,7 +151,7 @@ export class Bridge {
   ): Promise<AsyncIterable<Event>> {
     let failed: { error: unknown; events: AsyncIterable<Event> } | undefined;
     try {
-      const { value: opened, prompt } = await this.ask(async (outgoing) => {
+      const { value: opened, prompt } = await this.callWithStandby(async (outgoing) => {
         const value = await new BufferedStream(await send(outgoing), reader).open();
         const { failure, started, stopReason } = value.progress;
         if (!failure && started) return { value };
@@ -162,7 +162,7 @@ export class Bridge {
       const { progress } = opened;
       let messages: Message[] = [];
       return opened.relay({
-        onReply: () => this.record((messages = this.replyOf(progress)), prompt),
+        onReply: () => this.storeReply((messages = this.replyOf(progress)), prompt),
         onEnd: async (wasAnswered) => {
           const { usage, stopReason, failure: error } = progress;
           const outcome = wasAnswered ? "answered" : "interrupted";
@@ -192,22 +192,22 @@ export class Bridge {
   }
 
   /** The list holds all that a prompt needs, so a store that fails does not keep it from being fitted. */
-  private async ask<Value>(
+  private async callWithStandby<Value>(
     send: (outgoing: Outgoing) => Promise<Omit<Answered<Value>, "prompt">>,
   ): Promise<Answered<Value>> {
     let wasSent = false;
     try {
-      return await this.askSession((outgoing) => ((wasSent = true), send(outgoing)));
+      return await this.callSession((outgoing) => ((wasSent = true), send(outgoing)));
     } catch (error) {
-      const isOurs = isStoreFault(error) && (!wasSent || ContextError.is(error));
-      if (!isOurs || this.call.input === "new" || this.call.signal?.aborted) throw error;
+      const storeFailed = isStoreFault(error) && (!wasSent || ContextError.is(error));
+      if (!storeFailed || this.call.input === "new" || this.call.signal?.aborted) throw error;
       this.session = this.session.standby(error);
       this.readList();
-      return this.askSession(send);
+      return this.callSession(send);
     }
   }
 
-  private async askSession<Value>(
+  private async callSession<Value>(
     send: (outgoing: Outgoing) => Promise<Omit<Answered<Value>, "prompt">>,
   ): Promise<Answered<Value>> {
     const { tools, model, account, signal, maxOutputTokens, fixedOutputCap } = this.call;
@@ -215,9 +215,9 @@ export class Bridge {
     const within = <Step>(step: () => Promise<Step>): Promise<Step> =>
       this.within(
         async (locked) => {
-          const made = await step();
-          if (made) outgoing = this.outgoingOf(locked, made as unknown as Prompt);
-          return made;
+          const prompt = await step();
+          if (prompt) outgoing = this.outgoingOf(locked, prompt as unknown as Prompt);
+          return prompt;
         },
         // A compaction that was made for a refusal must be undone after an abort too.
         signal?.aborted && outgoing ? undefined : signal,
@@ -281,10 +281,10 @@ export class Bridge {
     const ending = stopReasonOf(stopReason) === "length" && { stopReason: "length" as const };
     return messages
       .filter(hasContent)
-      .map((message) => ({ ...withReasoningPrice(message, usage), ...ending }));
+      .map((message) => ({ ...withReasoningTokens(message, usage), ...ending }));
   }
 
-  private async record(reply: readonly Message[], prompt: Prompt): Promise<void> {
+  private async storeReply(reply: readonly Message[], prompt: Prompt): Promise<void> {
     const { session, call } = this;
     if (reply.length === 0 || (call.leavesLastReply && endsTurn(reply.at(-1)))) return this.endWithoutReply();
     // With `input: "new"` the store has the only copy. Otherwise the reply comes again with the next request.
@@ -306,8 +306,8 @@ export class Bridge {
   }
 }
 
-/** Reasoning that goes back as an id or a summary is billed in full, and only the usage tells how much that is. */
-function withReasoningPrice(reply: Message, usage: unknown): Message {
+/** Reasoning that is sent back as an id or a summary is billed in full, and only the usage gives its tokens. */
+function withReasoningTokens(reply: Message, usage: unknown): Message {
   const tokens = readUsage(usage).reasoning;
   const blocks = blocksOf(reply);
   const count = blocks.filter(({ type }) => type === "thinking").length;

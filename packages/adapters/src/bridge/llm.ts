@@ -2,7 +2,7 @@ import type { LlmCompleteParams } from "@ctxengine/plugin-sdk";
 
 const originals = new WeakMap<object, object>();
 
-/** Notes which model or client `wrapped` stands for. */
+/** Records the model or client that `wrapped` wraps. */
 export function rememberOriginal<Wrapped extends object>(wrapped: Wrapped, original: object): Wrapped {
   originals.set(wrapped, original);
   return wrapped;

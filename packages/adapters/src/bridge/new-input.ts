@@ -4,10 +4,10 @@ import { isEcho } from "@ctxengine/plugin-sdk/internal";
 import { appendReply, type LockedSession, type HistorySync } from "./history-sync.js";
 import { sessionCacheOf } from "./session-cache.js";
 
-/** How many messages of other runs may have come between those of one. */
-const OVERLAP = 64;
+/** How many messages of other runs may be stored between those of this run. */
+const MAX_INTERLEAVED = 64;
 
-/** The positions in `tail` of the first of `messages`, in order, with the one at `pivot` standing at `position`. */
+/** Matches the leading `messages` with `tail`, given that the one at `pivot` is at `position`. Returns their positions. */
 function positionsAround(
   tail: readonly Message[],
   messages: readonly Message[],
@@ -28,7 +28,7 @@ function positionsAround(
   return positions;
 }
 
-/** The positions in `tail` of those first `messages` that it holds already. */
+/** The positions in `tail` of the leading `messages` that are stored already. */
 function storedPositions(
   tail: readonly StoredMessage[],
   messages: readonly Message[],
@@ -71,7 +71,7 @@ export class NewInput implements HistorySync {
 
   private async store(session: Session): Promise<Map<string, Message>> {
     const { messages, unanswered } = this;
-    const limit = messages.length + OVERLAP;
+    const limit = messages.length + MAX_INTERLEAVED;
     const tail = await session.history({ branch: "current", fromEnd: true, limit });
     const known = storedPositions(tail, messages, unanswered).map((position) => tail[position]!);
     const rest = messages.slice(known.length);
@@ -79,7 +79,7 @@ export class NewInput implements HistorySync {
     if (rest.length > 0) ids.push(...(await session.append(rest, { imported: true })));
     this.lastId = ids.at(-1);
     this.isRepeat = rest.length === 0 && !unanswered.has(this.lastId!);
-    // Once the conversation has gone on and this text is said anew, it is no retry.
+    // If the same text is sent again after this call, that is a new message and not a retry.
     unanswered.delete(this.lastId!);
     return new Map(messages.map((listed, index) => [ids[index]!, listed]));
   }

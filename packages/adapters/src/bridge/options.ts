@@ -1,4 +1,5 @@
 import { ContextError, type ContextHost, type Session } from "@ctxengine/core";
+import { problemWithOptions } from "@ctxengine/plugin-sdk/internal";
 import { isStoreFault } from "./store-fault.js";
 
 function invalid(message: string): ContextError {
@@ -10,15 +11,9 @@ function kindOf(value: unknown): string {
   return Array.isArray(value) ? "an array" : `a value of type ${typeof value}`;
 }
 
-/** Refuses a key that we do not know: a misspelt `scope` would otherwise put two users in one session. */
 export function checkOptions(options: unknown, known: readonly string[], where: string): void {
-  if (options === undefined) return;
-  if (typeof options !== "object" || options === null || Array.isArray(options))
-    throw invalid(`${where}: expected an object, got ${kindOf(options)}.`);
-  const unknown = Object.keys(options).find((key) => !known.includes(key));
-  if (unknown === undefined) return;
-  const choices = known.length > 0 ? `The options are: ${known.join(", ")}.` : "It takes none.";
-  throw invalid(`${where}: unknown option "${unknown}". ${choices}`);
+  const problem = options !== undefined && problemWithOptions(options, known);
+  if (problem) throw invalid(`${where}: ${problem}`);
 }
 
 export function checkChoice(value: unknown, choices: readonly unknown[], where: string): void {
@@ -29,7 +24,7 @@ export function checkChoice(value: unknown, choices: readonly unknown[], where: 
   );
 }
 
-/** A session's id or a scope. A number that has been rounded may stand for two users, and is refused. */
+/** A session's id, a scope or another name. A number that has been rounded may stand for two users, and is refused. */
 export function nameOf(value: unknown, where: string): string | undefined {
   if (value === undefined || typeof value === "string") return value;
   if (typeof value === "number" && Math.abs(value) <= Number.MAX_SAFE_INTEGER) return String(value);
@@ -37,31 +32,35 @@ export function nameOf(value: unknown, where: string): string | undefined {
 }
 
 /** How a call names its session: each value, and the place where the caller sets it. */
-export interface Naming {
+interface SessionReference {
   id: [value: unknown, where: string];
   scope: [value: unknown, where: string];
 }
 
-/** The session that the call names. A call through a given session may name only that one. `mayStandBy` is for a caller that sends its whole history. */
+/**
+ * The session that the call names. A call through a given session may name only that one. With `allowsStandby`, for a
+ * caller that sends its whole history, a session in memory stands in if the store fails.
+ */
 export async function sessionOf(
   source: Session | ContextHost,
-  naming: Naming,
-  mayStandBy = false,
+  reference: SessionReference,
+  allowsStandby = false,
 ): Promise<Session> {
-  const [id, scope] = [nameOf(...naming.id), nameOf(...naming.scope)];
+  const [id, scope] = [nameOf(...reference.id), nameOf(...reference.scope)];
   if ("session" in source) {
-    if (!id) throw new ContextError("SESSION_NOT_FOUND", `The call names no session: set ${naming.id[1]}.`);
+    if (!id)
+      throw new ContextError("SESSION_NOT_FOUND", `The call names no session: set ${reference.id[1]}.`);
     return source.session(id, { scope }).catch((error: unknown) => {
-      if (mayStandBy && isStoreFault(error)) return source.standby(id, error, { scope });
+      if (allowsStandby && isStoreFault(error)) return source.standby(id, error, { scope });
       throw error;
     });
   }
   if (id !== undefined && id !== source.id)
-    throw invalid(`${naming.id[1]} names another session than "${source.id}". Give the adapter the host.`);
+    throw invalid(`${reference.id[1]} names another session than "${source.id}". Give the adapter the host.`);
   if (scope !== undefined && scope !== source.scope)
     throw new ContextError(
       "SCOPE_MISMATCH",
-      `${naming.scope[1]} names another scope than that of session "${source.id}".`,
+      `${reference.scope[1]} names another scope than that of session "${source.id}".`,
     );
   return source;
 }

@@ -1,5 +1,5 @@
 import type { wrapLanguageModel } from "ai";
-import { endingOf } from "../ai-sdk-versions.js";
+import { usageAndStopReasonOf } from "../ai-sdk-versions.js";
 import type { StreamReader } from "../bridge/stream.js";
 
 export type Model = ReturnType<typeof wrapLanguageModel>;
@@ -85,7 +85,7 @@ export const readModelStream: StreamReader<StreamPart> = (progress) => {
         progress.failure ??= part.error;
         return;
       case "finish":
-        Object.assign(progress, endingOf(part));
+        Object.assign(progress, usageAndStopReasonOf(part));
         // The SDK also finishes a stream that broke off, which is no more a reply than an aborted one.
         if (Object(part.finishReason).unified !== "interrupted") progress.reply = replyOf(content);
         return;

@@ -1,4 +1,4 @@
-import { DEFAULT_CONTEXT_ENGINE_ID, isObject } from "@ctxengine/plugin-sdk/internal";
+import { DEFAULT_CONTEXT_ENGINE_ID, problemWithOptions } from "@ctxengine/plugin-sdk/internal";
 import { clearContextEngineRuntimeQuarantine } from "../engines/registry.js";
 import { ContextError } from "../errors.js";
 import { scopeName, scopeOfSession, sessionsOfScope } from "../store/scopes.js";
@@ -9,12 +9,9 @@ import { Standby } from "./standby.js";
 import { Subagents } from "./subagents.js";
 import type { ContextHost, HostOptions } from "./types.js";
 
-/** A misspelt `scope` would otherwise put two users in one session. */
 function checkKeys(options: unknown, known: readonly string[], where: string): void {
-  const unknown = isObject(options) && Object.keys(options).find((key) => !known.includes(key));
-  if (unknown === undefined) return;
-  const problem = unknown === false ? "expected an object of options" : `unknown option "${unknown}"`;
-  throw new ContextError("CONFIG_INVALID", `${where}: ${problem}. The options are: ${known.join(", ")}.`);
+  const problem = problemWithOptions(options, known);
+  if (problem) throw new ContextError("CONFIG_INVALID", `${where}: ${problem}`);
 }
 
 /** A host: one engine and one store, for any number of sessions. */

@@ -17,6 +17,14 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return isObject(value) && !Array.isArray(value);
 }
 
+/** What is wrong with an object of options, if anything. A misspelt `scope` would put two users in one session. */
+export function problemWithOptions(options: unknown, known: readonly string[]): string | undefined {
+  const choices = known.length > 0 ? `The options are: ${known.join(", ")}.` : "It takes none.";
+  if (!isRecord(options)) return `expected an object of options. ${choices}`;
+  const unknown = Object.keys(options).find((key) => !known.includes(key));
+  return unknown === undefined ? undefined : `unknown option "${unknown}". ${choices}`;
+}
+
 /** The message of anything thrown, even of a value that resists being read. */
 export function reasonOf(error: unknown): string {
   try {
