@@ -20,11 +20,11 @@ export const shape: ListShape = {
 export async function markUnconfirmed(session: Session): Promise<void> {
   const cache = sessionCacheOf(session);
   if (cache.confirmedId === undefined) return;
-  await session.exclusive((tree) => tree.setNote(UNCONFIRMED, { after: cache.confirmedId }));
+  await session.exclusive((tree) => tree.setMetadata(UNCONFIRMED, { after: cache.confirmedId }));
 }
 
 async function confirmedTip(tree: HistoryTree): Promise<string | null> {
-  const note = (await tree.note(UNCONFIRMED)) as { after: string | null } | undefined;
+  const note = (await tree.getMetadata(UNCONFIRMED)) as { after: string | null } | undefined;
   return note ? note.after : tree.tip;
 }
 
@@ -52,7 +52,7 @@ export function contextSession(session: Session): AgentSession {
       await tree.checkOut(await from(tree));
       const result = await work();
       sessionCacheOf(session).confirmedId = knownId = tree.tip;
-      await tree.setNote(UNCONFIRMED, undefined);
+      await tree.setMetadata(UNCONFIRMED, undefined);
       return result;
     });
   }

@@ -18,4 +18,4 @@ export {
   MOST_TOKENIZER_RATIO,
   rereadCost,
   whyCutPays,
-} from "./window/cut-pays.js";
+} from "./window/cut-cost.js";

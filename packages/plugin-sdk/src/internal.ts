@@ -43,3 +43,4 @@ export { PartCache, type Prepared } from "./guard/part-cache.js";
 export { type Preamble, systemTokensOf } from "./guard/preamble.js";
 export type { Clip, GuardReport, Repair, RepairKind } from "./guard/report.js";
 export { firstFileIn, isFile, textOfFile } from "./helpers/encoded.js";
+export { isStageFailure } from "./window/hooks.js";

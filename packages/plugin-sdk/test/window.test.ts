@@ -154,12 +154,29 @@ describe("stages", () => {
 
   it.each([
     [{ tail: 500 }, []],
+    [0.05, [expect.stringContaining("return budget * 0.05")]],
     [{ digests: 100 }, [expect.stringContaining('"digests" is none of')]],
   ])("have the usual room where a claim such as %j names none", async (claim, degraded) => {
     const stage = { id: "brief", reserve: () => claim, onCut: () => "A digest.", inject: () => "A note." };
     const prompt = (await play(await open(of(stage)), chat(12))).at(-1);
     expect(textsOf(prompt)).toMatch(/A digest\.[^]*A note\./);
     expect(prompt.report.degraded).toEqual(degraded);
+  });
+
+  it.each([
+    [
+      "a Set in its state",
+      () => ({ text: "Seen.", state: [{ urls: new Set(["a"]) }] }),
+      /holds a Set or a Map/,
+    ],
+    [
+      "the line of its bug",
+      (_evicted, previous) => previous.state,
+      /reading 'state'\) \(at .*window\.test\.ts:\d+/,
+    ],
+  ])("are told of %s", async (_what, onCut, reason) => {
+    const prompts = await play(await open(of({ id: "urls", onCut })), chat(12));
+    expect(prompts.flatMap(({ report }) => report.degraded).join()).toMatch(reason);
   });
 
   it("fail the conformance kit when one throws", async () => {

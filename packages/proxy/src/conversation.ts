@@ -83,7 +83,10 @@ function isWindowOf(earlier: readonly unknown[], items: readonly unknown[]): boo
   return moved >= 0 && opening.length === WINDOW_OVERLAP && earlier.some((_, start) => isAt(start));
 }
 
-/** Leaves the session with nothing current that the list does not carry in full. False if that would be to lose the conversation. */
+/**
+ * Rewinds the session to the last message that this request repeats in full. Returns false, and does nothing,
+ * if that would drop more than `MOST_UNSENT` messages, or every reply.
+ */
 async function keepOnlyCarried(
   session: Session,
   tree: HistoryTree,
@@ -147,12 +150,12 @@ export class Conversations {
     const session = await this.host.session(id);
     const callerHash = digest([caller.credentials, id]);
     return session.exclusive(async (tree) => {
-      const owner = await tree.note(OWNER);
+      const owner = await tree.getMetadata(OWNER);
       if (owner === callerHash) return id;
       // A conversation that was deleted and stored again has a history and no owner.
       const isTaken = owner !== undefined || tree.tip !== null;
       if (isTaken && !(await keepOnlyCarried(session, tree, call))) return privateId;
-      await tree.setNote(OWNER, callerHash);
+      await tree.setMetadata(OWNER, callerHash);
       const formerOwners = [...this.recent.entries()].filter(([, recent]) => recent.id === id);
       for (const [name] of formerOwners) this.recent.delete(name);
       return id;

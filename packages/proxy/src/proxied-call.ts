@@ -130,7 +130,10 @@ export class ProxiedCall {
     const { request, api, caller } = this.input;
     const { engineTools, modelCall } = this;
     const { outgoing } = fitting;
-    outgoing.note({ label: labelOf(request, caller, outgoing, modelCall.tools), tools: modelCall.tools });
+    outgoing.addToCallRecord({
+      label: labelOf(request, caller, outgoing, modelCall.tools),
+      tools: modelCall.tools,
+    });
     // New tools invalidate the provider's cache and signed thinking, so they wait until the engine changes the prompt.
     const withholdsTools = engineTools.length > 0 && outgoing.isUnchanged;
     const unsentToolTokens = withholdsTools ? countText(JSON.stringify(engineTools)) : 0;
@@ -147,7 +150,9 @@ export class ProxiedCall {
         countText,
         post: (body) => this.post(body),
         run: ({ name, arguments: args }) =>
-          fitting.within((locked) => runEngineTool(locked.session, name, args, request.signal)).catch(String),
+          fitting
+            .withRequestSynced((locked) => runEngineTool(locked.session, name, args, request.signal))
+            .catch(String),
         onUsage: usageCounter.step,
       },
       this.normalized.body.stream,

@@ -3,6 +3,8 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { ContextError, createContextHost, type HostOptions, memoryStore } from "@ctxengine/core";
+import workingSet from "@ctxengine/engine-working-set";
+import { isStageFailure } from "@ctxengine/plugin-sdk/internal";
 import { expire } from "./expiry.js";
 import { Fitter } from "./fit.js";
 import { admit, isLoopback, Rejection } from "./http/access.js";
@@ -11,7 +13,8 @@ import { type Answer, type Forwarded, relay, Upstream } from "./http/upstream.js
 import { INSPECTOR_PATH, inspectorPage, type RenderSession } from "./inspector.js";
 import { apiOf, unreadApiOf } from "./routes.js";
 import type { Totals } from "./totals.js";
-import workingSet from "@ctxengine/engine-working-set";
+
+const MAX_LOGGED_FAILURES = 100;
 const DAY_MS = 86_400_000;
 const DEFAULTS = {
   maxBodyBytes: 64 * 2 ** 20,
@@ -104,6 +107,13 @@ export function createProxy(options: ProxyOptions = {}): Proxy {
     maxOpenSessions: DEFAULTS.maxOpenSessions,
     maxOpenBytes: DEFAULTS.maxOpenBytes,
     timeouts: { leaseMs: DEFAULTS.leaseMs },
+  });
+  // No caller reads a prompt's report here, so a stage that fails would go unnoticed.
+  const logged = new Set<string>();
+  host.on("degraded", ({ engineId, reason }) => {
+    if (!isStageFailure(reason) || logged.has(reason) || logged.size >= MAX_LOGGED_FAILURES) return;
+    logged.add(reason);
+    logger.warn(`${engineId}: ${reason}`);
   });
   const fitter = new Fitter(host, logger, patienceMs);
   const reported = new Set<string | undefined>();

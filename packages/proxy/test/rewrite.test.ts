@@ -129,3 +129,17 @@ describe("the guide's redacting stage, behind the proxy", () => {
     expect(status).toBe(sent().length > 0 ? 200 : 503);
   });
 });
+
+it("logs a stage that fails, once", async () => {
+  const broken = { id: "broken", inject: () => Promise.reject(new Error("No luck.")) };
+  const { url, log } = await proxyTo((await recorder()).origin, {
+    engine: windowEngine({ id: "mine", stages: [broken] }),
+  });
+  for (const turns of [1, 2, 3])
+    await send(
+      url,
+      "/v1/chat/completions",
+      JSON.stringify({ model: "gpt-5", messages: longChat(turns).slice(0, -1) }),
+    );
+  expect(log).toEqual(['mine: The stage "broken" was left out of inject: No luck.']);
+});

@@ -76,7 +76,7 @@ export interface Outgoing extends Conversation {
   /** Takes `messages` in the framework's format, and replaces each unchanged one by the caller's own object. */
   ownItems<Written>(this: void, written: readonly Written[]): Written[];
   /** Adds to the record of this call, where the host keeps one. */
-  note(this: void, note: CallNote): void;
+  addToCallRecord(this: void, note: CallNote): void;
   /** How many more tokens the budget would take. */
   room: number;
   tokens: number;
@@ -137,7 +137,7 @@ export class Bridge {
       const reply = await send(outgoing);
       const outcome = ifReadable(() => outcomeOf(reply)) ?? {};
       const messages = this.replyOf(outcome);
-      outgoing.note({ outcome: "answered", usage: outcome.usage, stopReason: outcome.stopReason });
+      outgoing.addToCallRecord({ outcome: "answered", usage: outcome.usage, stopReason: outcome.stopReason });
       return { value: { reply, messages }, ...this.factsOf(outcome, messages) };
     });
     await this.storeReply(value.messages, prompt);
@@ -179,8 +179,11 @@ export class Bridge {
     }
   }
 
-  /** Runs `work` with this call's conversation as the current one. */
-  within<Result>(work: (locked: LockedSession) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+  /** Locks the session, stores this call's list as its current branch, and runs `work`. */
+  withRequestSynced<Result>(
+    work: (locked: LockedSession) => Promise<Result>,
+    signal?: AbortSignal,
+  ): Promise<Result> {
     const { session, history } = this;
     return session.exclusive(
       async (tree) => {
@@ -212,9 +215,10 @@ export class Bridge {
   ): Promise<Answered<Value>> {
     const { tools, model, account, signal, maxOutputTokens, fixedOutputCap } = this.call;
     let outgoing!: Outgoing;
-    const within = <Step>(step: () => Promise<Step>): Promise<Step> =>
-      this.within(
+    const aroundStep = <Step>(step: () => Promise<Step>): Promise<Step> =>
+      this.withRequestSynced(
         async (locked) => {
+          // An assembly returns a prompt, and an undo returns nothing.
           const prompt = await step();
           if (prompt) outgoing = this.outgoingOf(locked, prompt as unknown as Prompt);
           return prompt;
@@ -234,7 +238,7 @@ export class Bridge {
         bindsThinking: bindsThinking(model),
         keepFree: this.call.keepFree,
         client: this.call.client,
-        within,
+        aroundStep,
       });
     } catch (error) {
       const ended = this.endWithoutReply();
@@ -252,10 +256,10 @@ export class Bridge {
       !report.repairs.some(({ kind }) => kind === "refused-media") &&
       (call.trustsList || takesAsItIs(call.target, messages, report.repairs)) &&
       history.isAsListed(locked);
-    const note = (noted: CallNote): void => this.session.noteCall(prompt, noted);
-    note({ unchanged: isUnchanged });
+    const addToCallRecord = (noted: CallNote): void => this.session.noteCall(prompt, noted);
+    addToCallRecord({ unchanged: isUnchanged });
     return {
-      note,
+      addToCallRecord,
       nativeSystem: this.system.nativeSystem,
       systemPrompt,
       messages: history.arrange(locked, withoutNeedlessRepairs(prompt, call.target, locked.tree)),

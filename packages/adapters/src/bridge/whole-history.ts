@@ -15,7 +15,7 @@ export class WholeHistory implements HistorySync {
   /** For a side call, such as for a title: the main conversation's last message, to return to. */
   private mainTipId: string | undefined;
 
-  /** `setupHash` is a hash of the call's system prompt and tools. */
+  /** `setupHash` is a hash of the system prompt's start, without digits, and of whether there are tools. */
   constructor(
     private readonly list: ListReader,
     private readonly setupHash: string,
@@ -28,7 +28,7 @@ export class WholeHistory implements HistorySync {
 
     const cache = sessionCacheOf(session);
     if (list.isOpening || cache.setupHash === undefined)
-      cache.setupHash = (await tree.note(SETUP_HASH_KEY)) as string | undefined;
+      cache.setupHash = (await tree.getMetadata(SETUP_HASH_KEY)) as string | undefined;
     // A request that opens a conversation under another system prompt, such as for a title, is no edit of this one.
     const mayBeSideCall = list.isOpening && cache.setupHash !== undefined && cache.setupHash !== setupHash;
     if (mayBeSideCall) await tree.settled();
@@ -36,7 +36,8 @@ export class WholeHistory implements HistorySync {
     const { fromId, lastId } = await tree.sync(list);
     this.lastId = lastId;
     if (mayBeSideCall && tip !== null && fromId !== tip) this.mainTipId = tip;
-    else if (cache.setupHash !== setupHash) await tree.setNote(SETUP_HASH_KEY, (cache.setupHash = setupHash));
+    else if (cache.setupHash !== setupHash)
+      await tree.setMetadata(SETUP_HASH_KEY, (cache.setupHash = setupHash));
   }
 
   isAsListed({ tree }: LockedSession): boolean {

@@ -18,7 +18,7 @@ export interface Fitting<Body = Json> {
   /** The fitted body with these messages in the place of the prompt's. */
   bodyWith(messages: Message[]): Body;
   /** Runs `work` with the request's conversation as the session's current one. */
-  within<Result>(work: (locked: { session: Session }) => Promise<Result>): Promise<Result>;
+  withRequestSynced<Result>(work: (locked: { session: Session }) => Promise<Result>): Promise<Result>;
 }
 
 export type Chunks = AsyncIterable<Uint8Array> | Uint8Array[];
@@ -108,7 +108,7 @@ export async function exchange<Body>(api: Api<Body>, body: Body, options: Exchan
       bindsThinking: bindsThinking(call.model),
       bodyWith: (messages) =>
         messages === outgoing.messages && !outgoing.isUnchanged ? fitted : bodyWith(messages),
-      within: (work) => bridge.within(work, signal),
+      withRequestSynced: (work) => bridge.withRequestSynced(work, signal),
     });
     contentType = received.contentType;
     return received.chunks;

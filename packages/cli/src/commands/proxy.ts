@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { type Command, Option } from "commander";
 import { parseBudget, wholeNumber } from "../arguments.js";
 import { addModelFlags } from "../host/model-flags.js";
+import { count } from "../output/format.js";
 import { type ProxySettings, SETTINGS_FILE, settingsFor } from "../proxy/settings.js";
 import { keepHeapSmall } from "../proxy/small-heap.js";
 import { describeTotals } from "../proxy/totals.js";
@@ -38,7 +39,19 @@ async function serve(flags: ServeFlags, command: Command): Promise<void> {
   const settings = settingsFor(command, flags);
   keepHeapSmall();
   const { proxyFor } = await import("../proxy/start.js");
-  const proxy = await proxyFor(settings, { warn: (text) => console.error(`ctxengine: ${text}`) });
+  const log = (text: string): void => console.error(`ctxengine: ${text}`);
+  const proxy = await proxyFor(settings, {
+    warn: log,
+    onEvent(event) {
+      if (event.type !== "compaction" || event.status !== "applied") return;
+      const { tokensBefore, tokensAfter } = event;
+      log(
+        tokensBefore && tokensAfter
+          ? `a cut from ${count(tokensBefore)} to ${count(tokensAfter)} tokens`
+          : "a cut",
+      );
+    },
+  });
   try {
     const { url, inspectorUrl } = await proxy.listen({ ...flags, address: flags.host });
     console.log(`Listening on ${url}, for ${flags.upstream}\nInspector: ${inspectorUrl}`);

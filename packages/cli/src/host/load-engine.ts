@@ -62,6 +62,9 @@ export async function loadEngine(spec: string, from: string = process.cwd()): Pr
     // The loader's own message only repeats the name before its cause.
     const reason = describeError((cause as Error).cause ?? cause).replace(/\.$/, "");
     const hint = /^[\w-]+$/.test(spec) ? ` The built-in engines are ${BUILT_IN_ENGINES.join(", ")}.` : "";
-    throw new Error(`Cannot load the engine "${spec}": ${reason}.${hint}`, { cause });
+    const buildHint = /Unknown file extension/.test(reason)
+      ? " Build it, and name the package's folder."
+      : "";
+    throw new Error(`Cannot load the engine "${spec}": ${reason}.${hint}${buildHint}`, { cause });
   }
 }

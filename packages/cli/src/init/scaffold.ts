@@ -13,10 +13,14 @@ const NEEDED = ["conformance", "core", "legacy-engine", "plugin-sdk"];
 
 /** Maps each needed package's name to the address of its newest tarball. */
 async function findTarballs(folder: string): Promise<Record<string, string>> {
-  const files = (await readdir(folder)).sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+  const names = existsSync(folder) ? await readdir(folder) : [];
+  const files = names.sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
   const entries = NEEDED.map((name) => {
     const file = files.findLast((candidate) => TARBALL.exec(candidate)?.[1] === name);
-    if (!file) throw new Error(`${folder} has no tarball of @ctxengine/${name}. Make it with pnpm pack.`);
+    if (!file)
+      throw new Error(
+        `${folder} has no tarball of @ctxengine/${name}. Make them with "pnpm tarballs" in a checkout.`,
+      );
     return [`@ctxengine/${name}`, `file:${resolve(folder, file)}`] as const;
   });
   return Object.fromEntries(entries);

@@ -1,5 +1,5 @@
 import { memoryStore } from "@ctxengine/core";
-import { createProxy, type Proxy } from "@ctxengine/proxy";
+import { createProxy, type Proxy, type ProxyOptions } from "@ctxengine/proxy";
 import { summaryModel } from "../host/model-flags.js";
 import { openStore } from "../host/open-store.js";
 import { engineOf, loadSetup, loggerTo } from "../host/setup.js";
@@ -10,11 +10,12 @@ interface StartOptions {
   /** Where the client works, if there is only one. */
   folder?: string;
   onInspect?: () => void;
+  onEvent?: ProxyOptions["onEvent"];
 }
 
 export async function proxyFor(
   settings: ProxySettings,
-  { warn, folder, onInspect }: StartOptions,
+  { warn, folder, onInspect, onEvent }: StartOptions,
 ): Promise<Proxy> {
   const { budget, keepDays } = settings;
   const setup = await loadSetup(settings.config);
@@ -30,6 +31,7 @@ export async function proxyFor(
     budget,
     keepDays,
     folder,
+    onEvent,
     logger: loggerTo(warn),
     llm: await summaryModel(settings),
     async inspect(id, query) {

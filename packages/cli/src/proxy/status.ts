@@ -29,7 +29,8 @@ export async function printStatus({ json }: { json?: boolean }): Promise<void> {
   const runs = (await listRuns()).filter(({ client }) => client).map(({ socket: _socket, ...run }) => run);
   if (json) return console.log(JSON.stringify(runs, null, 2));
   console.log(
-    runs.map(describeRun).join("\n") || 'No agent is running. Start one with "ctxengine run claude".',
+    runs.map(describeRun).join("\n") ||
+      'No agent is running. Start one with "ctxengine run claude". A "ctxengine proxy" is not listed here.',
   );
   console.log('"ctxengine open" shows each call.');
 }

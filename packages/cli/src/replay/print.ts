@@ -1,3 +1,4 @@
+import { isStageFailure } from "@ctxengine/plugin-sdk/internal";
 import { oneLine, budgetName, count, counted, dollars, percent } from "../output/format.js";
 import { plainTable } from "../output/table.js";
 import type { ReplayResult } from "./run.js";
@@ -9,8 +10,11 @@ type Column = [head: string, cell: (totals: EngineTotals) => string];
 
 const ENGINE: Column = [
   "engine",
-  ({ engine, quarantined, failedCompactions, loggedErrors }) =>
-    oneLine(engine) + (quarantined.length + failedCompactions + loggedErrors > 0 ? " (!)" : ""),
+  ({ engine, quarantined, failedCompactions, loggedErrors, warnings }) =>
+    oneLine(engine) +
+    (quarantined.length + failedCompactions + loggedErrors > 0 || warnings.some(isStageFailure)
+      ? " (!)"
+      : ""),
 ];
 const BUDGET: Column = ["budget", ({ budget }) => budgetName(budget)];
 const FIGURES: Column[] = [

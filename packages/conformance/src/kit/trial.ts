@@ -8,6 +8,7 @@ import type {
   Message,
   Rewrite,
 } from "@ctxengine/plugin-sdk";
+import { isStageFailure } from "@ctxengine/plugin-sdk/internal";
 import { scriptedModel } from "../fakes/scripted-model.js";
 import { markersIn, turnMessages } from "./conversation.js";
 import { observePlugin, type Probes } from "./observe.js";
@@ -97,11 +98,7 @@ export class Trial {
             this.#faults.push(`The engine failed in ${event.operation}: ${event.reason}`);
           }
           // The window driver goes on without a stage that fails, which would hide it.
-          if (
-            event.type === "degraded" &&
-            /^(?:The stage ".*" was left out|A message was withheld)/.test(event.reason)
-          )
-            this.#faults.push(event.reason);
+          if (event.type === "degraded" && isStageFailure(event.reason)) this.#faults.push(event.reason);
         },
       });
   }

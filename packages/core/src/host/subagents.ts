@@ -35,7 +35,7 @@ function forkOf({ state }: SessionRuntime, forkTokens: number | undefined): Mess
   const { parts } = state.environment;
   const { countMessage } = parts;
   const messages = state.writer.active.messages();
-  const keepTokens = forkTokens ?? state.lastRun.budget.countable * DEFAULT_FORK_SHARE;
+  const keepTokens = forkTokens ?? state.lastLimits.modelBudget.countable * DEFAULT_FORK_SHARE;
   const copies = summaryFor(messages[0], keepTokens * FORK_SUMMARY_SHARE, parts);
   const { carried, tail } = chooseCut(messages, {
     keepTokens: keepTokens - (copies[0] ? countMessage(copies[0]) : 0),

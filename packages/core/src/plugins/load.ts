@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { isAbsolute, join, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Plugin } from "@ctxengine/plugin-sdk";
 import { reasonOf } from "@ctxengine/plugin-sdk/internal";
 import { resolve as resolveImport } from "import-meta-resolve";
@@ -42,13 +42,17 @@ export async function loadPlugin(
   { from = process.cwd() }: LoadOptions = {},
 ): Promise<Plugin> {
   try {
-    const { default: plugin } = (await import(
-      /* @vite-ignore */ /* webpackIgnore: true */ await urlOf(specifier, resolve(from))
-    )) as {
+    const url = await urlOf(specifier, resolve(from));
+    if (url.startsWith("file:") && !existsSync(new URL(url)))
+      throw new Error(`its entry ${fileURLToPath(url)} is missing. Build the package first`);
+    const { default: plugin } = (await import(/* @vite-ignore */ /* webpackIgnore: true */ url)) as {
       default?: unknown;
     };
     if (isPlugin(plugin)) return plugin;
-    throw new Error("its default export is not an object with an id and a register function");
+    throw new Error(
+      "its default export is not an object with an id and a register function. " +
+        "To make one of a stage: export default windowEngine({ id, stages: [stage] })",
+    );
   } catch (cause) {
     throw new ContextError("CONFIG_INVALID", `Plugin "${specifier}" did not load: ${reasonOf(cause)}`, {
       cause,

@@ -28,7 +28,7 @@ import type { Delivery } from "./delivery.js";
 import type { MaintenanceQueue } from "./maintenance.js";
 import type { Prompts, ProposedView } from "./prompts.js";
 import { type EngineRunner, runtimeContext, runtimeSettings, sessionParams } from "./runner.js";
-import type { RunBudget, SessionState } from "./state.js";
+import type { PromptLimits, SessionState } from "./state.js";
 import type { AssembleOptions, Prompt, PromptSpec } from "./types.js";
 
 /** A compaction is undone for a budget that is this many times the one that it was made for. */
@@ -76,12 +76,12 @@ export class Assembler {
     return { ...options, pending: views, preamble };
   }
 
-  assemble(spec: PromptSpec, run?: RunBudget): Promise<Prompt> {
+  assemble(spec: PromptSpec, limits?: PromptLimits): Promise<Prompt> {
     const { key, writer, environment } = this.state;
-    const { model } = run?.budget ?? this.state.budgetOf(spec.model);
+    const { model } = limits?.modelBudget ?? this.state.budgetOf(spec.model);
     return observe("assemble", { sessionKey: key, model }, async (observation) => {
       const history = observation.isWanted ? [...writer.active.messages(), ...spec.pending] : undefined;
-      const prompt = await this.makePrompt(spec, run ?? this.budget.forPrompt(spec));
+      const prompt = await this.makePrompt(spec, limits ?? this.budget.forPrompt(spec));
       if (!history) return prompt;
       const { budget, dropped, clips, repairs } = prompt.report;
       const fixed = spec.preamble.systemTokens + spec.preamble.toolTokens;
@@ -98,26 +98,26 @@ export class Assembler {
     });
   }
 
-  private async makePrompt(spec: PromptSpec, run: RunBudget): Promise<Prompt> {
+  private async makePrompt(spec: PromptSpec, limits: PromptLimits): Promise<Prompt> {
     const { state, maintenance } = this;
-    if (!run.overflowed) state.lastRun = run;
+    if (!limits.overflowed) state.lastLimits = limits;
     await this.budget.storeModel(spec.model);
-    if (!run.overflowed) await this.restoreForLargerBudget(run);
+    if (!limits.overflowed) await this.restoreForLargerBudget(limits);
     const { parts } = state.environment;
     const messages = [...state.writer.active.messages(), ...spec.pending];
     await parts.measure(messages);
-    await parts.countAhead(messages, run.tokenBudget);
+    await parts.countAhead(messages, limits.messageTokens);
     let triedAuto = false;
     return assembleAndCompact<Prompt, CompactionJob>(
       (mayCompact) =>
         state.steps.run(async () => {
           spec.signal?.throwIfAborted();
           const proposal = await this.runner.withEngineOrLegacy("assemble", (instance) =>
-            this.propose(instance, spec, run),
+            this.propose(instance, spec, limits),
           );
-          const job = this.compactionFor(proposal, run, triedAuto);
+          const job = this.compactionFor(proposal, limits, triedAuto);
           if (job && mayCompact) return { job };
-          return { ready: this.prompts.make(proposal.instance.id, proposal, spec, run) };
+          return { ready: this.prompts.make(proposal.instance.id, proposal, spec, limits) };
         }),
       async (job) => {
         triedAuto ||= job.trigger === "auto";
@@ -127,7 +127,10 @@ export class Assembler {
   }
 
   /** What was cut for a small model comes back for a large one. */
-  private async restoreForLargerBudget({ budget, tokenBudget }: RunBudget): Promise<void> {
+  private async restoreForLargerBudget({
+    modelBudget: budget,
+    messageTokens: tokenBudget,
+  }: PromptLimits): Promise<void> {
     const { writer, steps } = this.state;
     for (;;) {
       const { checkpoint } = writer.active;
@@ -142,7 +145,7 @@ export class Assembler {
     }
   }
 
-  private async propose(instance: EngineInstance, spec: PromptSpec, run: RunBudget): Promise<Proposal> {
+  private async propose(instance: EngineInstance, spec: PromptSpec, limits: PromptLimits): Promise<Proposal> {
     const { state, runner } = this;
     const { signal, tools = [] } = spec;
     runner.checkRequirements(instance, "agent-run");
@@ -158,12 +161,12 @@ export class Assembler {
     const params = (): AssembleParams => ({
       ...sessionParams(state),
       messages: [...history],
-      tokenBudget: run.tokenBudget,
+      tokenBudget: limits.messageTokens,
       availableTools: new Set((tools ?? []).map((tool) => tool.name)),
-      model: run.budget.model,
+      model: limits.modelBudget.model,
       prompt: latest && textOf(latest),
-      runtimeSettings: runtimeSettings(state, instance, run),
-      runtimeContext: runtimeContext(state, run),
+      runtimeSettings: runtimeSettings(state, instance, limits),
+      runtimeContext: runtimeContext(state, limits),
     });
     let request: CompactionRequest | undefined;
     const result = await runner.invoke(instance, "assemble", params, {
@@ -183,29 +186,36 @@ export class Assembler {
     return { ...result, messages, instance, history, request };
   }
 
-  private compactionFor(proposal: Proposal, run: RunBudget, triedAuto: boolean): CompactionJob | undefined {
+  private compactionFor(
+    proposal: Proposal,
+    limits: PromptLimits,
+    triedAuto: boolean,
+  ): CompactionJob | undefined {
     const { instance, request, messages, history, promptAuthority, systemPromptAddition } = proposal;
     const { epoch } = this.state.writer.active;
     if (request && holdsPrompt(request, instance.info))
-      return { ...request, trigger: "requested", run, epoch };
+      return { ...request, trigger: "requested", limits, epoch };
     if (request) this.maintenance.queue(request);
 
     const owns = instance.info.ownsCompaction === true;
     const countsHistory = promptAuthority === "preassembly_may_overflow";
     if (owns && !countsHistory) return undefined;
     const addition = systemPromptAddition
-      ? Math.min(this.state.environment.parts.counter.countText(systemPromptAddition), run.tokenBudget / 4)
+      ? Math.min(
+          this.state.environment.parts.counter.countText(systemPromptAddition),
+          limits.messageTokens / 4,
+        )
       : 0;
     const measured = countsHistory ? history : messages;
     if (triedAuto) {
-      this.autoCompaction.noteAttempt(measured, addition, run);
+      this.autoCompaction.noteAttempt(measured, addition, limits);
       return undefined;
     }
-    const tokens = this.autoCompaction.tokensOverTrigger(measured, addition, run);
+    const tokens = this.autoCompaction.tokensOverTrigger(measured, addition, limits);
     if (tokens === undefined) return undefined;
     return {
       trigger: "auto",
-      run,
+      limits,
       epoch,
       native: !owns,
       currentTokenCount: Math.ceil(tokens),
@@ -227,7 +237,7 @@ class AutoCompaction {
   tokensOverTrigger(
     messages: readonly AgentMessage[],
     extraTokens: number,
-    { tokenBudget }: RunBudget,
+    { messageTokens: tokenBudget }: PromptLimits,
   ): number | undefined {
     const { compaction } = this.state.environment;
     if (compaction.auto === false) return undefined;
@@ -243,7 +253,11 @@ class AutoCompaction {
   }
 
   /** A compaction was tried, and these messages are what is left. */
-  noteAttempt(messages: readonly AgentMessage[], extraTokens: number, { tokenBudget }: RunBudget): void {
+  noteAttempt(
+    messages: readonly AgentMessage[],
+    extraTokens: number,
+    { messageTokens: tokenBudget }: PromptLimits,
+  ): void {
     const tokens = this.count(messages, extraTokens, tokenBudget, Infinity);
     this.lastAttempt = { epoch: this.state.writer.active.epoch, tokens, tokenBudget };
   }

@@ -3,7 +3,7 @@ import { AUTO, cacheLifeOf, MOST_TOKENIZER_RATIO } from "@ctxengine/plugin-sdk/c
 import type { Part } from "@ctxengine/plugin-sdk/internal";
 import { type Budget, MIN_CALIBRATION_TOKENS, type ModelLimits } from "../tokens/budget.js";
 import { budgetTooSmall } from "../tokens/preamble.js";
-import type { RunBudget, SessionState } from "./state.js";
+import type { PromptLimits, SessionState } from "./state.js";
 import type { ClientFacts, PromptSpec } from "./types.js";
 
 const MODEL_KEY = "host/model";
@@ -46,7 +46,7 @@ export class SessionBudget {
     if (state.writer.active.head.seq > 0)
       this.storedModel = (await state.writer.log.state.get(MODEL_KEY)) as ModelLimits | undefined;
     await state.environment.budgets.lookUp(this.storedModel);
-    state.lastRun = state.budgetWithoutPrompt(this.storedModel);
+    state.lastLimits = state.budgetWithoutPrompt(this.storedModel);
   }
 
   async storeModel(model: string | ModelLimits | undefined): Promise<void> {
@@ -68,15 +68,15 @@ export class SessionBudget {
   forPrompt(
     { model, account, maxOutputTokens, preamble, keepFree = 0, client = {} }: PromptSpec,
     ceiling?: number,
-  ): RunBudget {
+  ): PromptLimits {
     const budget = this.state.budgetOf(model, maxOutputTokens, account);
     const maxPromptTokens = Math.min(budget.countable, ceiling ?? Infinity);
     const preambleTokens = preamble.systemTokens + preamble.toolTokens;
     const available = maxPromptTokens - preambleTokens;
     if (available <= 0) throw budgetTooSmall(preamble, maxPromptTokens);
-    const tokenBudget = available - Math.floor(Math.min(keepFree, available / 10));
-    const run = { budget, tokenBudget, maxPromptTokens, overflowed: ceiling !== undefined };
-    return this.state.environment.budgets.isAuto ? this.withBilling(run, client, preambleTokens) : run;
+    const messageTokens = available - Math.floor(Math.min(keepFree, available / 10));
+    const limits = { modelBudget: budget, messageTokens, maxPromptTokens, overflowed: ceiling !== undefined };
+    return this.state.environment.budgets.isAuto ? this.withBilling(limits, client, preambleTokens) : limits;
   }
 
   /** Applies what was learnt about a model, and emits an event if that changed anything. */
@@ -108,20 +108,21 @@ export class SessionBudget {
   }
 
   /** For `tokenBudget: "auto"`: the prices by which the engine decides on a cut, and a budget below the client's own limit. */
-  private withBilling(run: RunBudget, client: ClientFacts, preambleTokens: number): RunBudget {
-    const { prices, model, ratio, tokens } = run.budget;
+  private withBilling(limits: PromptLimits, client: ClientFacts, preambleTokens: number): PromptLimits {
+    const { prices, model, ratio, tokens } = limits.modelBudget;
     const { compactsAt, cachesAnHour, isLocal } = client;
     const ceiling = compactsAt === undefined ? Infinity : Math.min(compactsAt, tokens) * AUTO.clientShare;
     const belowClient = Math.floor(ceiling / ratio) - preambleTokens;
-    const tokenBudget = belowClient > 0 ? Math.min(run.tokenBudget, belowClient) : run.tokenBudget;
+    const messageTokens =
+      belowClient > 0 ? Math.min(limits.messageTokens, belowClient) : limits.messageTokens;
     // A model with no price for a cache is as a rule an open one, and a local server's user waits after each cut.
     const isBilled = prices !== undefined && prices.cacheRead < prices.input && !isLocal;
-    if (!isBilled) return { ...run, tokenBudget };
+    if (!isBilled) return { ...limits, messageTokens };
     const { ours, providers } = this.growth;
     const historyRatio = ours < MIN_GROWTH ? ratio : providers / ours;
     const fixedTokens = preambleTokens * Math.min(historyRatio, ratio, MOST_TOKENIZER_RATIO);
     const cacheLifeMs = cacheLifeOf(model, cachesAnHour);
     const now = this.state.environment.now();
-    return { ...run, tokenBudget, billing: { prices, cacheLifeMs, fixedTokens, historyRatio, now } };
+    return { ...limits, messageTokens, billing: { prices, cacheLifeMs, fixedTokens, historyRatio, now } };
   }
 }

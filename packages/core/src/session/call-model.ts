@@ -24,11 +24,11 @@ export async function callModel<Reply>(
   throwIfDisposed: () => void,
 ): Promise<Reply> {
   const { state, assembler } = runtime;
-  const { signal, lowerOutputCap = false, within } = options;
+  const { signal, lowerOutputCap = false, aroundStep } = options;
   const spec = await assembler.specOf(options);
   const recovery = new ErrorRecovery(runtime, spec, lowerOutputCap);
   const step = <T>(work: () => Promise<T>): Promise<T> =>
-    state.activity.track(within ? () => within(work) : work);
+    state.activity.track(aroundStep ? () => aroundStep(work) : work);
   const prepare = (work: () => Promise<Prompt>): Promise<Prompt> => abortable(step(work), signal);
 
   async function askWithRetries(first: Prompt): Promise<Reply> {
@@ -62,7 +62,7 @@ export async function callModel<Reply>(
   try {
     // The lease is held during the model call, so that another host cannot write into an open turn.
     // Other work in this process shares the lease, and is not blocked.
-    const isInTurn = !within && state.writer.active.turnFirstSeq !== undefined;
+    const isInTurn = !aroundStep && state.writer.active.turnFirstSeq !== undefined;
     return await (isInTurn
       ? state.writer.hold(() => askWithRetries(prompt), signal)
       : askWithRetries(prompt));
@@ -201,17 +201,17 @@ class ErrorRecovery {
     this.guessedFrom = !explained && credible && !hasFiles(parts) ? tokens : undefined;
     const before = state.writer.active.head.seq;
     try {
-      const run = runtime.budget.forPrompt(spec, this.ceiling);
+      const limits = runtime.budget.forPrompt(spec, this.ceiling);
       const { signal } = spec;
       await maintenance.compact({
         trigger: "overflow",
-        run,
+        limits,
         force: true,
         compactionTarget: "budget",
         currentTokenCount: used ?? tokens,
         signal,
       });
-      const prompt = await assembler.assemble(spec, run);
+      const prompt = await assembler.assemble(spec, limits);
       if (prompt.tokens < tokens) return prompt;
     } catch (failure) {
       if (!ContextError.is(failure, "BUDGET_TOO_SMALL")) throw failure;

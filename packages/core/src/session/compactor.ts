@@ -8,7 +8,7 @@ import {
   Queue,
   reasonOf,
 } from "@ctxengine/plugin-sdk/internal";
-import { draftCompaction, type Proposal } from "../compaction/commit.js";
+import { draftCompaction, type Proposal } from "../compaction/draft.js";
 import { EngineCall } from "../engines/call.js";
 import type { EngineInstance } from "../engines/instance.js";
 import { ContextError } from "../errors.js";
@@ -17,11 +17,11 @@ import { type Observation, observe } from "../events/telemetry.js";
 import { frozenCopy } from "../frozen.js";
 import { LONG_BATCH } from "../history/log-writer.js";
 import { AGENT_ID, lifecycleParams, type EngineRunner } from "./runner.js";
-import type { RunBudget, SessionState } from "./state.js";
+import type { PromptLimits, SessionState } from "./state.js";
 
 export interface CompactionJob extends CompactionRequest {
   trigger: CompactionTrigger;
-  run: RunBudget;
+  limits: PromptLimits;
   currentTokenCount?: number;
   signal?: AbortSignal;
   /** By the host's own compaction, whichever engine serves. */
@@ -61,7 +61,7 @@ export class Compactor {
       if (stale) return { result: SUPERSEDED, progressed: true };
       const { epoch } = writer.active;
       const legacy = job.native ? await environment.supervisor.legacy() : undefined;
-      const about = { sessionKey: this.state.key, model: job.run.budget.model };
+      const about = { sessionKey: this.state.key, model: job.limits.modelBudget.model };
       const result = await observe("compact", about, (observation) =>
         this.runWithHooks(job, legacy, observation),
       );
@@ -131,16 +131,16 @@ export class Compactor {
       compactionTarget = "budget",
       customInstructions,
       currentTokenCount,
-      run,
+      limits,
       signal,
     } = job;
 
     let native: CompactResult | undefined;
     const params = (call: EngineCall): CompactParams => ({
-      ...lifecycleParams(state, instance, call, run),
+      ...lifecycleParams(state, instance, call, limits),
       agentId: AGENT_ID,
       messages: [...messages],
-      tokenBudget: run.tokenBudget,
+      tokenBudget: limits.messageTokens,
       force,
       compactionTarget,
       ...(customInstructions !== undefined && { customInstructions }),
@@ -148,7 +148,7 @@ export class Compactor {
       abortSignal: call.signal,
     });
     const compactNatively = async (asked: CompactParams, call: EngineCall): Promise<CompactResult> =>
-      (native = await this.compactNatively(asked, messages, run, call));
+      (native = await this.compactNatively(asked, messages, limits, call));
     const answer = await this.runner.invoke(instance, "compact", params, {
       signal,
       long: true,
@@ -180,7 +180,7 @@ export class Compactor {
     proposal: Proposal,
     answer: CompactResult,
     epoch: string,
-    { signal, trigger, run }: CompactionJob,
+    { signal, trigger, limits }: CompactionJob,
   ): Promise<CompactResult> {
     const { writer, environment } = this.state;
     let superseded = false;
@@ -188,7 +188,9 @@ export class Compactor {
       signal?.throwIfAborted();
       superseded = active.epoch !== epoch;
       const drafts = superseded ? [] : draftCompaction(writer, environment.parts, proposal);
-      return trigger === "manual" ? drafts : drafts.map((draft) => ({ ...draft, madeFor: run.budget.mark }));
+      return trigger === "manual"
+        ? drafts
+        : drafts.map((draft) => ({ ...draft, madeFor: limits.modelBudget.mark }));
     });
     if (superseded) return { ...SUPERSEDED };
 
@@ -211,7 +213,7 @@ export class Compactor {
   private async compactNatively(
     params: CompactParams,
     history: AgentMessage[],
-    run: RunBudget,
+    limits: PromptLimits,
     call: EngineCall,
   ): Promise<CompactResult> {
     const { state } = this;
@@ -224,11 +226,11 @@ export class Compactor {
       message.id === undefined ? message : parts.adopt(versions.get(message.id) ?? message, "messages"),
     );
     const answer = await compactNatively(
-      { ...params, messages, tokenBudget: params.tokenBudget ?? run.tokenBudget, abortSignal },
+      { ...params, messages, tokenBudget: params.tokenBudget ?? limits.messageTokens, abortSignal },
       {
         counter: { countText: parts.counter.countText, countMessage: parts.countMessage },
         settings: compaction,
-        modelBudget: run.budget.countable,
+        modelBudget: limits.modelBudget.countable,
         llm: state.llmFor(call),
         onDegraded: (reason) => state.noteDegraded(DEFAULT_CONTEXT_ENGINE_ID, reason),
       },

@@ -78,7 +78,7 @@ export class Delivery {
       ...lifecycleParams(state, instance, call),
       messages,
       prePromptMessageCount: active.countBefore(turn.firstSeq),
-      tokenBudget: state.lastRun.tokenBudget,
+      tokenBudget: state.lastLimits.messageTokens,
       isHeartbeat: turn.isHeartbeat ?? false,
       ...(summary && { autoCompactionSummary: summary }),
     };
@@ -196,7 +196,7 @@ class Outbox {
 
   private commitParams(instance: EngineInstance, turn: TurnEntry, entries: MessageEntry[]): CommitTurnParams {
     const { state } = this;
-    const { writer, lastRun } = state;
+    const { writer, lastLimits } = state;
     const anchor = ({ id, seq, parentId }: MessageEntry): TranscriptAnchor => ({
       agentId: AGENT_ID,
       ...sessionParams(state),
@@ -210,8 +210,8 @@ class Outbox {
     return {
       ...sessionParams(state),
       sessionTarget: sessionTarget(state),
-      runtimeSettings: runtimeSettings(state, instance, lastRun),
-      runtimeContext: runtimeContext(state, lastRun),
+      runtimeSettings: runtimeSettings(state, instance, lastLimits),
+      runtimeContext: runtimeContext(state, lastLimits),
       advancementKey: turn.id,
       admission: { ...anchor(entries[0]!), role: "user", logicalTurnId: turn.id },
       terminal: anchor(entries.at(-1)!),

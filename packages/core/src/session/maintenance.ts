@@ -94,7 +94,7 @@ export class MaintenanceQueue {
     // If the engine was quarantined after it asked, drop its request: `compact` would fall back to legacy.
     if (!(await this.runner.withEngine(async () => true))) return;
     await asCaller(() =>
-      this.compact({ ...request, trigger: "requested", run: this.state.lastRun, epoch, inBackground }),
+      this.compact({ ...request, trigger: "requested", limits: this.state.lastLimits, epoch, inBackground }),
     );
   }
 

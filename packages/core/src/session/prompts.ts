@@ -15,7 +15,7 @@ import { budgetTooSmall } from "../tokens/preamble.js";
 import { filledWindow, inputTokensOf, ranHostedTools, readUsage, type ReplyFacts } from "../tokens/usage.js";
 import type { SentPrompt, SessionBudget } from "./budget.js";
 import type { Generation } from "./generation.js";
-import type { RunBudget, SessionState } from "./state.js";
+import type { PromptLimits, SessionState } from "./state.js";
 import type { Prompt, PromptSpec } from "./types.js";
 
 /** An engine's view, and the history that it was given. */
@@ -60,7 +60,7 @@ export class Prompts {
     engine: string,
     view: ProposedView,
     spec: PromptSpec,
-    { budget, maxPromptTokens, overflowed }: RunBudget,
+    { modelBudget: budget, maxPromptTokens, overflowed }: PromptLimits,
   ): Prompt {
     const { state, session } = this;
     const { writer, environment, generation } = state;

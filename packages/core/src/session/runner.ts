@@ -22,7 +22,7 @@ import { checkRequirements } from "../engines/requirements.js";
 import type { FallbackReason } from "../engines/supervisor.js";
 import { ContextError } from "../errors.js";
 import { Services } from "./services.js";
-import type { RunBudget, SessionState } from "./state.js";
+import type { PromptLimits, SessionState } from "./state.js";
 import type { ToolCall, ToolResult } from "./types.js";
 
 interface CallSettings {
@@ -207,7 +207,7 @@ export function sessionTarget(state: SessionState): SessionTarget {
 export function runtimeSettings(
   state: SessionState,
   instance: EngineInstance,
-  { budget, overflowed }: RunBudget,
+  { modelBudget: budget, overflowed }: PromptLimits,
 ): RuntimeSettings {
   const { engineId } = state.environment.supervisor;
   const isFallback = instance.id !== engineId;
@@ -237,7 +237,7 @@ export function runtimeSettings(
 /** With `call`, the engine is offered the host's model for that call. */
 export function runtimeContext(
   state: SessionState,
-  { tokenBudget, billing }: RunBudget,
+  { messageTokens: tokenBudget, billing }: PromptLimits,
   call?: EngineCall,
 ): RuntimeContext {
   const { options } = state.environment;
@@ -252,13 +252,13 @@ export function lifecycleParams(
   state: SessionState,
   instance: EngineInstance,
   call: EngineCall,
-  run: RunBudget = state.lastRun,
+  limits: PromptLimits = state.lastLimits,
 ): BootstrapParams {
   return {
     ...sessionParams(state),
     sessionTarget: sessionTarget(state),
     sessionFile: state.writer.sessionFile,
-    runtimeSettings: runtimeSettings(state, instance, run),
-    runtimeContext: runtimeContext(state, run, call),
+    runtimeSettings: runtimeSettings(state, instance, limits),
+    runtimeContext: runtimeContext(state, limits, call),
   };
 }

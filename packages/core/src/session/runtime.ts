@@ -163,7 +163,7 @@ export class SessionRuntime {
         }),
       );
       const job = { force: true, compactionTarget: "threshold" as const, customInstructions, signal };
-      return (await this.maintenance.compact({ ...job, trigger: "manual", run: state.lastRun, epoch }))
+      return (await this.maintenance.compact({ ...job, trigger: "manual", limits: state.lastLimits, epoch }))
         .result;
     }, signal);
   }
@@ -242,9 +242,9 @@ export class SessionRuntime {
   /** `delegateCompactionToRuntime` from a method other than `compact`. */
   private async compactForEngine(params: CompactParams, call: EngineCall): Promise<CompactResult> {
     const { force, customInstructions, currentTokenCount } = params;
-    const { lastRun } = this.state;
-    const run = { ...lastRun, tokenBudget: params.tokenBudget ?? lastRun.tokenBudget };
-    const job = { force, customInstructions, currentTokenCount, run, signal: call.signal };
+    const { lastLimits } = this.state;
+    const limits = { ...lastLimits, messageTokens: params.tokenBudget ?? lastLimits.messageTokens };
+    const job = { force, customInstructions, currentTokenCount, limits, signal: call.signal };
     return (await this.compactor.compact({ ...job, trigger: "requested", native: true })).result;
   }
 }

@@ -62,10 +62,11 @@ const MAX_REPORT_ITEMS = 100;
 type ReportItems = Pick<PromptReport, "compactions" | "fallbacks" | "degraded">;
 
 /** The model that a prompt or a compaction is for, and the tokens available to it. */
-export interface RunBudget {
-  budget: Budget;
-  /** The tokens available for messages, by our count. */
-  tokenBudget: number;
+export interface PromptLimits {
+  /** The model, and what it takes in all. */
+  modelBudget: Budget;
+  /** The tokens that the engine is given for messages, by our count. */
+  messageTokens: number;
   /** What the guard allows the whole prompt. The engine may be asked for less: to cut before the client does, or for `keepFree`. */
   maxPromptTokens: number;
   billing?: Billing;
@@ -90,7 +91,7 @@ export class SessionState {
   readonly ownership: Ownership;
   readonly key: string;
   /** Work between prompts is done for the last prompt's model. */
-  lastRun: RunBudget;
+  lastLimits: PromptLimits;
   private readonly ratios: OwnRatios = new Map();
   private unreported: ReportItems = { compactions: [], fallbacks: [], degraded: [] };
 
@@ -126,7 +127,7 @@ export class SessionState {
     });
     this.ownership = new Ownership(generation, this.writer);
     this.calls = environment.options.recordCalls ? new CallRecorder(this) : undefined;
-    this.lastRun = this.budgetWithoutPrompt(undefined);
+    this.lastLimits = this.budgetWithoutPrompt(undefined);
   }
 
   get scope(): string | undefined {
@@ -157,9 +158,9 @@ export class SessionState {
   }
 
   /** With no system prompt or tools to take off, the messages have the whole budget. */
-  budgetWithoutPrompt(model: string | ModelLimits | undefined): RunBudget {
+  budgetWithoutPrompt(model: string | ModelLimits | undefined): PromptLimits {
     const budget = this.budgetOf(model);
-    return { budget, tokenBudget: budget.countable, maxPromptTokens: budget.countable };
+    return { modelBudget: budget, messageTokens: budget.countable, maxPromptTokens: budget.countable };
   }
 
   budgetOf(model: string | ModelLimits | undefined, outputCap?: number, account?: string): Budget {
@@ -181,7 +182,7 @@ export class SessionState {
     this.emit({ type: "fallback", ...fallback });
     void observe(
       "fallback",
-      { sessionKey: this.key, model: this.lastRun.budget.model },
+      { sessionKey: this.key, model: this.lastLimits.modelBudget.model },
       async ({ labels }) => {
         labels["ctxengine.engine"] = fallback.engineId;
         labels["ctxengine.operation"] = fallback.operation;

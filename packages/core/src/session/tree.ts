@@ -7,7 +7,7 @@ import type { StoredMessage } from "../history/read.js";
 import { checkOutList, findAnchor, lastTurnOf } from "../history/sync.js";
 import type { SessionRuntime } from "./runtime.js";
 
-const NOTES = "adapter/";
+const METADATA_PREFIX = "adapter/";
 
 /** A message that prompts are made from. */
 export interface ActiveMessage {
@@ -106,11 +106,11 @@ export class HistoryTree {
   }
 
   /** A JSON value that is stored and deleted with the session. */
-  note(name: string): Promise<unknown> {
-    return this.runtime.state.writer.log.state.get(NOTES + name);
+  getMetadata(name: string): Promise<unknown> {
+    return this.runtime.state.writer.log.state.get(METADATA_PREFIX + name);
   }
 
-  async setNote(name: string, value: unknown): Promise<void> {
-    await this.runtime.state.writer.writeState([{ key: NOTES + name, value }]);
+  async setMetadata(name: string, value: unknown): Promise<void> {
+    await this.runtime.state.writer.writeState([{ key: METADATA_PREFIX + name, value }]);
   }
 }

@@ -42,8 +42,8 @@ export interface PromptSpec extends Omit<AssembleOptions, "pending"> {
 export interface CallOptions extends AssembleOptions {
   /** Set it if the function passes on `prompt.maxOutputTokens`: a refused output cap is then lowered and retried. */
   lowerOutputCap?: boolean;
-  /** Wraps each step that reads or writes the history. With it, the session is not held while the model answers. */
-  within?: <T>(step: () => Promise<T>) => Promise<T>;
+  /** Wraps each step that reads or writes the history: an assembly, or the undo of a compaction. With it, the session is not held while the model answers. */
+  aroundStep?: <T>(step: () => Promise<T>) => Promise<T>;
 }
 
 export interface Prompt {

@@ -4,6 +4,8 @@ import type { Claim, Stage } from "./stage.js";
 import type { Window } from "./window.js";
 
 const FIELDS = ["digest", "inject", "tail", "requests", "journal", "headroom"];
+/** Below this, a share of the budget may really be less than a token. */
+const SMALL_BUDGET = 1_000;
 const DEFAULT_SHARE = 0.1;
 const REQUESTS = { share: 0.05, mostTokens: 4_000 };
 const MIN_DEFAULT_TAIL_SHARE = 0.2;
@@ -28,18 +30,19 @@ export interface Allocation {
 }
 
 function reservationOf(stage: Stage, window: Window): Claim & Record<Shared, number> {
-  const { hooks, budget, messages } = window;
+  const { hooks, cutBudget: budget, messages } = window;
   const reservation = hooks.sync(stage, "reserve", (context) => {
     const given = stage.reserve!(budget, {
       ...context,
       messages: [...messages],
       digest: window.digestOf(stage),
     });
-    if (given instanceof Promise) throw new TypeError("it has to answer at once");
+    if (given instanceof Promise) throw new Error("it has to answer at once");
     const fields = typeof given === "object" ? given : { digest: given, inject: given };
     for (const [field, tokens] of Object.entries(fields)) {
-      if (!FIELDS.includes(field)) throw new TypeError(`"${field}" is none of ${FIELDS.join(", ")}`);
-      checkTokens(tokens);
+      if (!FIELDS.includes(field)) throw new Error(`"${field}" is none of ${FIELDS.join(", ")}`);
+      if (checkTokens(tokens)! > 0 && tokens < 1 && budget >= SMALL_BUDGET)
+        throw new Error(`expected tokens, got ${tokens}. For a share, return budget * ${tokens}`);
     }
     return fields;
   });
@@ -48,7 +51,7 @@ function reservationOf(stage: Stage, window: Window): Claim & Record<Shared, num
 }
 
 export function allocate(window: Window): Allocation {
-  const { stages, budget } = window;
+  const { stages, cutBudget: budget } = window;
   const reservations = stages.map((stage) => ({ stage, ...reservationOf(stage, window) }));
   const all = (field: keyof Claim): number[] =>
     reservations.flatMap((reservation) => reservation[field] ?? []);

@@ -20,30 +20,32 @@ function skipped(reason: string): CompactResult {
 
 /** Plans one cut, and has each stage and the journal take their part of the head. */
 export async function compact(window: Window, params: CompactParams): Promise<CompactResult> {
-  const { host, budget, messages, memo } = window;
+  const { host, cutBudget: budget, messages, memo } = window;
   const { force, compactionTarget = "threshold", abortSignal: signal } = params;
   signal?.throwIfAborted();
   // An imported history is not counted yet.
   await mapPaced(messages, (message) => host.countMessage(message));
   const allocation = allocate(window);
-  const { message: request, fixed } = readTurn(window);
-  const fixedTokens = window.count(fixed ?? []);
-  const extraTokens = Math.max(memo.pendingAndNoteTokens, fixedTokens);
-  const { reason = force ? "It was asked for." : "The prompt had reached its limit." } = memo;
-  Object.assign(memo, { pendingAndNoteTokens: 0, reason: undefined });
+  const { message: request, existingNotes } = readTurn(window);
+  const existingNoteTokens = window.count(existingNotes ?? []);
+  const extraTokens = Math.max(memo.pendingAndNoteTokens, existingNoteTokens);
+  const { cutReason: reason = force ? "It was asked for." : "The prompt had reached its limit." } = memo;
+  Object.assign(memo, { pendingAndNoteTokens: 0, cutReason: undefined });
   const tokensBefore = window.count(window.head) + window.countShown(messages);
   const mark = compactionTarget === "budget" ? budget : budget - allocation.headroom;
   if (!force && tokensBefore + extraTokens <= mark) return skipped("The window has room.");
   const forcedShare = force ? FORCED_SHARE[compactionTarget] : undefined;
   await pauseIfLong(messages);
-  const plan = planCut(window, allocation, messages, { extraTokens, fixedTokens, forcedShare });
+  const plan = planCut(window, allocation, messages, { extraTokens, existingNoteTokens, forcedShare });
   await pauseIfLong(messages);
   if (!plan) return skipped("Too little is old enough to cut.");
 
   const { digests, journal } =
     plan.evicted.length > 0 ? await writeHead(window, allocation, plan, params) : window.sinceCut.checkpoint;
   const requestSeq = request && host.transcript.seqOf(request);
-  const notes = fixed?.map((note) => ({ text: textOf(note), synthetic: note.synthetic }) as StoredNote);
+  const notes = existingNotes?.map(
+    (note) => ({ text: textOf(note), synthetic: note.synthetic }) as StoredNote,
+  );
   const limits = [...plan.limits];
   const replacements = limits.filter((entry): entry is Replacement => typeof entry[1] !== "number");
   const { summary, details } = writeCheckpoint(

@@ -2,6 +2,7 @@ import type { CompactParams } from "../contract/engine.js";
 import type { Message } from "../contract/messages.js";
 import { clipText } from "../helpers/clip.js";
 import { fairShares, sum } from "../helpers/shares.js";
+import { isObject } from "../helpers/values.js";
 import {
   extendJournal,
   extractiveSummary,
@@ -62,6 +63,13 @@ function orphanOf({ stages, sinceCut }: Window, { scope }: Allocation): StoredDi
   return { stage: "", text, summarizes: true };
 }
 
+/** JSON would turn one into `{}`, and the stage would lose its state unawares. */
+function holdsSetOrMap(value: unknown): boolean {
+  if (!isObject(value) || "toJSON" in value) return false;
+  if (Array.isArray(value)) return value.some(holdsSetOrMap);
+  return value instanceof Set || value instanceof Map || Object.values(value).some(holdsSetOrMap);
+}
+
 /** Writes the summaries, then the journal, then the other digests. Each may use room that those before it left. */
 export async function writeHead(
   window: Window,
@@ -69,7 +77,7 @@ export async function writeHead(
   plan: Plan,
   { customInstructions: instructions, abortSignal: signal }: CompactParams,
 ): Promise<Pick<Checkpoint, "digests" | "journal">> {
-  const { host, hooks, stages, budget, messages } = window;
+  const { host, hooks, stages, cutBudget: budget, messages } = window;
   const { countText, transcript } = host;
   const kept = [...plan.carried, ...plan.tail].map((message) =>
     shorten(message, limitOf(message, plan.limits), host),
@@ -87,8 +95,11 @@ export async function writeHead(
       const given = await stage.onCut!([...plan.evicted], previous, room, cutContext);
       const digest = typeof given === "string" ? { text: given } : given;
       if (digest !== undefined && typeof digest?.text !== "string")
-        throw new TypeError("expected a string, or { text, state }");
-      return digest && (JSON.parse(JSON.stringify(digest)) as typeof digest);
+        throw new Error("expected a string, or { text, state }");
+      const copy = digest && (JSON.parse(JSON.stringify(digest)) as typeof digest);
+      if (holdsSetOrMap(digest?.state))
+        throw new Error("its state holds a Set or a Map, which JSON cannot. Use an array");
+      return copy;
     });
     if (fresh && inherited) orphan = undefined;
     const digest = fresh ?? previous;

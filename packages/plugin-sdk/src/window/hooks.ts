@@ -27,6 +27,18 @@ export function withServices<Result>(services: HostServices, run: () => Result):
   return context?.services === services ? run() : callContext().run({ ...context, services }, run);
 }
 
+/** The message of a bug, such as "Cannot read properties of undefined", says little without its line. */
+function locationOf(error: unknown): string {
+  const isBug = error instanceof TypeError || error instanceof ReferenceError;
+  const frame = isBug && /^\s+(at .*:\d+\)?)$/m.exec(error.stack ?? "")?.[1];
+  return frame ? ` (${frame})` : "";
+}
+
+/** Whether a reason that was given to `reportDegraded` is a stage's failure. */
+export function isStageFailure(reason: string): boolean {
+  return /^(?:The stage ".*" was left out|A message was withheld)/.test(reason);
+}
+
 /** Calls the stages' hooks during one call of the engine. A hook that fails is reported, and not tried again. */
 export class Hooks {
   readonly #failed = new Set<string>();
@@ -67,12 +79,14 @@ export class Hooks {
 
   #leaveOut({ id }: Stage, hook: string, error: unknown): undefined {
     this.#failed.add(`${hook} ${id}`);
-    this.context.host.reportDegraded(`The stage "${id}" was left out of ${hook}: ${reasonOf(error)}`);
+    this.context.host.reportDegraded(
+      `The stage "${id}" was left out of ${hook}: ${reasonOf(error)}${locationOf(error)}`,
+    );
   }
 }
 
 /** For what a hook gives as a number of tokens. */
 export function checkTokens<Value>(tokens: Value): Value {
   if (tokens === undefined || (typeof tokens === "number" && tokens >= 0)) return tokens;
-  throw new RangeError(`expected a number of tokens, got ${String(tokens)}`);
+  throw new Error(`expected a number of tokens, got ${String(tokens)}`);
 }

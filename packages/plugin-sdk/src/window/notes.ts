@@ -12,7 +12,7 @@ export interface Turn {
   message?: AgentMessage;
   text: string;
   /** The notes that the model has already seen in this turn's tool loop, which must not change. */
-  fixed?: UserMessage[];
+  existingNotes?: UserMessage[];
 }
 
 export function readTurn({ messages, host, memo, sinceCut }: Window, prompt?: string): Turn {
@@ -35,7 +35,7 @@ export function readTurn({ messages, host, memo, sinceCut }: Window, prompt?: st
     const notes = stored.notes.map(({ synthetic, text }) => syntheticMessage(synthetic, text));
     memo.turn = { text: turn.text, requestSeq, cacheKey: "", notes };
   }
-  return { ...turn, fixed: memo.turn?.notes };
+  return { ...turn, existingNotes: memo.turn?.notes };
 }
 
 /** Only a synthetic message of text, within its room, gets into a prompt. */
@@ -43,7 +43,7 @@ function toMessage(note: Note, room: number, host: HostServices): UserMessage | 
   if (note === undefined || note === "") return undefined;
   const isText = typeof note === "string";
   if (!isText && !(note?.role === "user" && note.synthetic))
-    throw new TypeError("expected a string, or a message from syntheticMessage");
+    throw new Error("expected a string, or a message from syntheticMessage");
   const kind = !isText && note.synthetic?.kind === "recall" ? "recall" : "note";
   const make = (text: string): UserMessage =>
     isText
@@ -94,22 +94,22 @@ export async function turnNotes(
   allocation: Allocation,
   room: number,
   view: readonly AgentMessage[],
-  { message, text, fixed }: Turn,
+  { message, text, existingNotes }: Turn,
 ): Promise<UserMessage[]> {
   const { host, memo } = window;
-  if (fixed && window.count(fixed) <= room) return fixed;
+  if (existingNotes && window.count(existingNotes) <= room) return existingNotes;
   const requestSeq = message && host.transcript.seqOf(message);
   const cacheKey = [host.revision, host.transcript.head, view.length, room].join();
   if (requestSeq && memo.turn?.requestSeq === requestSeq && memo.turn.cacheKey === cacheKey)
     return memo.turn.notes;
   const notes = await collect(window, "inject", allocation, room, view, { message, text });
-  if (!fixed) memo.turn = { text, requestSeq, cacheKey, notes };
+  if (!existingNotes) memo.turn = { text, requestSeq, cacheKey, notes };
   return notes;
 }
 
 /** The head and the messages as they are shown, each tool round since the last cut followed by its notes. */
 export async function viewWithRoundNotes(window: Window, allocation: Allocation): Promise<AgentMessage[]> {
-  const { host, messages, budget, limit } = window;
+  const { host, messages, cutBudget: budget, limit } = window;
   const { roundNotes, checkpoint } = window.sinceCut;
   if (!window.stages.some((stage) => stage.afterRound !== undefined))
     return [...window.head, ...messages.map(window.show)];

@@ -24,7 +24,7 @@ export interface CutRequirements {
   /** What the prompt holds beyond the head and these messages. */
   extraTokens: number;
   /** The notes of the turn in progress, which cannot give way. */
-  fixedTokens: number;
+  existingNoteTokens: number;
   /** Keeps at most this share of the messages, even if all of them fit. */
   forcedShare?: number;
 }
@@ -43,7 +43,7 @@ export function planCut(
   messages: AgentMessage[],
   requirements: CutRequirements,
 ): Plan | undefined {
-  const { budget, host, stages } = window;
+  const { cutBudget: budget, host, stages } = window;
   const limits = tighterLimits(window.sinceCut.limits, messages, window);
   const countMessage = (message: AgentMessage): number =>
     shortenedTokens(message, limitOf(message, limits), host);
@@ -61,7 +61,7 @@ export function planCut(
     ? Infinity
     : Math.min(
         allocation.tail,
-        budget - headTokens - requirements.fixedTokens,
+        budget - headTokens - requirements.existingNoteTokens,
         tokens * (requirements.forcedShare ?? 1),
       );
   const notes = sum(allocation.injects.values(), Number);

@@ -67,7 +67,7 @@ function askCalls(stage: Stage, message: AgentMessage, context: ShortenContext):
     const given = stage.shortenCall!(call, { ...context, round: [...context.round] });
     if (given === undefined) return [];
     if (!isRecord(given) || given instanceof Promise)
-      throw new TypeError("expected the call's new arguments, as an object");
+      throw new Error("expected the call's new arguments, as an object");
     return [[call.id, JSON.parse(JSON.stringify(given))] as const];
   });
   return changed.length > 0 ? Object.fromEntries(changed) : undefined;

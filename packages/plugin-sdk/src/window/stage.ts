@@ -38,7 +38,7 @@ export interface StageContext {
 export interface Digest<State = unknown> {
   /** Stands at the head of the prompt, marked as data, until the next cut. Clipped to the room. */
   text: string;
-  /** JSON. It is stored with the cut, so it follows branches, undo and restarts. */
+  /** Plain JSON, with no Set or Map. It is stored with the cut, so it follows branches, undo and restarts. */
   state?: State;
 }
 
@@ -90,7 +90,7 @@ export interface Stage<State = unknown> {
   shorten?(result: ToolResultMessage, context: ShortenContext): number | string | undefined;
   /** When the window is full: shorter arguments for a call that has been answered, or nothing. */
   shortenCall?(call: ToolCallBlock, context: ShortenContext): Record<string, unknown> | undefined;
-  /** At a cut. Each message is evicted once, as it was before any shortening. Nothing leaves the digest as it was. */
+  /** At a cut. Each message is evicted once, as it was before any shortening. Return `undefined` to keep the last digest. */
   onCut?(
     evicted: readonly AgentMessage[],
     previous: Digest<State> | undefined,

@@ -4,7 +4,7 @@ import { sum } from "../helpers/shares.js";
 import { hostServices } from "../runtime/call-context.js";
 import { isChat } from "./chat.js";
 import { type Checkpoint, readCheckpoint } from "./checkpoint.js";
-import { AUTO } from "./cut-pays.js";
+import { AUTO } from "./cut-cost.js";
 import { Hooks } from "./hooks.js";
 import { type Limit, limitOf, type Limits, shorten } from "./shorten.js";
 import type { Digest, Stage } from "./stage.js";
@@ -24,7 +24,7 @@ interface Memo {
   /** What the prompt that asked for a cut held beyond the stored messages, which `compact` does not see. */
   pendingAndNoteTokens: number;
   /** Why that prompt asked for it, where the window had room. */
-  reason?: string;
+  cutReason?: string;
   turn?: { text: string; requestSeq?: number; cacheKey: string; notes: UserMessage[] };
   sinceCut?: SinceCut;
 }
@@ -57,7 +57,7 @@ export class Window {
   /** The most that the messages of a prompt may take. */
   readonly limit: number;
   /** What a cut divides among the stages: the limit, or much less where cuts are made to save money. */
-  readonly budget: number;
+  readonly cutBudget: number;
   readonly billing: Billing | undefined;
   readonly hooks: Hooks;
   readonly sinceCut: SinceCut;
@@ -73,9 +73,15 @@ export class Window {
     this.limit = Math.min(call.tokenBudget ?? memo.budget ?? ASSUMED_BUDGET, Number.MAX_SAFE_INTEGER);
     this.billing = call.runtimeContext?.billing;
     const cutsDeep = this.billing && !isChat(messages.slice(1), host.countMessage);
-    this.budget = cutsDeep ? Math.min(this.limit, AUTO.budget) : this.limit;
+    this.cutBudget = cutsDeep ? Math.min(this.limit, AUTO.budget) : this.limit;
     const tools = call.availableTools ?? memo.tools;
-    this.hooks = new Hooks(id, { host, budget: this.budget, tools, llm: call.runtimeContext?.llm, signal });
+    this.hooks = new Hooks(id, {
+      host,
+      budget: this.cutBudget,
+      tools,
+      llm: call.runtimeContext?.llm,
+      signal,
+    });
 
     const summary = messages[0]?.role === "compactionSummary" ? messages[0] : undefined;
     this.head = summary?.summary.trim() ? [summary] : [];

@@ -102,7 +102,7 @@ export class Steps {
   /** The next step's response, if the reply called only our tools. */
   async after({ reply = [], usage, stopReason }: Progress): Promise<Received | undefined> {
     const outcome = reply.length > 0 ? "answered" : "interrupted";
-    this.loop.fitting.outgoing.note({ outcome, usage, stopReason });
+    this.loop.fitting.outgoing.addToCallRecord({ outcome, usage, stopReason });
     this.usage = this.count === 0 ? usage : withMore(this.usage, "output", readUsage(usage).output);
     if (this.count > 0) this.loop.onUsage(usage);
     const said = ifReadable(() => this.loop.api.read(reply).messages) ?? [];
@@ -166,10 +166,10 @@ export class Steps {
   }
 
   private send(body: Json, messages: Message[], ourTools: ToolLoop["tools"]): Promise<Received> {
-    const { note } = this.loop.fitting.outgoing;
-    note({ messages, tools: [...this.loop.clientTools, ...ourTools] });
+    const { addToCallRecord } = this.loop.fitting.outgoing;
+    addToCallRecord({ messages, tools: [...this.loop.clientTools, ...ourTools] });
     return this.loop.post(body).catch((error: unknown) => {
-      if (error instanceof Refusal) note({ error });
+      if (error instanceof Refusal) addToCallRecord({ error });
       throw error;
     });
   }

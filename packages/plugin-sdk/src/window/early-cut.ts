@@ -1,7 +1,7 @@
 import type { AgentMessage } from "../contract/messages.js";
 import { textOf } from "../helpers/content.js";
 import { sum } from "../helpers/shares.js";
-import { MOST_TOKENIZER_RATIO, whyCutPays } from "./cut-pays.js";
+import { MOST_TOKENIZER_RATIO, whyCutPays } from "./cut-cost.js";
 import type { Plan } from "./plan.js";
 import type { Allocation } from "./allocation.js";
 import type { Window } from "./window.js";
@@ -16,14 +16,15 @@ function stableHeadTokens(window: Window): number {
 }
 
 /** Where the host gives prices: why a cut pays before the window needs one, or nothing. `view` is the uncut prompt. */
-export function payingCut(
+export function reasonToCutEarly(
   window: Window,
   allocation: Allocation,
   view: readonly AgentMessage[],
   planCut: () => Plan | undefined,
 ): string | undefined {
   const { billing, host, messages, sinceCut } = window;
-  if (!billing || window.budget === window.limit || window.count(view) <= window.budget) return undefined;
+  if (!billing || window.cutBudget === window.limit || window.count(view) <= window.cutBudget)
+    return undefined;
   const { fixedTokens, historyRatio } = billing;
   const writtenRatio = Math.min(historyRatio, MOST_TOKENIZER_RATIO);
 
