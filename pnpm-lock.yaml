@@ -604,6 +604,12 @@ importers:
       '@anthropic-ai/sdk':
         specifier: ^1.25.0
         version: 1.25.0(zod@4.6.7)
+      '@ctxengine/adapters':
+        specifier: workspace:^
+        version: link:../adapters
+      '@ctxengine/conformance':
+        specifier: workspace:^
+        version: link:../conformance
       '@ctxengine/core':
         specifier: workspace:^
         version: link:../core
@@ -619,6 +625,12 @@ importers:
       '@ctxengine/engine-working-set':
         specifier: workspace:^
         version: link:../../engines/working-set
+      '@ctxengine/legacy-engine':
+        specifier: workspace:^
+        version: link:../legacy-engine
+      '@ctxengine/plugin-sdk':
+        specifier: workspace:^
+        version: link:../plugin-sdk
       '@ctxengine/proxy':
         specifier: workspace:^
         version: link:../proxy

@@ -1,7 +1,6 @@
 import { parseArgs } from "node:util";
 import { runDeletes } from "./deletes.js";
 import { runSchedule } from "./schedule.js";
-
 import { runTabs } from "./tabs.js";
 
 const PROGRESS_EVERY = 1_000;
