@@ -2,7 +2,7 @@ import { textOf } from "@ctxengine/plugin-sdk";
 import { AI, responseOf } from "@ctxengine/test/drivers/ai-versions";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
-import { endingOf } from "../src/ai-sdk-versions.js";
+import { usageAndStopReasonOf } from "../src/ai-sdk-versions.js";
 import { engineWithTool } from "./engine-with-tool.js";
 import { setUp, textsOf } from "./fixtures.js";
 
@@ -266,5 +266,7 @@ it.each([
   [{ openai: {} }, 10],
 ])("counts cached input once in the usage of ai 5: %j", (providerMetadata, total) => {
   const usage = { inputTokens: 10, cachedInputTokens: 1_000 };
-  expect(endingOf({ usage, finishReason: "stop", providerMetadata }).usage.inputTokens).toEqual({ total });
+  expect(usageAndStopReasonOf({ usage, finishReason: "stop", providerMetadata }).usage.inputTokens).toEqual({
+    total,
+  });
 });
