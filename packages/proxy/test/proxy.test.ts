@@ -300,3 +300,17 @@ describe("the door", () => {
     expect((await open("chat-42")).status).toBe(404);
   });
 });
+
+it("passes on output and an error that come in one chunk, and does not ask again", async () => {
+  const text = [
+    { choices: [{ index: 0, delta: { role: "assistant", content: "It is" } }] },
+    { error: { code: "context_length_exceeded", message: "The maximum context length is 100 tokens." } },
+  ]
+    .map((event) => `data: ${JSON.stringify(event)}\n\n`)
+    .join("");
+  const provider = await recorder((_seen, response) => response.end(text));
+  const { url } = await proxyTo(provider.origin);
+  const body = JSON.stringify({ model: "gpt-5", stream: true, messages: longChat(20).slice(0, -1) });
+  expect(await send(url, "/v1/chat/completions", body)).toMatchObject({ status: 200, text });
+  expect(provider.requests).toHaveLength(1);
+});

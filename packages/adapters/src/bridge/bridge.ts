@@ -154,7 +154,8 @@ export class Bridge {
       const { value: opened, prompt } = await this.callWithStandby(async (outgoing) => {
         const value = await new BufferedStream(await send(outgoing), reader).open();
         const { failure, started, stopReason } = value.progress;
-        if (!failure && started) return { value };
+        // An error that came in one chunk with output is no refusal.
+        if (started) return { value };
         if (!failure) return { value, stopReason, content: this.replyOf(value.progress).flatMap(blocksOf) };
         failed = { error: failure, events: await value.drain() };
         throw failure;
