@@ -49,12 +49,13 @@ export function toHostResult(
 ): AssembleResult {
   // The guard freezes messages, and the engine may still want to change its own.
   const proposal = result.messages.map((message) => (Object.isFrozen(message) ? message : copyOf(message)));
+  const lastSent = history.findLast((message) => message.role === "assistant" || cache.prepare(message).part);
   const guarded = guard(
     {
       proposal,
       addition: result.systemPromptAddition,
       // After a finished turn the host adds a request that we are not shown, so there is no task to put back.
-      history: endsTurn(history.at(-1)) ? proposal : history,
+      history: endsTurn(lastSent) ? [] : history,
       unedited: isWhole,
       // The host has taken its system prompt and tools off the budget.
       preamble: {

@@ -221,3 +221,34 @@ it("does not offer a failed reply to a compaction as the newest round", async ()
   await register(plugin, OPENCLAW_API)().compact({ ...S, messages: [...messages, failed] });
   expect(texts(noted.compacted[0].messages)).toEqual(texts(messages));
 });
+
+describe("after a finished turn, where the host adds the next request", () => {
+  const addition = "Use the recall tool for older facts.";
+  async function viewOf(messages) {
+    const { plugin } = notingPlugin({
+      assemble: async (params) => ({
+        messages: params.messages,
+        estimatedTokens: 0,
+        systemPromptAddition: addition,
+      }),
+    });
+    const engine = await register(plugin, OPENCLAW_API)();
+    return engine.assemble({ ...S, messages, prompt: "Next.", tokenBudget: 5_000 });
+  }
+
+  it("no request is made up for a last message that sends nothing", async () => {
+    const hidden = {
+      role: "bashExecution",
+      command: "ls",
+      output: "a",
+      excludeFromContext: true,
+      timestamp: 1,
+    };
+    expect(texts((await viewOf([...turn(1), hidden])).messages)).toEqual(["ask 1", "answer 1"]);
+  });
+
+  it("a large request that was answered leaves room for the engine's addition", async () => {
+    const view = await viewOf([user("Read this. ".repeat(9_000)), reply("Done.")]);
+    expect(view.systemPromptAddition).toBe(addition);
+  });
+});
