@@ -74,7 +74,12 @@ const known = new WeakMap<AgentMessage, { answers: unknown[]; settings: Settings
 /** A round is read for the note after it, and needed again at each cut that keeps or evicts it. */
 function readRound(message: AgentMessage, results: ToolResultMessage[], settings: Settings): Round {
   // A result becomes another object when the client moves its cache mark.
-  const answers = results.map((result) => [result.toolCallId, result.isError, textOf(result)]);
+  const answers = results.map((result) => [
+    result.toolCallId,
+    result.isError,
+    textOf(result),
+    blocksOf(result).length,
+  ]);
   const last = known.get(message);
   if (last?.settings === settings && isDeepStrictEqual(last.answers, answers)) return last.round;
   const round = {

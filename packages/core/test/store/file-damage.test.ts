@@ -17,6 +17,17 @@ const seqsOf = (entries) => entries.map(({ seq }) => seq);
 const without = (entries, seq) => entries.filter((entry) => entry.seq !== seq);
 
 describe("a log cut short", () => {
+  it("under its writer's lease refuses the next append, which would leave a gap", async () => {
+    const { open, path } = scratchStore();
+    await holding(open(), async (lease) => {
+      await lease.append(messages(1, 1));
+      const { size } = statSync(path(logName(1)));
+      await lease.append(messages(2, 2));
+      truncateSync(path(logName(1)), size);
+      await expect(lease.append(messages(3, 3))).rejects.toMatchObject({ code: "STORE_CONFLICT" });
+    });
+  });
+
   it("keeps whole batches only, wherever the cut is, and goes on", async () => {
     const { open, path, damages } = scratchStore();
     await append(open(), messages(1, 2));

@@ -233,3 +233,21 @@ describe("a lock", () => {
     await (await open().acquire({ waitMs: 0 })).release();
   });
 });
+
+it("lists a session's scope rows while the session is being deleted", async () => {
+  const store = fileStore(scratchStore().dir);
+  await store.scopeState("ann").write("chat", [{ key: "a", value: 1 }]);
+  const [rows] = await Promise.all([store.ownedScopeKeys("chat"), store.delete("chat")]);
+  expect([[], [{ scope: "ann", key: "a" }]]).toContainEqual(rows);
+});
+
+it("lists sessions by a key's latest value, and not by text in other values", async () => {
+  const store = fileStore(scratchStore().dir);
+  const write = (session, ...changes) => holding(store.open(session), (lease) => lease.writeState(changes));
+  await write("moved", { key: "team", value: "a" }, { key: "team", value: "b" });
+  await write("left", { key: "team", value: "a" }, { key: "team" });
+  await write("quoting", { key: "other", value: { first: 1, key: "team", value: "a" } });
+  await write("stayed", { key: "team", value: "a" }, { key: "teams", value: "b" });
+  const listed = await store.list({ having: { key: "team", value: "a" } });
+  expect(listed.map(({ sessionKey }) => sessionKey)).toEqual(["stayed"]);
+});

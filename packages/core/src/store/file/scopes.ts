@@ -87,8 +87,11 @@ export class ScopeFiles {
     const rows: { scope: string; key: string }[] = [];
     for (const name of await this.#writtenBy(owner)) {
       const file = this.#scope(name);
-      const keys = await file.use((state) => state.ownedBy(owner));
-      const scope = (await file.use((state) => state.header()))?.scope;
+      // In one operation, so that a delete cannot come between the two.
+      const { scope, keys } = await file.use(async (state) => ({
+        scope: (await state.header())?.scope,
+        keys: await state.ownedBy(owner),
+      }));
       for (const key of keys) {
         if (typeof scope === "string") rows.push({ scope, key });
         else throw new ContextError("STORE_FAILED", `The header in ${join(this.#root, name)} is damaged.`);

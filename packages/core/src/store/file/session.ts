@@ -22,16 +22,12 @@ export function openSession(
   let state = new StateFile(folder, options);
   /** One for all of the folder's files, since they share the draft by which a file is replaced. */
   const queue = new Queue();
-  /** The lease that was already held when the log was last refreshed. Nobody else has written since. */
-  let refreshedUnder: Lease | undefined;
 
   const inOrder = <Result>(work: () => Promise<Result>): Promise<Result> =>
     queue.run(() => diskOperation(folder, work));
   const readLog = <Result>(work: () => Promise<Result>): Promise<Result> =>
     inOrder(async () => {
-      const lease = leases.get(sessionKey);
       await log.refresh();
-      refreshedUnder = lease;
       return work();
     });
 
@@ -44,11 +40,8 @@ export function openSession(
       async append(entries) {
         if (released) throw leaseLost(sessionKey);
         await inOrder(async () => {
-          if (refreshedUnder !== lease) await log.refresh();
-          // A write that fails may have changed the files.
-          refreshedUnder = undefined;
+          await log.refresh();
           await log.append(sessionKey, entries, fence);
-          refreshedUnder = lease;
           await ids.noteAppended(entries, fence);
         });
       },

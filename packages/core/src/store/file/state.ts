@@ -92,6 +92,23 @@ export class StateFile {
     return found?.value;
   }
 
+  /** Like `get`, for a file that is asked only once: it checks only the lines that name the key, and indexes none. */
+  getUnindexed(key: string): Promise<unknown> {
+    const label = Buffer.from(`,"key":${JSON.stringify(key)}`);
+    return this.#file.read(async ({ reader, extent }) => {
+      let value: unknown;
+      for await (const lines of reader.forward(extent.start, extent.end)) {
+        for (const line of lines.filter(({ bytes }) => bytes.includes(label))) {
+          const frame = frameOf(line.bytes);
+          if (!frame) await this.#file.setAside(line);
+          const change = frame && parseMembers<StorageChange>(frame.members);
+          if (change?.key === key) value = change.value;
+        }
+      }
+      return value;
+    });
+  }
+
   list(query?: StorageQuery): Promise<{ key: string; value: unknown }[]> {
     return this.#readValues(({ rows }) => rows.list(query).map(([, row]) => row));
   }

@@ -23,7 +23,7 @@ async function describe(
   let empty: StoredSession | undefined;
   if (having) {
     const state = new StateFile(folder, options);
-    if ((await state.get(having.key)) !== having.value) return undefined;
+    if ((await state.getUnindexed(having.key)) !== having.value) return undefined;
     const sessionKey = (await state.header())?.sessionKey;
     if (typeof sessionKey === "string") empty = { sessionKey, entries: 0, updatedAt: 0 };
   }
