@@ -15,7 +15,7 @@ export {
   AUTO,
   cacheLifeOf,
   type CutQuestion,
-  MOST_TOKENIZER_RATIO,
+  MAX_TOKENIZER_RATIO,
   rereadCost,
   whyCutPays,
 } from "./window/cut-cost.js";

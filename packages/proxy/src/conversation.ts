@@ -20,7 +20,7 @@ const SESSION_HEADERS = [
 /** A hash of the credentials that own a conversation with a session header. */
 const OWNER = "owner/1";
 /** How many of a conversation's last messages its next request may lack, as after a side call or an edit. */
-const MOST_UNSENT = 4;
+const MAX_UNSENT = 4;
 const RECENT = { conversations: 256, bytes: 32 * 2 ** 20, perCaller: 4 };
 /** A list that opens with this many items from further into the last one is that conversation's sliding window. */
 const WINDOW_OVERLAP = 3;
@@ -85,7 +85,7 @@ function isWindowOf(earlier: readonly unknown[], items: readonly unknown[]): boo
 
 /**
  * Rewinds the session to the last message that this request repeats in full. Returns false, and does nothing,
- * if that would drop more than `MOST_UNSENT` messages, or every reply.
+ * if that would drop more than `MAX_UNSENT` messages, or every reply.
  */
 async function keepOnlyCarried(
   session: Session,
@@ -95,7 +95,7 @@ async function keepOnlyCarried(
   const [stored, listed] = [await session.history({ branch: "current" }), shape.read(items).messages];
   const lacking = stored.findIndex((message, index) => !isWholeEcho(message, listed[index]));
   const carried = lacking < 0 ? stored : stored.slice(0, lacking);
-  if (stored.length - carried.length > MOST_UNSENT || !carried.some(({ role }) => role === "assistant"))
+  if (stored.length - carried.length > MAX_UNSENT || !carried.some(({ role }) => role === "assistant"))
     return false;
   await tree.checkOut(carried.at(-1)!.id);
   return true;

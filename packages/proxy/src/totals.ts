@@ -5,7 +5,7 @@ import { ClientAlone } from "./client-alone.js";
 
 /** What a client keeps free of a window when it goes by the model, as opencode does. */
 const HELD_BACK = { ofWindow: 32_000, ofInput: 20_000 };
-const MOST_KEPT = 1_000;
+const MAX_KEPT = 1_000;
 
 /** What has passed through a proxy. */
 export interface Totals {
@@ -63,10 +63,10 @@ export class Tally {
     dollarsAlone: 0,
   };
   private readonly recent = new LRUCache<string, { alone: ClientAlone; at: number }>({
-    max: MOST_KEPT,
+    max: MAX_KEPT,
   });
   private readonly models = new LRUCache<string, Partial<ModelFacts>>({
-    max: MOST_KEPT,
+    max: MAX_KEPT,
     fetchMethod: async (model) => (await lookUpModel(model)) ?? {},
   });
 

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 
 const CHARACTERS_PER_TOKEN = 3.6;
 const LOOKBACK_BLOCKS = 20;
-const LEAST_CACHED = 1_024;
+const MIN_CACHED = 1_024;
 
 const listOf = (content) =>
   typeof content === "string" ? [{ type: "text", text: content }] : (content ?? []);
@@ -38,7 +38,7 @@ export function promptCache() {
         return {
           key: hash.update(text).copy().digest("hex"),
           tokens,
-          isMarked: isMarked && tokens >= LEAST_CACHED,
+          isMarked: isMarked && tokens >= MIN_CACHED,
         };
       },
     );

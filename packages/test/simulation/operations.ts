@@ -16,7 +16,7 @@ export interface Actor {
   ledger: Ledger;
 }
 
-const MOST_ATTEMPTS = 4;
+const MAX_ATTEMPTS = 4;
 
 async function store({ world, session }: Actor, record: Append): Promise<void> {
   const handed = structuredClone(record.messages);
@@ -77,7 +77,7 @@ async function callModel({ world, process, session }: Actor): Promise<Prompt> {
     const previous = refused.at(-1);
     world.demand(previous?.status !== 429, "A rate limit was retried as an overflow.");
     world.demand(!previous || prompt.tokens < previous.tokens, "A retry after an overflow was no smaller.");
-    world.demand(refused.length < MOST_ATTEMPTS, "An overflow was retried more than three times.");
+    world.demand(refused.length < MAX_ATTEMPTS, "An overflow was retried more than three times.");
     await sleep(world.dice.between(0, 20));
     const refusal = refusalOf(world, prompt);
     if (!refusal) return void (answered = prompt);

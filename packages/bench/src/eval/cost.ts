@@ -10,7 +10,7 @@ const STANDARD_TURNS = 300;
 export const STANDARD_BUDGET = 8_000;
 /** A sentence of the workload has up to this many tokens. */
 const SENTENCE_TOKENS = 20;
-const MOST_SUMMARY_SENTENCES = 20;
+const MAX_SUMMARY_SENTENCES = 20;
 
 export interface Cost {
   /** The percentage of prompt tokens that a provider's cache could serve. */
@@ -37,7 +37,7 @@ export async function costOf(engine: HostOptions, budget: number, messages: Mess
     async complete({ systemPrompt = "", messages: asked, maxTokens = Infinity }) {
       modelCalls++;
       modelTokens += counter.countText([systemPrompt, ...asked.map(({ content }) => content)].join("\n"));
-      return { text: writer.prose(Math.min(MOST_SUMMARY_SENTENCES, Math.ceil(maxTokens / SENTENCE_TOKENS))) };
+      return { text: writer.prose(Math.min(MAX_SUMMARY_SENTENCES, Math.ceil(maxTokens / SENTENCE_TOKENS))) };
     },
   };
 

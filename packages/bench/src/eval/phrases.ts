@@ -16,7 +16,7 @@ export const PHRASE_SETS = {
 };
 export type Language = keyof typeof PHRASE_SETS;
 
-const MOST_PROBES = 200;
+const MAX_PROBES = 200;
 /** Japanese words of two hiragana are mostly grammar, so a two-character phrase must be in Han. */
 const PHRASES = { 2: /\p{sc=Han}{2}/gu, 6: /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー]{6}/gu };
 export type PhraseLength = keyof typeof PHRASES;
@@ -33,7 +33,7 @@ function phraseProbes(chat: readonly Message[], language: Language, length: Phra
       ? [{ question: { role: "user", content: PHRASE_SETS[language].ask(phrase) }, evidence: [text] }]
       : [];
   });
-  const step = Math.ceil(probes.length / MOST_PROBES);
+  const step = Math.ceil(probes.length / MAX_PROBES);
   return probes.filter((_, index) => index % step === 0);
 }
 

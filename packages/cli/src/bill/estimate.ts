@@ -5,7 +5,7 @@ import {
   billedPrompt,
   costOf,
   isChat,
-  MOST_TOKENIZER_RATIO,
+  MAX_TOKENIZER_RATIO,
   rereadCost,
   whyCutPays,
 } from "@ctxengine/plugin-sdk/cost";
@@ -74,7 +74,7 @@ export function estimateCalls(
   return calls.map((call, index) => {
     const { replyIndex, prices, cachesAnHour } = call;
     const [last, lastTokens = 0, ratio] = [calls[index - 1], sizesSinceCut.at(-1), ratios[index]!];
-    const summaryRatio = Math.min(ratio, MOST_TOKENIZER_RATIO);
+    const summaryRatio = Math.min(ratio, MAX_TOKENIZER_RATIO);
     isUnchanged &&= !call.afterCompaction;
     const recorded = call.tokens - (last?.tokens ?? 0);
     const growth = recorded >= 0 ? recorded : ratio * (before[replyIndex]! - before[last!.replyIndex]!);

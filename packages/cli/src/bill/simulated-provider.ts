@@ -1,5 +1,5 @@
 import type { Message, TokenCounter } from "@ctxengine/plugin-sdk";
-import { billedPrompt, costOf, MOST_TOKENIZER_RATIO, rereadCost } from "@ctxengine/plugin-sdk/cost";
+import { billedPrompt, costOf, MAX_TOKENIZER_RATIO, rereadCost } from "@ctxengine/plugin-sdk/cost";
 import { sum } from "@ctxengine/plugin-sdk/internal";
 import { sharedPrefix } from "../measure/prefix.js";
 import { runningTotals } from "../measure/sums.js";
@@ -50,8 +50,7 @@ export class SimulatedProvider {
   /** Includes the system prompt and the tools, which are taken to be what the first call had besides its messages. */
   private tokensOf(messages: readonly Message[], ratio: number): number {
     const weigh = (message: Message): number =>
-      this.counter.countMessage(message) *
-      (message.synthetic ? Math.min(ratio, MOST_TOKENIZER_RATIO) : ratio);
+      this.counter.countMessage(message) * (message.synthetic ? Math.min(ratio, MAX_TOKENIZER_RATIO) : ratio);
     return Math.max(0, this.calls[0]!.tokens - ratio * this.openingTokens) + sum(messages, weigh);
   }
 }

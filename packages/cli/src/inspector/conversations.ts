@@ -1,7 +1,7 @@
 import { type CallSummary, type ContextStore, readCallSummary, type StoredSession } from "@ctxengine/core";
 import { type Message, passagesOf } from "@ctxengine/plugin-sdk";
 
-const MOST_LISTED = 200;
+const MAX_LISTED = 200;
 const OPENING_ENTRIES = 8;
 const TITLE_CHARACTERS = 90;
 const PROXY_SESSION = /^proxy\/[\da-f]{32}$/;
@@ -41,7 +41,7 @@ async function describe(
 export async function listConversations(store: ContextStore): Promise<ListedConversation[]> {
   const sessions = (await store.list()).filter(({ sessionKey }) => PROXY_SESSION.test(sessionKey));
   const all: ListedConversation[] = [];
-  for (const session of sessions.sort((a, b) => b.updatedAt - a.updatedAt).slice(0, MOST_LISTED))
+  for (const session of sessions.sort((a, b) => b.updatedAt - a.updatedAt).slice(0, MAX_LISTED))
     all.push(await describe(store, session));
 
   const mains = all.filter(({ label }) => label?.group && label.kind === "main");

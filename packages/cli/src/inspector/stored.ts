@@ -18,7 +18,7 @@ import { readRecord, recordedCalls } from "./recorded-calls.js";
 import { ReportBuilder } from "./report-builder.js";
 
 /** With more messages than this, the page opens first and fetches its measures afterwards. */
-const MOST_MEASURED_AT_ONCE = 1_000;
+const MAX_MEASURED_AT_ONCE = 1_000;
 
 /** The host's settings, which a log with no recorded calls does not contain. */
 interface HostFlags extends ModelFlags {
@@ -65,7 +65,7 @@ async function inspect(
   const summary = await readCallSummary(store, id);
   const { entries, damage } = await loadLog(store, id);
   const messages = entries.flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
-  const awaitsMeasures = summary !== undefined && !isMeasured && messages.length > MOST_MEASURED_AT_ONCE;
+  const awaitsMeasures = summary !== undefined && !isMeasured && messages.length > MAX_MEASURED_AT_ONCE;
   const { notes, conversation } = await (summary
     ? fromRecord(store, id, entries, messages, awaitsMeasures)
     : fromLog(id, entries, messages, flags));

@@ -4,7 +4,7 @@ import { plainTable } from "../output/table.js";
 import type { ReplayResult } from "./run.js";
 import type { EngineTotals } from "./totals.js";
 
-const MOST_WARNINGS = 3;
+const MAX_WARNINGS = 3;
 
 type Column = [head: string, cell: (totals: EngineTotals) => string];
 
@@ -51,9 +51,9 @@ function warningsOf(totals: EngineTotals, engine: string): string[] {
   if (loggedErrors > 0) lines.push(`(!) ${engine} logged ${counted(loggedErrors, "error")}.`);
   if (fallbacks > 0)
     lines.push(`${engine}: legacy made ${count(fallbacks)} of its ${counted(prompts, "prompt")}.`);
-  lines.push(...warnings.slice(0, MOST_WARNINGS).map((warning) => `${engine}: ${warning}`));
-  if (warnings.length > MOST_WARNINGS)
-    lines.push(`${engine}: --json lists ${counted(warnings.length - MOST_WARNINGS, "more warning")}.`);
+  lines.push(...warnings.slice(0, MAX_WARNINGS).map((warning) => `${engine}: ${warning}`));
+  if (warnings.length > MAX_WARNINGS)
+    lines.push(`${engine}: --json lists ${counted(warnings.length - MAX_WARNINGS, "more warning")}.`);
   return lines.map(oneLine);
 }
 

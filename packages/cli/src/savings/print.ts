@@ -4,7 +4,7 @@ import { plainTable } from "../output/table.js";
 import { type Figures, type Savings, sumFigures } from "./run.js";
 
 /** A smaller saving is within the estimate's error. */
-const LEAST_SAVING = 0.05;
+const MIN_SAVING = 0.05;
 
 const PARTS: Record<keyof Spending, string> = {
   fixed: "System prompt and tools",
@@ -23,7 +23,7 @@ makes every prompt.`;
 
 function conclusionOf({ paid, withCtxengine }: Figures): string {
   const saved = paid - withCtxengine;
-  return saved >= paid * LEAST_SAVING
+  return saved >= paid * MIN_SAVING
     ? `With ctxengine you would have paid about ${dollars(withCtxengine)}, which is ${percent(saved, paid)} less.`
     : `ctxengine would not have helped: about ${dollars(withCtxengine)}. It saves on long sessions with much tool output.`;
 }

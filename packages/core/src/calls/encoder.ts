@@ -4,7 +4,7 @@ import type { CompactionEntry } from "../store/entries.js";
 import { type BlobId, KEYS, type StoredCall, type StoredMessageForm } from "./format.js";
 
 /** Enough for the system prompts, tools and edited messages that can come again. */
-const MOST_REMEMBERED_BLOBS = 10_000;
+const MAX_REMEMBERED_BLOBS = 10_000;
 
 /** What of the log a prompt's messages can refer to. */
 export interface LogView {
@@ -58,7 +58,7 @@ export class CallEncoder {
 
   blob(value: unknown): BlobId {
     const id = createHash("sha256").update(JSON.stringify(value)).digest("base64url").slice(0, 16);
-    if (this.blobs.size >= MOST_REMEMBERED_BLOBS) this.blobs.clear();
+    if (this.blobs.size >= MAX_REMEMBERED_BLOBS) this.blobs.clear();
     if (!this.blobs.has(id)) this.unwritten.push({ key: KEYS.blob + id, value });
     this.blobs.add(id);
     return id;

@@ -15,8 +15,8 @@ import { type BlobId, type CallLabel, type CallSummary, KEYS, type StoredCall } 
 /** Calls are written in batches, so that no request waits for the store. */
 const WRITE_DELAY_MS = 1_000;
 /** A session with no entry is not stored, so its calls wait for its first. */
-const MOST_WAITING_CALLS = 100;
-const MOST_ERROR_CHARACTERS = 500;
+const MAX_WAITING_CALLS = 100;
+const MAX_ERROR_CHARACTERS = 500;
 
 /** What only the code that sends a prompt knows of the call. */
 export interface CallNote {
@@ -98,7 +98,7 @@ function outcomeOf(error: unknown): CallOutcome {
 
 function errorText(error: unknown): string {
   const { body } = Object(error) as { body?: unknown };
-  return `${reasonOf(error)}${typeof body === "string" ? ` ${body}` : ""}`.slice(0, MOST_ERROR_CHARACTERS);
+  return `${reasonOf(error)}${typeof body === "string" ? ` ${body}` : ""}`.slice(0, MAX_ERROR_CHARACTERS);
 }
 
 /** Records the model calls of one open session in its state. */
@@ -280,7 +280,7 @@ export class CallRecorder {
 
   private async write(): Promise<void> {
     const { writer } = this.session;
-    if (writer.active.head.seq === 0 && this.unwritten.size > MOST_WAITING_CALLS) this.forgetUnwritten();
+    if (writer.active.head.seq === 0 && this.unwritten.size > MAX_WAITING_CALLS) this.forgetUnwritten();
     if (writer.active.head.seq === 0 || this.unwritten.size === 0) return;
     await writer.holdBriefly(async () => {
       const before = (await writer.log.state.get(KEYS.summary)) as CallSummary | undefined;

@@ -1,5 +1,5 @@
 import { blocksOf } from "@ctxengine/plugin-sdk";
-import { AUTO, cacheLifeOf, MOST_TOKENIZER_RATIO } from "@ctxengine/plugin-sdk/cost";
+import { AUTO, cacheLifeOf, MAX_TOKENIZER_RATIO } from "@ctxengine/plugin-sdk/cost";
 import type { Part } from "@ctxengine/plugin-sdk/internal";
 import { type Budget, MIN_CALIBRATION_TOKENS, type ModelLimits } from "../tokens/budget.js";
 import { budgetTooSmall } from "../tokens/preamble.js";
@@ -120,7 +120,7 @@ export class SessionBudget {
     if (!isBilled) return { ...limits, messageTokens };
     const { ours, providers } = this.growth;
     const historyRatio = ours < MIN_GROWTH ? ratio : providers / ours;
-    const fixedTokens = preambleTokens * Math.min(historyRatio, ratio, MOST_TOKENIZER_RATIO);
+    const fixedTokens = preambleTokens * Math.min(historyRatio, ratio, MAX_TOKENIZER_RATIO);
     const cacheLifeMs = cacheLifeOf(model, cachesAnHour);
     const now = this.state.environment.now();
     return { ...limits, messageTokens, billing: { prices, cacheLifeMs, fixedTokens, historyRatio, now } };

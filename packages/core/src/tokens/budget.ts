@@ -35,7 +35,7 @@ export interface BudgetMark {
 const DEFAULT_WINDOW = 128_000;
 const DEFAULT_OUTPUT_RESERVE = 4_096;
 /** For a request with no cap, to a model whose output limit is known. */
-const MOST_UNASKED_RESERVE = 16_384;
+const MAX_UNASKED_RESERVE = 16_384;
 /** Below this, a provider's fixed overhead says more than its tokenizer. */
 export const MIN_CALIBRATION_TOKENS = 200;
 /** No tokenizer differs this much from ours: such a figure is a sum over calls, or about another prompt. */
@@ -77,7 +77,7 @@ interface Given extends ModelLimits {
 
 function outputReserve(window: number, wanted: number | undefined, limit?: number): number {
   const quarter = Math.floor(window / 4);
-  if (wanted === undefined) return Math.min(limit ?? DEFAULT_OUTPUT_RESERVE, MOST_UNASKED_RESERVE, quarter);
+  if (wanted === undefined) return Math.min(limit ?? DEFAULT_OUTPUT_RESERVE, MAX_UNASKED_RESERVE, quarter);
   return wanted < window * 0.9 ? wanted : quarter;
 }
 

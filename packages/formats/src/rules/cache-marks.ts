@@ -5,7 +5,7 @@ import { isRecord, recordOf, type Wire } from "../codec/json.js";
 import type { WriteOptions } from "./sequence.js";
 
 /** Anthropic refuses a request with more. */
-const MOST_CACHE_MARKS = 4;
+const MAX_CACHE_MARKS = 4;
 const MARK_FIELDS = ["cache_control", "cacheControl", "cachePoint"];
 /** Marks stand on messages, blocks and their options, and never inside what a tool was given. */
 const NESTING_FIELDS = [
@@ -46,7 +46,7 @@ export function countOtherCacheMarks(
  * Removes the oldest cache breakpoints until the request is within the limit. `taken` are used outside these messages.
  */
 export function limitCacheMarks(wires: Wire[], taken: number): Wire[] {
-  let surplus = countCacheMarks(wires) + taken - MOST_CACHE_MARKS;
+  let surplus = countCacheMarks(wires) + taken - MAX_CACHE_MARKS;
   function strip(value: unknown): unknown {
     if (surplus <= 0) return value;
     if (Array.isArray(value)) return value.map(strip);
@@ -74,7 +74,7 @@ export function withStableMark(
   const stableIn = (message: PromptMessage): number =>
     blocksOf(message).findIndex((block) => rulesOf(block).stable);
   const index = messages.findIndex((message) => message.synthetic && stableIn(message) >= 0);
-  if (index < 0 || taken >= MOST_CACHE_MARKS) return limitCacheMarks(wires, taken);
+  if (index < 0 || taken >= MAX_CACHE_MARKS) return limitCacheMarks(wires, taken);
   const freed = limitCacheMarks(wires, taken + 1);
   const next =
     freed

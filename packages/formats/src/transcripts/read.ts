@@ -31,7 +31,7 @@ const READERS = [
   chatGpt,
 ];
 /** Each line whose fields are wrong costs another pass over the log. */
-const MOST_MALFORMED_LINES = 20;
+const MAX_MALFORMED_LINES = 20;
 
 type NotedReading = Reading & { leftOut: LeftOut; skipped: TranscriptError[] };
 
@@ -49,7 +49,7 @@ export function readTranscript(text: string): Transcript {
     }));
   if (conversations.length === 0) throw new TranscriptError("the file has no messages");
   leftOut.add("conversations with no message", all.length - conversations.length);
-  const damage = skipped.slice(0, MOST_MALFORMED_LINES).map(({ message }) => `Left out ${message}.`);
+  const damage = skipped.slice(0, MAX_MALFORMED_LINES).map(({ message }) => `Left out ${message}.`);
   leftOut.add("more damaged lines", skipped.length - damage.length);
   return { format, conversations, notes: [...damage, ...leftOut.notes(), ...file.notes] };
 }
@@ -64,7 +64,7 @@ function readLog({ format, read }: Reader, { records, damaged }: Records): Noted
     } catch (error) {
       if (!(error instanceof TranscriptError) || !damaged) throw error;
       skipped.push(error);
-      if (malformed === MOST_MALFORMED_LINES) break;
+      if (malformed === MAX_MALFORMED_LINES) break;
       records = records.filter(({ line }) => line !== error.line);
     }
   }

@@ -18,7 +18,7 @@ export const AUTO = {
 const REREAD = { written: 2_000, output: 150 };
 
 /** Text that an engine wrote has no hidden reasoning, so only the provider's tokenizer makes it larger. */
-export const MOST_TOKENIZER_RATIO = 1.5;
+export const MAX_TOKENIZER_RATIO = 1.5;
 
 /** All sizes are whole prompts, in the provider's tokens. */
 export interface CutQuestion {

@@ -1,7 +1,7 @@
 import type { AgentMessage } from "../contract/messages.js";
 import { textOf } from "../helpers/content.js";
 import { sum } from "../helpers/shares.js";
-import { MOST_TOKENIZER_RATIO, whyCutPays } from "./cut-cost.js";
+import { MAX_TOKENIZER_RATIO, whyCutPays } from "./cut-cost.js";
 import type { Plan } from "./plan.js";
 import type { Allocation } from "./allocation.js";
 import type { Window } from "./window.js";
@@ -26,7 +26,7 @@ export function reasonToCutEarly(
   if (!billing || window.cutBudget === window.limit || window.count(view) <= window.cutBudget)
     return undefined;
   const { fixedTokens, historyRatio } = billing;
-  const writtenRatio = Math.min(historyRatio, MOST_TOKENIZER_RATIO);
+  const writtenRatio = Math.min(historyRatio, MAX_TOKENIZER_RATIO);
 
   // A reply that came after the last cut answered the prompt that stands before it.
   const earlier: number[] = [];

@@ -20,9 +20,9 @@ import { LRUCache } from "lru-cache";
 import { Refusal } from "../http/upstream.js";
 import { withMore } from "../usage.js";
 
-const MOST_STEPS = 6;
+const MAX_STEPS = 6;
 const RESULT_FRAMING_TOKENS = 20;
-const LEAST_RESULT_TOKENS = 30;
+const MIN_RESULT_TOKENS = 30;
 /** With less room than this, another call would get nothing of use. */
 const STEP_TOKENS = 200;
 /** Statuses that the client knows how to wait out. */
@@ -120,7 +120,7 @@ export class Steps {
     const results = await this.run(calls, reply);
     if (!results) return this.postLast(before);
     this.messages = [...before, ...said, ...results];
-    const isLast = this.count === MOST_STEPS || this.room < STEP_TOKENS;
+    const isLast = this.count === MAX_STEPS || this.room < STEP_TOKENS;
     return (isLast ? this.postLast(this.messages) : this.post(this.messages)).catch((error: unknown) => {
       // The client's reply has begun, so what may be too large is answered by a request no larger than the last.
       if (error instanceof Refusal && !RETRYABLE.test(String(error.status))) return this.postLast(before);
@@ -137,7 +137,7 @@ export class Steps {
     const { countText } = this.loop;
     this.room -= countText(JSON.stringify(sentWithThem)) + calls.length * RESULT_FRAMING_TOKENS;
     const most = Math.floor(this.room / calls.length);
-    if (most < LEAST_RESULT_TOKENS) return undefined;
+    if (most < MIN_RESULT_TOKENS) return undefined;
     const results: Message[] = [];
     for (const call of calls) {
       const content = clipText(await this.loop.run(call), most, countText);

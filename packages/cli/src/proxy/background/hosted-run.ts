@@ -4,7 +4,7 @@ import { proxyFor } from "../start.js";
 import type { RunListener, RunRequest, RunStatus } from "./channel.js";
 import { isStillUsed, retireSettings } from "./lifetime.js";
 
-const MOST_WARNINGS = 20;
+const MAX_WARNINGS = 20;
 /** Time for a command to hand its work to another process. */
 const HANDOVER_MS = 5_000;
 /** How long a run stays open after a request from a process that we cannot find, or a visit to the inspector. */
@@ -30,7 +30,7 @@ export class HostedRun {
   async start(): Promise<string> {
     const { settings, folder, ports = {} } = this.request;
     const warn = (warning: string): void => {
-      if (this.warnings.has(warning) || this.warnings.size >= MOST_WARNINGS) return;
+      if (this.warnings.has(warning) || this.warnings.size >= MAX_WARNINGS) return;
       this.warnings.add(warning);
       this.listener.warn(warning);
     };

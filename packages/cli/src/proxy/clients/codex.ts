@@ -24,7 +24,7 @@ const NO_MODEL =
   `completion debug doctor features help login logout mcp plugin sandbox update archive unarchive
   delete -h --help -V --version`.split(/\s+/);
 const MANAGED_FILES = ["managed_config.toml", "requirements.toml", "cloud-config-bundle-cache.json"];
-const MOST_SCRIPT_BYTES = 100_000;
+const MAX_SCRIPT_BYTES = 100_000;
 /** A workspace of any other plan may have a backend of its own. */
 const PERSONAL_PLAN = /^(?:free|go|plus|pro)/;
 
@@ -83,7 +83,7 @@ function addressOfLogin(invocation: Invocation, home: string, setting: Setting):
 function opaqueSources({ command, env }: Invocation, home: string): string[] {
   const onPath = (env.PATH ?? "").split(delimiter).map((folder) => join(folder, command));
   const program = (basename(command) === command ? onPath : [command]).find(existsSync);
-  const isScript = program && statSync(program).size < MOST_SCRIPT_BYTES && /^#!.*sh\b/.test(textOf(program));
+  const isScript = program && statSync(program).size < MAX_SCRIPT_BYTES && /^#!.*sh\b/.test(textOf(program));
   const managed = [SYSTEM, home].flatMap((folder) => MANAGED_FILES.map((name) => join(folder, name)));
   return [
     ...managed.filter((file) => /base_url|model_provider/.test(textOf(file))),

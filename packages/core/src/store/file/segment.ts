@@ -13,7 +13,7 @@ const FAST_BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 5, [constants.
 /** A search stops this close to its aim, and the rest is read through. */
 const NEAR_ENTRIES = 32;
 const NEAR_BYTES = 16 * 1024;
-const MOST_SEEK_POINTS = 4096;
+const MAX_SEEK_POINTS = 4096;
 
 /** Entries from `seq` on lie from `offset` on. */
 interface SeekPoint {
@@ -142,7 +142,7 @@ export class Segment extends RecordFile {
   }
 
   #remember(point: SeekPoint): void {
-    if (this.#seekPoints.length >= MOST_SEEK_POINTS) {
+    if (this.#seekPoints.length >= MAX_SEEK_POINTS) {
       this.#seekPoints = this.#seekPoints.filter((_, index) => index % 2 === 1);
     }
     const index = firstWhere(this.#seekPoints, ({ seq }) => seq >= point.seq);

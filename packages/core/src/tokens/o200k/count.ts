@@ -1,7 +1,7 @@
 import { countCachedPiece } from "./piece-cache.js";
 import { END_OF_TEXT, pieceEnd } from "./pieces.js";
 
-const MOST_BYTES_PER_CODE_UNIT = 3;
+const MAX_BYTES_PER_CODE_UNIT = 3;
 const scratch = Buffer.alloc(2 ** 16);
 
 /**
@@ -9,7 +9,7 @@ const scratch = Buffer.alloc(2 ** 16);
  * vocabulary it uses; that one takes seconds over a megabyte without a break, and keeps such runs in its cache.
  */
 export function countO200k(text: string): number {
-  const fits = text.length * MOST_BYTES_PER_CODE_UNIT < scratch.length;
+  const fits = text.length * MAX_BYTES_PER_CODE_UNIT < scratch.length;
   const bytes = fits ? scratch : Buffer.allocUnsafe(Buffer.byteLength(text) + 1);
   const length = bytes.write(text);
   bytes[length] = END_OF_TEXT;
