@@ -18,7 +18,8 @@ function spaces(): { young: number; old: number } {
  * use, in a process that runs beside an agent all day.
  */
 export function keepHeapSmall(): void {
-  // Optimizing the HTTP client's parser takes the compiler more memory and time than it saves here.
+  // Inlining, and optimizing the HTTP client's parser, take the compiler more memory and time than they save here.
+  setFlagsFromString("--no-turbo-inlining");
   setFlagsFromString("--no-wasm-tier-up");
   setFlagsFromString("--no-wasm-dynamic-tiering");
   // A running process cannot set the young generation's limit, but it can stop its growth.
