@@ -25,7 +25,7 @@ export function openSession(
 
   const inOrder = <Result>(work: () => Promise<Result>): Promise<Result> =>
     queue.run(() => diskOperation(folder, work));
-  const readLog = <Result>(work: () => Promise<Result>): Promise<Result> =>
+  const withFreshLog = <Result>(work: () => Promise<Result>): Promise<Result> =>
     inOrder(async () => {
       await log.refresh();
       return work();
@@ -39,8 +39,7 @@ export function openSession(
     const lease: Lease = {
       async append(entries) {
         if (released) throw leaseLost(sessionKey);
-        await inOrder(async () => {
-          await log.refresh();
+        await withFreshLog(async () => {
           await log.append(sessionKey, entries, fence);
           await ids.noteAppended(entries, fence);
         });
@@ -60,9 +59,9 @@ export function openSession(
   }
 
   return {
-    read: (query) => readLog(() => log.read(query)),
-    get: (seqs) => readLog(() => log.get(seqs)),
-    find: (wanted) => readLog(() => ids.find(wanted)),
+    read: (query) => withFreshLog(() => log.read(query)),
+    get: (seqs) => withFreshLog(() => log.get(seqs)),
+    find: (wanted) => withFreshLog(() => ids.find(wanted)),
     state: {
       get: (key) => inOrder(() => state.get(key)),
       list: (query) => inOrder(() => state.list(query)),
